@@ -1,0 +1,66 @@
+package event
+
+import (
+	"time"
+
+	"podium/internal/spec"
+)
+
+// Rules names a rule set.
+type Rules string
+
+// The rule sets.
+const (
+	ICPC Rules = "icpc"
+	IOI  Rules = "ioi"
+	OI   Rules = "oi"
+	CTF  Rules = "ctf"
+)
+
+// Settings is all of a contest that affects its board. Times are on the wall clock: FreezesAt and
+// EndsAt already include the pauses that have ended.
+type Settings struct {
+	Rules     Rules      `json:"rules"`
+	StartsAt  time.Time  `json:"starts_at"`
+	EndsAt    time.Time  `json:"ends_at"`
+	FreezesAt *time.Time `json:"freezes_at,omitempty"`
+	// Pauses are in order and do not overlap. Only the last may be open.
+	Pauses []Pause `json:"pauses,omitempty"`
+	Options
+}
+
+// Pause is an interval that is removed from contest time.
+type Pause struct {
+	From time.Time `json:"from"`
+	// Until is nil while the pause lasts.
+	Until *time.Time `json:"until,omitempty"`
+}
+
+// Options tune the rules. Each rule set reads its own, and the zero value is the usual choice.
+type Options struct {
+	// PenaltyMinutes is what a rejected try costs under icpc; nil means 20.
+	PenaltyMinutes *int `json:"penalty_minutes,omitempty"`
+	// CompileErrorCosts makes a compile error a rejected try under icpc.
+	CompileErrorCosts bool `json:"compile_error_costs,omitempty"`
+	// FreeVerdicts lists further rejections that cost nothing under icpc.
+	FreeVerdicts []spec.Verdict `json:"free_verdicts,omitempty"`
+	// BestPerSubtask sums, under ioi, the best result of each subtask over all submissions.
+	BestPerSubtask bool `json:"best_per_subtask,omitempty"`
+	// KeepSolveValue lets each solver under ctf keep the value that the task had at the solve.
+	KeepSolveValue bool `json:"keep_solve_value,omitempty"`
+	// BloodBonus is what the first, second and third solver get on top under ctf: points, or with
+	// BloodBonusPercent a percentage of the value.
+	BloodBonus        []spec.Score `json:"blood_bonus,omitempty"`
+	BloodBonusPercent bool         `json:"blood_bonus_percent,omitempty"`
+}
+
+// Step names a scheduled moment.
+type Step string
+
+// The steps.
+const (
+	StepStart   Step = "start"
+	StepRelease Step = "release"
+	StepFreeze  Step = "freeze"
+	StepEnd     Step = "end"
+)
