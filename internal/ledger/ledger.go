@@ -1,0 +1,121 @@
+// Package ledger stores each contest's numbered, gapless list of entries, and is the lock under
+// which a contest changes. It does not know what an entry means.
+package ledger
+
+import (
+	"context"
+	"database/sql"
+	"fmt"
+	"sync"
+
+	"github.com/jmoiron/sqlx"
+
+	"podium/internal/db"
+	"podium/internal/event"
+)
+
+// Ledger reads and writes the ledgers of all contests.
+type Ledger struct {
+	db *db.DB
+
+	mu sync.Mutex
+	// waiting has a key for each contest whose writer is running, and holds the writes behind it.
+	waiting   map[int64][]*request
+	followers []func(contestID int64, entries []event.Entry)
+}
+
+// New returns the ledgers in a database.
+func New(database *db.DB) *Ledger {
+	return &Ledger{db: database, waiting: map[int64][]*request{}}
+}
+
+// Create begins a contest's ledger, in the transaction that creates the contest.
+func (l *Ledger) Create(ctx context.Context, contestID int64) error {
+	return l.db.Exec(ctx, "INSERT INTO ledger_counters (contest_id, last_seq) VALUES (?, 0)", contestID)
+}
+
+// Follow calls follower with the entries of each commit that this process makes, before the write
+// is acknowledged. Two commits may be reported in either order, and those of other processes not
+// at all, so a follower checks Seq and fills a gap with Read.
+func (l *Ledger) Follow(follower func(contestID int64, entries []event.Entry)) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.followers = append(l.followers, follower)
+}
+
+// Last returns the number of a contest's last entry.
+func (l *Ledger) Last(ctx context.Context, contestID int64) (seq int64, err error) {
+	err = l.db.Get(ctx, &seq, "SELECT last_seq FROM ledger_counters WHERE contest_id = ?", contestID)
+	return seq, err
+}
+
+// Read visits, in order, a contest's entries that are numbered above after. It holds a connection
+// meanwhile, so visit must not wait for anything slow.
+func (l *Ledger) Read(ctx context.Context, contestID, after int64, visit func(event.Entry)) error {
+	var (
+		entry  event.Entry
+		format int
+		detail sql.RawBytes
+	)
+	columns := []any{
+		&entry.Seq, &format, &entry.Kind, &entry.At, &entry.Submission, &entry.Entrant, &entry.Task,
+		&entry.Generation, &entry.Verdict, &entry.Score, &detail,
+	}
+	err := l.db.Each(ctx, func(rows *sqlx.Rows) (err error) {
+		if err := rows.Scan(columns...); err != nil {
+			return err
+		}
+		if entry.Detail, err = event.DecodeDetail(format, detail); err == nil {
+			visit(entry)
+		}
+		return err
+	}, `SELECT seq, format, kind, happened_at, submission_id, entrant_id, task_id, generation, verdict, score, detail
+		FROM ledger_entries WHERE contest_id = ? AND seq > ? ORDER BY seq`, contestID, after)
+	if err != nil {
+		return fmt.Errorf("reading the ledger of contest %d: %w", contestID, err)
+	}
+	return nil
+}
+
+// lock takes a contest's counter until the transaction in ctx ends, and returns its value.
+func (l *Ledger) lock(ctx context.Context, contestID int64) (last int64, err error) {
+	err = l.db.Get(ctx, &last, "SELECT last_seq FROM ledger_counters WHERE contest_id = ?"+l.db.ForUpdate(), contestID)
+	if err != nil {
+		return 0, fmt.Errorf("locking the ledger of contest %d: %w", contestID, err)
+	}
+	return last, nil
+}
+
+// store numbers entries from last+1 and inserts them, under the contest's lock.
+func (l *Ledger) store(ctx context.Context, contestID, last int64, entries []event.Entry) error {
+	if len(entries) == 0 {
+		return nil
+	}
+	rows := make([][]any, len(entries))
+	for i := range entries {
+		e := &entries[i]
+		e.Seq = last + int64(i) + 1
+		detail, err := event.EncodeDetail(e.Detail)
+		if err != nil {
+			return err
+		}
+		rows[i] = []any{
+			contestID, e.Seq, event.FormatVersion, int64(e.Kind), e.At, e.Submission, e.Entrant, e.Task,
+			e.Generation, int64(e.Verdict), int64(e.Score), sql.NullString{String: string(detail), Valid: detail != nil},
+		}
+	}
+	const target = `ledger_entries (contest_id, seq, format, kind, happened_at, submission_id, entrant_id, task_id,
+		generation, verdict, score, detail)`
+	if err := l.db.InsertRows(ctx, target, rows); err != nil {
+		return err
+	}
+	db.AfterCommit(ctx, func() {
+		l.mu.Lock()
+		followers := l.followers
+		l.mu.Unlock()
+		for _, follower := range followers {
+			follower(contestID, entries)
+		}
+	})
+	return l.db.Exec(ctx, "UPDATE ledger_counters SET last_seq = ? WHERE contest_id = ?", last+int64(len(entries)), contestID)
+}
