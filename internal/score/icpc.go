@@ -1,0 +1,79 @@
+package score
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"podium/internal/event"
+	"podium/internal/spec"
+)
+
+// DefaultPenaltyMinutes is what a rejected try costs unless the contest says otherwise.
+const DefaultPenaltyMinutes = 20
+
+// PenaltyMinutes returns what a rejected try costs under icpc.
+func PenaltyMinutes(options *event.Options) int {
+	if options.PenaltyMinutes == nil {
+		return DefaultPenaltyMinutes
+	}
+	return *options.PenaltyMinutes
+}
+
+// Costs reports whether a verdict makes a rejected try under icpc.
+func Costs(options *event.Options, verdict spec.Verdict) bool {
+	switch verdict {
+	case spec.Unjudged, spec.SystemError, spec.Accepted:
+		return false
+	case spec.CompileError:
+		return options.CompileErrorCosts
+	}
+	return !slices.Contains(options.FreeVerdicts, verdict)
+}
+
+// icpc ranks by tasks solved, then by penalty time.
+type icpc struct{}
+
+func (icpc) Traits() Traits { return Traits{PendingWhenFrozen: true} }
+
+func (icpc) Add(tally *Tally, attempt Attempt) bool {
+	switch {
+	case attempt.pending():
+		tally.wait(attempt)
+	case attempt.Verdict == spec.Accepted:
+		tally.Penalty = attempt.Minute + tally.Attempts*int32(PenaltyMinutes(tally.options))
+		tally.Attempts++
+		tally.Solved = true
+		tally.decide(attempt)
+	case Costs(tally.options, attempt.Verdict):
+		tally.Attempts++
+	}
+	return !tally.Solved
+}
+
+func (icpc) Value(*event.Task, int) spec.Score { return 0 }
+
+func (icpc) Earned(*event.Options, *event.Task, *Result, spec.Score, int) spec.Score { return 0 }
+
+func (icpc) Compare(a, b *Total) int {
+	return cmp.Or(cmp.Compare(b.Solved, a.Solved), cmp.Compare(a.Penalty, b.Penalty),
+		cmp.Compare(a.LastMinute, b.LastMinute))
+}
+
+func (icpc) explain(options *event.Options) []Sentence {
+	sentences := []Sentence{
+		say("More solved tasks rank higher, then less penalty time, then the earlier last solve."),
+		say("A solved task costs the minute of its first accepted submission, plus %d minutes for each rejected one before it. An unsolved task costs nothing.",
+			PenaltyMinutes(options)),
+	}
+	var free []string
+	for _, verdict := range spec.Verdicts() {
+		if verdict != spec.Accepted && !Costs(options, verdict) {
+			free = append(free, verdict.String())
+		}
+	}
+	if options.CompileErrorCosts {
+		sentences = append(sentences, say("A compile error counts as a rejected submission."))
+	}
+	return append(sentences, say("These verdicts cost nothing: %s.", strings.Join(free, ", ")))
+}
