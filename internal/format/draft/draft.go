@@ -1,0 +1,210 @@
+// Package draft is a problem while it is being read: what every format's reader needs to store
+// files, read settings and report what it cannot honour. It knows no format.
+package draft
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"podium/internal/blob"
+	"podium/internal/fault"
+	"podium/internal/format/tree"
+	"podium/internal/spec"
+)
+
+const (
+	// MaxTextBytes bounds a statement or a file of settings.
+	MaxTextBytes = 1 << 20
+	maxWarnings  = 200
+	// UnsupportedCode marks a sound problem that Podium cannot judge. Among several, it is left out
+	// with a warning, where a broken one refuses the whole import.
+	UnsupportedCode = "unsupported_problem"
+)
+
+// Draft builds one package. Its first failure sticks, and later reads give zero values, so a
+// reader runs to its end and Finish returns the failure.
+type Draft struct {
+	spec.Package
+	Tree *tree.Tree
+
+	store  *blob.Dir
+	stored map[tree.ID]spec.Blob
+	err    error
+}
+
+// New starts a batch problem with the limits that hold where a format states none.
+func New(from *tree.Tree, into *blob.Dir) *Draft {
+	d := &Draft{Tree: from, store: into, stored: map[tree.ID]spec.Blob{}}
+	d.Revision = spec.Revision{
+		Kind:    spec.Batch,
+		Limits:  spec.Limits{TimeMS: 1000, MemoryKB: 256 << 10, OutputKB: 64 << 10, SourceKB: 128},
+		Checker: spec.Checker{Convention: spec.Lines},
+	}
+	d.TimeRule = spec.TimeRule{Multiplier: 2, StepMS: 1000}
+	return d
+}
+
+// Fail records err, unless it is nil or there already is a failure.
+func (d *Draft) Fail(err error) {
+	if d.err == nil {
+		d.err = err
+	}
+}
+
+// Failed reports whether the draft is beyond saving.
+func (d *Draft) Failed() bool { return d.err != nil }
+
+// Unsupported fails the draft because it needs a feature, named in the format's own word.
+func (d *Draft) Unsupported(feature string) {
+	d.Fail(fault.Invalid(UnsupportedCode, "The problem %s needs %s, which Podium cannot judge.", d.Name(), feature))
+}
+
+// BadValue fails the draft because a setting makes no sense.
+func (d *Draft) BadValue(file, key, value string) {
+	d.Fail(fault.Invalid("invalid_setting", "In %s, %s cannot be %q. Correct it and try again.", d.Tree.Path(file), key, value))
+}
+
+// Name is what messages call the problem.
+func (d *Draft) Name() string { return cmp.Or(d.Title, d.Slug, d.Tree.Name, "problem") }
+
+// Warn notes something that is not honoured, once.
+func (d *Draft) Warn(format string, args ...any) {
+	warning := fmt.Sprintf(format, args...)
+	switch {
+	case len(d.Warnings) > maxWarnings || slices.Contains(d.Warnings, warning):
+	case len(d.Warnings) == maxWarnings:
+		d.Warnings = append(d.Warnings, "There are more warnings than are shown here.")
+	default:
+		d.Warnings = append(d.Warnings, warning)
+	}
+}
+
+// Blob streams a file into the store. A file that many links lead to is read once.
+func (d *Draft) Blob(name string) spec.Blob {
+	stored, found := d.stored[d.Tree.ID(name)]
+	if found || d.Failed() {
+		return stored
+	}
+	file, err := d.Tree.Open(name)
+	if err != nil {
+		d.Fail(err)
+		return stored
+	}
+	defer file.Close()
+	stored, err = d.store.Put(file)
+	d.Fail(err)
+	d.stored[d.Tree.ID(name)] = stored
+	return stored
+}
+
+// Put stores content that is not a file of its own.
+func (d *Draft) Put(content []byte) spec.Blob {
+	if d.Failed() {
+		return spec.Blob{}
+	}
+	stored, err := d.store.Put(bytes.NewReader(content))
+	d.Fail(err)
+	return stored
+}
+
+// Text returns a text file without its byte order mark, and with Unix line ends.
+func (d *Draft) Text(name string) string {
+	if d.Failed() {
+		return ""
+	}
+	content, err := d.Tree.Read(name, MaxTextBytes)
+	d.Fail(err)
+	content, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), content)
+	d.Fail(err)
+	if !utf8.Valid(content) {
+		d.Warn("%s is not UTF-8, so some of its characters are lost. Save it as UTF-8.", name)
+	}
+	return strings.NewReplacer("\r\n", "\n", "\x00", "").Replace(strings.ToValidUTF8(string(content), "\uFFFD"))
+}
+
+// Test stores a test's two files and returns it.
+func (d *Draft) Test(name, input, answer string) spec.Test {
+	return spec.Test{Name: name, Input: d.Blob(input), Answer: d.Blob(answer)}
+}
+
+// Attach publishes content with the statement. It returns the name under which it did, which is
+// another if that one is taken by other content.
+func (d *Draft) Attach(name string, content spec.Blob) string {
+	if !spec.ValidFileName(name) {
+		name = "file"
+	}
+	for {
+		i := slices.IndexFunc(d.Attachments, func(file spec.File) bool { return file.Name == name })
+		if i < 0 {
+			d.Attachments = append(d.Attachments, spec.File{Name: name, Blob: content})
+		}
+		if i < 0 || d.Attachments[i].Blob == content {
+			return name
+		}
+		name = path.Join(path.Dir(name), fmt.Sprintf("%d-%s", len(d.Attachments), path.Base(name)))
+	}
+}
+
+// AttachFolder publishes every file in a folder.
+func (d *Draft) AttachFolder(folder string) {
+	for _, name := range d.Tree.Files(folder) {
+		d.Attach(name, d.Blob(path.Join(folder, name)))
+	}
+}
+
+// Statement returns the statement in a language, adding it if need be. The pointer is good until
+// the next call.
+func (d *Draft) Statement(language string) *spec.Statement {
+	i := slices.IndexFunc(d.Statements, func(s spec.Statement) bool { return s.Language == language })
+	if i < 0 {
+		i, d.Statements = len(d.Statements), append(d.Statements, spec.Statement{Language: language})
+	}
+	return &d.Statements[i]
+}
+
+// Finish returns the package once it is whole and can be judged.
+func (d *Draft) Finish() (spec.Package, error) {
+	if d.Failed() {
+		return spec.Package{}, d.err
+	}
+	if i := slices.IndexFunc(d.Statements, func(s spec.Statement) bool { return s.Language == "en" }); i > 0 {
+		d.Statements[0], d.Statements[i] = d.Statements[i], d.Statements[0]
+	}
+	for _, statement := range d.Statements {
+		d.Title = cmp.Or(d.Title, statement.Title)
+	}
+	d.Title = strings.Join(strings.Fields(d.Name()), " ")
+	d.Slug = cmp.Or(d.Slug, d.Tree.Name, d.Title)
+	if len(d.Statements) == 0 {
+		d.Warn("The package has no statement.")
+	}
+	if len(d.Revision.Tests) == 0 {
+		return spec.Package{}, fault.Invalid("no_tests", "The package %s has no tests. Add at least one input with its answer.", d.Title)
+	}
+	d.fitOutputLimit()
+	if refusal, ok := errors.AsType[*fault.Error](d.Revision.Validate()); ok {
+		return spec.Package{}, fault.Invalid(refusal.Code, "The package %s cannot be judged: %s", d.Title, refusal)
+	}
+	return d.Package, nil
+}
+
+// fitOutputLimit keeps the jury's own answer from being too much output.
+func (d *Draft) fitOutputLimit() {
+	var largest int64
+	for _, test := range d.Revision.Tests {
+		largest = max(largest, test.Answer.Size)
+	}
+	if limit := &d.Revision.Limits.OutputKB; *limit > 0 && largest > *limit<<10 {
+		*limit = min(2*(largest>>10+1), spec.MaxOutputKB)
+		d.Warn("An answer is longer than the output limit, which was raised to %d KiB.", *limit)
+	}
+}

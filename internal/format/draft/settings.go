@@ -1,0 +1,76 @@
+package draft
+
+import (
+	"math"
+	"strconv"
+	"strings"
+
+	"go.yaml.in/yaml/v4"
+
+	"podium/internal/fault"
+	"podium/internal/spec"
+)
+
+// YAML reads a file of settings into a value. An absent file leaves the value as it is.
+func (d *Draft) YAML(name string, into any) {
+	if d.Tree.IsFile(name) {
+		d.DecodeYAML(name, d.Text(name), into)
+	}
+}
+
+// DecodeYAML reads the text of the named file into a value.
+func (d *Draft) DecodeYAML(name, text string, into any) {
+	if err := yaml.Unmarshal([]byte(text), into); err != nil {
+		d.Fail(fault.Invalid("invalid_yaml", "%s is not valid: %s.", d.Tree.Path(name), strings.Join(strings.Fields(err.Error()), " ")))
+	}
+}
+
+// Strings is a setting that may be one string or a list of them.
+type Strings []string
+
+// UnmarshalYAML reads either form.
+func (s *Strings) UnmarshalYAML(node *yaml.Node) error {
+	if node.Kind == yaml.ScalarNode {
+		*s = Strings{node.Value}
+		return nil
+	}
+	return node.Decode((*[]string)(s))
+}
+
+// Quantity returns a positive decimal times its unit, rounded up, or fails the draft.
+func (d *Draft) Quantity(file, key, text string, unit float64) int64 {
+	number, err := strconv.ParseFloat(strings.TrimSpace(text), 64)
+	if inRange := number > 0 && number*unit < 1e15; err != nil || !inRange {
+		d.BadValue(file, key, text)
+		return 1
+	}
+	// The margin keeps 1.1 s from becoming 1101 ms.
+	return max(1, int64(math.Ceil(number*unit-1e-6)))
+}
+
+// Points returns a number of points that is not negative, or fails the draft. No text is none.
+func (d *Draft) Points(file, key, text string) spec.Score {
+	if text == "" {
+		return 0
+	}
+	number, err := strconv.ParseFloat(strings.TrimSpace(text), 64)
+	if inRange := number >= 0 && number <= spec.MaxScore.Points(); err != nil || !inRange {
+		d.BadValue(file, key, text)
+		return 0
+	}
+	return spec.RoundScore(number)
+}
+
+// Share returns the i-th of count parts of total, in multiples of step. The last parts take the
+// remainder, so that they add up exactly.
+func Share(total spec.Score, i, count int, step spec.Score) spec.Score {
+	steps, parts := total/step, spec.Score(count)
+	share := steps / parts * step
+	if spec.Score(i) >= parts-steps%parts {
+		share += step
+	}
+	if i == count-1 {
+		share += total % step
+	}
+	return share
+}

@@ -1,0 +1,55 @@
+package spec
+
+import (
+	"maps"
+	"slices"
+)
+
+// Blobs returns every distinct blob that judging needs, the setter's programs first.
+func (r Revision) Blobs() []Blob {
+	var files []File
+	if r.Checker.Program != nil {
+		files = append(files, r.Checker.Program.Files...)
+	}
+	if r.Interactor != nil {
+		files = append(files, r.Interactor.Program.Files...)
+	}
+	for _, language := range slices.Sorted(maps.Keys(r.Harness)) {
+		files = append(files, r.Harness[language].Files...)
+	}
+	blobs := appendBlobs(nil, files)
+	for _, test := range r.Tests {
+		blobs = append(blobs, test.Input, test.Answer)
+	}
+	return distinct(blobs)
+}
+
+// Blobs returns every distinct blob that the package refers to.
+func (p Package) Blobs() []Blob {
+	blobs := appendBlobs(p.Revision.Blobs(), p.Attachments)
+	for _, statement := range p.Statements {
+		if statement.PDF != nil {
+			blobs = append(blobs, *statement.PDF)
+		}
+	}
+	for _, solution := range p.Solutions {
+		blobs = appendBlobs(blobs, solution.Program.Files)
+	}
+	return distinct(blobs)
+}
+
+func appendBlobs(blobs []Blob, files []File) []Blob {
+	for _, file := range files {
+		blobs = append(blobs, file.Blob)
+	}
+	return blobs
+}
+
+func distinct(blobs []Blob) []Blob {
+	seen := map[string]bool{"": true}
+	return slices.DeleteFunc(blobs, func(blob Blob) bool {
+		repeated := seen[blob.Hash]
+		seen[blob.Hash] = true
+		return repeated
+	})
+}
