@@ -107,6 +107,9 @@ func (b *Board) Version(view View) int64 { return b.versions[view] }
 // Frozen reports whether results are being kept from the public, by a freeze or by the rules.
 func (b *Board) Frozen() bool { return b.stage.frozen }
 
+// Unfrozen reports whether the jury has lifted the freeze.
+func (b *Board) Unfrozen() bool { return b.unfrozen }
+
 // Final reports whether the view shows final results. The public's does not while it is frozen.
 func (b *Board) Final(view View) bool { return b.final && (view == Jury || !b.stage.frozen) }
 

@@ -1,0 +1,162 @@
+package live
+
+import (
+	"context"
+	"net/http"
+	"sync"
+	"time"
+
+	"github.com/coder/websocket"
+
+	"podium/internal/board"
+)
+
+const (
+	// backlogLimit bounds the bytes that wait for one client. Past it the client is dropped, and
+	// gets a reset when it comes back.
+	backlogLimit = 4 << 20
+	missedPings  = 2
+)
+
+// Watch says what a socket gets. The caller has checked that its client may have it.
+type Watch struct {
+	Contest int64
+	// Page is nil for a socket that wants only verdicts, notices and the unfreeze.
+	Page *board.Query
+	// Version is that of the page which the client holds, or 0 if it has none.
+	Version int64
+	// Entrant, unless 0, gets that entrant's verdicts and notices; Jury gets the jury's notices.
+	Entrant int64
+	Jury    bool
+	// Allowed, unless nil, is asked every second and after Recheck, so it should answer from
+	// memory. False closes the socket with status 1008.
+	Allowed func(context.Context) bool
+}
+
+type socket struct {
+	Watch
+	// held is the page that the client has once its backlog is written. After the socket has
+	// joined, only the contest's broadcast touches it.
+	held             *Page
+	pending, recheck chan struct{}
+	// drop ends the connection at once, even in the middle of a write.
+	drop context.CancelFunc
+
+	mu      sync.Mutex
+	backlog [][]byte
+	size    int
+}
+
+// Serve turns a request into a socket, and returns when that has closed. An error means that
+// nothing was written, and that the caller should answer with it. A request that is no WebSocket
+// handshake, or whose Origin is not its Host, is answered here.
+func (b *Boards) Serve(w http.ResponseWriter, r *http.Request, watch Watch) error {
+	c, err := b.current(r.Context(), watch.Contest)
+	if err != nil {
+		return err
+	}
+	ctx, drop := context.WithCancel(r.Context())
+	defer drop()
+	s := &socket{Watch: watch, pending: make(chan struct{}, 1), recheck: make(chan struct{}, 1), drop: drop}
+	if watch.Page != nil {
+		if err := c.greet(s); err != nil {
+			return err
+		}
+	}
+	// It joins before the handshake ends, so a client that is connected misses nothing.
+	c.sockets.add(s)
+	defer c.sockets.remove(s)
+	c.wake()
+
+	if conn, err := websocket.Accept(w, r, nil); err == nil {
+		defer conn.CloseNow()
+		s.run(conn.CloseRead(ctx), conn, b)
+	}
+	return nil
+}
+
+// greet gives a socket its page, and a reset unless the client has that version.
+func (c *contest) greet(s *socket) error {
+	if s.held = c.page(*s.Page); s.Version > s.held.Version {
+		// The client has read from a node that is ahead of this one.
+		if err := c.catchUp(true); err != nil {
+			return err
+		}
+		s.held = c.page(*s.Page)
+	}
+	if s.Version != s.held.Version {
+		s.send(s.held.resetMessage())
+	}
+	return nil
+}
+
+// send never waits, so that a slow client delays nobody else.
+func (s *socket) send(message []byte) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.size > backlogLimit {
+		s.drop()
+		return
+	}
+	s.backlog, s.size = append(s.backlog, message), s.size+len(message)
+	signal(s.pending)
+}
+
+func (s *socket) run(ctx context.Context, conn *websocket.Conn, b *Boards) {
+	s.keepAlive(ctx, conn, b.timing.ping)
+	var ticks <-chan time.Time
+	if s.Allowed != nil {
+		ticks = time.Tick(b.timing.recheck)
+	}
+	for {
+		select {
+		case <-ticks:
+			signal(s.recheck)
+		case <-s.recheck:
+			if s.Allowed != nil && !s.Allowed(ctx) {
+				_ = conn.Close(websocket.StatusPolicyViolation, "access has ended")
+				return
+			}
+		case <-ctx.Done():
+			return
+		case <-b.ctx.Done():
+			_ = conn.Close(websocket.StatusGoingAway, "the server is shutting down")
+			return
+		case <-s.pending:
+			if s.flush(ctx, conn, b.timing.write) != nil {
+				return
+			}
+		}
+	}
+}
+
+func (s *socket) flush(ctx context.Context, conn *websocket.Conn, patience time.Duration) error {
+	s.mu.Lock()
+	messages := s.backlog
+	s.backlog, s.size = nil, 0
+	s.mu.Unlock()
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	for _, message := range messages {
+		if err := conn.Write(ctx, websocket.MessageText, message); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// keepAlive pings from a timer, so that a socket holds no goroutine for it between pings.
+func (s *socket) keepAlive(ctx context.Context, conn *websocket.Conn, every time.Duration) {
+	time.AfterFunc(every, func() {
+		for range missedPings {
+			patience, cancel := context.WithTimeout(ctx, every)
+			err := conn.Ping(patience)
+			cancel()
+			if err == nil {
+				s.keepAlive(ctx, conn, every)
+				return
+			}
+		}
+		s.drop()
+	})
+}
