@@ -42,8 +42,6 @@ type Options struct {
 	PenaltyMinutes *int `json:"penalty_minutes,omitempty"`
 	// CompileErrorCosts makes a compile error a rejected try under icpc.
 	CompileErrorCosts bool `json:"compile_error_costs,omitempty"`
-	// FreeVerdicts lists further rejections that cost nothing under icpc.
-	FreeVerdicts []spec.Verdict `json:"free_verdicts,omitempty"`
 	// BestPerSubtask sums, under ioi, the best result of each subtask over all submissions.
 	BestPerSubtask bool `json:"best_per_subtask,omitempty"`
 	// KeepSolveValue lets each solver under ctf keep the value that the task had at the solve.

@@ -2,8 +2,6 @@ package score
 
 import (
 	"cmp"
-	"slices"
-	"strings"
 
 	"podium/internal/event"
 	"podium/internal/spec"
@@ -28,7 +26,7 @@ func Costs(options *event.Options, verdict spec.Verdict) bool {
 	case spec.CompileError:
 		return options.CompileErrorCosts
 	}
-	return !slices.Contains(options.FreeVerdicts, verdict)
+	return true
 }
 
 // icpc ranks by tasks solved, then by penalty time.
@@ -61,19 +59,14 @@ func (icpc) Compare(a, b *Total) int {
 }
 
 func (icpc) explain(options *event.Options) []Sentence {
-	sentences := []Sentence{
+	compileError := say("A compile error costs nothing.")
+	if options.CompileErrorCosts {
+		compileError = say("A compile error counts as a rejected submission.")
+	}
+	return []Sentence{
 		say("More solved tasks rank higher, then less penalty time, then the earlier last solve."),
 		say("A solved task costs the minute of its first accepted submission, plus %d minutes for each rejected one before it. An unsolved task costs nothing.",
 			PenaltyMinutes(options)),
+		compileError,
 	}
-	var free []string
-	for _, verdict := range spec.Verdicts() {
-		if verdict != spec.Accepted && !Costs(options, verdict) {
-			free = append(free, verdict.String())
-		}
-	}
-	if options.CompileErrorCosts {
-		sentences = append(sentences, say("A compile error counts as a rejected submission."))
-	}
-	return append(sentences, say("These verdicts cost nothing: %s.", strings.Join(free, ", ")))
 }

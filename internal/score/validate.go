@@ -63,12 +63,6 @@ func validateOptions(options *event.Options) error {
 	if minutes := PenaltyMinutes(options); minutes < 0 || minutes > MaxPenaltyMinutes {
 		return fault.Invalid("invalid_penalty", "The penalty must be from 0 to %d minutes.", MaxPenaltyMinutes)
 	}
-	rejections := []spec.Verdict{spec.WrongAnswer, spec.TimeLimit, spec.MemoryLimit, spec.OutputLimit, spec.RuntimeError}
-	for _, verdict := range options.FreeVerdicts {
-		if !slices.Contains(rejections, verdict) {
-			return fault.Invalid("invalid_penalty", "The verdict %q cannot be made free. Use one of %v.", verdict, rejections)
-		}
-	}
 	if len(options.BloodBonus) > MaxBloods {
 		return fault.Invalid("invalid_bonus", "Only the first %d solvers can get a bonus.", MaxBloods)
 	}
