@@ -21,7 +21,25 @@ type Job struct {
 	// StopAtFailure ends judging at the first test that fails. Otherwise every test is run, but for
 	// those of a subtask that can no longer score.
 	StopAtFailure bool `json:"stop_at_failure,omitempty"`
+	// Seek puts off all stopping and skipping until a test has got one of these verdicts.
+	Seek []spec.Verdict `json:"seek,omitempty"`
+	// TimeFactor, if set, replaces that of the language.
+	TimeFactor float64 `json:"time_factor,omitempty"`
+	// Trial, if set, runs the submission once on this input instead of on the tests.
+	Trial *Trial `json:"trial,omitempty"`
+	// CheckOnly takes Files as the outputs for the tests, as an output-only problem does, whatever
+	// the revision's kind. It is for trying a checker.
+	CheckOnly bool `json:"check_only,omitempty"`
 }
+
+// Trial is a run on an entrant's own input. Nothing is checked: its one TestResult is Accepted if
+// the program ended well, scores nothing, and holds up to TrialOutputBytes of output.
+type Trial struct {
+	Input []byte `json:"input"`
+}
+
+// TrialOutputBytes bounds the output that a Trial returns.
+const TrialOutputBytes = 64 << 10
 
 // Result is the outcome of a job. A fault of the judge is an error, never a Result.
 type Result struct {
@@ -38,7 +56,7 @@ type Result struct {
 	Tests []TestResult `json:"tests,omitempty"`
 }
 
-// ExcerptBytes bounds each piece of text in a TestResult.
+// ExcerptBytes bounds each piece of text in a TestResult, but for the output of a Trial.
 const ExcerptBytes = 2048
 
 // TestResult is the outcome of one test. Its texts are valid UTF-8 without NUL.

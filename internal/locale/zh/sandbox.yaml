@@ -1,0 +1,5 @@
+"Judging needs an x86-64 or ARM64 processor, and this is %s. Run \"podium worker\" on another machine.": "评测需要 x86-64 或 ARM64 处理器，而当前是 %s。请在另一台机器上运行“podium worker”。"
+"Judging needs Linux 5.14 or later, and this is %s. Upgrade the kernel.": "评测需要 Linux 5.14 或更高版本，而当前是 %s。请升级内核。"
+"The sandbox cannot be set up (%v). Root needs the right to make namespaces and mounts: start a container with --privileged, and take RestrictNamespaces out of a systemd unit.": "无法建立沙箱（%v）。root 需要创建命名空间和挂载的权限：容器请以 --privileged 启动，systemd 单元中请去掉 RestrictNamespaces。"
+"The sandbox cannot be set up (%v). Run Podium as root, or allow user namespaces: the sysctl user.max_user_namespaces must be above 0, kernel.unprivileged_userns_clone 1 and kernel.apparmor_restrict_unprivileged_userns 0, where they exist.": "无法建立沙箱（%v）。请以 root 运行 Podium，或允许用户命名空间：若存在以下 sysctl，user.max_user_namespaces 须大于 0，kernel.unprivileged_userns_clone 须为 1，kernel.apparmor_restrict_unprivileged_userns 须为 0。"
+"Judging needs Linux, and this is %s. Run \"podium worker\" on a Linux machine to judge for this server.": "评测需要 Linux，而当前系统是 %s。请在 Linux 机器上运行“podium worker”来为本服务器评测。"
