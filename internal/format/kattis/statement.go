@@ -49,6 +49,12 @@ func (r *reader) readStatement(name, language string) {
 	case ".md":
 		statement.Markdown = sampleMarker.ReplaceAllString(text, "")
 		r.attachMentioned(path.Dir(name), text)
+	case ".tex":
+		converted := r.LaTeX(name, text)
+		statement.Title, statement.Markdown = converted.Title, converted.Markdown
+	case ".html":
+		statement.Markdown = r.HTML(text, nil)
+		r.attachMentioned(path.Dir(name), text)
 	case ".txt":
 		statement.Markdown = draft.Fence(text)
 	}
