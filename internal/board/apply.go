@@ -182,8 +182,13 @@ func (b *Board) refresh(c *cell) (changed changes) {
 		return changed
 	}
 	e := c.entrant
+	var result score.Result
 	for _, view := range views {
-		if result := b.tally(c, b.lens(view), nil); result != resultIn(e.outcomes[view], c.task) {
+		// Where nothing is hidden, the jury's result is the public's.
+		if view == Public || c.submissions[len(c.submissions)-1].At >= b.stage.hideFrom {
+			result = b.tally(c, b.lens(view), nil)
+		}
+		if result != resultIn(e.outcomes[view], c.task) {
 			e.outcomes[view] = withResult(e.outcomes[view], c.task, result)
 			changed[view] = e.listed() && c.task.shown[view]
 		}

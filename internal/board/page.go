@@ -166,7 +166,7 @@ func (r *ranking) row(p place) Row {
 		Cells:    make([]Cell, 0, len(p.outcomes)),
 	}
 	var lastSolve int64
-	for _, o := range r.inColumnOrder(p.outcomes) {
+	for _, o := range r.inColumnOrder(make([]*outcome, 0, usualTasks), p.outcomes) {
 		cell := r.cell(r.column(o.task), &o.Result)
 		row.Cells = append(row.Cells, cell)
 		if cell.Blood == 1 {
@@ -182,9 +182,11 @@ func (r *ranking) row(p place) Row {
 	return row
 }
 
-// inColumnOrder returns the outcomes of the tasks on show.
-func (r *ranking) inColumnOrder(outcomes []outcome) []*outcome {
-	shown := make([]*outcome, 0, len(outcomes))
+// usualTasks sizes a buffer so that it stays on the stack.
+const usualTasks = 64
+
+// inColumnOrder fills an empty buffer with the outcomes of the tasks on show.
+func (r *ranking) inColumnOrder(shown []*outcome, outcomes []outcome) []*outcome {
 	for i := range outcomes {
 		if r.column(outcomes[i].task) != nil {
 			shown = append(shown, &outcomes[i])

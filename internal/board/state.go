@@ -26,9 +26,11 @@ type entrant struct {
 	nameKey []byte
 	clock   score.Clock
 	// cells and outcomes are sorted by task id. An outcomes slice is replaced, never changed.
-	cells    []*cell
-	outcomes [len(views)][]outcome
-	awards   []award
+	cells []*cell
+	// cellTasks repeats the cells' task ids: a search through the pointers misses the cache at each step.
+	cellTasks []int64
+	outcomes  [len(views)][]outcome
+	awards    []award
 }
 
 // listed reports whether the entrant has a row.
@@ -134,8 +136,9 @@ func (b *Board) submission(id int64) *submission {
 }
 
 func (e *entrant) cell(t *task) *cell {
-	i, found := slices.BinarySearchFunc(e.cells, t.id, func(c *cell, id int64) int { return cmp.Compare(c.task.id, id) })
+	i, found := slices.BinarySearch(e.cellTasks, t.id)
 	if !found {
+		e.cellTasks = slices.Insert(e.cellTasks, i, t.id)
 		e.cells = slices.Insert(e.cells, i, &cell{entrant: e, task: t})
 	}
 	return e.cells[i]

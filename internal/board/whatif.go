@@ -47,7 +47,7 @@ func (b *Board) With(entries ...event.Entry) *Board {
 // adopt copies another board's entrant, pointing it at this board's tasks and submissions.
 func (b *Board) adopt(original *entrant) *entrant {
 	e := new(*original)
-	e.cells = make([]*cell, len(original.cells))
+	e.cells, e.cellTasks = make([]*cell, len(original.cells)), slices.Clone(original.cellTasks)
 	for i, c := range original.cells {
 		e.cells[i] = &cell{entrant: e, task: b.tasks[c.task.id], submissions: make([]*submission, len(c.submissions))}
 		for j, s := range c.submissions {

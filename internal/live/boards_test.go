@@ -9,6 +9,7 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
+	"runtime"
 	"strconv"
 	"sync"
 	"sync/atomic"
@@ -179,6 +180,29 @@ func BenchmarkLoad(b *testing.B) {
 		n.read(board.Query{}).Gzip()
 		n.Close()
 	}
+	heap := func() float64 {
+		var stats runtime.MemStats
+		runtime.GC()
+		runtime.ReadMemStats(&stats)
+		return float64(stats.HeapAlloc) / 1e6
+	}
+	before := heap()
+	node(b, database).read(board.Query{})
+	b.ReportMetric(heap()-before, "MB")
+}
+
+// BenchmarkCachedPage is a read without HTTP.
+func BenchmarkCachedPage(b *testing.B) {
+	s := newSite(b, boardtest.LargeCTF(150)...)
+	s.read(board.Query{})
+	before, _ := s.database.Queries()
+	for b.Loop() {
+		if _, err := s.Page(b.Context(), contestID, board.Query{}); err != nil {
+			b.Fatal(err)
+		}
+	}
+	after, _ := s.database.Queries()
+	b.ReportMetric(float64(after-before), "queries")
 }
 
 // BenchmarkRead reads all 15 pages over HTTP while 20 solves a second arrive. Its baseline serves
@@ -232,18 +256,37 @@ func BenchmarkRead(b *testing.B) {
 		readers.Wait()
 		return float64(reads.Load())
 	}
-	var ours, baseline, queries float64
+	var ours, baseline float64
 	for b.Loop() {
 		baseline += run(bare.URL, false)
 		ours += run(served.URL, true)
-		before, _ := s.database.Queries()
-		s.read(board.Query{})
-		after, _ := s.database.Queries()
-		queries += float64(after - before)
 	}
 	b.ReportMetric(ours/baseline, "of-baseline")
 	b.ReportMetric(ours/float64(b.N)/turn.Seconds(), "reads/s")
-	b.ReportMetric(queries/float64(b.N), "queries/read")
+}
+
+// BenchmarkBroadcast is the time from a solve's commit until the last of 1,500 sockets has its update.
+func BenchmarkBroadcast(b *testing.B) {
+	const teams = 1500
+	s := newSite(b, boardtest.LargeCTF(teams)...)
+	s.timing.merge = 0
+	var received sync.WaitGroup
+	for number := 1; number <= teams/board.PageSize; number++ {
+		query := board.Query{Page: number}
+		url := s.listen(Watch{Page: &query, Version: s.read(query).Version})
+		for range board.PageSize {
+			go func(c *client) {
+				for _, err := c.receive(); err == nil; _, err = c.receive() {
+					received.Done()
+				}
+			}(s.dial(url))
+		}
+	}
+	for earlier := int64(1); b.Loop(); earlier++ {
+		received.Add(teams)
+		s.write(event.Flag(boardtest.Start.Add(time.Duration(1e5-earlier)*time.Microsecond), 1<<30+earlier, 1+earlier%teams, 1, spec.Accepted))
+		received.Wait()
+	}
 }
 
 // BenchmarkVersion is all the work that one solve causes if every page is then read.

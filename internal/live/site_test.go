@@ -91,7 +91,12 @@ func (s *site) listen(watch Watch) string {
 
 func (s *site) connect(watch Watch) *client {
 	s.Helper()
-	conn, _, err := websocket.Dial(s.Context(), s.listen(watch), nil) //nolint:bodyclose // Dial owns the body.
+	return s.dial(s.listen(watch))
+}
+
+func (s *site) dial(url string) *client {
+	s.Helper()
+	conn, _, err := websocket.Dial(s.Context(), url, nil) //nolint:bodyclose // Dial owns the body.
 	if err != nil {
 		s.Fatal(err)
 	}

@@ -56,6 +56,7 @@ func TestFeedsAreScoredAsTheyDeclare(t *testing.T) {
 		"plain":                {tried("WA"), charged},
 		"BOM, CRLF and blanks": {"\ufeff" + strings.ReplaceAll(tried("WA"), "\n", "\r\n \r\n"), charged},
 		"UTF-16":               {utf16, charged},
+		"number in quotes":     {strings.Replace(tried("WA"), `"label"`, `"ordinal":"1","label"`, 1), charged},
 		"no last newline":      {strings.TrimSpace(tried("WA")), charged},
 		"penalty as a time":    {strings.Replace(tried("WA"), `time":20`, `time":"0:05:00.000"`, 1), "a:1/15/0 b:0/0/0"},
 		"free compile error":   {tried("CE"), free},
@@ -105,6 +106,7 @@ func TestABrokenFeedIsRefusedByLine(t *testing.T) {
 	for feed, want := range map[string]string{
 		tried("WA")[:len(tried("WA"))-9]:                 "Line 8 of the feed stops in the middle",
 		"\n\nrank,name\n":                                "Line 3 of the feed is not a CLICS event",
+		"[\n{}\n]":                                       "begins a JSON array",
 		setUp + submission(1, "a", "ten", "AC"):          `Line 5 of the feed is not a CLICS event: "ten" is not a length of time`,
 		setUp + `{"type":"teams","data":{"hidden":[1]}}`: `"hidden" cannot be a JSON array`,
 		setUp + submission(1, "a", "", "AC"):             "Submission 1 has neither",
@@ -145,7 +147,7 @@ func TestEndpointFilesAreReadAndNamedWhenBroken(t *testing.T) {
 	if _, err := readFolder(files); err == nil || !strings.Contains(err.Error(), "Line 3 of api/teams.json") {
 		t.Fatalf("got %v", err)
 	}
-	delete(files, "api/teams.json")
+	files["api/teams.json"].Data = nil
 	if _, err := readFolder(files); fault.Code(err) != "missing_endpoint" {
 		t.Fatalf("got %v", err)
 	}

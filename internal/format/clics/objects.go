@@ -47,10 +47,10 @@ type problemObject struct {
 	identity
 	Label     scalar  `json:"label"`
 	Name      scalar  `json:"name"`
-	Ordinal   float64 `json:"ordinal"`
+	Ordinal   decimal `json:"ordinal"`
 	RGB       string  `json:"rgb"`
-	TimeLimit float64 `json:"time_limit"`
-	MaxScore  float64 `json:"max_score"`
+	TimeLimit decimal `json:"time_limit"`
+	MaxScore  decimal `json:"max_score"`
 }
 
 type groupObject struct {
@@ -90,7 +90,7 @@ type judgementObject struct {
 	identity
 	SubmissionID scalar   `json:"submission_id"`
 	TypeID       scalar   `json:"judgement_type_id"`
-	Score        *float64 `json:"score"`
+	Score        *decimal `json:"score"`
 	Current      *bool    `json:"current"`
 	// Valid is DOMjudge's older name for Current.
 	Valid *bool `json:"valid"`

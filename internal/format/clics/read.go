@@ -53,9 +53,9 @@ func readEndpoints(from *tree.Tree, folder string) (*Record, error) {
 	// In reverse, so that contest.json has the last word over contests.json.
 	for _, name := range slices.Backward(slices.Sorted(maps.Keys(endpoints))) {
 		file := path.Join(folder, name+".json")
-		if !from.IsFile(file) {
+		if from.Size(file) == 0 {
 			if name == "problems" || name == "teams" || name == "submissions" || name == "judgements" {
-				return nil, fault.Invalid("missing_endpoint", "The endpoint file %s is missing. Export the contest again with it.", from.Path(file))
+				return nil, fault.Invalid("missing_endpoint", "The endpoint file %s is missing or empty. Export the contest again with it.", from.Path(file))
 			}
 			continue
 		}
@@ -134,7 +134,9 @@ func applyLine(endpoints map[string]endpoint, line []byte) error {
 
 func lineError(number int, line []byte, cause error) error {
 	var whole json.RawMessage
-	if errors.Is(json.NewDecoder(bytes.NewReader(line)).Decode(&whole), io.ErrUnexpectedEOF) {
+	if isArray(line) {
+		cause = errors.New("it begins a JSON array, but a feed has one event on each line and no brackets around them")
+	} else if errors.Is(json.NewDecoder(bytes.NewReader(line)).Decode(&whole), io.ErrUnexpectedEOF) {
 		return fault.Invalid("invalid_feed",
 			"Line %d of the feed stops in the middle of an event. A feed has one whole event on each line: download it again, or remove that line.", number)
 	}

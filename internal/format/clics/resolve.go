@@ -99,7 +99,7 @@ func (r *Record) addProblems(o *objects) {
 	for i, problem := range problems {
 		p := problem.object
 		r.Problems = append(r.Problems, Problem{
-			ID: string(problem.id), TimeLimit: time.Duration(min(max(p.TimeLimit, 0), 1e6) * float64(time.Second)),
+			ID: string(problem.id), TimeLimit: time.Duration(min(max(p.TimeLimit, 0), 1e6) * decimal(time.Second)),
 			Task: event.Task{
 				Label: labels.claim(p.Label, problem.id), Title: string(p.Name), Order: i,
 				Color: rgbPattern.FindString(p.RGB), FullScore: max(0, boundedScore(p.MaxScore)),
@@ -108,9 +108,9 @@ func (r *Record) addProblems(o *objects) {
 	}
 }
 
-func boundedScore(points float64) spec.Score {
+func boundedScore(points decimal) spec.Score {
 	most := spec.MaxScore.Points()
-	return spec.RoundScore(min(max(points, -most), most))
+	return spec.RoundScore(min(max(float64(points), -most), most))
 }
 
 func (r *Record) addTeams(o *objects) {

@@ -24,6 +24,20 @@ func (s *scalar) UnmarshalJSON(data []byte) error {
 	return nil
 }
 
+// decimal is a number, with or without quotes.
+type decimal float64
+
+func (d *decimal) UnmarshalJSON(data []byte) error {
+	var number json.Number
+	if json.Unmarshal(data, &number) != nil {
+		return fmt.Errorf("%.40s is not a number", data)
+	}
+	// Null gives 0, and a number past the range an infinity, which its reader bounds.
+	value, _ := number.Float64()
+	*d = decimal(value)
+	return nil
+}
+
 // instant is a TIME. Its zone may be a bare hour, which RFC 3339 does not allow.
 type instant struct{ time.Time }
 
