@@ -39,7 +39,8 @@ func Open(config Config) (*Host, error) {
 		}
 	}
 	for _, path := range config.Hidden {
-		if path = realPath(path); host.Shows(path) {
+		path = realPath(path)
+		if _, err := os.Stat(path); err == nil && host.Shows(path) {
 			host.hidden = append(host.hidden, path)
 		}
 	}

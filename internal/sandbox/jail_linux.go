@@ -33,6 +33,8 @@ type jail struct {
 	// bound are the last run's mounts outside /tmp. A submission's tests all have the same, and
 	// unmounting is slow, so they stay until a run wants others.
 	bound []binding
+	// underTmp is the part of the setup that lies in /tmp, which each run's own /tmp covers.
+	underTmp setup
 	// work is the current run's WorkDir.
 	work int
 }
@@ -52,15 +54,11 @@ func buildJail(config setup) (*jail, error) {
 		return nil, fmt.Errorf("opening the host's tree: %w", err)
 	}
 	j := &jail{host: host, uid: config.UID}
-	for _, path := range config.Visible {
-		if err := j.show(path); err != nil {
-			return nil, fmt.Errorf("showing %s: %w", path, err)
-		}
-	}
-	for _, path := range config.Hidden {
-		if err := j.hide(path); err != nil {
-			return nil, fmt.Errorf("hiding %s: %w", path, err)
-		}
+	outside := func(path string) bool { return !inScratch(path) }
+	j.underTmp.Visible = slices.DeleteFunc(slices.Clone(config.Visible), outside)
+	j.underTmp.Hidden = slices.DeleteFunc(slices.Clone(config.Hidden), outside)
+	if err := j.furnish(slices.DeleteFunc(config.Visible, inScratch), slices.DeleteFunc(config.Hidden, inScratch)); err != nil {
+		return nil, err
 	}
 	for _, device := range []string{"/dev/null", "/dev/zero", "/dev/random", "/dev/urandom"} {
 		if err := j.bind(Mount{device, device}); err != nil {
@@ -143,9 +141,23 @@ func (j *jail) openHost(path string, flags uint64) (int, error) {
 	}
 }
 
+func (j *jail) furnish(visible, hidden []string) error {
+	for _, path := range visible {
+		if err := j.show(path); err != nil {
+			return fmt.Errorf("showing %s: %w", path, err)
+		}
+	}
+	for _, path := range hidden {
+		if err := j.hide(path); err != nil {
+			return fmt.Errorf("hiding %s: %w", path, err)
+		}
+	}
+	return nil
+}
+
 func (j *jail) show(path string) error {
 	if target, err := os.Readlink(hostDir + path); err == nil {
-		return errors.Join(makeFolders(frameDir, filepath.Dir(path)), os.Symlink(target, frameDir+path))
+		return errors.Join(os.MkdirAll(filepath.Dir(writable(path)), 0o755), os.Symlink(target, writable(path)))
 	}
 	return j.bind(Mount{path, path})
 }
@@ -168,10 +180,7 @@ func (j *jail) bind(m Mount) error {
 	if err := unix.Fstat(source, &info); err != nil {
 		return err
 	}
-	point := frameDir + m.Inside
-	if inScratch(m) {
-		point = jailDir + m.Inside
-	}
+	point := writable(m.Inside)
 	if info.Mode&unix.S_IFMT == unix.S_IFDIR {
 		err = os.MkdirAll(point, 0o755)
 	} else if err = os.MkdirAll(filepath.Dir(point), 0o755); err == nil {
@@ -191,7 +200,15 @@ func (j *jail) bind(m Mount) error {
 	return nil
 }
 
-func inScratch(m Mount) bool { return strings.HasPrefix(m.Inside, "/tmp/") }
+func inScratch(inside string) bool { return strings.HasPrefix(inside, "/tmp/") }
+
+// writable returns where the helper can create what programs see at a path.
+func writable(inside string) string {
+	if inScratch(inside) {
+		return jailDir + inside
+	}
+	return frameDir + inside
+}
 
 // prepare gives a run its /tmp and its mounts.
 func (j *jail) prepare(message request) (err error) {
@@ -206,7 +223,7 @@ func (j *jail) prepare(message request) (err error) {
 	if j.work, err = unix.Open(jailDir+WorkDir, unix.O_DIRECTORY|unix.O_CLOEXEC, 0); err != nil {
 		return err
 	}
-	return j.rebind(message.Mounts)
+	return errors.Join(j.furnish(j.underTmp.Visible, j.underTmp.Hidden), j.rebind(message.Mounts))
 }
 
 func (j *jail) makeWorkDir(seed string) error {
@@ -260,7 +277,7 @@ func (j *jail) rebind(mounts []Mount) error {
 		if err := j.bind(m); err != nil {
 			return err
 		}
-		if !inScratch(m) {
+		if !inScratch(m.Inside) {
 			j.bound = append(j.bound, wanted[i])
 		}
 	}

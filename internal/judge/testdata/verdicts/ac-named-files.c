@@ -1,0 +1,7 @@
+#include "common.h"
+
+int main(void) {
+  expect(freopen("task.in", "r", stdin) && freopen("task.out", "w", stdout));
+  read_input();
+  puts("ok");
+}

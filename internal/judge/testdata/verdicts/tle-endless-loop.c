@@ -1,0 +1,3 @@
+#include "common.h"
+
+int main(void) { for (volatile unsigned i = 0;; i++) {} }

@@ -1,0 +1,3 @@
+#include "common.h"
+
+int main(void) { expect(mkfifo("task.out", 0666) == 0); }
