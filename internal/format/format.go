@@ -4,12 +4,18 @@
 package format
 
 import (
+	"io"
 	"io/fs"
+	"slices"
 
 	"podium/internal/blob"
 	"podium/internal/fault"
 	"podium/internal/format/draft"
+	"podium/internal/format/fps"
+	"podium/internal/format/hydro"
 	"podium/internal/format/kattis"
+	"podium/internal/format/plain"
+	"podium/internal/format/polygon"
 	"podium/internal/format/tree"
 	"podium/internal/spec"
 )
@@ -20,7 +26,13 @@ type reader struct {
 	read   func(*tree.Tree, *blob.Dir) (spec.Package, error)
 }
 
+// MaxProblems bounds the problems of one import.
+const MaxProblems = 5000
+
+// readers are tried in this order. Hydro and Polygon come first, since they ask for more.
 var readers = []reader{
+	{hydro.Detect, hydro.Read},
+	{polygon.Detect, polygon.Read},
 	{kattis.Detect, kattis.Read},
 }
 
@@ -43,10 +55,13 @@ func ReadProblemsFS(fsys fs.FS, name string, into *blob.Dir) ([]spec.Package, er
 	if !t.IsDir(name) {
 		return nil, fault.NotFound("package_not_found", "There is no folder or file at %s.", name)
 	}
-	if name != "." {
-		t = t.Sub(name)
-	}
-	return readTree(t, into)
+	return readTree(t.Sub(name), into)
+}
+
+// WriteKattis writes a problem as a zip in the Kattis 2025-09 format, from which ReadProblems gets
+// the same revision again. The warnings name what other judges will not get.
+func WriteKattis(w io.Writer, p spec.Package, from *blob.Dir) (warnings []string, err error) {
+	return kattis.Write(w, p, from)
 }
 
 // finder gathers the problems of one import.
@@ -69,6 +84,10 @@ func readTree(t *tree.Tree, into *blob.Dir) ([]spec.Package, error) {
 		return f.problems, nil
 	case len(f.unsupported) > 0:
 		return nil, f.unsupported[0]
+	case plain.Detect(t):
+		// Loose tests count only where there is no package: repositories keep copies of samples.
+		err := f.add(plain.Read(t, into))
+		return f.problems, err
 	}
 	return nil, fault.Invalid("unknown_format", "No problem was found. Give a folder or zip with a Kattis, Polygon or Hydro package, an FPS file, or .in files with their .out or .ans files.")
 }
@@ -79,10 +98,18 @@ func (f *finder) search(t *tree.Tree) error {
 			return f.add(format.read(t, f.into))
 		}
 	}
-	for _, name := range t.List("") {
+	names := t.List("")
+	slices.SortStableFunc(names, plain.CompareNatural)
+	for _, name := range names {
 		if t.IsDir(name) {
 			if err := f.search(t.Sub(name)); err != nil {
 				return err
+			}
+		} else if fps.Detect(t, name) {
+			for problem, err := range fps.Read(t, name, f.into) {
+				if err := f.add(problem, err); err != nil {
+					return err
+				}
 			}
 		}
 	}
@@ -91,6 +118,8 @@ func (f *finder) search(t *tree.Tree) error {
 
 func (f *finder) add(problem spec.Package, err error) error {
 	switch {
+	case len(f.problems)+len(f.unsupported) >= MaxProblems:
+		return fault.TooLarge("too_many_problems", "The import holds more than the limit of %d problems. Split it.", MaxProblems)
 	case err == nil:
 		f.problems = append(f.problems, problem)
 	case fault.Code(err) == draft.UnsupportedCode:

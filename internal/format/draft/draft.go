@@ -7,6 +7,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io"
 	"path"
 	"slices"
 	"strings"
@@ -28,6 +29,8 @@ const (
 	// UnsupportedCode marks a sound problem that Podium cannot judge. Among several, it is left out
 	// with a warning, where a broken one refuses the whole import.
 	UnsupportedCode = "unsupported_problem"
+	// UnknownLanguage is the BCP 47 tag of a statement whose format does not name its language.
+	UnknownLanguage = "und"
 )
 
 // Draft builds one package. Its first failure sticks, and later reads give zero values, so a
@@ -55,8 +58,12 @@ func New(from *tree.Tree, into *blob.Dir) *Draft {
 
 // Fail records err, unless it is nil or there already is a failure.
 func (d *Draft) Fail(err error) {
-	if d.err == nil {
-		d.err = err
+	if d.err != nil {
+		return
+	}
+	// The store wraps a refusal that it met while reading.
+	if d.err = err; fault.As(err) != nil {
+		d.err = fault.As(err)
 	}
 }
 
@@ -65,7 +72,12 @@ func (d *Draft) Failed() bool { return d.err != nil }
 
 // Unsupported fails the draft because it needs a feature, named in the format's own word.
 func (d *Draft) Unsupported(feature string) {
-	d.Fail(fault.Invalid(UnsupportedCode, "The problem %s needs %s, which Podium cannot judge.", d.Name(), feature))
+	d.Fail(fault.Invalid("unsupported_problem", "The problem %s needs %s, which Podium cannot judge.", d.Name(), feature))
+}
+
+// Untested fails the draft in a format whose collections may hold statements without tests.
+func (d *Draft) Untested() {
+	d.Fail(fault.Invalid("unsupported_problem", "The problem %s comes without tests, so it cannot be judged.", d.Name()))
 }
 
 // BadValue fails the draft because a setting makes no sense.
@@ -100,20 +112,14 @@ func (d *Draft) Blob(name string) spec.Blob {
 		return stored
 	}
 	defer file.Close()
-	stored, err = d.store.Put(file)
-	d.Fail(err)
+	stored = d.Stream(file)
 	d.stored[d.Tree.ID(name)] = stored
 	return stored
 }
 
 // Put stores content that is not a file of its own.
 func (d *Draft) Put(content []byte) spec.Blob {
-	if d.Failed() {
-		return spec.Blob{}
-	}
-	stored, err := d.store.Put(bytes.NewReader(content))
-	d.Fail(err)
-	return stored
+	return d.Stream(bytes.NewReader(content))
 }
 
 // Text returns a text file without its byte order mark, and with Unix line ends.
@@ -129,6 +135,16 @@ func (d *Draft) Text(name string) string {
 		d.Warn("%s is not UTF-8, so some of its characters are lost. Save it as UTF-8.", name)
 	}
 	return strings.NewReplacer("\r\n", "\n", "\x00", "").Replace(strings.ToValidUTF8(string(content), "\uFFFD"))
+}
+
+// Stream stores all that content yields.
+func (d *Draft) Stream(content io.Reader) spec.Blob {
+	if d.Failed() {
+		return spec.Blob{}
+	}
+	stored, err := d.store.Put(content)
+	d.Fail(err)
+	return stored
 }
 
 // Test stores a test's two files and returns it.
@@ -191,6 +207,7 @@ func (d *Draft) Finish() (spec.Package, error) {
 		return spec.Package{}, fault.Invalid("no_tests", "The package %s has no tests. Add at least one input with its answer.", d.Title)
 	}
 	d.fitOutputLimit()
+	d.orderSubtasks()
 	if refusal, ok := errors.AsType[*fault.Error](d.Revision.Validate()); ok {
 		return spec.Package{}, fault.Invalid(refusal.Code, "The package %s cannot be judged: %s", d.Title, refusal)
 	}
@@ -207,4 +224,14 @@ func (d *Draft) fitOutputLimit() {
 		*limit = min(2*(largest>>10+1), spec.MaxOutputKB)
 		d.Warn("An answer is longer than the output limit, which was raised to %d KiB.", *limit)
 	}
+}
+
+// Stored returns a small blob that the draft has stored.
+func (d *Draft) Stored(stored spec.Blob) []byte {
+	if d.Failed() {
+		return nil
+	}
+	content, err := d.store.Read(stored.Hash)
+	d.Fail(err)
+	return content
 }

@@ -81,3 +81,10 @@ func (d *Draft) EditHarness(language string, edit func(*spec.Harness)) {
 		d.Revision.Harness["pypy3"] = harness
 	}
 }
+
+// AddFile puts a file beside a program's own, unless it has one of that name.
+func (d *Draft) AddFile(program *spec.Program, name string) {
+	if !slices.ContainsFunc(program.Files, func(file spec.File) bool { return file.Name == path.Base(name) }) {
+		program.Files = append(program.Files, spec.File{Name: path.Base(name), Blob: d.Blob(name)})
+	}
+}

@@ -88,6 +88,7 @@ func Read(from *tree.Tree, into *blob.Dir) (spec.Package, error) {
 	r.AttachFolder("attachments")
 	r.readStatements()
 	r.readSolutions()
+	r.readExact()
 	return r.Finish()
 }
 

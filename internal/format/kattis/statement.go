@@ -6,6 +6,7 @@ import (
 	"net/url"
 	"path"
 	"regexp"
+	"slices"
 	"strings"
 
 	"podium/internal/format/draft"
@@ -67,13 +68,18 @@ func (r *reader) attachMentioned(folder, text string) {
 		return
 	}
 	for _, name := range r.Tree.Files(folder) {
-		for _, spelling := range []string{name, (&url.URL{Path: name}).EscapedPath()} {
-			linked := regexp.MustCompile(`(\]\(\s*<?|\]:\s*<?|(src|href)=["']?)(\./)?` + regexp.QuoteMeta(spelling) + `([\s)>"'#?]|$)`)
-			if strings.Contains(text, spelling) && linked.MatchString(text) {
-				r.Attach(name, r.Blob(path.Join(folder, name)))
-			}
+		if linksTo(text, name) {
+			r.Attach(name, r.Blob(path.Join(folder, name)))
 		}
 	}
+}
+
+// linksTo reports whether Markdown or HTML has a link to, or a picture of, the named file.
+func linksTo(text, name string) bool {
+	return slices.ContainsFunc([]string{name, (&url.URL{Path: name}).EscapedPath()}, func(spelling string) bool {
+		return strings.Contains(text, spelling) &&
+			regexp.MustCompile(`(\]\(\s*<?|\]:\s*<?|(src|href)=["']?)(\./)?`+regexp.QuoteMeta(spelling)+`([\s)>"'#?]|$)`).MatchString(text)
+	})
 }
 
 // readShownSamples writes out the samples whose shown form is not their test's files, and keeps

@@ -17,6 +17,9 @@ import (
 
 const maxLinkBytes = 4096
 
+// Unnamed is the name of a tree's only file, if that came without a meaningful one.
+const Unnamed = "upload"
+
 // Visit calls use with the tree at path: a folder, a zip, or any other file, which then is the
 // tree's only one. A zip is told by its content. The tree is closed when use returns.
 func Visit(path string, use func(*Tree) error) error {
@@ -101,7 +104,7 @@ func nodeOfEntry(fsys fs.FS, path string, entry fs.DirEntry) (*node, error) {
 func FromFile(file io.ReaderAt, size int64, name string) (*Tree, error) {
 	base, extension := strings.TrimSuffix(name, filepath.Ext(name)), strings.ToLower(filepath.Ext(name))
 	if extension != ".zip" && extension != ".xml" {
-		base, name = "", "upload"
+		base, name = "", Unnamed
 	}
 	b := newBuilder()
 	var err error

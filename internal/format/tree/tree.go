@@ -82,6 +82,9 @@ func (t *Tree) Size(name string) int64 {
 
 // Sub returns the tree of a folder that exists.
 func (t *Tree) Sub(name string) *Tree {
+	if path.Clean(name) == "." {
+		return t
+	}
 	return &Tree{Name: path.Base(name), root: t.find(name), prefix: t.Path(name)}
 }
 

@@ -1,0 +1,72 @@
+// Package plain reads a problem that is nothing but tests: .in files with .out or .ans files. It
+// knows no file of settings.
+package plain
+
+import (
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"podium/internal/blob"
+	"podium/internal/format/draft"
+	"podium/internal/format/tree"
+	"podium/internal/spec"
+)
+
+const subtaskName = "all"
+
+var (
+	samplePattern    = regexp.MustCompile(`(?i)(^|/)(sample|example|样例)`)
+	statementPattern = regexp.MustCompile(`(?i)^(problem|statement|题面)\.(md|pdf)$`)
+)
+
+// Detect reports whether there is an input anywhere in the folder.
+func Detect(t *tree.Tree) bool { return slices.ContainsFunc(t.Files(""), IsInput) }
+
+// Read makes one problem of all the tests in the folder, worth 100 points in equal shares. Tests
+// named "sample" or "example" are shown, and are worth nothing if there are others.
+func Read(from *tree.Tree, into *blob.Dir) (spec.Package, error) {
+	for names := from.List(""); len(names) == 1 && from.IsDir(names[0]); names = from.List("") {
+		from = from.Sub(names[0])
+	}
+	pairs, others, err := Pairs(from, from.Files(""))
+	if err != nil {
+		return spec.Package{}, err
+	}
+	d := draft.New(from, into)
+	var samples, scored []spec.Test
+	folders := map[string]bool{}
+	for _, pair := range pairs {
+		test := d.Test(pair.Name, pair.Input, pair.Answer)
+		if test.Sample = samplePattern.MatchString(pair.Name); test.Sample {
+			samples = append(samples, test)
+		} else {
+			scored, folders[path.Dir(pair.Name)] = append(scored, test), true
+		}
+	}
+	if len(scored) == 0 {
+		samples, scored = nil, samples
+	}
+	for i := range scored {
+		scored[i].Subtask, scored[i].Points = subtaskName, draft.Share(spec.FullScore, i, len(scored), 1)
+	}
+	d.Revision.Tests = append(samples, scored...)
+	d.Revision.Subtasks = []spec.Subtask{{Name: subtaskName, Points: spec.FullScore, Aggregate: spec.Sum}}
+
+	d.Warn("The files state no limits, so the problem has 1 second and 256 MiB.")
+	if len(folders) > 1 {
+		d.Warn("The tests of %d folders were taken as one problem.", len(folders))
+	}
+	for _, name := range others {
+		switch {
+		case !statementPattern.MatchString(name):
+			d.Warn("%s is not part of a test, and is left out.", name)
+		case strings.EqualFold(path.Ext(name), ".pdf"):
+			d.Statement(draft.UnknownLanguage).PDF = new(d.Blob(name))
+		default:
+			d.Statement(draft.UnknownLanguage).Markdown = d.Text(name)
+		}
+	}
+	return d.Finish()
+}
