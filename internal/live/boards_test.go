@@ -123,7 +123,7 @@ func TestOnlyAnIdleBoardIsDropped(t *testing.T) {
 	c := s.connect(Watch{})
 	time.Sleep(4 * s.timing.idle)
 	s.expectSilence(c)
-	c.conn.CloseNow()
+	_ = c.conn.CloseNow()
 	s.eventually("the board was dropped", func() bool { return s.loaded(contestID) == nil })
 	s.write(solve(1, 1))
 	if page := s.read(board.Query{}); page.Tasks[0].Solves != 1 {

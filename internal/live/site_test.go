@@ -101,7 +101,7 @@ func (s *site) dial(url string) *client {
 		s.Fatal(err)
 	}
 	conn.SetReadLimit(-1)
-	s.Cleanup(func() { conn.CloseNow() })
+	s.Cleanup(func() { _ = conn.CloseNow() })
 	return &client{s.TB, conn}
 }
 

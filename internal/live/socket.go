@@ -69,7 +69,7 @@ func (b *Boards) Serve(w http.ResponseWriter, r *http.Request, watch Watch) erro
 	c.wake()
 
 	if conn, err := websocket.Accept(w, r, nil); err == nil {
-		defer conn.CloseNow()
+		defer func() { _ = conn.CloseNow() }()
 		s.run(conn.CloseRead(ctx), conn, b)
 	}
 	return nil

@@ -233,7 +233,7 @@ func watchHistory(t *testing.T, history []event.Entry, transcript *bytes.Buffer)
 		}
 	}
 	for _, w := range watchers {
-		w.conn.CloseNow()
+		_ = w.conn.CloseNow()
 		transcript.Write(w.messages.Bytes())
 		want = append(want, w.pages...)
 	}
