@@ -42,6 +42,8 @@ type Revision struct {
 	OutputFile string `json:"output_file,omitempty"`
 	// Harness holds the setter's code that is built with a submission, by language id.
 	Harness map[string]Harness `json:"harness,omitempty"`
+	// Challenge is all that a Flag problem has.
+	Challenge *Challenge `json:"challenge,omitempty"`
 }
 
 // Limits apply to each test.

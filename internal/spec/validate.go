@@ -43,7 +43,7 @@ func (r Revision) Validate() error {
 	case "":
 		return fault.Invalid("invalid_revision", "The problem has no kind. Choose how it is solved.")
 	case Flag:
-		return nil
+		return r.Challenge.Validate()
 	}
 	for _, check := range []func() error{r.Limits.validate, r.validateTests, r.validateSubtasks, r.validateChecker, r.validateFiles} {
 		if err := check(); err != nil {

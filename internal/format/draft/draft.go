@@ -203,7 +203,7 @@ func (d *Draft) Finish() (spec.Package, error) {
 	if len(d.Statements) == 0 {
 		d.Warn("The package has no statement.")
 	}
-	if len(d.Revision.Tests) == 0 {
+	if len(d.Revision.Tests) == 0 && d.Revision.Kind != spec.Flag {
 		return spec.Package{}, fault.Invalid("no_tests", "The package %s has no tests. Add at least one input with its answer.", d.Title)
 	}
 	d.fitOutputLimit()

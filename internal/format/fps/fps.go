@@ -42,7 +42,7 @@ func Read(from *tree.Tree, name string, into *blob.Dir) iter.Seq2[spec.Package, 
 		defer file.Close()
 		p := newParser(file)
 		for number := 1; ; number++ {
-			next := &item{Draft: draft.New(from, into), file: name, texts: map[string]string{}, data: map[string][]spec.Blob{}, pictures: map[string]string{}}
+			next := &item{Draft: draft.New(from, into), file: name, texts: map[string]string{}, data: map[string][]datum{}, pictures: map[string]string{}}
 			found, err := p.readItem(next)
 			if err != nil && fault.As(err) == nil {
 				err = fault.Invalid("invalid_xml", "%s is damaged at problem number %d: %s.", from.Path(name), number, err.Error())

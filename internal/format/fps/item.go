@@ -8,7 +8,6 @@ import (
 	"io"
 	"path"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -50,10 +49,15 @@ type item struct {
 	file     string
 	elements int
 	texts    map[string]string
-	// data holds the inputs and outputs of samples and tests, by element.
-	data map[string][]spec.Blob
+	// data holds the inputs and outputs of "sample" and of "test", in the order of the file.
+	data map[string][]datum
 	// pictures gives the attachment for each address.
 	pictures map[string]string
+}
+
+type datum struct {
+	spec.Blob
+	isInput bool
 }
 
 func attribute(element xml.StartElement, name string) string {
@@ -71,8 +75,8 @@ func (it *item) read(element xml.StartElement, content io.Reader) {
 		return
 	}
 	name := element.Name.Local
-	if strings.HasPrefix(name, "sample_") || strings.HasPrefix(name, "test_") {
-		it.data[name] = append(it.data[name], it.Stream(content))
+	if kind, role, _ := strings.Cut(name, "_"); (kind == "sample" || kind == "test") && (role == "input" || role == "output") {
+		it.data[kind] = append(it.data[kind], datum{it.Stream(content), role == "input"})
 		return
 	}
 	// An error of the stream comes again when the parser drains it.
@@ -177,14 +181,15 @@ func (it *item) finish(number int) (spec.Package, error) {
 		it.Warn("The problem has no tests but its samples.")
 	}
 	it.writeStatement()
-	// A solution may come with the hidden code already around it.
 	for i := range it.Solutions {
-		it.unwrap(&it.Solutions[i].Program.Files[0])
+		it.unwrap(&it.Solutions[i])
 	}
 	return it.Finish()
 }
 
-func (it *item) unwrap(file *spec.File) {
+// unwrap deals with a solution that has the hidden code around it already, or predates that code.
+func (it *item) unwrap(solution *spec.Solution) {
+	file := &solution.Program.Files[0]
 	for _, l := range languages {
 		harness := it.Revision.Harness[l.id]
 		if l.file != file.Name || harness.Before+harness.After == "" {
@@ -193,19 +198,32 @@ func (it *item) unwrap(file *spec.File) {
 		source := strings.TrimSpace(string(it.Stored(file.Blob)))
 		source = strings.TrimSuffix(strings.TrimPrefix(source, strings.TrimSpace(harness.Before)), strings.TrimSpace(harness.After))
 		file.Blob = it.Put([]byte(source))
+		if strings.Contains(source, " main(") && strings.Contains(harness.Before+harness.After, " main(") {
+			solution.Skipped = "it is a whole program, and the problem's hidden code has a main of its own"
+		}
 		return
 	}
 }
 
 // addTests pairs the inputs and outputs of "sample" or "test" by position.
 func (it *item) addTests(kind string) {
-	inputs, outputs := it.data[kind+"_input"], it.data[kind+"_output"]
-	if kind == "test" && len(outputs) == 0 && len(inputs) > 0 && len(inputs)%2 == 0 {
-		it.Warn("The problem has no test_output, so every second test_input is taken as one.")
-		inputs = nil
-		for pair := range slices.Chunk(it.data["test_input"], 2) {
-			inputs, outputs = append(inputs, pair[0]), append(outputs, pair[1])
+	var inputs, outputs, even, odd []spec.Blob
+	alternates := kind == "test"
+	for i, next := range it.data[kind] {
+		if next.isInput {
+			inputs = append(inputs, next.Blob)
+		} else {
+			outputs = append(outputs, next.Blob)
 		}
+		if i%2 == 0 {
+			even, alternates = append(even, next.Blob), alternates && next.isInput
+		} else {
+			odd = append(odd, next.Blob)
+		}
+	}
+	if len(inputs) != len(outputs) && alternates && len(even) == len(odd) {
+		it.Warn("A test_input stands where a test_output belongs, and is taken as one.")
+		inputs, outputs = even, odd
 	}
 	if len(inputs) == 0 && len(outputs) == 1 {
 		inputs = []spec.Blob{it.Put(nil)}

@@ -1,0 +1,103 @@
+// Package ctfcli reads folders of challenge.yml files, as CTFd's ctfcli keeps them. It deploys
+// nothing: hosts and images that a file names are text.
+package ctfcli
+
+import (
+	"errors"
+	"io/fs"
+	"path"
+
+	"podium/internal/blob"
+	"podium/internal/event"
+	"podium/internal/fault"
+	"podium/internal/format/tree"
+	"podium/internal/spec"
+)
+
+// MaxChallenges bounds the files of one import.
+const MaxChallenges = 5000
+
+// Challenge is a flag problem, and what its file says about its place in a contest.
+type Challenge struct {
+	spec.Package
+	// Path is where the upload keeps the file.
+	Path     string
+	Category string
+	Points   event.Points
+	Hidden   bool
+	// Attempts limits each entrant's tries; 0 is no limit.
+	Attempts int
+	// Requires holds the titles of the challenges that must be solved first.
+	Requires []string
+}
+
+// Import is what a folder held.
+type Import struct {
+	Challenges []Challenge
+	// Refused has a fault, with file and line, for each file that was left out.
+	Refused []error
+}
+
+// Read reads every challenge.yml in a folder or a zip, at any depth. One bad file is reported in
+// the result while the rest go in.
+func Read(path string, into *blob.Dir) (result Import, err error) {
+	err = tree.Visit(path, func(t *tree.Tree) error {
+		result, err = readTree(t, into)
+		return err
+	})
+	return result, err
+}
+
+// ReadFS is Read for a file system.
+func ReadFS(fsys fs.FS, into *blob.Dir) (Import, error) {
+	t, err := tree.FromFS(fsys, "")
+	if err != nil {
+		return Import{}, err
+	}
+	return readTree(t, into)
+}
+
+func readTree(t *tree.Tree, into *blob.Dir) (Import, error) {
+	var result Import
+	for _, name := range t.Files("") {
+		if base := path.Base(name); base != "challenge.yml" && base != "challenge.yaml" {
+			continue
+		}
+		if len(result.Challenges)+len(result.Refused) == MaxChallenges {
+			return Import{}, fault.TooLarge("too_many_problems", "The import holds more than the limit of %d challenges. Split it.", MaxChallenges)
+		}
+		challenge, err := readChallenge(t, name, into)
+		if _, refused := errors.AsType[*fault.Error](err); refused {
+			result.Refused = append(result.Refused, err)
+		} else if err != nil {
+			return Import{}, err
+		} else {
+			result.Challenges = append(result.Challenges, challenge)
+		}
+	}
+	if len(result.Challenges)+len(result.Refused) == 0 {
+		return Import{}, fault.Invalid("unknown_format", "No challenge.yml was found. Give a folder or zip that holds one for each challenge.")
+	}
+	crossCheck(result.Challenges)
+	return result, nil
+}
+
+// crossCheck warns of names that do not lead to exactly one challenge.
+func crossCheck(challenges []Challenge) {
+	firstPath := map[string]string{}
+	for i := range challenges {
+		c := &challenges[i]
+		if first, taken := firstPath[c.Title]; taken {
+			c.Warnings = append(c.Warnings, "The challenge in "+first+" has the same name.")
+		} else {
+			firstPath[c.Title] = c.Path
+		}
+	}
+	for i := range challenges {
+		for _, required := range challenges[i].Requires {
+			if firstPath[required] == "" {
+				challenges[i].Warnings = append(challenges[i].Warnings, "It requires "+required+", which is not the name of a challenge in this import.")
+			}
+		}
+	}
+}
