@@ -8,6 +8,14 @@ import (
 	"podium/internal/spec"
 )
 
+// HarnessIn returns what a problem adds to submissions in the language.
+func (d Declared) HarnessIn(revision spec.Revision) spec.Harness {
+	if harness, own := revision.Harness[d.ID]; own {
+		return harness
+	}
+	return revision.Harness[d.DialectOf]
+}
+
 // surround puts the setter's hidden code around a source, each part on lines of its own.
 func surround(harness spec.Harness, source []byte) []byte {
 	if harness.Before == "" && harness.After == "" {

@@ -193,6 +193,9 @@ func TestAHarnessIsBuiltInAndStaysHidden(t *testing.T) {
 	f.expect(t, spec.Accepted, submit(problem, "c", "#include <unistd.h>\nint solve(void) { return access(\"/program/main.c\", F_OK) ? 7 : 0; }"))
 	f.expect(t, spec.Accepted, job.Job{Revision: problem, Files: files("mine.c", "int solve(void) { return 7; }", "task.h", "#error replaced")})
 	f.expect(t, spec.Accepted, submit(problem, "python3", "def solve(): return 7"))
+	if _, err := f.language("pypy3"); err == nil {
+		f.expect(t, spec.Accepted, submit(problem, "pypy3", "def solve(): return 7"))
+	}
 
 	problem.Harness = map[string]spec.Harness{
 		"c":       {Before: "#include <stdio.h>", After: "int main() { printf(\"%d\", solve(31337)); }"},

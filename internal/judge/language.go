@@ -39,6 +39,8 @@ type Declared struct {
 	Highlight string `json:"highlight" yaml:"highlight"`
 	// File is the name that an unnamed source gets.
 	File string `json:"file" yaml:"file"`
+	// DialectOf names the language whose harness serves where a problem has none for this one.
+	DialectOf string `json:"dialect_of,omitempty" yaml:"dialect_of"`
 	// Shebang tells languages with one extension apart by a word in a script's first line.
 	Shebang string `json:"-" yaml:"shebang"`
 }

@@ -40,9 +40,10 @@ java:
   file: Main.java
   tools: [{name: javac, needs: [bin, lib, conf, release, /etc/java*, /etc/.java]}]
   version: ["{javac}", -version]
-  compile: ["{javac}", -J-XX:+UseSerialGC, -J-XX:TieredStopAtLevel=1, -J-XX:-UsePerfData, -J-Xss64m, -J-Xmx1g,
+  compile: ["{javac}", -J-XX:+UseSerialGC, -J-XX:TieredStopAtLevel=1, -J-XX:-UsePerfData, -J-Xss64m, -J-Xmx1g, -J-Xms256m,
             -encoding, UTF-8, -proc:none, -d, ., "{sources}"]
-  run: ["{javac.home}/bin/java", -XX:+UseSerialGC, -XX:-UsePerfData, -XX:ActiveProcessorCount=1, -XX:NewRatio=5,
+  # Under G1 one array may fill the heap, and Java 17 starts a third sooner.
+  run: ["{javac.home}/bin/java", -XX:+UseG1GC, -XX:-UsePerfData, -XX:ActiveProcessorCount=1,
         "-Xms{memory}m", "-Xmx{memory}m", "-Xss{stack}m", -Dfile.encoding=UTF-8, -DONLINE_JUDGE=true, -cp, "{dir}", "{class}"]
   named_after_class: true
   extra_memory_mb: 96
@@ -90,6 +91,7 @@ python3:
 
 pypy3:
   name: PyPy 3
+  dialect_of: python3
   extensions: [.py]
   highlight: python
   tools: [{name: pypy3, locate: [-c, "import sys; print(sys.executable)"]}]
@@ -201,7 +203,7 @@ kotlin:
             -nowarn, -d, ., "{sources}"]
   # Its compiler needs a third of the usual limit for an empty program.
   compile_seconds: 45
-  run: ["{java}", -XX:+UseSerialGC, -XX:-UsePerfData, -XX:ActiveProcessorCount=1, -XX:NewRatio=5,
+  run: ["{java}", -XX:+UseG1GC, -XX:-UsePerfData, -XX:ActiveProcessorCount=1,
         "-Xms{memory}m", "-Xmx{memory}m", "-Xss{stack}m", -Dfile.encoding=UTF-8, -DONLINE_JUDGE=true,
         -cp, "{dir}:{kotlinc.home}/lib/kotlin-stdlib.jar", "{class}"]
   extra_memory_mb: 96

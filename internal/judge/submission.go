@@ -84,7 +84,7 @@ func (s *session) assemble(l *language) ([]job.File, error) {
 			files[i].Content = bytes.TrimPrefix(files[i].Content, byteOrderMark)
 		}
 	}
-	harness := s.job.Revision.Harness[l.ID]
+	harness := l.HarnessIn(s.job.Revision)
 	s.conceal = newConcealer(harness, files[0].Content)
 	files[0].Content = surround(harness, files[0].Content)
 	added, err := readFiles(s.blobs, harness.Files)

@@ -3,6 +3,7 @@ package judge
 import (
 	"context"
 	"errors"
+	"log/slog"
 	"slices"
 	"strconv"
 	"sync"
@@ -94,6 +95,7 @@ func (v *verification) calibrate(ctx context.Context) (int64, error) {
 		}
 	}
 	if len(times) == 0 || v.pkg.TimeRule.StepMS <= 0 {
+		slog.Warn("no time limit is stored, and no accepted solution passes to derive one from", "problem", v.pkg.Slug, "using_ms", FallbackTimeMS)
 		return 0, errNoCalibration
 	}
 	return v.pkg.TimeRule.Limit(slices.Max(times)), nil

@@ -13,6 +13,8 @@ import (
 const (
 	helperName   = "podium-sandbox"
 	helperSocket = 3
+	// maxOpenFiles bounds what each process can hold in the buffers of pipes and sockets.
+	maxOpenFiles = 1024
 )
 
 // Any binary that imports this package can be the helper. During init the main goroutine is locked
@@ -115,5 +117,15 @@ func shield() error {
 		os.NewSyscallError("close_range", unix.CloseRange(helperSocket, math.MaxUint32, unix.CLOSE_RANGE_CLOEXEC)),
 		os.NewSyscallError("prctl", unix.Prctl(unix.PR_SET_DUMPABLE, 0, 0, 0, 0)),
 		os.NewSyscallError("sethostname", unix.Sethostname([]byte("sandbox"))),
-		os.NewSyscallError("setrlimit", unix.Setrlimit(unix.RLIMIT_CORE, &unix.Rlimit{})))
+		lowerLimit(unix.RLIMIT_CORE, 0), lowerLimit(unix.RLIMIT_NOFILE, maxOpenFiles))
+}
+
+// lowerLimit sets a limit that neither the helper nor its programs can raise again.
+func lowerLimit(resource int, value uint64) error {
+	var limit unix.Rlimit
+	if err := unix.Getrlimit(resource, &limit); err != nil {
+		return err
+	}
+	value = min(value, limit.Max)
+	return os.NewSyscallError("setrlimit", unix.Setrlimit(resource, &unix.Rlimit{Cur: value, Max: value}))
 }

@@ -35,12 +35,7 @@ func (s *sampler) settle() error {
 		}()
 	}
 	started.Wait()
-	var limit unix.Rlimit
-	if err := unix.Getrlimit(unix.RLIMIT_NPROC, &limit); err != nil {
-		return err
-	}
-	tasks := min(limit.Max, MaxTasks)
-	return os.NewSyscallError("setrlimit", unix.Setrlimit(unix.RLIMIT_NPROC, &unix.Rlimit{Cur: tasks, Max: tasks}))
+	return lowerLimit(unix.RLIMIT_NPROC, MaxTasks)
 }
 
 func (s *sampler) prepare(memoryLimit int64) error {
