@@ -100,3 +100,6 @@ func Code(err error) string {
 	}
 	return ""
 }
+
+// Seconds rounds a wait up to whole seconds, as people and Retry-After are told it.
+func Seconds(wait time.Duration) int { return int((wait + time.Second - 1) / time.Second) }

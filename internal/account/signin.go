@@ -1,0 +1,81 @@
+package account
+
+import (
+	"context"
+	"time"
+
+	"podium/internal/fault"
+	"podium/internal/limit"
+	"podium/internal/name"
+)
+
+// throttle counts failed sign-ins, and sign-ups. A hall shares one address, so an address alone is
+// allowed far more failures than a hall's typing produces; a name alone is allowed enough that a
+// stranger's guesses from one address cannot lock its owner out at another.
+type throttle struct {
+	nameAtAddress, name, address, signUps *limit.Limiter
+}
+
+func newThrottle() throttle {
+	return throttle{
+		nameAtAddress: limit.New(10, 20*time.Second),
+		name:          limit.New(100, 5*time.Second),
+		address:       limit.New(5000, 100*time.Millisecond),
+		signUps:       limit.New(2000, time.Second),
+	}
+}
+
+// take counts a failure in advance, and returns the function that takes it back.
+func (t throttle) take(userName, address string) (refund func(), err error) {
+	key := name.Key(userName)
+	var taken []func()
+	refund = func() {
+		for _, undo := range taken {
+			undo()
+		}
+	}
+	for _, bucket := range []struct {
+		limiter *limit.Limiter
+		key     string
+	}{{t.nameAtAddress, address + " " + key}, {t.name, key}, {t.address, address}} {
+		if wait := bucket.limiter.Take(bucket.key); wait > 0 {
+			refund()
+			return nil, fault.TooFast(wait, "too_many_sign_ins", "Too many wrong passwords. Try again in %d s.", fault.Seconds(wait))
+		}
+		taken = append(taken, func() { bucket.limiter.Refund(bucket.key) })
+	}
+	return refund, nil
+}
+
+// CheckPassword returns the user whose name and password these are. Failures are throttled.
+func (s *Service) CheckPassword(ctx context.Context, userName, password, address string) (*User, error) {
+	refund, err := s.throttle.take(userName, address)
+	if err != nil {
+		return nil, err
+	}
+	user, err := s.ByName(ctx, userName)
+	if fault.Is(err, fault.KindNotFound) {
+		user, err = new(User), nil
+	}
+	right := false
+	if err == nil {
+		right, err = matches(ctx, user.PasswordHash, password)
+	}
+	if err == nil && !right {
+		return nil, fault.SignedOut("wrong_password", "The user name or the password is wrong.")
+	}
+	refund()
+	return user, err
+}
+
+// SignUp creates a member's account for a visitor.
+func (s *Service) SignUp(ctx context.Context, userName, email, password, address string) (*User, error) {
+	if wait := s.throttle.signUps.Take(address); wait > 0 {
+		return nil, fault.TooFast(wait, "too_many_sign_ups", "Too many accounts were made from this address. Try again in %d s.", fault.Seconds(wait))
+	}
+	hash, err := HashPassword(ctx, password)
+	if err != nil {
+		return nil, err
+	}
+	return s.Create(ctx, NewUser{Name: userName, Email: email, PasswordHash: hash})
+}

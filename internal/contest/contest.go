@@ -1,0 +1,172 @@
+// Package contest owns contests, their tasks, entrants and juries, and the timers that start,
+// freeze and end them. Every change is made under the contest's ledger lock and commits with its
+// entries and its line in the audit log. It knows nothing of judging or of boards.
+package contest
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strconv"
+	"time"
+
+	"podium/internal/account"
+	"podium/internal/audit"
+	"podium/internal/bus"
+	"podium/internal/cache"
+	"podium/internal/db"
+	"podium/internal/event"
+	"podium/internal/fault"
+	"podium/internal/ledger"
+	"podium/internal/limit"
+	"podium/internal/name"
+	"podium/internal/problem"
+	"podium/internal/score"
+)
+
+// Contest is a contest with its tasks and jury. Those that a Service returns are shared, and must
+// not be changed.
+type Contest struct {
+	ID int64
+	Settings
+	State
+	// Tasks is in the order of the board's columns.
+	Tasks []*Task
+	// Jury holds roles by user id. Administrators need none.
+	Jury map[int64]JuryRole
+}
+
+// State is what has happened to a contest, as opposed to what its jury chose.
+type State struct {
+	Pauses []event.Pause `json:"pauses,omitempty"`
+	// Reached names the timed steps that the ledger has recorded.
+	Reached     []string  `json:"reached,omitempty"`
+	UnfrozenAt  time.Time `json:"unfrozen_at,omitzero"`
+	FinalizedAt time.Time `json:"finalized_at,omitzero"`
+}
+
+// Scoring returns all of the contest that affects its board.
+func (c *Contest) Scoring() event.Settings {
+	return event.Settings{
+		Rules: c.Rules, StartsAt: c.StartsAt, EndsAt: c.EndsAt, FreezesAt: c.FreezesAt, Pauses: c.Pauses, Options: c.Options,
+	}
+}
+
+// Clock returns the schedule of an entrant, or for nil that of the contest.
+func (c *Contest) Clock(entrant *Entrant) *score.Clock {
+	scoring := c.Scoring()
+	var own *event.Entrant
+	if entrant != nil {
+		own = &event.Entrant{StartsAt: entrant.StartsAt, EndsAt: entrant.EndsAt}
+	}
+	return new(score.NewClock(&scoring, own))
+}
+
+// Phase returns where the contest stands now.
+func (c *Contest) Phase() score.Phase { return c.Clock(nil).Phase(time.Now()) }
+
+// Service holds the contests of a site.
+type Service struct {
+	db       *db.DB
+	bus      *bus.Bus
+	ledger   *ledger.Ledger
+	audit    *audit.Log
+	accounts *account.Service
+	problems *problem.Service
+
+	ids      *cache.Cache[int64]
+	contests *cache.Cache[*Contest]
+	// memberships holds an entrant's id, or 0, by contest and user.
+	memberships *cache.Cache[int64]
+	entrants    *cache.Cache[*Entrant]
+
+	// entryGuesses counts each user's wrong entry and invitation codes.
+	entryGuesses *limit.Limiter
+}
+
+// New returns the contests in a database. Their timers run once RunClock is called.
+func New(database *db.DB, messages *bus.Bus, ledgers *ledger.Ledger, log *audit.Log, accounts *account.Service, problems *problem.Service) *Service {
+	return &Service{
+		db: database, bus: messages, ledger: ledgers, audit: log, accounts: accounts, problems: problems,
+		ids:         cache.New[int64](messages, "contest-ids", 10_000),
+		contests:    cache.New[*Contest](messages, "contests", 2000),
+		memberships: cache.New[int64](messages, "memberships", 100_000),
+		entrants:    cache.New[*Entrant](messages, "entrants", 50_000),
+
+		entryGuesses: limit.New(30, 10*time.Second),
+	}
+}
+
+func key(id int64) string { return strconv.FormatInt(id, 10) }
+
+// BySlug returns a contest, usually without a query. Who may see it is the caller's business.
+func (s *Service) BySlug(ctx context.Context, slug string) (*Contest, error) {
+	id, err := s.ids.Get(ctx, name.Key(slug), func(ctx context.Context) (id int64, err error) {
+		found, err := s.db.Find(ctx, &id, "SELECT id FROM contests WHERE slug_key = ?", name.Key(slug))
+		if err == nil && !found {
+			err = NotFound(slug)
+		}
+		return id, err
+	})
+	if err != nil {
+		return nil, err
+	}
+	return s.ByID(ctx, id)
+}
+
+// NotFound answers for a contest that is absent, or that the caller may not know of.
+func NotFound(slug string) error {
+	return fault.NotFound("contest_not_found", "There is no contest called %s, or it is private.", slug)
+}
+
+type contestRow struct {
+	ID       int64             `db:"id"`
+	Settings db.JSON[Settings] `db:"settings"`
+	State    db.JSON[State]    `db:"state"`
+}
+
+func (r contestRow) contest() *Contest {
+	return &Contest{ID: r.ID, Settings: r.Settings.V, State: r.State.V}
+}
+
+// ByID returns a contest, usually without a query. In a transaction it returns a fresh copy.
+func (s *Service) ByID(ctx context.Context, id int64) (*Contest, error) {
+	return s.contests.Get(ctx, key(id), func(ctx context.Context) (*Contest, error) {
+		var row contestRow
+		if err := s.db.Get(ctx, &row, "SELECT id, settings, state FROM contests WHERE id = ?", id); err != nil {
+			return nil, err
+		}
+		contest := row.contest()
+		return contest, cmp.Or(s.loadTasks(ctx, contest), s.loadJury(ctx, contest))
+	})
+}
+
+// List returns the contests that a user may read, newest first and without their Tasks and Jury.
+func (s *Service) List(ctx context.Context, user *account.User, page db.Page) (contests []*Contest, next int64, err error) {
+	var rows []contestRow
+	err = s.db.Select(ctx, &rows, `SELECT id, settings, state FROM contests c WHERE id < ? AND (? OR is_public
+			OR EXISTS (SELECT 1 FROM jurors j WHERE j.contest_id = c.id AND j.user_id = ?)
+			OR EXISTS (SELECT 1 FROM entrant_members m WHERE m.contest_id = c.id AND m.user_id = ?))
+		ORDER BY id DESC LIMIT ?`, page.Below(), user.IsAdmin(), user.Ref(), user.Ref(), page.Fetch())
+	rows, next = db.Cut(page, rows, func(r contestRow) int64 { return r.ID })
+	for _, row := range rows {
+		contests = append(contests, row.contest())
+	}
+	return contests, next, err
+}
+
+// Task returns the task of a label, in any case, or nil. Who may see it is the caller's business.
+func (c *Contest) Task(label string) *Task {
+	labelKey := name.Key(label)
+	return c.findTask(func(t *Task) bool { return t.labelKey == labelKey })
+}
+
+// TaskByID returns a task, or nil if the contest has none with that id.
+func (c *Contest) TaskByID(id int64) *Task { return c.findTask(func(t *Task) bool { return t.ID == id }) }
+
+func (c *Contest) findTask(wanted func(*Task) bool) *Task {
+	if index := slices.IndexFunc(c.Tasks, wanted); index >= 0 {
+		return c.Tasks[index]
+	}
+	return nil
+}

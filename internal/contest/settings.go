@@ -1,0 +1,145 @@
+package contest
+
+import (
+	"cmp"
+	"time"
+
+	"podium/internal/event"
+	"podium/internal/fault"
+	"podium/internal/locale"
+	"podium/internal/name"
+	"podium/internal/score"
+)
+
+// Visibility says who may read a contest.
+type Visibility string
+
+// A public contest can be read by anyone, a private one by its entrants and jury.
+const (
+	Public  Visibility = "public"
+	Private Visibility = "private"
+)
+
+// Entry says how people get into a contest.
+type Entry string
+
+// The ways in.
+const (
+	EntryOpen Entry = "open"
+	EntryCode Entry = "code"
+	EntryJury Entry = "jury"
+)
+
+// Feedback says how much of a judgement its entrant sees.
+type Feedback string
+
+// The levels of feedback. Each includes those before it.
+const (
+	// FeedbackVerdict is the verdict, the score and the compiler's message.
+	FeedbackVerdict Feedback = "verdict"
+	// FeedbackTests adds each test's verdict, time and memory, and what the checker wrote for entrants.
+	FeedbackTests Feedback = "tests"
+	// FeedbackFull adds the input, output and answer of failed tests.
+	FeedbackFull Feedback = "full"
+)
+
+// Limits of the settings.
+const (
+	MaxTeamSize             = 1000
+	MaxSubmissionsPerMinute = 10_000
+	MaxLanguages            = 100
+)
+
+// Settings is what a jury chooses. It is stored as it is, and is the API's form of a contest.
+type Settings struct {
+	Slug        string      `json:"slug"`
+	Title       string      `json:"title"`
+	Description string      `json:"description,omitempty" doc:"Markdown."`
+	Rules       event.Rules `json:"rules"`
+	StartsAt    time.Time   `json:"starts_at"`
+	EndsAt      time.Time   `json:"ends_at"`
+	FreezesAt   *time.Time  `json:"freezes_at,omitempty"`
+	Visibility  Visibility  `json:"visibility" required:"false" doc:"public or private, the default."`
+	// Entry and Feedback are empty while they follow the visibility and the rules.
+	Entry                Entry    `json:"entry,omitempty" doc:"open (the default for a public contest), code or jury."`
+	EntryCode            string   `json:"entry_code,omitempty" doc:"Only the jury sees it. One is made if it is needed and missing."`
+	TeamSize             int      `json:"team_size" required:"false" doc:"The most members of an entrant; 1, the default, for no teams."`
+	SubmissionsPerMinute int      `json:"submissions_per_minute" required:"false" doc:"For each entrant; 20 by default, 0 for no limit."`
+	Feedback             Feedback `json:"feedback,omitempty" doc:"verdict (the default under icpc and ctf), tests or full."`
+	Languages            []string `json:"languages,omitempty" doc:"The ids of the allowed languages; all if empty."`
+	Medals               Medals   `json:"medals,omitzero" required:"false"`
+	event.Options
+}
+
+// Medals says how many of each are awarded.
+type Medals struct {
+	Gold   int `json:"gold,omitempty" minimum:"0" maximum:"100000"`
+	Silver int `json:"silver,omitempty" minimum:"0" maximum:"100000"`
+	Bronze int `json:"bronze,omitempty" minimum:"0" maximum:"100000"`
+}
+
+// DefaultSettings holds the value of each setting that a jury leaves out.
+func DefaultSettings() Settings {
+	return Settings{Visibility: Private, TeamSize: 1, SubmissionsPerMinute: 20}
+}
+
+// EntryMode returns how people get in.
+func (s *Settings) EntryMode() Entry {
+	if s.Visibility == Public {
+		return cmp.Or(s.Entry, EntryOpen)
+	}
+	return cmp.Or(s.Entry, EntryJury)
+}
+
+// PassOrFail reports whether only an accept counts, so that judging can stop at the first failure.
+func (s *Settings) PassOrFail() bool { return s.Rules == event.ICPC || s.Rules == event.CTF }
+
+// FeedbackLevel returns how much of a judgement its entrant sees.
+func (s *Settings) FeedbackLevel() Feedback {
+	if s.PassOrFail() {
+		return cmp.Or(s.Feedback, FeedbackVerdict)
+	}
+	return cmp.Or(s.Feedback, FeedbackTests)
+}
+
+// normalize puts the settings in their stored form, and refuses those that make no sense.
+func (c *Contest) normalize() error {
+	c.StartsAt, c.EndsAt, c.FreezesAt = stored(c.StartsAt), stored(c.EndsAt), storedIfSet(c.FreezesAt)
+	if err := cmp.Or(
+		name.CheckSlug(locale.Say("The slug"), c.Slug),
+		name.RequiredLine(locale.Say("The title"), &c.Title),
+		name.Prose(locale.Say("The description"), c.Description, name.MaxProse),
+		name.Line(locale.Say("The entry code"), &c.EntryCode),
+		score.ValidateSettings(c.Scoring()),
+	); err != nil {
+		return err
+	}
+	if c.EntryMode() == EntryCode && c.EntryCode == "" {
+		c.EntryCode = name.Code(10)
+	}
+	switch entry, feedback := c.EntryMode(), c.FeedbackLevel(); {
+	case c.Visibility != Public && c.Visibility != Private:
+		return fault.Invalid("invalid_visibility", "%q is not a visibility. Use public or private.", c.Visibility)
+	case entry != EntryOpen && entry != EntryCode && entry != EntryJury:
+		return fault.Invalid("invalid_entry", "%q is not a way to enter. Use open, code or jury.", entry)
+	case feedback != FeedbackVerdict && feedback != FeedbackTests && feedback != FeedbackFull:
+		return fault.Invalid("invalid_feedback", "%q is not a level of feedback. Use verdict, tests or full.", feedback)
+	case c.TeamSize < 1 || c.TeamSize > MaxTeamSize:
+		return fault.Invalid("invalid_team_size", "The team size must be from 1 to %d.", MaxTeamSize)
+	case c.SubmissionsPerMinute < 0 || c.SubmissionsPerMinute > MaxSubmissionsPerMinute:
+		return fault.Invalid("invalid_rate", "Submissions per minute must be from 0, for no limit, to %d.", MaxSubmissionsPerMinute)
+	case len(c.Languages) > MaxLanguages:
+		return fault.Invalid("too_many_languages", "A contest can list at most %d languages.", MaxLanguages)
+	}
+	return nil
+}
+
+// stored cuts a time to what the ledger keeps, so that the board and the server agree on it.
+func stored(t time.Time) time.Time { return t.UTC().Truncate(time.Microsecond) }
+
+func storedIfSet(t *time.Time) *time.Time {
+	if t == nil {
+		return nil
+	}
+	return new(stored(*t))
+}

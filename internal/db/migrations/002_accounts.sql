@@ -1,0 +1,43 @@
+CREATE TABLE users (
+    id {id},
+    name {key} NOT NULL,
+    name_key {key} NOT NULL UNIQUE,
+    display_name {text} NOT NULL,
+    email {key} NOT NULL,
+    -- Empty for an account that cannot sign in with a password.
+    password_hash {key} NOT NULL,
+    role {key} NOT NULL,
+    -- The hash of a blob, or empty.
+    avatar {key} NOT NULL,
+    created_at BIGINT NOT NULL
+) {options};
+CREATE INDEX users_by_role ON users (role);
+
+-- Sessions, API tokens and one-time links. Only the SHA-256 of each secret is kept.
+CREATE TABLE credentials (
+    id {id},
+    -- NULL for the link that creates the first administrator.
+    user_id BIGINT,
+    kind {key} NOT NULL,
+    secret_hash {key} NOT NULL UNIQUE,
+    label {text} NOT NULL,
+    created_at BIGINT NOT NULL,
+    -- 0 for never.
+    expires_at BIGINT NOT NULL,
+    FOREIGN KEY (user_id) REFERENCES users (id)
+) {options};
+CREATE INDEX credentials_by_user ON credentials (user_id, kind);
+
+CREATE TABLE audit_entries (
+    id {id},
+    -- NULL for what concerns the whole site.
+    contest_id BIGINT,
+    -- NULL for what Podium or a command did.
+    user_id BIGINT,
+    action {key} NOT NULL,
+    description {text} NOT NULL,
+    reason {text} NOT NULL,
+    happened_at BIGINT NOT NULL,
+    FOREIGN KEY (user_id) REFERENCES users (id)
+) {options};
+CREATE INDEX audit_entries_by_contest ON audit_entries (contest_id, id);

@@ -1,0 +1,109 @@
+// Package name says what people may call things: slugs in addresses, user names, and the short and
+// long texts beside them. It does not know what is being named.
+package name
+
+import (
+	"crypto/rand"
+	"regexp"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/cases"
+	"golang.org/x/text/unicode/norm"
+
+	"podium/internal/fault"
+	"podium/internal/locale"
+)
+
+// Limits, in characters.
+const (
+	MaxSlug  = 64
+	MaxLine  = 200
+	MaxProse = 200_000
+)
+
+var (
+	slugPattern = regexp.MustCompile(`^[A-Za-z0-9_][A-Za-z0-9_.-]*$`)
+	notSlug     = regexp.MustCompile(`[^a-z0-9_]+`)
+	userPattern = regexp.MustCompile(`^[\pL\pN_][\pL\pM\pN_.@+-]*$`)
+)
+
+// Key returns the form under which names that differ only in case or width are the same. It fits a
+// {key} column.
+func Key(text string) string {
+	key := []rune(cases.Fold().String(norm.NFKC.String(text)))
+	return strings.TrimSpace(string(key[:min(len(key), 191)]))
+}
+
+// CheckSlug refuses what cannot stand in an address as it is.
+func CheckSlug(what locale.Phrase, slug string) error {
+	if len(slug) > MaxSlug || !slugPattern.MatchString(slug) {
+		return fault.Invalid("invalid_slug",
+			"%s must be 1 to %d English letters, digits, dots, dashes or underscores, and cannot begin with a dot or a dash.", what, MaxSlug)
+	}
+	return nil
+}
+
+// Slug makes a slug from any text, leaving room for a suffix. It is empty if nothing is left.
+func Slug(text string) string {
+	slug := strings.Trim(notSlug.ReplaceAllString(Key(text), "-"), "-")
+	return strings.TrimRight(slug[:min(len(slug), MaxSlug-8)], "-")
+}
+
+// CheckUser refuses what cannot be a user's name.
+func CheckUser(user string) error {
+	if utf8.RuneCountInString(user) > MaxSlug || !userPattern.MatchString(user) {
+		return fault.Invalid("invalid_name",
+			"A user name must be 1 to %d letters, digits or the signs _ . @ + -, and begin with a letter or a digit.", MaxSlug)
+	}
+	return nil
+}
+
+// Line trims a one-line text that may be empty, and refuses one that is too long or has control
+// characters.
+func Line(what locale.Phrase, text *string) error {
+	*text = strings.TrimSpace(*text)
+	if utf8.RuneCountInString(*text) > MaxLine {
+		return fault.Invalid("too_long", "%s can have at most %d characters.", what, MaxLine)
+	}
+	if strings.ContainsFunc(*text, unicode.IsControl) {
+		return fault.Invalid("invalid_text", "%s must be one line, without control characters.", what)
+	}
+	return nil
+}
+
+// RequiredLine is Line for a text that cannot be empty.
+func RequiredLine(what locale.Phrase, text *string) error {
+	if err := Line(what, text); err != nil {
+		return err
+	}
+	return Required(what, *text)
+}
+
+// Required refuses a text of nothing but blanks.
+func Required(what locale.Phrase, text string) error {
+	if strings.TrimSpace(text) == "" {
+		return fault.Invalid("missing_field", "%s cannot be empty.", what)
+	}
+	return nil
+}
+
+// Prose refuses a text of more than limit characters.
+func Prose(what locale.Phrase, text string, limit int) error {
+	if utf8.RuneCountInString(text) > limit {
+		return fault.Invalid("too_long", "%s can have at most %d characters.", what, limit)
+	}
+	return nil
+}
+
+// Code returns a random text that is easy to read from paper, of 5 bits a character.
+func Code(length int) string {
+	const alphabet = "abcdefghijkmnpqrstuvwxyz23456789"
+	code := make([]byte, length)
+	rand.Read(code)
+	for i, random := range code {
+		code[i] = alphabet[random%32]
+	}
+	return string(code)
+}

@@ -1,0 +1,112 @@
+package problem
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"strings"
+
+	"golang.org/x/text/language"
+
+	"podium/internal/fault"
+	"podium/internal/spec"
+)
+
+// shownSampleBytes bounds how much of a sample stands in the page. The whole can be downloaded.
+const shownSampleBytes = 16 << 10
+
+// Statement returns the statement that best suits the reader's languages, which are BCP 47 tags.
+func (p *Problem) Statement(wanted ...string) spec.Statement {
+	if len(p.Statements) == 0 {
+		return spec.Statement{}
+	}
+	tags := make([]language.Tag, len(p.Statements))
+	for i, statement := range p.Statements {
+		tags[i] = language.Make(statement.Language)
+	}
+	_, index := language.MatchStrings(language.NewMatcher(tags), append(wanted, "en")...)
+	return p.Statements[index]
+}
+
+// PDFName is the name among a problem's public files of a statement's PDF.
+func PDFName(statement spec.Statement) string { return "statement." + statement.Language + ".pdf" }
+
+// Sample is a test that everyone who reads the problem sees.
+type Sample struct {
+	Input  SampleFile `json:"input"`
+	Answer SampleFile `json:"answer"`
+}
+
+// SampleFile is one side of a sample.
+type SampleFile struct {
+	// Name is its name among the problem's public files.
+	Name string `json:"name"`
+	Text string `json:"text"`
+	// Cut says that Text is only the start.
+	Cut bool `json:"cut,omitempty"`
+}
+
+// sampleFiles returns the input and the answer of each sample, in turn. An interactive problem has
+// none, since its input files are the interactor's secret.
+func sampleFiles(revision *spec.Revision) (files []spec.File) {
+	for _, test := range revision.Tests {
+		if test.Sample && revision.Kind != spec.Interactive {
+			stem := fmt.Sprintf("sample-%d", len(files)/2+1)
+			files = append(files, spec.File{Name: stem + ".in", Blob: test.Input}, spec.File{Name: stem + ".ans", Blob: test.Answer})
+		}
+	}
+	return files
+}
+
+// Samples returns the samples of a problem's present revision.
+func (s *Service) Samples(ctx context.Context, problem *Problem) ([]Sample, error) {
+	revision, err := s.Revision(ctx, problem.RevisionID)
+	if err != nil {
+		return nil, err
+	}
+	files := sampleFiles(revision)
+	samples := make([]Sample, len(files)/2)
+	for i, file := range files {
+		side := &samples[i/2].Input
+		if i%2 == 1 {
+			side = &samples[i/2].Answer
+		}
+		side.Name, side.Cut = file.Name, file.Size > shownSampleBytes
+		if side.Text, err = s.Excerpt(file.Blob, shownSampleBytes); err != nil {
+			return nil, err
+		}
+	}
+	return samples, nil
+}
+
+// Excerpt returns the start of a stored file as text.
+func (s *Service) Excerpt(stored spec.Blob, limit int64) (string, error) {
+	file, err := s.blobs.Open(stored.Hash)
+	if err != nil {
+		return "", err
+	}
+	defer file.Close()
+	start, err := io.ReadAll(io.LimitReader(file, limit))
+	return strings.ToValidUTF8(string(start), "\uFFFD"), err
+}
+
+// PublicFile returns what readers of the statement may download under a name: an attachment, a
+// PDF statement or a sample.
+func (s *Service) PublicFile(ctx context.Context, problem *Problem, fileName string) (spec.File, error) {
+	revision, err := s.Revision(ctx, problem.RevisionID)
+	if err != nil {
+		return spec.File{}, err
+	}
+	files := append(sampleFiles(revision), problem.Attachments...)
+	for _, statement := range problem.Statements {
+		if statement.PDF != nil {
+			files = append(files, spec.File{Name: PDFName(statement), Blob: *statement.PDF})
+		}
+	}
+	for _, file := range files {
+		if file.Name == fileName {
+			return file, nil
+		}
+	}
+	return spec.File{}, fault.NotFound("file_not_found", "The problem has no file called %s.", fileName)
+}
