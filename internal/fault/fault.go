@@ -1,7 +1,7 @@
 // Package fault holds the refusals that a person may be shown. Any other error is Podium's own
 // failure: it is logged, and the person is only told that something went wrong.
 //
-// It knows nothing of HTTP or of languages. A refusal keeps its English format and arguments
+// It knows nothing of requests or of languages. A refusal keeps its English format and arguments
 // apart, so that a page can look the format up in its catalogue.
 package fault
 

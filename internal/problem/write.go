@@ -15,9 +15,6 @@ import (
 	"podium/internal/spec"
 )
 
-// defaultTimeMS is the limit of a package that stores none and has no solution to derive it from.
-const defaultTimeMS = 10_000
-
 // KeepFiles copies a package's files from the scratch store that it was read into to the site's.
 // It comes before Create, outside the transaction, since it may take minutes.
 func (s *Service) KeepFiles(ctx context.Context, pack spec.Package, from *blob.Dir) error {
@@ -66,10 +63,6 @@ func (s *Service) Create(ctx context.Context, owner *account.User, pack spec.Pac
 			Source: pack.Source, Tags: pack.Tags, Color: pack.Color, Statements: pack.Statements, Attachments: pack.Attachments,
 			TimeRule: pack.TimeRule, Solutions: pack.Solutions, Warnings: pack.Warnings,
 		},
-	}
-	if needsTimeLimit(&pack.Revision) && len(problem.Calibrators()) == 0 {
-		pack.Revision.Limits.TimeMS = defaultTimeMS
-		problem.Warnings = append(problem.Warnings, "The package has no time limit and no accepted solution to derive one from, so it is 10 s.")
 	}
 	if err := problem.check(); err != nil {
 		return nil, err

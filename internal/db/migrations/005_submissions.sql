@@ -1,5 +1,5 @@
 -- What was sent never changes. The columns from generation on repeat the judgement that counts,
--- under the jury's ruling, so that lists need no join.
+-- so that lists need no join.
 CREATE TABLE submissions (
     id {id},
     purpose {key} NOT NULL,
@@ -18,11 +18,13 @@ CREATE TABLE submissions (
     retry_key {key},
     retry_digest {key},
     generation INTEGER NOT NULL,
-    verdict SMALLINT NOT NULL,
+    judged_verdict SMALLINT NOT NULL,
     score BIGINT NOT NULL,
     time_ms BIGINT NOT NULL,
     memory_kb BIGINT NOT NULL,
     ruling {text},
+    -- The ruling's verdict if it has one, and otherwise the judged one.
+    verdict SMALLINT NOT NULL,
     UNIQUE (retry_key),
     FOREIGN KEY (user_id) REFERENCES users (id),
     FOREIGN KEY (problem_id) REFERENCES problems (id)
@@ -44,13 +46,12 @@ CREATE TABLE submission_files (
 CREATE TABLE workers (
     id {id},
     name {key} NOT NULL,
-    -- NULL for the worker inside a server, which needs no token.
-    token_hash {key} UNIQUE,
+    -- For the worker inside a server, which needs no token, this holds the server's identity.
+    token_hash {key} NOT NULL UNIQUE,
     is_revoked BOOLEAN NOT NULL,
     -- What the worker last said of itself: slots, sandbox, languages.
     report {text} NOT NULL,
-    seen_at BIGINT NOT NULL,
-    UNIQUE (name)
+    seen_at BIGINT NOT NULL
 ) {options};
 
 -- The primary key is what keeps a job to one result.

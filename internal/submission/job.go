@@ -1,0 +1,30 @@
+package submission
+
+import (
+	"context"
+
+	"podium/internal/job"
+	"podium/internal/problem"
+)
+
+// buildJob returns what a worker needs to judge a queued submission. A refusal means that it never
+// can be.
+func (s *Service) buildJob(ctx context.Context, queued queued, target *problem.Problem) (work job.Job, err error) {
+	revision, err := s.Problems.Revision(ctx, queued.RevisionID)
+	if err != nil {
+		return work, err
+	}
+	if queued.Purpose == ForReference {
+		return s.referenceJob(target, *revision, queued.Text)
+	}
+	work = job.Job{Revision: *revision, Language: queued.Language, StopAtFailure: len(revision.Subtasks) == 0}
+	if queued.ContestID != 0 {
+		host, err := s.Contests.ByID(ctx, queued.ContestID)
+		if err != nil {
+			return work, err
+		}
+		work.StopAtFailure = host.PassOrFail()
+	}
+	work.Files, err = s.Files(ctx, queued.SubmissionID)
+	return work, err
+}

@@ -1,0 +1,127 @@
+package submission
+
+import (
+	"cmp"
+	"context"
+	"log/slog"
+	"strings"
+	"time"
+
+	"podium/internal/db"
+	"podium/internal/event"
+	"podium/internal/fault"
+	"podium/internal/job"
+	"podium/internal/live"
+	"podium/internal/spec"
+)
+
+const (
+	// maxFailures is how many faults of the judge make a job SE.
+	maxFailures = 3
+	// retryDelay is how long a worker leaves a job that it failed at to the others.
+	retryDelay = 2 * time.Second
+	// TopicSubmissions is the notice that tells the jury's pages of a submission that needs it.
+	TopicSubmissions = "submissions"
+)
+
+// Judgement is one result for a submission.
+type Judgement struct {
+	Generation int32 `db:"generation"`
+	RevisionID int64 `db:"revision_id"`
+	// Worker is the name of the worker that judged.
+	Worker string              `db:"worker"`
+	Result db.JSON[job.Result] `db:"result"`
+	// Failure says why the verdict is SE.
+	Failure  string  `db:"failure"`
+	JudgedAt db.Time `db:"judged_at"`
+}
+
+// Judgement returns one generation of a submission's judgement, or nil if there is none yet.
+func (s *Service) Judgement(ctx context.Context, submissionID int64, generation int32) (*Judgement, error) {
+	judgement := new(Judgement)
+	found, err := s.DB.Find(ctx, judgement, `SELECT j.generation, j.revision_id, COALESCE(w.name, '') AS worker, j.result, j.failure, j.judged_at
+		FROM judgements j LEFT JOIN workers w ON w.id = j.worker_id WHERE j.submission_id = ? AND j.generation = ?`, submissionID, generation)
+	if !found {
+		return nil, err
+	}
+	return judgement, nil
+}
+
+// Finish ends a lease. Only the job's present lease is heard, and only once. A fault of the judge
+// puts the job back for another worker, and the third makes it SE.
+func (q *Queue) Finish(ctx context.Context, outcome job.Outcome) error {
+	s, ticket := q.service, outcome.Ticket
+	var held queued
+	if found, err := s.DB.Find(ctx, &held, selectQueued+"WHERE j.id = ? AND j.lease = ? AND j.lease <> ''", ticket.Job, ticket.Lease); !found {
+		return cmp.Or(err, errLeaseLost)
+	}
+	switch result := outcome.Result; {
+	case result != nil && (result.Verdict == spec.Unjudged || result.Score < 0):
+		return fault.Invalid("invalid_result", "A result needs a verdict, and a score that is not negative.")
+	case result != nil:
+		return q.store(ctx, held, ticket, *result, "")
+	case outcome.Failure == "":
+		return s.requeue(ctx, ticket, "leases = leases - 1, held_until = ?", db.Time{})
+	case held.Failures+1 >= maxFailures:
+		return q.giveUp(ctx, held, ticket, outcome.Failure)
+	}
+	slog.Warn("judging failed and will be tried again", "submission", held.SubmissionID, "cause", outcome.Failure)
+	return s.requeue(ctx, ticket, "failures = failures + 1, held_until = ?", db.At(time.Now().Add(retryDelay)))
+}
+
+func (s *Service) requeue(ctx context.Context, ticket job.Ticket, set string, heldUntil db.Time) error {
+	if held, err := s.DB.Update(ctx, "UPDATE jobs SET lease = '', "+set+" WHERE id = ? AND lease = ?", heldUntil, ticket.Job, ticket.Lease); !held {
+		return cmp.Or(err, errLeaseLost)
+	}
+	s.wakeWorkers(ctx)
+	return nil
+}
+
+// giveUp ends a job as SE, which costs its entrant nothing, and tells the jury.
+func (q *Queue) giveUp(ctx context.Context, held queued, ticket job.Ticket, failure string) error {
+	failure = strings.ToValidUTF8(strings.ReplaceAll(failure[:min(len(failure), 16<<10)], "\x00", ""), "\uFFFD")
+	if err := q.store(ctx, held, ticket, job.Result{Verdict: spec.SystemError}, failure); err != nil {
+		return err
+	}
+	slog.Error("a submission could not be judged", "submission", held.SubmissionID, "cause", failure)
+	if held.ContestID != 0 {
+		q.service.Boards.Notify(held.ContestID, live.Jury, TopicSubmissions)
+	}
+	return nil
+}
+
+// store commits a judgement with the end of its job and, if it counts on a board, its ledger entry.
+func (q *Queue) store(ctx context.Context, held queued, ticket job.Ticket, result job.Result, failure string) error {
+	s := q.service
+	change := func(ctx context.Context) ([]event.Entry, error) {
+		if ended, err := s.DB.Update(ctx, "DELETE FROM jobs WHERE id = ? AND lease = ?", ticket.Job, ticket.Lease); !ended {
+			return nil, cmp.Or(err, errLeaseLost)
+		}
+		now := db.Now()
+		err := s.DB.Exec(ctx, `INSERT INTO judgements (submission_id, generation, revision_id, worker_id, verdict, score, result, failure, judged_at)
+			VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)`, held.SubmissionID, held.Generation, held.RevisionID, q.workerID,
+			int64(result.Verdict), int64(result.Score), db.AsJSON(result), failure, now)
+		if err != nil {
+			return nil, err
+		}
+		// A verdict that is there before the awaited judgement is the jury's, and stays.
+		counts, err := s.DB.Update(ctx, `UPDATE submissions SET verdict = CASE WHEN verdict = 0 THEN ? ELSE verdict END,
+			judged_verdict = ?, score = ?, time_ms = ?, memory_kb = ? WHERE id = ? AND generation = ?`,
+			int64(result.Verdict), int64(result.Verdict), int64(result.Score), result.TimeMS, result.MemoryKB, held.SubmissionID, held.Generation)
+		if !counts {
+			return nil, err
+		}
+		return []event.Entry{event.Judge(now.Time, event.Judgement{
+			Submission: held.SubmissionID, Generation: held.Generation, Verdict: result.Verdict, Score: result.Score, Subtasks: result.Subtasks,
+		})}, nil
+	}
+	if held.Purpose == ForContest {
+		return s.Ledger.Write(ctx, held.ContestID, change)
+	}
+	return s.DB.Tx(ctx, func(ctx context.Context) error {
+		if _, err := change(ctx); err != nil || held.Priority != calibration {
+			return err
+		}
+		return q.calibrate(ctx, held.ProblemID)
+	})
+}

@@ -1,0 +1,194 @@
+package submission
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"io"
+	"time"
+
+	"podium/internal/contest"
+	"podium/internal/db"
+	"podium/internal/fault"
+	"podium/internal/job"
+)
+
+// priority orders jobs; the lowest goes first. The numbers are stored, with room between them.
+type priority int
+
+const (
+	// calibration derives a time limit, for which other jobs may be waiting.
+	calibration priority = 10
+	liveContest priority = 20
+	practice    priority = 40
+	background  priority = 60
+)
+
+const (
+	queueTopic = "queue/ready"
+	// turnSpacing is how far behind an owner's waiting job its next one is placed. Others' jobs come
+	// in between, so a flood delays only its sender, and still nothing waits for ever.
+	turnSpacing = 10 * time.Second
+	// maxLeases ends a job that takes every worker down with it. It is well above maxFailures,
+	// because restarting a server also costs the job in hand a lease.
+	maxLeases = 10
+)
+
+func (s *Service) wakeWorkers(ctx context.Context) {
+	db.AfterCommit(ctx, func() { s.Bus.Publish(queueTopic, "") })
+}
+
+// enqueue asks for one generation of a submission's judgement.
+func (s *Service) enqueue(ctx context.Context, submission *Submission, generation int32, urgency priority) error {
+	owner := cmp.Or(submission.EntrantID, -submission.UserID)
+	var last db.Time
+	if err := s.DB.Get(ctx, &last, "SELECT MAX(turn) FROM jobs WHERE owner = ? AND priority = ?", owner, int64(urgency)); err != nil {
+		return err
+	}
+	turn := db.Now()
+	if spaced := last.Add(turnSpacing); spaced.After(turn.Time) {
+		turn = db.At(spaced)
+	}
+	s.wakeWorkers(ctx)
+	return s.DB.Exec(ctx, `INSERT INTO jobs (submission_id, generation, priority, turn, owner, lease, held_until, worker_id, revision_id, leases, failures, created_at)
+		VALUES (?, ?, ?, ?, ?, '', 0, 0, 0, 0, 0, ?)`, submission.ID, generation, int64(urgency), turn, owner, db.Now())
+}
+
+// queued is a job with what is needed of its submission.
+type queued struct {
+	ID         int64    `db:"id"`
+	Generation int32    `db:"generation"`
+	Priority   priority `db:"priority"`
+	HeldUntil  db.Time  `db:"held_until"`
+	RevisionID int64    `db:"revision_id"`
+	Leases     int      `db:"leases"`
+	Failures   int      `db:"failures"`
+
+	SubmissionID int64   `db:"submission_id"`
+	Purpose      Purpose `db:"purpose"`
+	ProblemID    int64   `db:"problem_id"`
+	ContestID    int64   `db:"contest_id"`
+	Language     string  `db:"language"`
+	Text         string  `db:"text"`
+}
+
+const selectQueued = `SELECT j.id, j.generation, j.priority, j.held_until, j.revision_id, j.leases, j.failures,
+		j.submission_id, s.purpose, s.problem_id, s.contest_id, s.language, s.text
+	FROM jobs j JOIN submissions s ON s.id = j.submission_id `
+
+// Lease returns the most urgent job in one of the languages. It waits for one, making no query
+// while nothing happens, until ctx ends or the patience, unless 0, runs out; then it returns nil.
+func (q *Queue) Lease(ctx context.Context, languages []string, patience time.Duration) (*job.Lease, error) {
+	ready, cancelReady := q.service.Bus.Wakeups(queueTopic)
+	defer cancelReady()
+	// A jury that lets a task be judged again changes the contest, not the queue.
+	changed, cancelChanged := q.service.Bus.Wakeups(contest.ChangedTopic)
+	defer cancelChanged()
+	var givenUp <-chan time.Time
+	if patience > 0 {
+		givenUp = time.After(patience)
+	}
+	for {
+		now := db.Now()
+		if lease, err := q.claim(ctx, languages, now); lease != nil || err != nil {
+			return lease, err
+		}
+		var nextFree db.Time
+		if err := q.service.DB.Get(ctx, &nextFree, "SELECT MIN(held_until) FROM jobs WHERE held_until > ?", now); err != nil {
+			return nil, err
+		}
+		var freed <-chan time.Time
+		if !nextFree.IsZero() {
+			freed = time.After(time.Until(nextFree.Time))
+		}
+		select {
+		case <-ready:
+		case <-changed:
+		case <-freed:
+		case <-givenUp:
+			return nil, nil
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		}
+	}
+}
+
+// claim leases a job if any is free at that time: never leased, leased too long ago, or given up by
+// another worker.
+func (q *Queue) claim(ctx context.Context, languages []string, now db.Time) (*job.Lease, error) {
+	for {
+		// Several are read, so that workers who lose the race for the first need not read again.
+		var candidates []queued
+		err := q.service.DB.Select(ctx, &candidates, selectQueued+`JOIN problems p ON p.id = s.problem_id LEFT JOIN tasks t ON t.id = s.task_id
+			WHERE (j.held_until <= ? OR (j.lease = '' AND j.worker_id <> ?)) AND s.language IN (?) AND (p.is_ready OR j.priority = ?)
+				AND NOT (s.entrant_id <> 0 AND COALESCE(t.is_judging_stopped, FALSE))
+				AND NOT EXISTS (SELECT 1 FROM workers w WHERE w.id = ? AND w.is_revoked)
+			ORDER BY j.priority, j.turn, j.id LIMIT 8`, now, q.workerID, append([]string{""}, languages...), int64(calibration), q.workerID)
+		if len(candidates) == 0 {
+			return nil, err
+		}
+		for _, candidate := range candidates {
+			if lease, err := q.take(ctx, candidate); lease != nil || err != nil {
+				return lease, err
+			}
+		}
+	}
+}
+
+// take leases a job unless another worker has since it was read, or it cannot be judged.
+func (q *Queue) take(ctx context.Context, candidate queued) (*job.Lease, error) {
+	s := q.service
+	target, err := s.Problems.ByID(ctx, candidate.ProblemID)
+	if err != nil {
+		return nil, err
+	}
+	ticket := job.Ticket{Job: candidate.ID, Lease: rand.Text()}
+	won, err := s.DB.Update(ctx, `UPDATE jobs SET lease = ?, held_until = ?, worker_id = ?, revision_id = ?, leases = leases + 1
+		WHERE id = ? AND leases = ? AND held_until = ?`,
+		ticket.Lease, leaseEnd(), q.workerID, target.RevisionID, candidate.ID, candidate.Leases, candidate.HeldUntil)
+	if !won {
+		return nil, err
+	}
+	candidate.RevisionID = target.RevisionID
+	if candidate.Leases >= maxLeases {
+		return nil, q.giveUp(ctx, candidate, ticket, "Every worker that took this job stopped answering.")
+	}
+	work, err := s.buildJob(ctx, candidate, target)
+	if fault.As(err) != nil {
+		return nil, q.giveUp(ctx, candidate, ticket, err.Error())
+	} else if err != nil {
+		return nil, err
+	}
+	return &job.Lease{Ticket: ticket, Job: work}, nil
+}
+
+func leaseEnd() db.Time { return db.At(time.Now().Add(job.LeaseDuration)) }
+
+var errLeaseLost = fault.Conflict("lease_lost", "The job is no longer this worker's. Drop it.")
+
+// Renew keeps a job the worker's for another job.LeaseDuration.
+func (q *Queue) Renew(ctx context.Context, ticket job.Ticket) error {
+	held, err := q.service.DB.Update(ctx, "UPDATE jobs SET held_until = ? WHERE id = ? AND lease = ? AND lease <> ''", leaseEnd(), ticket.Job, ticket.Lease)
+	if !held {
+		return cmp.Or(err, errLeaseLost)
+	}
+	return nil
+}
+
+// OpenBlob opens a test or a setter's program.
+func (q *Queue) OpenBlob(_ context.Context, hash string) (io.ReadCloser, error) {
+	return q.service.Blobs.Open(hash)
+}
+
+// Backlog says how much work is waiting.
+type Backlog struct {
+	Jobs int `json:"jobs" db:"jobs"`
+	// Oldest is zero if there are no jobs.
+	Oldest db.Time `json:"oldest,omitzero" db:"oldest"`
+}
+
+// Backlog counts the jobs that have no result yet.
+func (s *Service) Backlog(ctx context.Context) (backlog Backlog, err error) {
+	err = s.DB.Get(ctx, &backlog, "SELECT COUNT(*) AS jobs, MIN(created_at) AS oldest FROM jobs")
+	return backlog, err
+}

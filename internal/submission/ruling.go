@@ -1,0 +1,87 @@
+package submission
+
+import (
+	"cmp"
+	"context"
+	"time"
+
+	"podium/internal/audit"
+	"podium/internal/contest"
+	"podium/internal/db"
+	"podium/internal/event"
+	"podium/internal/fault"
+	"podium/internal/locale"
+	"podium/internal/spec"
+)
+
+// Rule replaces the jury's word on a submission: to ignore it, or to override its verdict and
+// score. It outranks every judgement, later ones too. The zero ruling gives the judge's result back.
+func (s *Service) Rule(ctx context.Context, seat *contest.Seat, id int64, ruling event.Ruling, reason string) (ruled *Submission, err error) {
+	if err := audit.RequireReason(reason); err != nil {
+		return nil, err
+	}
+	err = s.Ledger.Write(ctx, seat.ID, func(ctx context.Context) (_ []event.Entry, err error) {
+		if ruled, err = s.ByID(ctx, id); err != nil {
+			return nil, err
+		}
+		if ruled.ContestID != seat.ID {
+			return nil, notFound(id)
+		}
+		if ruled.Purpose != ForContest {
+			return nil, fault.Conflict("not_on_board", "Submission %d is on no board, so there is nothing to rule on.", id)
+		}
+		if ruled.Ruling.V, err = s.withScore(ctx, ruling, ruled.ProblemID); err != nil {
+			return nil, err
+		}
+		var stored any
+		if ruling != (event.Ruling{}) {
+			stored = db.AsJSON(ruled.Ruling.V)
+		}
+		if err := s.Audit.Record(ctx, seat.ID, seat.User, describeRuling(id, ruled.Ruling.V, reason)); err != nil {
+			return nil, err
+		}
+		err = s.DB.Exec(ctx, "UPDATE submissions SET ruling = ?, verdict = ? WHERE id = ?", stored, int64(ruled.Verdict()), id)
+		return []event.Entry{event.Rule(time.Now(), id, ruled.Ruling.V)}, err
+	})
+	return ruled, err
+}
+
+// withScore gives an overriding verdict its score: the one asked for, or all or nothing.
+func (s *Service) withScore(ctx context.Context, ruling event.Ruling, problemID int64) (event.Ruling, error) {
+	if ruling.Verdict == spec.Unjudged {
+		if ruling.Score != nil {
+			return ruling, fault.Invalid("invalid_ruling", "A score needs a verdict beside it.")
+		}
+		return ruling, nil
+	}
+	if ruling.Verdict == spec.SystemError {
+		return ruling, fault.Invalid("invalid_ruling", "SE is not a result. Ignore the submission instead.")
+	}
+	target, err := s.Problems.ByID(ctx, problemID)
+	if err != nil {
+		return ruling, err
+	}
+	revision, err := s.Problems.Revision(ctx, target.RevisionID)
+	if err != nil {
+		return ruling, err
+	}
+	full, usual := revision.MaxScore(), spec.Score(0)
+	if ruling.Verdict == spec.Accepted {
+		usual = full
+	}
+	if ruling.Score = cmp.Or(ruling.Score, &usual); *ruling.Score < 0 || *ruling.Score > full {
+		return ruling, fault.Invalid("invalid_ruling", "The score must be from 0 to %s.", full)
+	}
+	return ruling, nil
+}
+
+func describeRuling(id int64, ruling event.Ruling, reason string) audit.Action {
+	switch {
+	case ruling.Ignored:
+		return audit.Action{Code: "submission_ignored", Reason: reason, Description: locale.Say("Ignored submission %s.", id)}
+	case ruling.Verdict != spec.Unjudged:
+		return audit.Action{Code: "verdict_overridden", Reason: reason,
+			Description: locale.Say("Set submission %s to %s, with a score of %s.", id, ruling.Verdict, ruling.Score)}
+	}
+	return audit.Action{Code: "ruling_undone", Reason: reason, Description: locale.Say("Gave submission %s the judge's result back.", id)}
+}

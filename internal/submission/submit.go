@@ -1,0 +1,151 @@
+package submission
+
+import (
+	"context"
+	"time"
+
+	"podium/internal/contest"
+	"podium/internal/db"
+	"podium/internal/event"
+	"podium/internal/fault"
+	"podium/internal/job"
+	"podium/internal/score"
+)
+
+// Request is what someone sends to a contest.
+type Request struct {
+	Task     string
+	Language string
+	Files    []job.File
+	// Practice keeps the submission off the board. It is for the jury, and for all after the end.
+	Practice bool
+
+	// RetryKey, if set, makes a repeat of the request return the first submission.
+	RetryKey string `json:"-"`
+	Address  string `json:"-"`
+	// ReceivedAt is when the whole request had been read. It alone decides what is in time.
+	ReceivedAt time.Time `json:"-"`
+}
+
+// Submit stores a submission to a contest, and returns once it is on disk. One that comes after the
+// end is stored and judged too, but does not score.
+func (s *Service) Submit(ctx context.Context, seat *contest.Seat, request Request) (*Submission, error) {
+	retry, err := newRetry(seat.User.ID, request.RetryKey, []any{seat.ID, request})
+	if err != nil {
+		return nil, err
+	}
+	return s.once(ctx, retry, func() (*Submission, error) {
+		submission, err := s.draft(ctx, seat, &request)
+		if err != nil {
+			return nil, err
+		}
+		if submission.Purpose == ForPractice {
+			return submission, s.storePractice(ctx, submission, request.Files, retry)
+		}
+		return submission, s.Ledger.Write(ctx, seat.ID, func(ctx context.Context) ([]event.Entry, error) {
+			entrant, err := s.admit(ctx, seat, submission, retry)
+			if err != nil {
+				return nil, err
+			}
+			urgency := liveContest
+			if !seat.Clock(entrant).InTime(submission.ReceivedAt.Time) {
+				urgency = practice
+			}
+			if err := s.insert(ctx, submission, request.Files, retry); err != nil {
+				return nil, err
+			}
+			entry := event.Submit(submission.ReceivedAt.Time, submission.ID, entrant.ID, submission.TaskID)
+			return []event.Entry{entry}, s.enqueue(ctx, submission, submission.Generation, urgency)
+		})
+	})
+}
+
+// draft makes the checks that need no lock, and returns the submission that would be stored.
+func (s *Service) draft(ctx context.Context, seat *contest.Seat, request *Request) (*Submission, error) {
+	received := db.At(request.ReceivedAt)
+	if seat.Entrant != nil {
+		if err := seat.Entrant.RefuseIfBanned(); err != nil {
+			return nil, err
+		}
+	}
+	task, err := seat.OpenTask(request.Task)
+	if err != nil {
+		return nil, err
+	}
+	purpose, err := purposeOf(seat, task, request.Practice, received.Time)
+	if err != nil {
+		return nil, err
+	}
+	if err := s.checkCode(ctx, task.ProblemID, seat.Languages, request); err != nil {
+		return nil, err
+	}
+	return &Submission{
+		Purpose: purpose, UserID: seat.User.ID, ProblemID: task.ProblemID, ContestID: seat.ID, TaskID: task.ID,
+		Language: request.Language, Address: request.Address, ReceivedAt: received, Generation: 1,
+	}, nil
+}
+
+// purposeOf says whether a submission would count, or why it cannot be taken at that time.
+func purposeOf(seat *contest.Seat, task *contest.Task, wantsPractice bool, received time.Time) (Purpose, error) {
+	phase := seat.Clock(seat.Entrant).Phase(received)
+	switch {
+	case seat.Judges() && (wantsPractice || seat.Entrant == nil):
+		return ForPractice, nil
+	case wantsPractice && (phase != score.Ended || seat.Phase() != score.Ended):
+		return "", fault.Conflict("not_ended", "Practice opens when the contest has ended.")
+	case wantsPractice:
+		return ForPractice, nil
+	case seat.Entrant == nil:
+		return "", contest.ErrNotEntered
+	case !seat.Released(task, received) || task.Withdrawn != "":
+		return "", fault.Conflict("task_closed", "Task %s is not open for submissions.", task.Label)
+	case phase == score.Paused:
+		return "", fault.Conflict("contest_paused", "The contest is paused. Submit again when it resumes.")
+	case task.SubmittingStopped:
+		return "", fault.Conflict("submitting_stopped", "The jury has stopped submissions to task %s.", task.Label)
+	}
+	return ForContest, nil
+}
+
+// admit makes the checks that others' requests could race with, under the ledger lock and before
+// any write. It sets the submission's entrant.
+func (s *Service) admit(ctx context.Context, seat *contest.Seat, submission *Submission, retry retry) (*contest.Entrant, error) {
+	if err := s.checkNotRepeated(ctx, retry); err != nil {
+		return nil, err
+	}
+	entrant, err := s.Contests.CurrentEntrant(ctx, seat)
+	if err != nil {
+		return nil, err
+	}
+	submission.EntrantID = entrant.ID
+	return entrant, s.checkRate(ctx, seat.SubmissionsPerMinute, "entrant_id", entrant.ID)
+}
+
+// PracticePerMinute limits each user's submissions outside contests.
+const PracticePerMinute = 60
+
+func (s *Service) storePractice(ctx context.Context, submission *Submission, files []job.File, retry retry) error {
+	return s.DB.Tx(ctx, func(ctx context.Context) error {
+		if err := s.checkRate(ctx, PracticePerMinute, "purpose <> 'reference' AND user_id", submission.UserID); err != nil {
+			return err
+		}
+		if err := s.insert(ctx, submission, files, retry); err != nil {
+			return err
+		}
+		return s.enqueue(ctx, submission, submission.Generation, practice)
+	})
+}
+
+// checkRate refuses a submission if perMinute others with that value in the column came in the last
+// minute. Counting stored rows makes the limit exact, and the same on every node.
+func (s *Service) checkRate(ctx context.Context, perMinute int, column string, id int64) error {
+	if perMinute == 0 {
+		return nil
+	}
+	var oldest db.Time
+	_, err := s.DB.Find(ctx, &oldest, "SELECT received_at FROM submissions WHERE "+column+" = ? ORDER BY id DESC LIMIT 1 OFFSET ?", id, perMinute-1)
+	if wait := time.Until(oldest.Add(time.Minute)); wait > 0 {
+		return fault.TooFast(wait, "too_many_submissions", "The limit is %d submissions a minute. Try again in %d s.", perMinute, fault.Seconds(wait))
+	}
+	return err
+}

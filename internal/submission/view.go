@@ -1,0 +1,168 @@
+package submission
+
+import (
+	"context"
+	"time"
+
+	"podium/internal/account"
+	"podium/internal/board"
+	"podium/internal/contest"
+	"podium/internal/fault"
+	"podium/internal/score"
+	"podium/internal/spec"
+)
+
+// Status says how far a submission has come.
+type Status string
+
+// The statuses.
+const (
+	Pending Status = "pending"
+	Judging Status = "judging"
+	Done    Status = "done"
+)
+
+// View is a submission as one caller may see it, and the API's form of it.
+type View struct {
+	ID      int64   `json:"id"`
+	Purpose Purpose `json:"purpose" doc:"contest, or practice for one that counts on no board."`
+	Contest string  `json:"contest,omitempty"`
+	Task    string  `json:"task,omitempty"`
+	// Problem is the slug, for those who may open the problem outside the contest.
+	Problem     string    `json:"problem,omitempty"`
+	Title       string    `json:"title"`
+	User        string    `json:"user"`
+	Entrant     int64     `json:"entrant,omitempty"`
+	EntrantName string    `json:"entrant_name,omitempty"`
+	Language    string    `json:"language,omitempty"`
+	ReceivedAt  time.Time `json:"received_at"`
+	Expired     bool      `json:"expired" doc:"It came after the end, and does not score."`
+
+	Status  Status        `json:"status" doc:"pending, judging or done."`
+	Verdict *spec.Verdict `json:"verdict"`
+	Score   *spec.Score   `json:"score"`
+	// Withheld results are always done, since even the time that judging took says something.
+	Withheld   bool   `json:"withheld,omitempty" doc:"The rules hide the result for now."`
+	Ignored    bool   `json:"ignored,omitempty" doc:"The jury has taken it out of the scoring."`
+	Overridden bool   `json:"overridden,omitempty" doc:"The result is the jury's, not the judge's."`
+	TimeMS     *int64 `json:"time_ms,omitempty"`
+	MemoryKB   *int64 `json:"memory_kb,omitempty"`
+}
+
+// sight is how much of a submission a caller may see.
+type sight struct {
+	// seat is nil outside contests.
+	seat     *contest.Seat
+	jury     bool
+	withheld bool
+	feedback contest.Feedback
+}
+
+// sightOf says how much of a submission a user may see, or that it is not theirs to know of. Its
+// entrant's members see it, or outside a board its author; and the jury, or the problem's editors.
+func (s *Service) sightOf(ctx context.Context, user *account.User, submission *Submission) (seen sight, err error) {
+	own := user.Is(submission.UserID)
+	if submission.ContestID == 0 {
+		target, err := s.Problems.ByID(ctx, submission.ProblemID)
+		if err != nil {
+			return seen, err
+		}
+		seen = sight{jury: target.EditableBy(user), feedback: contest.FeedbackTests}
+	} else {
+		if seen.seat, err = s.Contests.SeatByID(ctx, submission.ContestID, user); err != nil {
+			return seen, err
+		}
+		seen.jury, seen.feedback = seen.seat.Observes(), seen.seat.FeedbackLevel()
+		if submission.Purpose == ForContest {
+			own = seen.seat.EntrantID() == submission.EntrantID
+		}
+	}
+	switch {
+	case seen.jury:
+		seen.feedback = contest.FeedbackFull
+	case !own:
+		return seen, notFound(submission.ID)
+	case seen.seat != nil && score.For(seen.seat.Rules).Traits().Sealed:
+		err = s.Boards.Read(ctx, submission.ContestID, func(b *board.Board) { seen.withheld = !b.OwnResultsShown() })
+	}
+	return seen, err
+}
+
+// View returns a submission as the user may see it.
+func (s *Service) View(ctx context.Context, user *account.User, submission *Submission) (View, error) {
+	seen, err := s.sightOf(ctx, user, submission)
+	if err != nil {
+		return View{}, err
+	}
+	return s.view(ctx, user, submission, seen)
+}
+
+// Receipt is View for the reply to a submission's own author, who is told that it is stored even
+// if the jury has moved them out of its entrant since.
+func (s *Service) Receipt(ctx context.Context, seat *contest.Seat, submission *Submission) (View, error) {
+	seen, err := s.sightOf(ctx, seat.User, submission)
+	if fault.As(err) != nil {
+		seen, err = sight{seat: seat, withheld: true}, nil
+	}
+	if err != nil {
+		return View{}, err
+	}
+	return s.view(ctx, seat.User, submission, seen)
+}
+
+func (s *Service) view(ctx context.Context, user *account.User, submission *Submission, seen sight) (View, error) {
+	view := View{ID: submission.ID, Purpose: submission.Purpose, Language: submission.Language, ReceivedAt: submission.ReceivedAt.Time}
+	author, err := s.Accounts.ByID(ctx, submission.UserID)
+	if err != nil {
+		return view, err
+	}
+	target, err := s.Problems.ByID(ctx, submission.ProblemID)
+	if err != nil {
+		return view, err
+	}
+	view.User, view.Title = author.Name, target.Title
+	if target.VisibleTo(user) {
+		view.Problem = target.Slug
+	}
+	if seen.seat != nil {
+		if err := s.placeInContest(ctx, &view, submission, seen.seat); err != nil {
+			return view, err
+		}
+	}
+	view.showResult(submission, seen)
+	return view, nil
+}
+
+func (s *Service) placeInContest(ctx context.Context, view *View, submission *Submission, seat *contest.Seat) error {
+	view.Contest = seat.Slug
+	if task := seat.TaskByID(submission.TaskID); task != nil {
+		view.Task = task.Label
+	}
+	if submission.EntrantID == 0 {
+		return nil
+	}
+	entrant, err := s.Contests.Entrant(ctx, seat.ID, submission.EntrantID)
+	if err == nil {
+		view.Entrant, view.EntrantName = entrant.ID, entrant.Name
+		view.Expired = !seat.Clock(entrant).InTime(view.ReceivedAt)
+	}
+	return err
+}
+
+func (v *View) showResult(submission *Submission, seen sight) {
+	v.Ignored = submission.Ruling.V.Ignored
+	switch {
+	case seen.withheld:
+		v.Status, v.Withheld = Done, true
+	case submission.Verdict() != spec.Unjudged:
+		v.Status, v.Verdict, v.Score = Done, new(submission.Verdict()), new(submission.Score())
+		v.Overridden = submission.Ruling.V.Verdict != spec.Unjudged
+		if seen.feedback != contest.FeedbackVerdict && submission.MemoryKB+submission.TimeMS > 0 {
+			v.TimeMS, v.MemoryKB = &submission.TimeMS, &submission.MemoryKB
+		}
+	case submission.Leased:
+		v.Status = Judging
+	default:
+		v.Status = Pending
+	}
+}
