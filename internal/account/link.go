@@ -9,20 +9,22 @@ import (
 
 var errBadLink = fault.Forbidden("invalid_link", "This link has been used or has expired. Ask for a new one.")
 
-// SetupCode returns the code of a one-time link that creates the first administrator, and ends
-// earlier ones. It is empty once an administrator can sign in.
-func (s *Service) SetupCode(ctx context.Context) (code string, err error) {
+// SetupLink returns the path of a one-time link that creates the first administrator, and ends
+// earlier ones. It is empty once an administrator can sign in. As in every link, the code follows
+// a #, which keeps it out of servers' logs.
+func (s *Service) SetupLink(ctx context.Context) (path string, err error) {
 	err = s.db.Tx(ctx, func(ctx context.Context) error {
 		if _, err := s.revoke(ctx, "user_id IS NULL AND kind = ?", string(setupLink)); err != nil {
 			return err
 		}
-		done, err := s.isSetUp(ctx)
-		if err == nil && !done {
-			code, err = s.issue(ctx, nil, setupLink, "", linkLifetime)
+		if done, err := s.isSetUp(ctx); done || err != nil {
+			return err
 		}
+		code, err := s.issue(ctx, nil, setupLink, "", linkLifetime)
+		path = "/setup#" + code
 		return err
 	})
-	return code, err
+	return path, err
 }
 
 func (s *Service) isSetUp(ctx context.Context) (bool, error) {
@@ -45,9 +47,10 @@ func (s *Service) SetUp(ctx context.Context, code, userName, password string) (*
 	})
 }
 
-// PasswordCode returns the code of a one-time link with which a user sets a new password.
-func (s *Service) PasswordCode(ctx context.Context, user *User) (string, error) {
-	return s.issue(ctx, user, passwordLink, "", linkLifetime)
+// PasswordLink returns the path of a one-time link with which a user sets a new password.
+func (s *Service) PasswordLink(ctx context.Context, user *User) (string, error) {
+	code, err := s.issue(ctx, user, passwordLink, "", linkLifetime)
+	return "/password#" + code, err
 }
 
 // ResetPassword uses a password link.

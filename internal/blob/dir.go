@@ -47,6 +47,9 @@ func OpenScratch(root string) (*Dir, error) {
 	return dir, err
 }
 
+// Root returns the store's folder.
+func (d *Dir) Root() string { return d.root }
+
 // Path returns where the blob lies if the store has it. Something that is not a hash gets a path
 // at which nothing ever lies.
 func (d *Dir) Path(hash string) string {

@@ -32,16 +32,24 @@ func (b *Bus) Subscribe(topic string, listen func(message string)) (cancel func(
 	}
 }
 
-// Wakeups returns a channel that holds one signal whenever the topic has had a message since the
-// last was taken.
-func (b *Bus) Wakeups(topic string) (wakeups <-chan struct{}, cancel func()) {
+// Wakeups returns a channel that holds one signal whenever any of the topics has had a message
+// since the last was taken.
+func (b *Bus) Wakeups(topics ...string) (wakeups <-chan struct{}, cancel func()) {
 	signal := make(chan struct{}, 1)
-	return signal, b.Subscribe(topic, func(string) {
-		select {
-		case signal <- struct{}{}:
-		default:
+	cancels := make([]func(), len(topics))
+	for i, topic := range topics {
+		cancels[i] = b.Subscribe(topic, func(string) {
+			select {
+			case signal <- struct{}{}:
+			default:
+			}
+		})
+	}
+	return signal, func() {
+		for _, cancel := range cancels {
+			cancel()
 		}
-	})
+	}
 }
 
 // Publish returns once every listener has seen the message.

@@ -58,6 +58,7 @@ func (p *Problem) VisibleTo(user *account.User) bool { return p.Public || p.Edit
 // Service holds the problems of a site.
 type Service struct {
 	db        *db.DB
+	bus       *bus.Bus
 	blobs     *blob.Dir
 	problems  *cache.Cache[*Problem]
 	revisions *cache.Cache[*spec.Revision]
@@ -66,7 +67,7 @@ type Service struct {
 // New returns the problems in a database, whose files are in blobs.
 func New(database *db.DB, messages *bus.Bus, blobs *blob.Dir) *Service {
 	return &Service{
-		db: database, blobs: blobs,
+		db: database, bus: messages, blobs: blobs,
 		problems:  cache.New[*Problem](messages, "problems", 2000),
 		revisions: cache.New[*spec.Revision](messages, "revisions", 500),
 	}

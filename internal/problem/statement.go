@@ -58,25 +58,43 @@ func sampleFiles(revision *spec.Revision) (files []spec.File) {
 	return files
 }
 
-// Samples returns the samples of a problem's present revision.
-func (s *Service) Samples(ctx context.Context, problem *Problem) ([]Sample, error) {
+// Sheet is all that those who may read a problem are told of it.
+type Sheet struct {
+	Title       string           `json:"title"`
+	Kind        spec.Kind        `json:"kind"`
+	Source      string           `json:"source,omitempty"`
+	Limits      spec.Limits      `json:"limits"`
+	InputFile   string           `json:"input_file,omitempty"`
+	OutputFile  string           `json:"output_file,omitempty"`
+	Subtasks    []spec.Subtask   `json:"subtasks,omitempty"`
+	Statements  []spec.Statement `json:"statements,omitempty"`
+	Samples     []Sample         `json:"samples,omitempty"`
+	Attachments []spec.File      `json:"attachments,omitempty"`
+}
+
+// Sheet returns what readers are told of a problem's present revision.
+func (s *Service) Sheet(ctx context.Context, problem *Problem) (Sheet, error) {
 	revision, err := s.Revision(ctx, problem.RevisionID)
 	if err != nil {
-		return nil, err
+		return Sheet{}, err
 	}
 	files := sampleFiles(revision)
-	samples := make([]Sample, len(files)/2)
+	sheet := Sheet{
+		Title: problem.Title, Kind: problem.Kind, Source: problem.Source, Limits: revision.Limits, InputFile: revision.InputFile,
+		OutputFile: revision.OutputFile, Subtasks: revision.Subtasks, Statements: problem.Statements, Attachments: problem.Attachments,
+		Samples: make([]Sample, len(files)/2),
+	}
 	for i, file := range files {
-		side := &samples[i/2].Input
+		side := &sheet.Samples[i/2].Input
 		if i%2 == 1 {
-			side = &samples[i/2].Answer
+			side = &sheet.Samples[i/2].Answer
 		}
 		side.Name, side.Cut = file.Name, file.Size > shownSampleBytes
 		if side.Text, err = s.Excerpt(file.Blob, shownSampleBytes); err != nil {
-			return nil, err
+			return Sheet{}, err
 		}
 	}
-	return samples, nil
+	return sheet, nil
 }
 
 // Excerpt returns the start of a stored file as text.

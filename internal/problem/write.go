@@ -15,6 +15,9 @@ import (
 	"podium/internal/spec"
 )
 
+// ChangedTopic is the bus topic that carries a problem's id after each change to it.
+const ChangedTopic = "problem/changed"
+
 // KeepFiles copies a package's files from the scratch store that it was read into to the site's.
 // It comes before Create, outside the transaction, since it may take minutes.
 func (s *Service) KeepFiles(ctx context.Context, pack spec.Package, from *blob.Dir) error {
@@ -95,6 +98,8 @@ func (s *Service) Update(ctx context.Context, id int64, edit Edit) (problem *Pro
 			return err
 		} else if !revised {
 			revision = nil
+		} else if problem.Ready && needsTimeLimit(revision) {
+			return fault.Invalid("invalid_limit", "The time limit must be at least 1 ms.")
 		}
 		if err := problem.check(); err != nil {
 			return err
@@ -122,6 +127,7 @@ func (s *Service) save(ctx context.Context, problem *Problem, revision *spec.Rev
 		}
 	}
 	s.problems.Forget(ctx, strconv.FormatInt(problem.ID, 10))
+	db.AfterCommit(ctx, func() { s.bus.Publish(ChangedTopic, strconv.FormatInt(problem.ID, 10)) })
 	err = s.db.Exec(ctx, `UPDATE problems SET slug = ?, slug_key = ?, title = ?, kind = ?, is_public = ?, revision_id = ?, is_ready = ?, details = ?
 		WHERE id = ?`, problem.Slug, name.Key(problem.Slug), problem.Title, string(problem.Kind), problem.Public, problem.RevisionID,
 		problem.Ready, db.AsJSON(problem.Details), problem.ID)

@@ -11,6 +11,7 @@ import (
 	"podium/internal/db"
 	"podium/internal/fault"
 	"podium/internal/job"
+	"podium/internal/problem"
 )
 
 // priority orders jobs; the lowest goes first. The numbers are stored, with room between them.
@@ -79,11 +80,9 @@ const selectQueued = `SELECT j.id, j.generation, j.priority, j.held_until, j.rev
 // Lease returns the most urgent job in one of the languages. It waits for one, making no query
 // while nothing happens, until ctx ends or the patience, unless 0, runs out; then it returns nil.
 func (q *Queue) Lease(ctx context.Context, languages []string, patience time.Duration) (*job.Lease, error) {
-	ready, cancelReady := q.service.Bus.Wakeups(queueTopic)
-	defer cancelReady()
-	// A jury that lets a task be judged again changes the contest, not the queue.
-	changed, cancelChanged := q.service.Bus.Wakeups(contest.ChangedTopic)
-	defer cancelChanged()
+	// Letting a task be judged again, or giving a problem its time limit, frees jobs too.
+	ready, cancel := q.service.Bus.Wakeups(queueTopic, contest.ChangedTopic, problem.ChangedTopic)
+	defer cancel()
 	var givenUp <-chan time.Time
 	if patience > 0 {
 		givenUp = time.After(patience)
@@ -103,15 +102,19 @@ func (q *Queue) Lease(ctx context.Context, languages []string, patience time.Dur
 		}
 		select {
 		case <-ready:
-		case <-changed:
 		case <-freed:
 		case <-givenUp:
 			return nil, nil
+		case <-q.service.stopping:
+			return nil, fault.Unavailable("stopping", "The server is shutting down.")
 		case <-ctx.Done():
 			return nil, ctx.Err()
 		}
 	}
 }
+
+// StopLeasing ends the waits of workers, which would otherwise hold up a shutdown. Call it once.
+func (s *Service) StopLeasing() { close(s.stopping) }
 
 // claim leases a job if any is free at that time: never leased, leased too long ago, or given up by
 // another worker.

@@ -96,7 +96,6 @@ func (q *Queue) calibrate(ctx context.Context, problemID int64) error {
 
 // setTimeLimit derives a missing time limit from the runs that passed.
 func (s *Service) setTimeLimit(ctx context.Context, problemID int64, runs []Submission) error {
-	s.wakeWorkers(ctx)
 	_, err := s.Problems.Update(ctx, problemID, func(target *problem.Problem, revision *spec.Revision) (bool, error) {
 		if revision.Limits.TimeMS != 0 {
 			return false, nil

@@ -99,12 +99,15 @@ type Service struct {
 	Parts
 	workerIDs *cache.Cache[int64]
 	languages *cache.Cache[[]job.Language]
+	// stopping is closed by StopLeasing.
+	stopping chan struct{}
 }
 
 // New returns the submissions in a database.
 func New(parts Parts) *Service {
 	return &Service{
 		Parts:     parts,
+		stopping:  make(chan struct{}),
 		workerIDs: cache.New[int64](parts.Bus, "worker-ids", 10_000),
 		languages: cache.New[[]job.Language](parts.Bus, "languages", 10),
 	}

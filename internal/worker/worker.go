@@ -49,7 +49,7 @@ type Worker struct {
 // Report tells the queue what this worker can do.
 func (w *Worker) Report(ctx context.Context) error {
 	mode := w.Judge.Mode()
-	return w.Queue.Report(ctx, job.Report{Slots: w.Slots, Sandbox: mode.Name, Degraded: mode.Degraded != "", Languages: w.Judge.Languages()})
+	return w.Queue.Report(ctx, job.Report{Slots: w.Slots, Sandbox: mode.Name, Degraded: mode.Degraded, Languages: w.Judge.Languages()})
 }
 
 // Run judges until ctx ends, and then hands back the jobs in hand. It outlasts a server that is

@@ -1,0 +1,106 @@
+package api
+
+import (
+	"podium/internal/contest"
+	"podium/internal/problem"
+	"podium/internal/route"
+	"podium/internal/spec"
+	"podium/internal/submission"
+)
+
+func init() {
+	subject(func(a *api) {
+		handleBody(a, "POST /contests/{contest}/tasks", route.Judge, "Place a problem in a contest", a.addTask)
+		handle(a, "GET /contests/{contest}/tasks", route.Reader, "List the tasks, as the caller may see them", a.listTasks)
+		handle(a, "GET /contests/{contest}/tasks/{label}", route.Reader, "Read a task's statement", a.readTask)
+		handleBody(a, "PATCH /contests/{contest}/tasks/{label}", route.Judge, "Change, release, stop or withdraw a task", a.updateTask)
+		handle(a, "DELETE /contests/{contest}/tasks/{label}", route.Judge, "Remove a task that has no submissions", func(c *route.Call, _ *nothing) (nothing, error) {
+			return nothing{}, a.Contests.RemoveTask(c, c.Seat, c.Path("label"))
+		})
+		stream(a, "GET /contests/{contest}/tasks/{label}/files/{name...}", route.Reader, "Download an attachment, a PDF statement or a sample", "*/*",
+			func(c *route.Call) error {
+				_, placed, err := a.Submissions.OpenTask(c, c.Seat, c.Path("label"))
+				if err != nil {
+					return err
+				}
+				return a.serveProblemFile(c, placed)
+			})
+	})
+}
+
+type addTaskBody struct {
+	Problem string `json:"problem" doc:"The slug of a problem that the caller may read."`
+	contest.TaskSettings
+}
+
+func (a *api) addTask(c *route.Call, body addTaskBody) (contest.TaskSettings, error) {
+	placed, err := a.Problems.Open(c, c.User, body.Problem)
+	if err != nil {
+		return contest.TaskSettings{}, err
+	}
+	return taskSettings(a.Contests.AddTask(c, c.Seat, placed, body.TaskSettings))
+}
+
+type updateTaskBody struct {
+	contest.TaskSettings
+	Reason string `json:"reason" doc:"Needed to stop or withdraw the task."`
+}
+
+func (a *api) updateTask(c *route.Call, body patch[updateTaskBody]) (contest.TaskSettings, error) {
+	return taskSettings(a.Contests.UpdateTask(c, c.Seat, c.Path("label"), body.reason(), func(settings *contest.TaskSettings) error {
+		return merge(body, settings, contest.TaskSettings{})
+	}))
+}
+
+func taskSettings(task *contest.Task, err error) (contest.TaskSettings, error) {
+	if err != nil {
+		return contest.TaskSettings{}, err
+	}
+	return task.TaskSettings, nil
+}
+
+type taskSummary struct {
+	Label    string     `json:"label"`
+	Title    string     `json:"title"`
+	Kind     spec.Kind  `json:"kind"`
+	Category string     `json:"category,omitempty"`
+	Color    string     `json:"color,omitempty"`
+	Points   spec.Score `json:"points" doc:"What the task is worth now; 0 under icpc."`
+	Solves   int        `json:"solves"`
+	Solved   bool       `json:"solved,omitempty" doc:"By the caller's entrant."`
+	// The rest is for the jury.
+	Problem  string                `json:"problem,omitempty"`
+	Settings *contest.TaskSettings `json:"settings,omitempty"`
+}
+
+type taskList struct {
+	Tasks []taskSummary `json:"tasks"`
+}
+
+func (a *api) listTasks(c *route.Call, _ *nothing) (taskList, error) {
+	tasks, err := a.Submissions.Tasks(c, c.Seat)
+	return taskList{each(tasks, func(task submission.TaskStanding) taskSummary {
+		summary := taskSummary{
+			Label: task.Label, Title: task.Problem.Title, Kind: task.Problem.Kind, Category: task.Category, Color: task.Color,
+			Points: task.Value, Solves: task.Solves, Solved: task.Own.Solved,
+		}
+		if c.Seat.Observes() {
+			summary.Problem, summary.Settings = task.Problem.Slug, &task.TaskSettings
+		}
+		return summary
+	})}, err
+}
+
+type taskReply struct {
+	Label string `json:"label"`
+	problem.Sheet
+}
+
+func (a *api) readTask(c *route.Call, _ *nothing) (taskReply, error) {
+	task, placed, err := a.Submissions.OpenTask(c, c.Seat, c.Path("label"))
+	if err != nil {
+		return taskReply{}, err
+	}
+	sheet, err := a.Problems.Sheet(c, placed)
+	return taskReply{task.Label, sheet}, err
+}

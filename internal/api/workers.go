@@ -1,0 +1,88 @@
+package api
+
+import (
+	"time"
+
+	"podium/internal/job"
+	"podium/internal/route"
+	"podium/internal/spec"
+	"podium/internal/submission"
+)
+
+const (
+	// pollPatience is below the minute after which proxies usually cut a silent request.
+	pollPatience = 25 * time.Second
+	// maxResultBytes holds the excerpts of thousands of failed tests.
+	maxResultBytes = 64 << 20
+)
+
+func init() {
+	subject(func(a *api) {
+		handleBody(a, "POST /workers", route.Admin, "Add a worker and get its token", func(c *route.Call, body addWorkerBody) (addedWorker, error) {
+			id, token, err := a.Submissions.AddWorker(c, c.User, body.Name)
+			return addedWorker{id, token}, err
+		})
+		handle(a, "GET /workers", route.Admin, "List the workers and the backlog", a.listWorkers)
+		handle(a, "DELETE /workers/{id}", route.Admin, "Revoke a worker", func(c *route.Call, _ *nothing) (nothing, error) {
+			return nothing{}, a.Submissions.RevokeWorker(c, c.User, c.ID("id"))
+		})
+
+		handleBody(a, "POST /queue/report", route.Worker, "Say what this worker can do", func(c *route.Call, report job.Report) (nothing, error) {
+			return nothing{}, c.Queue.Report(c, report)
+		}, fromAnyRelease)
+		handleBody(a, "POST /queue/lease", route.Worker, "Wait for a job", func(c *route.Call, body leaseBody) (leaseReply, error) {
+			lease, err := c.Queue.Lease(c, body.Languages, pollPatience)
+			return leaseReply{lease}, err
+		})
+		handleBody(a, "POST /queue/renew", route.Worker, "Keep a job", func(c *route.Call, ticket job.Ticket) (nothing, error) {
+			return nothing{}, c.Queue.Renew(c, ticket)
+		})
+		handleBody(a, "POST /queue/finish", route.Worker, "Give a job's result, or hand the job back", func(c *route.Call, outcome job.Outcome) (nothing, error) {
+			return nothing{}, c.Queue.Finish(c, outcome)
+		}, bodyLimit(maxResultBytes), fromAnyRelease)
+		stream(a, "GET /queue/blobs/{hash}", route.Worker, "Download a test or a setter's program", "application/octet-stream", func(c *route.Call) error {
+			return c.ServeBlob(spec.File{Name: "blob", Blob: spec.Blob{Hash: c.Path("hash")}})
+		})
+	})
+}
+
+type addWorkerBody struct {
+	Name string `json:"name"`
+}
+
+type addedWorker struct {
+	ID    int64  `json:"id"`
+	Token string `json:"token" doc:"It cannot be read again."`
+}
+
+type workerReply struct {
+	ID     int64     `json:"id"`
+	Name   string    `json:"name"`
+	Online bool      `json:"online"`
+	SeenAt time.Time `json:"seen_at,omitzero"`
+	job.Report
+}
+
+type workerList struct {
+	Workers []workerReply      `json:"workers"`
+	Backlog submission.Backlog `json:"backlog"`
+}
+
+func (a *api) listWorkers(c *route.Call, _ *nothing) (workerList, error) {
+	workers, err := a.Submissions.Workers(c)
+	if err != nil {
+		return workerList{}, err
+	}
+	backlog, err := a.Submissions.Backlog(c)
+	return workerList{each(workers, func(w submission.Worker) workerReply {
+		return workerReply{w.ID, w.Name, w.Online(), w.SeenAt.Time, w.Report.V}
+	}), backlog}, err
+}
+
+type leaseBody struct {
+	Languages []string `json:"languages" maxItems:"200"`
+}
+
+type leaseReply struct {
+	Lease *job.Lease `json:"lease,omitempty" doc:"Absent if no job came in time."`
+}

@@ -1,0 +1,121 @@
+package route
+
+import (
+	"context"
+
+	"podium/internal/contest"
+	"podium/internal/fault"
+	"podium/internal/name"
+)
+
+// Access says who may call a route. An administrator may call all but a Worker's.
+type Access uint8
+
+// The levels of access.
+const (
+	// Anyone needs no account.
+	Anyone Access = iota + 1
+	SignedIn
+	// Self is the {user} in the path.
+	Self
+	Staff
+	Admin
+	// Worker holds a worker's token.
+	Worker
+	// ProblemReader may read the {problem} outside any contest, and ProblemEditor change it.
+	ProblemReader
+	ProblemEditor
+	// Knower may know that the {contest} exists, and Candidate is one who has signed in.
+	Knower
+	Candidate
+	// Reader may read the {contest}, and Participant is one who has signed in.
+	Reader
+	Participant
+	// Observer sees all that the jury of the {contest} sees, and Judge may change it.
+	Observer
+	Judge
+)
+
+// OpenToVisitors reports whether the level can be met without signing in.
+func (a Access) OpenToVisitors() bool { return a == Anyone || a == ProblemReader || a == Knower || a == Reader }
+
+// ErrSignedOut refuses a visitor.
+var ErrSignedOut = fault.SignedOut("signed_out", "Sign in first, or send an API token.")
+
+// admit finds out who is calling and what the path names, and refuses a caller without access.
+func (c *Call) admit(access Access) (err error) {
+	if access == Worker {
+		c.Queue, err = c.site.Submissions.QueueFor(c, c.bearer())
+		return err
+	}
+	if err := c.authenticate(); err != nil {
+		return err
+	}
+	if c.User == nil && !access.OpenToVisitors() {
+		return ErrSignedOut
+	}
+	switch {
+	case access == Self:
+		return c.admitSelf()
+	case access == ProblemReader || access == ProblemEditor:
+		c.Problem, err = c.site.Problems.Open(c, c.User, c.Path("problem"))
+	case access >= Knower:
+		err = c.takeSeat()
+	}
+	if err != nil {
+		return err
+	}
+	return c.Check(access)
+}
+
+// Check refuses a caller who lacks a level of access to what the route has already looked up. It is
+// for routes that offer more to some, and for menus.
+func (c *Call) Check(access Access) error {
+	switch {
+	case c.User == nil && !access.OpenToVisitors():
+		return ErrSignedOut
+	case access == Staff && !c.User.IsStaff():
+		return fault.Forbidden("not_staff", "Only staff and administrators can do that.")
+	case access == Admin && !c.User.IsAdmin():
+		return fault.Forbidden("not_admin", "Only an administrator can do that.")
+	case access == ProblemEditor && !c.Problem.EditableBy(c.User):
+		return fault.Forbidden("not_editor", "Only the problem's owner or an administrator can do that.")
+	case access >= Reader && !c.Seat.Reads():
+		return contest.NotFound(c.Path("contest"))
+	case access == Observer && !c.Seat.Observes(), access == Judge && !c.Seat.Judges():
+		return fault.Forbidden("not_jury", "Only the contest's jury can do that.")
+	}
+	return nil
+}
+
+func (c *Call) admitSelf() (err error) {
+	if !c.User.IsAdmin() && name.Key(c.Path("user")) != name.Key(c.User.Name) {
+		return fault.Forbidden("not_self", "Only that user or an administrator can do that.")
+	}
+	c.Subject, err = c.site.Accounts.ByName(c, c.Path("user"))
+	return err
+}
+
+func (c *Call) takeSeat() error {
+	found, err := c.site.Contests.BySlug(c, c.Path("contest"))
+	if err != nil {
+		return err
+	}
+	if c.Seat, err = c.site.Contests.Seat(c, found, c.User); err == nil && !c.Seat.Knows() {
+		return contest.NotFound(c.Path("contest"))
+	}
+	return err
+}
+
+// Unchanged returns a check, for a connection that stays open, of whether its caller still has the
+// access, the account and the entrant that it opened with. It answers from memory. While the
+// database is away it says yes, so that boards stay up.
+func (c *Call) Unchanged(access Access) func(context.Context) bool {
+	return func(ctx context.Context) bool {
+		again := &Call{Context: ctx, Request: c.Request, site: c.site}
+		if err := again.admit(access); err != nil {
+			return fault.As(err) == nil
+		}
+		return again.User.Ref() == c.User.Ref() && again.Seat.EntrantID() == c.Seat.EntrantID() && again.Seat.Observes() == c.Seat.Observes()
+	}
+}

@@ -1,0 +1,5 @@
+package site
+
+type ctfServices struct{}
+
+func (s *Site) openCTF() {}

@@ -1,0 +1,5 @@
+package site
+
+type hallServices struct{}
+
+func (s *Site) openHall() {}

@@ -1,0 +1,5 @@
+package site
+
+type resultServices struct{}
+
+func (s *Site) openResults() {}

@@ -1,0 +1,127 @@
+// Package site puts Podium's services together over one database and one file store. It has no
+// rules of its own, and knows nothing of HTTP.
+package site
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/url"
+	"os"
+	"path/filepath"
+	"sync"
+
+	"podium/internal/account"
+	"podium/internal/audit"
+	"podium/internal/blob"
+	"podium/internal/bus"
+	"podium/internal/contest"
+	"podium/internal/db"
+	"podium/internal/fault"
+	"podium/internal/judge"
+	"podium/internal/ledger"
+	"podium/internal/live"
+	"podium/internal/problem"
+	"podium/internal/submission"
+	"podium/internal/transfer"
+)
+
+// Config says where a site keeps its data.
+type Config struct {
+	DataDir string
+	// DatabaseURL and BlobsURL are empty for SQLite and a folder, both in DataDir.
+	DatabaseURL string
+	BlobsURL    string
+	// LanguagesFile, if set, adds to the built-in languages.
+	LanguagesFile string
+}
+
+// Site is every service of one node.
+type Site struct {
+	Config Config
+	// ScratchDir holds uploads while they are read.
+	ScratchDir string
+
+	DB          *db.DB
+	Bus         *bus.Bus
+	Blobs       *blob.Dir
+	Ledger      *ledger.Ledger
+	Boards      *live.Boards
+	Audit       *audit.Log
+	Accounts    *account.Service
+	Problems    *problem.Service
+	Contests    *contest.Service
+	Submissions *submission.Service
+	Transfer    *transfer.Service
+	resultServices
+	hallServices
+	ctfServices
+
+	// background holds the loops that Run keeps going.
+	background []func(context.Context)
+}
+
+// Open opens a site, creating its folder and its tables if need be.
+func Open(ctx context.Context, config Config) (*Site, error) {
+	catalog, err := judge.Catalog(config.LanguagesFile)
+	if err != nil {
+		return nil, err
+	}
+	s := &Site{Config: config, ScratchDir: filepath.Join(config.DataDir, "scratch"), Bus: &bus.Bus{}}
+	if err := os.MkdirAll(s.ScratchDir, 0o700); err != nil {
+		return nil, fmt.Errorf("creating the data folder: %w", err)
+	}
+	if s.Blobs, err = openBlobs(config); err != nil {
+		return nil, err
+	}
+	if s.DB, err = db.Open(ctx, config.DatabaseURL, config.DataDir); err != nil {
+		return nil, err
+	}
+	s.Ledger = ledger.New(s.DB)
+	s.Boards = live.New(s.Ledger, s.Bus)
+	s.Audit = audit.New(s.DB)
+	s.Accounts = account.New(s.DB, s.Bus)
+	s.Problems = problem.New(s.DB, s.Bus, s.Blobs)
+	s.Contests = contest.New(s.DB, s.Bus, s.Ledger, s.Audit, s.Accounts, s.Problems)
+	s.Submissions = submission.New(submission.Parts{
+		DB: s.DB, Bus: s.Bus, Blobs: s.Blobs, Ledger: s.Ledger, Boards: s.Boards, Audit: s.Audit,
+		Accounts: s.Accounts, Problems: s.Problems, Contests: s.Contests, Catalog: catalog,
+	})
+	s.Transfer = &transfer.Service{Parts: s.Submissions.Parts, Submissions: s.Submissions, ScratchDir: s.ScratchDir}
+	s.background = append(s.background, s.Contests.RunClock)
+	s.openResults()
+	s.openHall()
+	s.openCTF()
+	return s, nil
+}
+
+func openBlobs(config Config) (*blob.Dir, error) {
+	if config.BlobsURL == "" {
+		return blob.OpenDir(filepath.Join(config.DataDir, "blobs"))
+	}
+	parsed, err := url.Parse(config.BlobsURL)
+	if err != nil || parsed.Scheme != "file" || parsed.Host != "" || parsed.Path == "" {
+		return nil, fault.Invalid("invalid_blobs", "This build keeps files only in a folder. Write its URL like file:///srv/podium/blobs.")
+	}
+	return blob.OpenDir(filepath.FromSlash(parsed.Path))
+}
+
+// Run does the site's timed work until ctx ends.
+func (s *Site) Run(ctx context.Context) {
+	var loops sync.WaitGroup
+	for _, loop := range s.background {
+		loops.Go(func() { loop(ctx) })
+	}
+	loops.Wait()
+}
+
+// ClearScratch removes what a server that was killed left of its uploads.
+func (s *Site) ClearScratch() error {
+	return errors.Join(os.RemoveAll(s.ScratchDir), os.Mkdir(s.ScratchDir, 0o700))
+}
+
+// Close ends every socket and closes the database.
+func (s *Site) Close() error {
+	s.Boards.Close()
+	return s.DB.Close()
+}

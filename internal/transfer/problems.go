@@ -1,0 +1,89 @@
+package transfer
+
+import (
+	"cmp"
+	"context"
+	"io"
+	"io/fs"
+	"path/filepath"
+
+	"podium/internal/account"
+	"podium/internal/blob"
+	"podium/internal/fault"
+	"podium/internal/format"
+	"podium/internal/problem"
+	"podium/internal/spec"
+)
+
+// ImportProblems adds every problem in an uploaded archive, or none. The file's name, which may be
+// empty, gives the slug of a package that has none of its own.
+func (s *Service) ImportProblems(ctx context.Context, by *account.User, fileName string, upload io.Reader) ([]*problem.Problem, error) {
+	return s.importProblems(ctx, by, func(dir string, into *blob.Dir) ([]spec.Package, error) {
+		if fileName != filepath.Base(fileName) || !spec.ValidFileName(fileName) || fileName == "blobs" {
+			fileName = ""
+		}
+		path := filepath.Join(dir, cmp.Or(fileName, "upload"))
+		if err := spool(path, upload); err != nil {
+			return nil, err
+		}
+		return format.ReadProblems(path, into)
+	})
+}
+
+// ImportProblemsFS is ImportProblems for a file system that holds packages.
+func (s *Service) ImportProblemsFS(ctx context.Context, by *account.User, files fs.FS) ([]*problem.Problem, error) {
+	return s.importProblems(ctx, by, func(_ string, into *blob.Dir) ([]spec.Package, error) {
+		return format.ReadProblemsFS(files, ".", into)
+	})
+}
+
+func (s *Service) importProblems(ctx context.Context, by *account.User, read func(dir string, into *blob.Dir) ([]spec.Package, error)) (created []*problem.Problem, err error) {
+	err = s.inScratch(func(dir string) error {
+		// Files reach the site's store only after the whole archive has been read without a fault.
+		staged, err := blob.OpenScratch(filepath.Join(dir, "blobs"))
+		if err != nil {
+			return err
+		}
+		packs, err := read(dir, staged)
+		if err != nil {
+			return err
+		}
+		for _, pack := range packs {
+			if err := s.Problems.KeepFiles(ctx, pack, staged); err != nil {
+				return err
+			}
+		}
+		// Another import may take a slug between the look and the insert.
+		for range 20 {
+			if created, err = s.createProblems(ctx, by, packs); fault.Code(err) != "slug_taken" {
+				break
+			}
+		}
+		return err
+	})
+	return created, err
+}
+
+func (s *Service) createProblems(ctx context.Context, by *account.User, packs []spec.Package) (created []*problem.Problem, err error) {
+	err = s.DB.Tx(ctx, func(ctx context.Context) (err error) {
+		for _, pack := range packs {
+			if pack.Slug, err = s.Problems.FreeSlug(ctx, pack.Slug); err != nil {
+				return err
+			}
+			pack.Title = cmp.Or(pack.Title, pack.Slug)
+			added, err := s.Problems.Create(ctx, by, pack)
+			if err != nil {
+				return err
+			}
+			if err := s.Submissions.Calibrate(ctx, by, added); err != nil {
+				return err
+			}
+			if added, err = s.Problems.ByID(ctx, added.ID); err != nil {
+				return err
+			}
+			created = append(created, added)
+		}
+		return nil
+	})
+	return created, err
+}
