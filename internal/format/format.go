@@ -7,6 +7,7 @@ import (
 	"io"
 	"io/fs"
 	"slices"
+	"strings"
 
 	"podium/internal/blob"
 	"podium/internal/fault"
@@ -76,6 +77,17 @@ func readTree(t *tree.Tree, into *blob.Dir) ([]spec.Package, error) {
 	if err := f.search(t); err != nil {
 		return nil, err
 	}
+	// Zips and loose tests count only where there is no package, since the repository of a contest
+	// also keeps copies of its samples.
+	if f.count() == 0 && plain.Detect(t) {
+		err := f.add(plain.Read(t, into))
+		return f.problems, err
+	}
+	if f.count() == 0 {
+		if err := f.searchZips(t); err != nil {
+			return nil, err
+		}
+	}
 	switch {
 	case len(f.problems) > 0:
 		for _, reason := range f.unsupported {
@@ -84,10 +96,6 @@ func readTree(t *tree.Tree, into *blob.Dir) ([]spec.Package, error) {
 		return f.problems, nil
 	case len(f.unsupported) > 0:
 		return nil, f.unsupported[0]
-	case plain.Detect(t):
-		// Loose tests count only where there is no package: repositories keep copies of samples.
-		err := f.add(plain.Read(t, into))
-		return f.problems, err
 	}
 	return nil, fault.Invalid("unknown_format", "No problem was found. Give a folder or zip with a Kattis, Polygon or Hydro package, an FPS file, or .in files with their .out or .ans files.")
 }
@@ -116,9 +124,31 @@ func (f *finder) search(t *tree.Tree) error {
 	return nil
 }
 
+// searchZips looks into zips, but not into zips within those.
+func (f *finder) searchZips(t *tree.Tree) error {
+	for _, name := range t.Files("") {
+		if !strings.HasSuffix(strings.ToLower(name), ".zip") {
+			continue
+		}
+		err := t.VisitZip(name, func(inner *tree.Tree) error {
+			before := f.count()
+			if err := f.search(inner); err != nil || f.count() > before || !plain.Detect(inner) {
+				return err
+			}
+			return f.add(plain.Read(inner, f.into))
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (f *finder) count() int { return len(f.problems) + len(f.unsupported) }
+
 func (f *finder) add(problem spec.Package, err error) error {
 	switch {
-	case len(f.problems)+len(f.unsupported) >= MaxProblems:
+	case f.count() >= MaxProblems:
 		return fault.TooLarge("too_many_problems", "The import holds more than the limit of %d problems. Split it.", MaxProblems)
 	case err == nil:
 		f.problems = append(f.problems, problem)

@@ -45,6 +45,8 @@ type converter struct {
 	work    int
 	// literal is set in typewriter text, where dashes and quotes stay as they are typed.
 	literal bool
+	// unstyled is set in a title, which takes no Markdown.
+	unstyled bool
 }
 
 var blankLines = regexp.MustCompile(`[ \t]*\n(?:[ \t]*\n)+`)
@@ -52,7 +54,7 @@ var blankLines = regexp.MustCompile(`[ \t]*\n(?:[ \t]*\n)+`)
 // Convert converts one statement.
 func Convert(source string, files Files) Result {
 	c := &converter{files: files, macros: map[string]macro{}, warned: map[string]bool{}}
-	source = c.expand(source)
+	source = c.expand(strings.ReplaceAll(source, codeLine, ""))
 	if _, body, found := strings.Cut(source, `\begin{document}`); found {
 		source, _, _ = strings.Cut(body, `\end{document}`)
 	}

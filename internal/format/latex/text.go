@@ -13,8 +13,8 @@ var (
 	escaper   = strings.NewReplacer(`\`, `\\`, "*", `\*`, "_", `\_`, "`", "\\`", "$", `\$`, "#", `\#`, "|", `\|`, "~", `\~`, "<", `\<`, ">", `\>`, "&", `\&`)
 	escaped   = regexp.MustCompile(`\\([[:punct:]])`)
 	// listLike is a line that Markdown would take for a list item or the underline of a heading.
-	listLike = regexp.MustCompile(`^(\d{0,9})([-+=]|[.)])(\s|$|=)`)
-	tags     = regexp.MustCompile(`</?[a-z]+>`)
+	listLike   = regexp.MustCompile(`^(\d{0,9})([-+=]|[.)])(\s|$|=)`)
+	blockStart = regexp.MustCompile(`^(#+|-|>|\d+\.) `)
 	// notInKaTeX has what formulas need for KaTeX to take them.
 	notInKaTeX = strings.NewReplacer(`\mbox`, `\text`, `\ensuremath`, "", `\xspace`, "", `\t{`, `\texttt{`, `\textsc`, `\text`, `\textsl`, `\textit`, "</", "< /")
 	labels     = regexp.MustCompile(`\\label\{[^}]*\}`)
@@ -119,7 +119,9 @@ func (c *converter) line(source string) string {
 
 // plain converts source for a place that takes no Markdown.
 func (c *converter) plain(source string) string {
-	text := tags.ReplaceAllString(c.line(source), "")
+	defer func(was bool) { c.unstyled = was }(c.unstyled)
+	c.unstyled = true
+	text := strings.ReplaceAll(c.line(source), "<br>", " ")
 	return strings.TrimSpace(html.UnescapeString(escaped.ReplaceAllString(text, "$1")))
 }
 
@@ -133,7 +135,7 @@ func (c *converter) styled(tag, source string) string {
 	paragraphs := strings.Split(c.convert(source), "\n\n")
 	for i, paragraph := range paragraphs {
 		text := strings.TrimSpace(paragraph)
-		if text == "" || strings.Contains(text, "\n") || strings.ContainsAny(text[:1], "#-") {
+		if text == "" || c.unstyled || strings.Contains(text, "\n") || len(paragraphs) > 1 && blockStart.MatchString(text) {
 			continue
 		}
 		paragraphs[i] = strings.Replace(paragraph, text, wrap(tag, text), 1)

@@ -13,14 +13,19 @@ const maxLinkHops = 40
 
 var absolutePattern = regexp.MustCompile(`^(/|[A-Za-z]:/)`)
 
-type builder struct {
-	root  *node
-	links []*node
+// usage is what an upload has taken of the limits, zips within it included.
+type usage struct {
 	files int
 	bytes int64
 }
 
-func newBuilder() *builder { return &builder{root: newFolder()} }
+type builder struct {
+	*usage
+	root  *node
+	links []*node
+}
+
+func newBuilder(used *usage) *builder { return &builder{usage: used, root: newFolder()} }
 
 func newFolder() *node { return &node{children: map[string]*node{}} }
 
@@ -93,7 +98,7 @@ func (b *builder) finish(name string) (*Tree, error) {
 	if err := measure(b.root, 0, &visited, map[*node]bool{}); err != nil {
 		return nil, err
 	}
-	return &Tree{Name: name, root: b.root}, nil
+	return &Tree{Name: name, root: b.root, used: b.usage}, nil
 }
 
 // follow returns what a link leads to, or nil if nothing is there.

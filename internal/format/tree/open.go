@@ -59,7 +59,7 @@ func Visit(path string, use func(*Tree) error) error {
 
 // FromFS returns the tree of a file system, under the given name.
 func FromFS(fsys fs.FS, name string) (*Tree, error) {
-	b := newBuilder()
+	b := newBuilder(&usage{})
 	err := fs.WalkDir(fsys, ".", func(path string, entry fs.DirEntry, err error) error {
 		switch {
 		case err != nil:
@@ -106,7 +106,7 @@ func FromFile(file io.ReaderAt, size int64, name string) (*Tree, error) {
 	if extension != ".zip" && extension != ".xml" {
 		base, name = "", Unnamed
 	}
-	b := newBuilder()
+	b := newBuilder(&usage{})
 	var err error
 	if head, _ := io.ReadAll(io.NewSectionReader(file, 0, 2)); bytes.Equal(head, []byte("PK")) {
 		err = b.addZip(file, size)
@@ -118,6 +118,38 @@ func FromFile(file io.ReaderAt, size int64, name string) (*Tree, error) {
 		return nil, err
 	}
 	return b.finish(base)
+}
+
+// VisitZip calls use with the tree of a zip that lies in this one, under the same limits.
+func (t *Tree) VisitZip(name string, use func(*Tree) error) error {
+	packed, err := t.Open(name)
+	if err != nil {
+		return err
+	}
+	defer packed.Close()
+	// A zip is read from its end, which a compressed stream does not allow.
+	copied, err := os.CreateTemp("", "podium-zip-")
+	if err != nil {
+		return err
+	}
+	defer os.Remove(copied.Name())
+	defer copied.Close()
+	size, err := io.Copy(copied, packed)
+	if err != nil {
+		return err
+	}
+	b := newBuilder(t.used)
+	var inner *Tree
+	if err = b.addZip(copied, size); err == nil {
+		inner, err = b.finish(strings.TrimSuffix(filepath.Base(name), filepath.Ext(name)))
+	}
+	if refusal := fault.As(err); refusal != nil {
+		return fault.Invalid(refusal.Code, "In the zip %s: %s", t.Path(name), refusal)
+	} else if err != nil {
+		return err
+	}
+	inner.prefix = t.Path(name)
+	return use(inner)
 }
 
 // addZip trusts the declared sizes, since archive/zip fails a file that yields more.

@@ -39,6 +39,7 @@ type Tree struct {
 	root *node
 	// prefix is the way from the top of the upload, for messages.
 	prefix string
+	used   *usage
 }
 
 // ID is equal for two names that lead to the same file.
@@ -85,7 +86,7 @@ func (t *Tree) Sub(name string) *Tree {
 	if path.Clean(name) == "." {
 		return t
 	}
-	return &Tree{Name: path.Base(name), root: t.find(name), prefix: t.Path(name)}
+	return &Tree{Name: path.Base(name), root: t.find(name), prefix: t.Path(name), used: t.used}
 }
 
 // List returns the names in a folder in byte order, without those that start with a dot.

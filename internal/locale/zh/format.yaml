@@ -54,3 +54,4 @@
 "The file %s is missing from the package.": "题目包中缺少文件 %s。"
 "The file %s is past the limit of %d KiB for its kind.": "文件 %s 超过了此类文件 %d KiB 的上限。"
 "The file %s cannot be read: %s.": "无法读取文件 %s：%s。"
+"In the zip %s: %s": "在 %s 中：%s"
