@@ -42,7 +42,7 @@ func asJSON(value any) string {
 func (p problem) solutions() string {
 	var lines []string
 	for _, s := range p.Solutions {
-		lines = append(lines, fmt.Sprint(names(s.Program.Files), s.Program.Language, s.Required, s.Permitted, s.Skipped != ""))
+		lines = append(lines, fmt.Sprintf("%v%s%v %v %t", names(s.Program.Files), s.Program.Language, s.Required, s.Permitted, s.Skipped != ""))
 	}
 	return strings.Join(lines, "\n")
 }

@@ -108,7 +108,7 @@ const fpsFile = `<?xml version="1.0" encoding="UTF-8"?>
 <item><title><![CDATA[A &amp; B]]></title><time_limit unit="s">0.5</time_limit><memory_limit unit="kb">4096</memory_limit>
 <description><![CDATA[<p style="x">Add<script>x()</script>
 
-<img src="http://old.example/a.png"></p>]]></description><input>[md]**two**[/md]</input><hint/>
+<img src="http://old.example/a.png"></p>]]></description><input>[md]**two**[/md]</input><output><![CDATA[<span class="md">*one*</span>]]></output><hint/>
 <img><src>http://old.example/a.png</src><base64>UE5H</base64></img>
 <sample_input>1 &lt; 2</sample_input><sample_output>
   <![CDATA[ 3]]>
@@ -128,7 +128,7 @@ func TestFPS(t *testing.T) {
 	equal(t, "about", []any{len(problems), p.Title, p.Revision.Limits.TimeMS, p.Revision.Limits.MemoryKB}, "[2 A & B 500 4096]")
 	equal(t, "tests", p.tests(), "sample1* test1 test2")
 	equal(t, "data", []string{p.content(tests[0].Input), p.content(tests[0].Answer), p.content(tests[1].Input), p.content(tests[2].Answer)}, "[1 < 2  3 a]]>b\x1a\n 4]")
-	equal(t, "statement", p.Statements[0].Markdown, "<div><p>Add\n&#10;<img src=\"a.png\"></p></div>\n\n## Input\n\n**two**\n\n")
+	equal(t, "statement", p.Statements[0].Markdown, "<div><p>Add\n&#10;<img src=\"a.png\"></p></div>\n\n## Input\n\n**two**\n\n## Output\n\n*one*\n\n")
 	equal(t, "picture", p.content(p.Attachments[0].Blob), "PNG")
 	equal(t, "hidden code", p.Revision.Harness["cpp"].Before+p.content(p.Solutions[0].Program.Files[0].Blob), "// before\nint f;\n")
 	equal(t, "checkers", []any{p.Revision.Checker.Convention, problems[1].Revision.Checker.Convention}, "[hustoj testlib]")
@@ -141,6 +141,12 @@ func TestFPS(t *testing.T) {
 	equal(t, "declared encoding", read(t, "== set/problem.xml\n"+gbk).Title, "求和")
 	refused(t, upload(t, []byte(fpsFile[:len(fpsFile)-30])), "invalid_xml", "number 3")
 	refused(t, upload(t, []byte(strings.Replace(fpsFile, "<test_input>4</test_input>", "", 1))), "missing_file", "A & B")
+}
+
+func TestFormulasInHTMLSurvive(t *testing.T) {
+	pasted := `<span class="katex"><span><mi>n</mi><annotation>n\le 5</annotation></span><span>n≤5</span></span>`
+	p := read(t, "== a.xml\n<fps><item><sample_output>1</sample_output><description><![CDATA[$1<i<N$<br />"+pasted+".]]></description></item></fps>")
+	equal(t, "statement", p.Statements[0].Markdown, "<div>$1&lt;i&lt;N$<br/>$n\\le 5$.</div>\n\n")
 }
 
 func FuzzFPS(f *testing.F) { fuzzPackages(f, "== a.xml\n"+fpsFile) }

@@ -1,10 +1,12 @@
 package draft
 
 import (
+	"cmp"
 	"encoding/base64"
 	"fmt"
 	"net/url"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/microcosm-cc/bluemonday"
@@ -13,6 +15,8 @@ import (
 
 var (
 	dataPicture = regexp.MustCompile(`^data:image/(png|jpeg|jpg|gif|webp|svg|bmp)[^,]*;base64,`)
+	// bracket matches a whole tag or the start of a comment, or else a lone less-than sign.
+	bracket = regexp.MustCompile(`<(?:/?[A-Za-z][\w:-]*(?:\s*/?|\s+[\w:-]+\s*=(?:[^<>"]|"[^"]*")*|(?:\s+[a-z]+)+)>|!)?`)
 	// tidy drops scripts and the styles that make up most of what an HTML editor saves. It is not
 	// what keeps pages safe: markup sanitises every statement when it is shown.
 	tidy = bluemonday.UGCPolicy().AllowElements("center", "u", "tt")
@@ -22,8 +26,11 @@ var (
 // pictures gives the attachment for each address that the package holds a copy of.
 func (d *Draft) HTML(source string, pictures map[string]string) string {
 	var relinked strings.Builder
-	for tokens := html.NewTokenizer(strings.NewReader(source)); tokens.Next() != html.ErrorToken; {
+	for tokens := html.NewTokenizer(strings.NewReader(escapeStrayBrackets(source))); tokens.Next() != html.ErrorToken; {
 		token := tokens.Token()
+		if token.Type == html.StartTagToken && hasClass(token, "katex") {
+			token = html.Token{Type: html.TextToken, Data: formulaSource(tokens, token.Data)}
+		}
 		for i, attribute := range token.Attr {
 			if token.Data == "img" && attribute.Key == "src" {
 				token.Attr[i].Val = d.pictureAddress(attribute.Val, pictures)
@@ -43,6 +50,45 @@ func (d *Draft) HTML(source string, pictures map[string]string) string {
 		block.WriteString(line)
 	}
 	return "<div>" + block.String() + "</div>\n"
+}
+
+// escapeStrayBrackets keeps "1<n<10" from being read as a tag, which would swallow the text after it.
+func escapeStrayBrackets(source string) string {
+	return bracket.ReplaceAllStringFunc(source, func(match string) string {
+		if match == "<" {
+			return "&lt;"
+		}
+		return match
+	})
+}
+
+func hasClass(token html.Token, class string) bool {
+	return slices.Contains(token.Attr, html.Attribute{Key: "class", Val: class})
+}
+
+// formulaSource reads past a formula that was pasted as KaTeX had rendered it, and returns its TeX,
+// or its text if it no longer holds that.
+func formulaSource(tokens *html.Tokenizer, element string) string {
+	var text strings.Builder
+	tex, inSource := "", false
+	for depth := 1; depth > 0 && tokens.Next() != html.ErrorToken; {
+		switch token := tokens.Token(); {
+		case token.Type == html.TextToken && inSource:
+			tex = "$" + token.Data + "$"
+		case token.Type == html.TextToken:
+			text.WriteString(token.Data)
+		case token.Data == "annotation":
+			inSource = token.Type == html.StartTagToken
+		case token.Data == element && token.Type == html.StartTagToken:
+			// What comes before the visible part is a copy for screen readers.
+			if depth++; hasClass(token, "katex-html") {
+				text.Reset()
+			}
+		case token.Data == element && token.Type == html.EndTagToken:
+			depth--
+		}
+	}
+	return cmp.Or(tex, text.String())
 }
 
 func (d *Draft) pictureAddress(address string, pictures map[string]string) string {

@@ -37,8 +37,10 @@ var units = map[string]float64{"ms": 1, "s": 1000, "kb": 1, "mb": 1024}
 
 var (
 	markdownPart = regexp.MustCompile(`(?s)\[md\](.*?)(?:\[/md\]|$)`)
-	codePart     = regexp.MustCompile(`(?s)\[code(?: lang=[\w+#]+)?\](.*?)\[/code\]`)
-	sections     = []struct{ element, english, chinese string }{
+	// markdownWhole is how newer versions of HUSTOJ mark Markdown.
+	markdownWhole = regexp.MustCompile(`(?s)^<(?:span|div) class=["']md[^>]*>(.*)</(?:span|div)>$`)
+	codePart      = regexp.MustCompile(`(?s)\[code(?: lang=[\w+#]+)?\](.*?)\[/code\]`)
+	sections      = []struct{ element, english, chinese string }{
 		{"description", "", ""}, {"input", "Input", "输入格式"}, {"output", "Output", "输出格式"}, {"hint", "Hint", "提示"},
 	}
 )
@@ -266,6 +268,7 @@ func (it *item) writeStatement() {
 
 // markdown converts HTML with HUSTOJ's [md] and [code] parts.
 func (it *item) markdown(text string) string {
+	text = markdownWhole.ReplaceAllString(text, "[md]$1")
 	text = codePart.ReplaceAllStringFunc(text, func(part string) string {
 		return "<pre>" + html.EscapeString(strings.Trim(codePart.FindStringSubmatch(part)[1], "\n")) + "</pre>"
 	})

@@ -86,7 +86,7 @@ func needsLenience(text string, separator rune) (lenient bool, refusal error) {
 			lenient = true
 		case failed:
 			return false, fault.Invalid("broken_quote", "A quote on line %d is not closed, or text follows it. Correct it, and double any quote inside a quoted value.", parse.StartLine)
-		case err != nil:
+		case errors.Is(err, io.EOF):
 			return lenient, nil
 		}
 	}
