@@ -3,7 +3,11 @@ package judge
 import (
 	"bytes"
 	"fmt"
+	"slices"
 )
+
+// contextBytes is how much of a line before a difference is quoted.
+const contextBytes = 20
 
 // compareLines ignores blanks around each line, and empty lines at the end.
 //
@@ -11,6 +15,7 @@ import (
 // and they differ in indentation, or the rest of the line must be blank on both.
 func compareLines(output, answer *stream) ruling {
 	line, blankSoFar := 1, true
+	var before []byte
 	for {
 		got, want := output.window(), answer.window()
 		if len(got) == 0 && len(want) == 0 {
@@ -18,10 +23,13 @@ func compareLines(output, answer *stream) ruling {
 		}
 		if size := commonPrefix(got, want); size > 0 {
 			common := got[:size]
-			line += bytes.Count(common, []byte("\n"))
-			lastBreak := bytes.LastIndexByte(common, '\n')
-			lastLine := common[lastBreak+1:]
-			blankSoFar = (blankSoFar || lastBreak >= 0) && span(lastLine, blanks, true) == len(lastLine)
+			if breaks := bytes.Count(common, []byte("\n")); breaks > 0 {
+				line, blankSoFar, before = line+breaks, true, before[:0]
+				common = common[bytes.LastIndexByte(common, '\n')+1:]
+			}
+			blankSoFar = blankSoFar && span(common, blanks, true) == len(common)
+			before = append(before, common[max(0, len(common)-contextBytes):]...)
+			before = slices.Delete(before, 0, max(0, len(before)-contextBytes))
 			output.drop(size)
 			answer.drop(size)
 			continue
@@ -30,22 +38,27 @@ func compareLines(output, answer *stream) ruling {
 		if blankSoFar && (outputMoved || answerMoved) {
 			continue
 		}
-		gotRest, wantRest := restOfLine(output), restOfLine(answer)
-		switch {
-		case len(gotRest) == 0 && len(wantRest) == 0:
-			output.drop(len(output.peek(1)))
-			answer.drop(len(answer.peek(1)))
-			line, blankSoFar = line+1, true
-		case bytes.Equal(gotRest, wantRest):
-			return rejected(fmt.Sprintf("Line %d differs in the spaces before %s.", line, quote(wantRest)))
-		default:
-			return rejected(fmt.Sprintf("Line %d differs: from there on, expected %s and found %s.", line, quote(wantRest), quote(gotRest)))
+		if !endOfLine(output) || !endOfLine(answer) {
+			return rejected(fmt.Sprintf("Line %d differs: expected %s and found %s.",
+				line, quoteLine(before, answerMoved, answer), quoteLine(before, outputMoved, output)))
 		}
+		output.drop(len(output.peek(1)))
+		answer.drop(len(answer.peek(1)))
+		line, blankSoFar, before = line+1, true, before[:0]
 	}
 }
 
-// restOfLine returns enough of the current line to quote.
-func restOfLine(s *stream) []byte {
-	rest, _, _ := bytes.Cut(s.peek(64), []byte("\n"))
-	return bytes.TrimSuffix(rest, []byte("\r"))
+func endOfLine(s *stream) bool {
+	next := s.peek(1)
+	return len(next) == 0 || next[0] == '\n'
+}
+
+// quoteLine shows a line around the place where the two sides part.
+func quoteLine(before []byte, blankSkipped bool, s *stream) string {
+	shown := slices.Clone(before)
+	if blankSkipped {
+		shown = append(shown, ' ')
+	}
+	rest, _, _ := bytes.Cut(s.peek(4*contextBytes), []byte("\n"))
+	return quote(bytes.TrimSpace(append(shown, rest...)))
 }

@@ -94,6 +94,18 @@ func TestTokensCompareByValueOnlyWithATolerance(t *testing.T) {
 	}
 }
 
+func TestADifferenceIsQuotedWithItsLine(t *testing.T) {
+	for output, want := range map[string]string{
+		"a\n17 45\r\n": `Line 2 differs: expected "17 42" and found "17 45".`,
+		"a\n17  42":    `Line 2 differs: expected "17 42" and found "17  42".`,
+		"a":            `Line 2 differs: expected "17 42" and found nothing.`,
+	} {
+		if got := compareLines(streams(strings.NewReader(output), strings.NewReader("a\n17 42\n"))).juryMessage; got != want {
+			t.Errorf("%q gives: %s", output, got)
+		}
+	}
+}
+
 type endless byte
 
 func (e endless) Read(into []byte) (int, error) {

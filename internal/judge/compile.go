@@ -112,7 +112,7 @@ func (s *session) attachCache(ctx context.Context, b build, command *sandbox.Com
 	}) {
 		return nil
 	}
-	key := cacheKey("language", l.fingerprint, l.version, l.Env, rules.Files, rules.Build)
+	key := cacheKey("language", l.fingerprint(), l.version, l.Env, rules.Files, rules.Build)
 	if _, failed := s.unbuildable.Load(key); failed {
 		return nil
 	}

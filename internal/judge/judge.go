@@ -50,6 +50,8 @@ type Judge struct {
 	absent    map[string]error
 	// unbuildable holds the keys of optional language caches that failed to build.
 	unbuildable sync.Map
+	// proven holds each language that has passed its self-test, by id and fingerprint.
+	proven sync.Map
 	// juryTime bounds each run of a checker, and what an interactor adds to a test.
 	juryTime time.Duration
 

@@ -26,6 +26,8 @@ type session struct {
 	compilerMessage string
 	// conceal takes the setter's hidden code out of text that the entrant may read.
 	conceal concealer
+	// selfTesting is set if the job is a language's self-test.
+	selfTesting bool
 }
 
 func (s *session) judgeJob(ctx context.Context) (job.Result, error) {

@@ -103,7 +103,7 @@ func (s *session) buildSetterFiles(ctx context.Context, languageID string, files
 	if err := checkNames(files); err != nil {
 		return nil, err
 	}
-	key := cacheKey("setter", l.fingerprint, l.version, l.Compile, l.Lenient, l.Env, files)
+	key := cacheKey("setter", l.fingerprint(), l.version, l.Compile, l.Lenient, l.Env, files)
 	dir, err := s.cache.folder(ctx, key, func(dir string) error {
 		b := build{language: l, command: l.Compile, files: files, time: setterCompileTime, box: s.slot.jury, into: dir}
 		_, err := s.compile(ctx, b)
@@ -134,7 +134,7 @@ func (s *session) setterLanguage(id string, files []job.File) (*language, error)
 	for _, l := range s.languages {
 		scripts.bins = append(scripts.bins, l.bins...)
 		scripts.Crashed = append(scripts.Crashed, l.Crashed...)
-		scripts.fingerprint += l.fingerprint
+		scripts.paths = append(scripts.paths, l.paths...)
 	}
 	return scripts, nil
 }

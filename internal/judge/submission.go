@@ -2,7 +2,9 @@ package judge
 
 import (
 	"bytes"
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io/fs"
 	"path"
@@ -51,6 +53,10 @@ func (s *session) buildSubmission(ctx context.Context) (submission, error) {
 		language: l, command: l.Compile, files: files, box: s.slot.entrant, into: dir,
 		time: time.Duration(l.CompileSeconds * float64(time.Second)),
 	})
+	if _, refused := errors.AsType[*compileError](err); refused {
+		// A compiler that refuses everything is the judge's fault.
+		return submission{}, cmp.Or(s.proveOnce(ctx, l), err)
+	}
 	if err != nil {
 		return submission{}, err
 	}

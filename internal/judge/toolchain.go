@@ -34,9 +34,20 @@ type language struct {
 	// visible is what the sandbox must show for the tools to work.
 	visible []string
 	bins    []string
-	// fingerprint changes when a tool is replaced.
-	fingerprint string
-	version     string
+	// paths are the tools themselves.
+	paths   []string
+	version string
+}
+
+// fingerprint changes when a tool is replaced, as an upgrade may do while the judge runs.
+func (l *language) fingerprint() string {
+	stamps := ""
+	for _, path := range l.paths {
+		if info, err := os.Stat(path); err == nil {
+			stamps += fmt.Sprintln(path, info.Size(), info.ModTime().UnixNano())
+		}
+	}
+	return stamps
 }
 
 // findLanguage looks for a language's tools. Its error says why the language is not offered.
@@ -47,15 +58,11 @@ func findLanguage(ctx context.Context, d *declaration, cache *diskCache) (*langu
 		if err != nil {
 			return nil, err
 		}
-		info, err := os.Stat(path)
-		if err != nil {
-			return nil, err
-		}
 		home := filepath.Dir(filepath.Dir(path))
 		l.places = append(l.places, "{"+tool.Name+"}", path, "{"+tool.Name+".home}", home)
 		l.bins = append(l.bins, filepath.Dir(path))
 		l.visible = append(append(l.visible, path), tool.needs(home)...)
-		l.fingerprint += fmt.Sprintln(path, info.Size(), info.ModTime().UnixNano())
+		l.paths = append(l.paths, path)
 	}
 	var err error
 	if d.VersionJar != "" {
@@ -66,7 +73,7 @@ func findLanguage(ctx context.Context, d *declaration, cache *diskCache) (*langu
 		return l, err
 	}
 	command := l.expand(d.Version, values{})
-	l.version, err = cache.text(ctx, cacheKey("version", l.fingerprint, command), func() (string, error) {
+	l.version, err = cache.text(ctx, cacheKey("version", l.fingerprint(), command), func() (string, error) {
 		output, err := probe(ctx, command, (*exec.Cmd).CombinedOutput)
 		for line := range strings.Lines(output) {
 			// A JVM starts by echoing any options that the environment gives it.

@@ -184,7 +184,8 @@ func TestOnlyALanguageThatWorksIsOfferedOrPassesItsSelfTest(t *testing.T) {
 	f := open(t, func(config *Config) {
 		check(t, os.WriteFile(config.LanguagesFile, []byte(`
 absent: {extensions: [.x], tools: [{name: no-such-compiler}], run: [x]}
-broken: {extensions: [.y], run: [/bin/sh, "{dir}/{main}"], self_test: echo 41}`), 0o600))
+broken: {extensions: [.y], run: [/bin/sh, "{dir}/{main}"], self_test: echo 41}
+refusing: {extensions: [.z], compile: [/bin/sh, -c, echo no library; exit 1], run: [x], self_test: x}`), 0o600))
 	})
 	for _, language := range f.Languages() {
 		if language.ID == "absent" || strings.Contains(language.Compile+language.Run, "{dir}") {
@@ -192,6 +193,7 @@ broken: {extensions: [.y], run: [/bin/sh, "{dir}/{main}"], self_test: echo 41}`)
 		}
 	}
 	f.expectFault(t, "no-such-compiler", submit(f.problem("", ""), "absent", ""))
+	f.expectFault(t, "no library", submit(f.problem("", ""), "refusing", ""))
 	if err := f.SelfTest(t.Context(), "broken"); err == nil || !strings.Contains(err.Error(), "41") {
 		t.Errorf("got %v", err)
 	}
