@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -30,6 +31,7 @@ type verifiedRow struct {
 	Problem  string `json:"problem"`
 	Path     string `json:"path"`
 	Expected string `json:"expected"`
+	Language string `json:"language,omitempty"`
 	// Verdict is null for a solution that was skipped.
 	Verdict     *spec.Verdict `json:"verdict"`
 	OK          bool          `json:"ok"`
@@ -38,7 +40,7 @@ type verifiedRow struct {
 	TimeMS      int64         `json:"time_ms"`
 	MemoryKB    int64         `json:"memory_kb"`
 	TimeLimitMS int64         `json:"time_limit_ms"`
-	// Message says what went wrong with a solution that ran and is not OK.
+	// Message says what went wrong with a solution that ran.
 	Message string `json:"message,omitempty"`
 }
 
@@ -88,7 +90,7 @@ func newVerifiedRow(pkg spec.Package, timeLimitMS int64, verified judge.Verified
 	solution, result := verified.Solution, verified.Result
 	row := verifiedRow{
 		Problem: pkg.Slug, Path: solution.Path, Expected: solution.Expected, OK: verified.Agrees, Skipped: verified.Skipped,
-		Score: result.Score, TimeMS: result.TimeMS, MemoryKB: result.MemoryKB, TimeLimitMS: timeLimitMS,
+		Language: verified.Language, Score: result.Score, TimeMS: result.TimeMS, MemoryKB: result.MemoryKB, TimeLimitMS: timeLimitMS,
 	}
 	if row.Skipped != "" {
 		return row
@@ -97,7 +99,7 @@ func newVerifiedRow(pkg spec.Package, timeLimitMS int64, verified judge.Verified
 	if verified.Fault != nil {
 		row.Message = verified.Fault.Error()
 	} else {
-		row.Message = judge.Disagreement(pkg.Revision, solution, result)
+		row.Message = cmp.Or(verified.Note, judge.Disagreement(pkg.Revision, solution, result))
 	}
 	return row
 }
@@ -114,7 +116,7 @@ func printVerifiedRows(rows []verifiedRow) error {
 		case row.Skipped != "":
 			fmt.Fprintf(table, "\t\t\tskipped: %s\n", oneLine(row.Skipped))
 		case row.OK:
-			fmt.Fprintf(table, "%s\t%s\t%d ms\tok\n", row.Verdict, row.Score, row.TimeMS)
+			fmt.Fprintf(table, "%s\t%s\t%d ms\t%.*s\n", row.Verdict, row.Score, row.TimeMS, noteLength, oneLine("ok "+row.Message))
 		default:
 			fmt.Fprintf(table, "%s\t%s\t%d ms\tNOT OK: %.*s\n", row.Verdict, row.Score, row.TimeMS, noteLength, oneLine(row.Message))
 		}

@@ -103,6 +103,19 @@ func TestAMissingTestFileIsAFault(t *testing.T) {
 	f.expectFault(t, "test 2", submit(problem, "sh", ":"))
 }
 
+func TestVerifySaysWhenASolutionAgreesOnlyInADialect(t *testing.T) {
+	f := open(t)
+	f.need(t, "python3")
+	f.need(t, "pypy3")
+	solution := spec.Solution{Program: *f.source("a.py", "import __pypy__"), Permitted: []spec.Verdict{spec.Accepted}}
+	named := solution
+	named.Program.Language = "python3"
+	all, _, err := f.Verify(t.Context(), spec.Package{Revision: f.problem("", ""), Solutions: []spec.Solution{solution, named}}, f.blobs, func(Verified) {})
+	if err != nil || !all[0].Agrees || all[0].Language != "pypy3" || all[0].Note == "" || all[1].Agrees {
+		t.Errorf("got %+v and %v", all, err)
+	}
+}
+
 func TestVerifyDerivesTheLimitAndHoldsSolutionsToIt(t *testing.T) {
 	f := open(t)
 	ac, tle := []spec.Verdict{spec.Accepted}, []spec.Verdict{spec.TimeLimit}

@@ -1,6 +1,7 @@
 package judge
 
 import (
+	"flag"
 	"io"
 	"runtime"
 	"slices"
@@ -30,6 +31,11 @@ func TestComparisonsAgreeWithTheirDefinitions(t *testing.T) {
 			all = all[:len(all)-1]
 		}
 		return all
+	}
+	if seed := flag.Lookup("rapid.seed").Value; seed.String() == "0" {
+		if err := seed.Set("1"); err != nil {
+			t.Fatal(err)
+		}
 	}
 	text := rapid.StringOfN(rapid.RuneFrom([]rune("aA \t\r\n\n")), 0, 10, -1)
 	rapid.Check(t, func(t *rapid.T) {

@@ -3,13 +3,13 @@ package judge
 import (
 	"context"
 	"errors"
+	"fmt"
 	"log/slog"
 	"slices"
 	"strconv"
 	"sync"
 
 	"podium/internal/blob"
-	"podium/internal/fault"
 	"podium/internal/job"
 	"podium/internal/spec"
 )
@@ -17,12 +17,15 @@ import (
 // Verified is what became of one of a package's solutions.
 type Verified struct {
 	Solution spec.Solution
+	Language string
 	Result   job.Result
 	// Skipped says why the solution was not run, if so.
 	Skipped string
 	// Fault is set if the judge or the problem failed. Result's verdict is then SystemError.
 	Fault  error
 	Agrees bool
+	// Note is set if the solution agrees only in a dialect of its language.
+	Note string
 }
 
 // Verify judges a package's solutions, and calls progress, one call at a time, as each is done. It
@@ -126,22 +129,43 @@ func (v *verification) runAll(ctx context.Context, chosen func(spec.Solution) bo
 }
 
 func (v *verification) run(ctx context.Context, solution spec.Solution) Verified {
-	verified := Verified{Solution: solution, Skipped: solution.Skipped}
-	if verified.Skipped != "" {
-		return verified
+	if solution.Skipped != "" {
+		return Verified{Solution: solution, Skipped: solution.Skipped}
 	}
 	work, err := SolutionJob(v.revision, solution, v.blobs)
-	if err == nil && v.revision.Kind != spec.OutputOnly {
-		if _, err := v.judge.languageOf(work.Language, work.Files); fault.As(err) != nil {
-			verified.Skipped = err.Error()
-			return verified
+	if err != nil {
+		return Verified{Solution: solution, Result: job.Result{Verdict: spec.SystemError}, Fault: err}
+	}
+	if v.revision.Kind == spec.OutputOnly {
+		return v.try(ctx, solution, work)
+	}
+	l, err := v.judge.languageOf(work.Language, work.Files)
+	if err != nil {
+		return Verified{Solution: solution, Skipped: err.Error()}
+	}
+	work.Language = l.ID
+	first := v.try(ctx, solution, work)
+	if first.Agrees || first.Fault != nil || solution.Program.Language != "" {
+		return first
+	}
+	// An extension does not say which implementation the jury used: Kattis runs Python with PyPy.
+	for _, dialect := range v.judge.languages {
+		if dialect.DialectOf != l.ID {
+			continue
+		}
+		work.Language = dialect.ID
+		if second := v.try(ctx, solution, work); second.Agrees {
+			second.Note = fmt.Sprintf("Only as %s. As %s: %s", dialect.ID, l.ID, Disagreement(v.revision, solution, first.Result))
+			return second
 		}
 	}
-	if err == nil {
-		verified.Result, err = v.judge.Run(ctx, work, v.blobs)
-	}
-	if err != nil {
-		verified.Result.Verdict, verified.Fault = spec.SystemError, err
+	return first
+}
+
+func (v *verification) try(ctx context.Context, solution spec.Solution, work job.Job) Verified {
+	verified := Verified{Solution: solution, Language: work.Language}
+	if verified.Result, verified.Fault = v.judge.Run(ctx, work, v.blobs); verified.Fault != nil {
+		verified.Result.Verdict = spec.SystemError
 		return verified
 	}
 	verified.Agrees = Agrees(v.revision, solution, verified.Result)
