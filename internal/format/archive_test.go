@@ -90,6 +90,14 @@ func TestBadArchivesAreRefusedByName(t *testing.T) {
 	refused(t, asZip(t, doubling), "too_many_files", "limit")
 }
 
+func TestLinksCannotMultiplyWhatIsHeldInMemory(t *testing.T) {
+	text := minimal + "== long\n" + strings.Repeat("a", 1<<20-1) + "\n"
+	for i := range 300 {
+		text += fmt.Sprintf("== statement/problem.en-%d.txt -> ../long\n", i)
+	}
+	refused(t, asZip(t, text), "package_too_large", "256 MiB")
+}
+
 func TestLargeTestsAreStreamed(t *testing.T) {
 	const size = 32 << 20
 	large := strings.Repeat("1234567\n", size/8)

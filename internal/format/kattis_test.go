@@ -154,6 +154,12 @@ func TestKattisInteractiveShowsTheDialogueAndNotTheInput(t *testing.T) {
 
 var domjudgePackage = pairs(".ans", "data/secret/1") + "== problem.pdf\n== .timelimit\n2.5\n== domjudge-problem.ini\nname = \"Hello\"\ntimelimit='2.5'\nshort-name=H\ncolor=#f00\nspecial_compare=float\n"
 
+func TestOnlyLinkedFilesOfTheStatementFolderArePublished(t *testing.T) {
+	p := read(t, minimal+"== statement/problem.en.md\n![](./a(1).png) <img src='b c.png'> [x](../data/secret/1.ans) d.png\n\n[e]: img/e.png\n"+
+		"== statement/a(1).png\n== statement/b c.png\n== statement/d.png\n== statement/img/e.png\n")
+	equal(t, "attachments", names(p.Attachments), "[a(1).png b c.png img/e.png]")
+}
+
 func TestDOMjudge(t *testing.T) {
 	p := read(t, domjudgePackage)
 	equal(t, "settings", []any{p.Title, p.Slug, p.Color, p.Revision.Limits.TimeMS, p.Statements[0].PDF != nil}, "[Hello H #f00 2500 true]")

@@ -24,8 +24,9 @@ import (
 
 const (
 	// MaxTextBytes bounds a statement or a file of settings.
-	MaxTextBytes = 1 << 20
-	maxWarnings  = 200
+	MaxTextBytes   = 1 << 20
+	maxAttachments = 1000
+	maxWarnings    = 200
 	// UnsupportedCode marks a sound problem that Podium cannot judge. Among several, it is left out
 	// with a warning, where a broken one refuses the whole import.
 	UnsupportedCode = "unsupported_problem"
@@ -157,6 +158,10 @@ func (d *Draft) Test(name, input, answer string) spec.Test {
 func (d *Draft) Attach(name string, content spec.Blob) string {
 	if !spec.ValidFileName(name) {
 		name = "file"
+	}
+	if len(d.Attachments) > maxAttachments {
+		d.Fail(fault.TooLarge("too_many_files", "The problem %s has more than the limit of %d attachments.", d.Name(), maxAttachments))
+		return name
 	}
 	for {
 		i := slices.IndexFunc(d.Attachments, func(file spec.File) bool { return file.Name == name })

@@ -3,17 +3,19 @@ package kattis
 import (
 	"cmp"
 	"fmt"
+	"html"
 	"net/url"
 	"path"
 	"regexp"
-	"slices"
 	"strings"
 
 	"podium/internal/format/draft"
+	"podium/internal/spec"
 )
 
 var (
 	statementName = regexp.MustCompile(`^problem(?:\.([A-Za-z]{2,3}(?:[-_][A-Za-z0-9]+)*))?\.(md|tex|pdf|html|txt)$`)
+	linkTarget    = regexp.MustCompile(`\][(:]\s*(?:<([^>\n]+)>|((?:[^\s()]|\([^\s()]*\))+))|(?:src|href)=(?:"([^"]+)"|'([^']+)'|([^\s>]+))`)
 	sampleMarker  = regexp.MustCompile(`\{\{(nextsample|remainingsamples)\}\}`)
 )
 
@@ -67,19 +69,23 @@ func (r *reader) attachMentioned(folder, text string) {
 	if folder == "." {
 		return
 	}
-	for _, name := range r.Tree.Files(folder) {
-		if linksTo(text, name) {
+	for _, name := range linkedFiles(text) {
+		if r.Tree.IsFile(path.Join(folder, name)) {
 			r.Attach(name, r.Blob(path.Join(folder, name)))
 		}
 	}
 }
 
-// linksTo reports whether Markdown or HTML has a link to, or a picture of, the named file.
-func linksTo(text, name string) bool {
-	return slices.ContainsFunc([]string{name, (&url.URL{Path: name}).EscapedPath()}, func(spelling string) bool {
-		return strings.Contains(text, spelling) &&
-			regexp.MustCompile(`(\]\(\s*<?|\]:\s*<?|(src|href)=["']?)(\./)?`+regexp.QuoteMeta(spelling)+`([\s)>"'#?]|$)`).MatchString(text)
-	})
+// linkedFiles returns the relative names in the links and pictures of Markdown or HTML.
+func linkedFiles(text string) []string {
+	var files []string
+	for _, match := range linkTarget.FindAllStringSubmatch(text, -1) {
+		address, err := url.Parse(html.UnescapeString(strings.Join(match[1:], "")))
+		if err == nil && address.Scheme == "" && spec.ValidFileName(path.Clean(address.Path)) {
+			files = append(files, path.Clean(address.Path))
+		}
+	}
+	return files
 }
 
 // readShownSamples writes out the samples whose shown form is not their test's files, and keeps

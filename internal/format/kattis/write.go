@@ -150,7 +150,9 @@ func (w *writer) writeConfig() {
 }
 
 func (w *writer) writeStatements() {
+	var linked []string
 	for _, statement := range w.Statements {
+		linked = append(linked, linkedFiles(statement.Markdown)...)
 		base := "statement/problem." + unsafeInName.ReplaceAllString(statement.Language, "-")
 		if statement.Markdown != "" {
 			w.text(base+".md", statement.Markdown)
@@ -161,7 +163,7 @@ func (w *writer) writeStatements() {
 	}
 	for _, file := range w.Attachments {
 		folder := "attachments/"
-		if slices.ContainsFunc(w.Statements, func(s spec.Statement) bool { return linksTo(s.Markdown, file.Name) }) && !statementName.MatchString(file.Name) {
+		if slices.Contains(linked, file.Name) && !statementName.MatchString(file.Name) {
 			folder = "statement/"
 		}
 		w.blob(folder+file.Name, file.Blob)

@@ -17,6 +17,8 @@ var absolutePattern = regexp.MustCompile(`^(/|[A-Za-z]:/)`)
 type usage struct {
 	files int
 	bytes int64
+	// streamed and held count what readers took, since links let a file be read many times over.
+	streamed, held int64
 }
 
 type builder struct {
@@ -52,7 +54,7 @@ func (b *builder) add(name string, added *node) error {
 		return tooDeep(clean)
 	}
 	if b.bytes += added.size; b.bytes > MaxBytes {
-		return fault.TooLarge("package_too_large", "With %s, the package unpacks to more than the limit of %d GiB.", clean, MaxBytes>>30)
+		return tooLarge(clean)
 	}
 	at, parts := b.root, strings.Split(clean, "/")
 	for i, part := range parts {
@@ -156,6 +158,10 @@ func linkLeaves(link *node) error {
 
 func linkLoop(name string) error {
 	return fault.Invalid("link_loop", "Links lead in a circle at %s. Remove one of them.", name)
+}
+
+func tooLarge(name string) error {
+	return fault.TooLarge("package_too_large", "With %s, the package unpacks to more than the limit of %d GiB.", name, MaxBytes>>30)
 }
 
 func tooDeep(name string) error {

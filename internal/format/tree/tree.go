@@ -21,6 +21,12 @@ const (
 	MaxDepth = 32
 )
 
+// The limits on what readers take from one upload: in all, and into memory.
+const (
+	maxStreamedBytes = 2 * MaxBytes
+	maxHeldBytes     = 256 << 20
+)
+
 // node is a folder if it has children. A link that leads nowhere has neither children nor open.
 type node struct {
 	children map[string]*node
@@ -31,7 +37,7 @@ type node struct {
 	path     string
 }
 
-// Tree is a folder. Names given to its methods are relative, with forward slashes; "" and "." are
+// Tree is a folder, for one goroutine at a time. Names given to its methods are relative, with forward slashes; "" and "." are
 // the folder itself.
 type Tree struct {
 	// Name is the folder's own name. It is empty if it has none that means anything.
@@ -122,13 +128,16 @@ func (t *Tree) Open(name string) (io.ReadCloser, error) {
 	if err != nil {
 		return nil, unreadable(t.Path(name), err)
 	}
-	return namedReader{file, t.Path(name)}, nil
+	return namedReader{file, t.Path(name), t.used}, nil
 }
 
 // Read returns a whole file of at most limit bytes.
 func (t *Tree) Read(name string, limit int64) ([]byte, error) {
 	if t.Size(name) > limit {
 		return nil, fault.TooLarge("file_too_large", "The file %s is past the limit of %d KiB for its kind.", t.Path(name), limit>>10)
+	}
+	if t.used.held += t.Size(name); t.used.held > maxHeldBytes {
+		return nil, fault.TooLarge("package_too_large", "With %s, the statements and settings pass the limit of %d MiB.", t.Path(name), maxHeldBytes>>20)
 	}
 	return t.Head(name, limit)
 }
@@ -146,10 +155,14 @@ func (t *Tree) Head(name string, count int64) ([]byte, error) {
 type namedReader struct {
 	io.ReadCloser
 	name string
+	used *usage
 }
 
 func (r namedReader) Read(buffer []byte) (int, error) {
 	count, err := r.ReadCloser.Read(buffer)
+	if r.used.streamed += int64(count); r.used.streamed > maxStreamedBytes {
+		return count, tooLarge(r.name)
+	}
 	if err != nil && !errors.Is(err, io.EOF) {
 		err = unreadable(r.name, err)
 	}

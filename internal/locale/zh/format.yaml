@@ -55,3 +55,5 @@
 "The file %s is past the limit of %d KiB for its kind.": "文件 %s 超过了此类文件 %d KiB 的上限。"
 "The file %s cannot be read: %s.": "无法读取文件 %s：%s。"
 "In the zip %s: %s": "在 %s 中：%s"
+"With %s, the statements and settings pass the limit of %d MiB.": "加上 %s 后，题面和配置文件超过了 %d MiB 的上限。"
+"The problem %s has more than the limit of %d attachments.": "题目 %s 的附件超过了 %d 个的上限。"
