@@ -111,7 +111,7 @@ func printVerifiedRows(rows []verifiedRow) error {
 		if i == 0 || rows[i-1].Problem != row.Problem {
 			fmt.Fprintf(table, "%s, time limit %d ms\n", oneLine(row.Problem), row.TimeLimitMS)
 		}
-		fmt.Fprintf(table, "  %s\t%s\t", oneLine(row.Path), oneLine(row.Expected))
+		fmt.Fprintf(table, "  %s\t%s\t%s\t", oneLine(row.Path), row.Language, oneLine(row.Expected))
 		switch {
 		case row.Skipped != "":
 			fmt.Fprintf(table, "\t\t\tskipped: %s\n", oneLine(row.Skipped))

@@ -1,6 +1,7 @@
 package judge
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -30,6 +31,25 @@ func SolutionJob(revision spec.Revision, solution spec.Solution, blobs *blob.Dir
 	return work, nil
 }
 
+// SolutionLanguages returns the installed languages that a SolutionJob may be meant for, the
+// likeliest first. An extension does not say which implementation the jury used. Time limits are
+// derived only for Kattis packages, and Kattis runs Python with PyPy, so for those a dialect comes
+// first: under CPython the limit could come out five times what the jury's was.
+func SolutionLanguages(catalog []Declared, installed []job.Language, work job.Job, derivedLimit bool) []string {
+	ids := []string{cmp.Or(work.Language, Detect(catalog, work.Files))}
+	for _, language := range catalog {
+		if work.Language == "" && language.DialectOf != "" && language.DialectOf == ids[0] {
+			ids = append(ids, language.ID)
+		}
+	}
+	if derivedLimit {
+		ids = append(ids[1:], ids[0])
+	}
+	return slices.DeleteFunc(ids, func(id string) bool {
+		return !slices.ContainsFunc(installed, func(language job.Language) bool { return language.ID == id })
+	})
+}
+
 // Agrees reports whether a result is what the jury expects of a solution to the revision.
 func Agrees(revision spec.Revision, solution spec.Solution, result job.Result) bool {
 	return Disagreement(revision, solution, result) == ""
@@ -50,7 +70,8 @@ func Disagreement(revision spec.Revision, solution spec.Solution, result job.Res
 		return strings.TrimSpace(fmt.Sprintf("It got %s. %s", result.Verdict, result.CompilerMessage))
 	case !required:
 		return fmt.Sprintf("No test got any of %s.", solution.Required)
-	case solution.Partial && (result.Score <= 0 || result.Score >= full):
+	// A checker that scores may accept every test, and still give nothing.
+	case solution.Partial && (result.Score >= full || result.Score <= 0 && result.Verdict != spec.Accepted):
 		return fmt.Sprintf("It scored %s of %s, which is not a part.", result.Score, full)
 	}
 	return ""

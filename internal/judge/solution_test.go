@@ -1,11 +1,34 @@
 package judge
 
 import (
+	"strings"
 	"testing"
 
 	"podium/internal/job"
 	"podium/internal/spec"
 )
+
+func TestADerivedLimitComesFromPyPyWhereItIsInstalled(t *testing.T) {
+	catalog, err := Catalog("")
+	if err != nil {
+		t.Fatal(err)
+	}
+	both := []job.Language{{ID: "python3"}, {ID: "pypy3"}}
+	for _, c := range []struct {
+		installed []job.Language
+		named     string
+		derived   bool
+		want      string
+	}{
+		{both, "", true, "pypy3 python3"}, {both, "", false, "python3 pypy3"}, {both, "python3", true, "python3"},
+		{both[:1], "", true, "python3"}, {both, "python2", true, ""},
+	} {
+		work := job.Job{Language: c.named, Files: []job.File{{Name: "a.py"}}}
+		if got := strings.Join(SolutionLanguages(catalog, c.installed, work, c.derived), " "); got != c.want {
+			t.Errorf("%+v gives %q", c, got)
+		}
+	}
+}
 
 func TestAgreesHoldsEveryTestToTheExpectation(t *testing.T) {
 	const ac, wa, tle, re = spec.Accepted, spec.WrongAnswer, spec.TimeLimit, spec.RuntimeError
@@ -27,6 +50,7 @@ func TestAgreesHoldsEveryTestToTheExpectation(t *testing.T) {
 		{tooSlow, ac, verdicts{ac}, spec.FullScore, false},
 		{partial, wa, verdicts{ac, wa}, spec.Point, true},
 		{partial, wa, verdicts{wa}, 0, false},
+		{partial, ac, verdicts{ac}, 0, true},
 		{partial, ac, verdicts{ac}, spec.FullScore, false},
 	} {
 		result := job.Result{Verdict: c.overall, Score: c.score}

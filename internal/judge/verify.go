@@ -24,7 +24,7 @@ type Verified struct {
 	// Fault is set if the judge or the problem failed. Result's verdict is then SystemError.
 	Fault  error
 	Agrees bool
-	// Note is set if the solution agrees only in a dialect of its language.
+	// Note says how the solution disagreed in a language that was tried before this one.
 	Note string
 }
 
@@ -139,24 +139,20 @@ func (v *verification) run(ctx context.Context, solution spec.Solution) Verified
 	if v.revision.Kind == spec.OutputOnly {
 		return v.try(ctx, solution, work)
 	}
-	l, err := v.judge.languageOf(work.Language, work.Files)
-	if err != nil {
-		return Verified{Solution: solution, Skipped: err.Error()}
+	languages := SolutionLanguages(v.judge.catalog, v.judge.Languages(), work, v.pkg.Revision.Limits.TimeMS == 0)
+	if len(languages) == 0 {
+		_, reason := v.judge.languageOf(work.Language, work.Files)
+		return Verified{Solution: solution, Skipped: reason.Error()}
 	}
-	work.Language = l.ID
+	work.Language = languages[0]
 	first := v.try(ctx, solution, work)
-	if first.Agrees || first.Fault != nil || solution.Program.Language != "" {
+	if first.Agrees || first.Fault != nil {
 		return first
 	}
-	// An extension does not say which implementation the jury used: Kattis runs Python with PyPy.
-	for _, dialect := range v.judge.languages {
-		if dialect.DialectOf != l.ID {
-			continue
-		}
-		work.Language = dialect.ID
-		if second := v.try(ctx, solution, work); second.Agrees {
-			second.Note = fmt.Sprintf("Only as %s. As %s: %s", dialect.ID, l.ID, Disagreement(v.revision, solution, first.Result))
-			return second
+	for _, work.Language = range languages[1:] {
+		if other := v.try(ctx, solution, work); other.Agrees {
+			other.Note = fmt.Sprintf("As %s: %s", first.Language, Disagreement(v.revision, solution, first.Result))
+			return other
 		}
 	}
 	return first
