@@ -1,0 +1,148 @@
+package results
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"regexp"
+	"strings"
+	"time"
+	"unicode"
+
+	"podium/internal/account"
+	"podium/internal/contest"
+	"podium/internal/fault"
+	"podium/internal/format/clics"
+	"podium/internal/locale"
+	"podium/internal/name"
+	"podium/internal/problem"
+	"podium/internal/score"
+	"podium/internal/spec"
+	"podium/internal/submission"
+)
+
+// ImportOptions says how a record becomes a contest.
+type ImportOptions struct {
+	Slug         string `query:"slug" doc:"The record's id by default."`
+	Public       bool   `query:"public" doc:"Lets anyone read the board."`
+	LinkProblems bool   `query:"link_problems" doc:"Uses each of the caller's problems whose slug is a problem's id in the record, instead of a new one without tests."`
+}
+
+// Imported is a contest that was made from a record.
+type Imported struct {
+	Slug        string   `json:"slug"`
+	Tasks       int      `json:"tasks"`
+	Entrants    int      `json:"entrants"`
+	Submissions int      `json:"submissions"`
+	Warnings    []string `json:"warnings,omitempty" doc:"What was assumed or left out."`
+}
+
+// Import adds a CLICS record as a contest that is unfrozen and final, whole or not at all.
+func (s *Service) Import(ctx context.Context, by *account.User, record *clics.Record, options ImportOptions) (imported Imported, err error) {
+	if record.Settings.EndsAt.After(time.Now()) {
+		return imported, fault.Invalid("not_ended", "The contest in the record has not ended yet. Import it afterwards.")
+	}
+	settings := contest.DefaultSettings()
+	settings.Slug, settings.Title = cmp.Or(options.Slug, name.Slug(record.ID), name.Slug(record.Name), "imported"), cmp.Or(oneLine(record.Name), "Imported")
+	settings.Rules, settings.Options, settings.Entry = record.Settings.Rules, record.Settings.Options, contest.EntryJury
+	settings.StartsAt, settings.EndsAt, settings.FreezesAt = record.Settings.StartsAt, record.Settings.EndsAt, record.Settings.FreezesAt
+	if options.Public {
+		settings.Visibility = contest.Public
+	}
+	imported = Imported{settings.Slug, len(record.Problems), len(record.Teams), len(record.Submissions), record.Warnings}
+	err = s.DB.Tx(ctx, func(ctx context.Context) error {
+		created, err := s.Contests.Create(ctx, by, settings)
+		if err != nil {
+			return err
+		}
+		seat := &contest.Seat{Contest: created, User: by}
+		tasks, err := s.importTasks(ctx, seat, record.Problems, options.LinkProblems)
+		if err != nil {
+			return err
+		}
+		entrants, err := s.Contests.Register(ctx, seat, registrations(record.Teams)...)
+		if err != nil {
+			return err
+		}
+		submissions, unsettled := foreignSubmissions(record.Submissions, tasks, entrants)
+		if unsettled > 0 {
+			imported.Warnings = append(imported.Warnings, fmt.Sprintf("%d submissions have no verdict or a judging error, and are ignored", unsettled))
+		}
+		if err := s.submissions.Adopt(ctx, seat, submissions); err != nil {
+			return err
+		}
+		if _, err := s.Contests.Unfreeze(ctx, seat); err != nil {
+			return err
+		}
+		_, err = s.Finalize(ctx, created.ID, by)
+		return err
+	})
+	return imported, err
+}
+
+var shortColor = regexp.MustCompile(`^#(.)(.)(.)$`)
+
+func (s *Service) importTasks(ctx context.Context, seat *contest.Seat, problems []clics.Problem, link bool) (tasks []*contest.Task, err error) {
+	for _, recorded := range problems {
+		placed, err := s.problemFor(ctx, seat, recorded, link)
+		if err != nil {
+			return nil, err
+		}
+		settings := contest.TaskSettings{Label: recorded.Label, Color: shortColor.ReplaceAllString(recorded.Color, "#$1$1$2$2$3$3")}
+		if name.CheckSlug(locale.Phrase{}, settings.Label) != nil {
+			settings.Label = name.Slug(settings.Label)
+		}
+		task, err := s.Contests.AddTask(ctx, seat, placed, settings)
+		if err != nil {
+			return nil, err
+		}
+		tasks = append(tasks, task)
+	}
+	return tasks, nil
+}
+
+func (s *Service) problemFor(ctx context.Context, seat *contest.Seat, recorded clics.Problem, link bool) (*problem.Problem, error) {
+	if link {
+		if known, err := s.Problems.Open(ctx, seat.User, recorded.ID); !fault.Is(err, fault.KindNotFound) {
+			return known, err
+		}
+	}
+	slug, err := s.Problems.FreeSlug(ctx, seat.Slug+"-"+strings.ToLower(recorded.Label))
+	if err != nil {
+		return nil, err
+	}
+	return s.Problems.CreateUntested(ctx, seat.User, slug, cmp.Or(oneLine(recorded.Title), slug), recorded.TimeLimit.Milliseconds(), score.FullScore(&recorded.Task))
+}
+
+func registrations(teams []clics.Team) []contest.Registration {
+	all := make([]contest.Registration, len(teams))
+	for i, team := range teams {
+		all[i].Profile = contest.Profile{Name: cmp.Or(oneLine(team.Name), oneLine(team.ID), "?"), Organization: oneLine(team.Organization)}
+		all[i].Placement = contest.Placement{ExternalID: oneLine(team.ID), Hidden: team.Hidden}
+		for _, group := range team.Groups {
+			all[i].Groups = append(all[i].Groups, cmp.Or(oneLine(group), "?"))
+		}
+	}
+	return all
+}
+
+// foreignSubmissions ignores, and counts, those without a result, since nothing here can judge them.
+func foreignSubmissions(recorded []clics.Submission, tasks []*contest.Task, entrants []*contest.Entrant) (all []submission.Foreign, unsettled int) {
+	for _, one := range recorded {
+		if one.Verdict == spec.Unjudged || one.Verdict == spec.SystemError {
+			one.Verdict, one.Ignored = spec.SystemError, true
+			unsettled++
+		}
+		all = append(all, submission.Foreign{
+			Task: tasks[one.Problem], EntrantID: entrants[one.Team].ID, Language: name.Slug(one.LanguageID), ReceivedAt: one.At,
+			Verdict: one.Verdict, Score: one.Score, Ignored: one.Ignored,
+		})
+	}
+	return all, unsettled
+}
+
+// oneLine makes another system's name one that Podium takes.
+func oneLine(text string) string {
+	letters := []rune(strings.Join(strings.FieldsFunc(text, unicode.IsControl), " "))
+	return strings.TrimSpace(string(letters[:min(len(letters), name.MaxLine)]))
+}
