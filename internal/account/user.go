@@ -184,4 +184,6 @@ func (s *Service) Update(ctx context.Context, id int64, edit func(*User) error) 
 	})
 }
 
-func (s *Service) forget(ctx context.Context, id int64) { s.users.Forget(ctx, strconv.FormatInt(id, 10)) }
+func (s *Service) forget(ctx context.Context, id int64) {
+	s.users.Forget(ctx, strconv.FormatInt(id, 10))
+}

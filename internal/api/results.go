@@ -17,13 +17,17 @@ func init() {
 		handleBody(a, "POST /contests/{contest}/rebuild", route.Judge, "Score afresh from what is stored, and report and repair differences",
 			func(c *route.Call, _ nothing) (results.Report, error) { return a.Results.Rebuild(c, c.Seat) })
 		handle(a, "GET /contests/{contest}/results", route.Reader, "Read a final table",
-			func(c *route.Call, query *tableQuery) (*results.Table, error) { return a.Results.Table(c, c.Seat, query.Table) })
+			func(c *route.Call, query *tableQuery) (*results.Table, error) {
+				return a.Results.Table(c, c.Seat, query.Table)
+			})
 		handle(a, "GET /contests/{contest}/results/history", route.Observer, "List the final tables, and what keeps the results from being final", a.resultHistory)
 		stream(a, "GET /contests/{contest}/results/export", route.Reader, "Download all rows of the board", "*/*", a.exportResults,
 			parameter("query", "format", "csv, the default, xlsx or html."), parameter("query", "view", "public, the default, or jury."),
 			parameter("query", "group", "Only the entrants of this group."), parameter("query", "table", "The number of a stored final table."))
 		handle(a, "GET /contests/{contest}/ceremony", route.Observer, "Read the steps that lead from the frozen board to the true one",
-			func(c *route.Call, query *groupQuery) (results.Ceremony, error) { return a.Results.Ceremony(c, c.Seat.Contest, query.Group) })
+			func(c *route.Call, query *groupQuery) (results.Ceremony, error) {
+				return a.Results.Ceremony(c, c.Seat.Contest, query.Group)
+			})
 		handle(a, "POST /contests/import", route.Staff, "Import a CLICS feed, or a zip of endpoint files, as a finished contest", a.importContest,
 			takes("application/x-ndjson", "application/zip"))
 	})

@@ -12,7 +12,9 @@ func init() {
 		handleBody(a, "POST /contests/{contest}/virtual/finish", route.Participant, "End one's virtual run early",
 			func(c *route.Call, _ nothing) (nothing, error) { return nothing{}, a.Virtual.Finish(c, c.Seat) })
 		handle(a, "GET /contests/{contest}/virtual", route.Participant, "Read one's virtual run, with the recorded board at its minute",
-			func(c *route.Call, query *virtualQuery) (*virtual.Standing, error) { return a.Virtual.Standing(c, c.Seat, query.Page) })
+			func(c *route.Call, query *virtualQuery) (*virtual.Standing, error) {
+				return a.Virtual.Standing(c, c.Seat, query.Page)
+			})
 	})
 }
 

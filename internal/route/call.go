@@ -119,6 +119,8 @@ func (c *Call) bearer() string {
 func (c *Call) authenticate() (err error) {
 	if token := c.bearer(); token != "" {
 		c.User, err = c.site.Accounts.Authenticate(c, token)
+	} else if userName, secret, sent := c.Request.BasicAuth(); sent && strings.HasPrefix(c.Request.URL.Path, BasicPrefix) {
+		c.User, err = c.basicUser(userName, secret)
 	} else if session := c.Cookie(sessionCookie); session != "" {
 		if c.User, err = c.site.Accounts.Authenticate(c, session); fault.Is(err, fault.KindSignedOut) {
 			err = nil
@@ -128,6 +130,17 @@ func (c *Call) authenticate() (err error) {
 		c.User = nil
 	}
 	return err
+}
+
+// BasicPrefix is where HTTP Basic is taken. Anywhere else the header may be meant for a proxy.
+const BasicPrefix = "/api/clics"
+
+// basicUser takes a password or, under any user name, an API token.
+func (c *Call) basicUser(userName, secret string) (*account.User, error) {
+	if strings.HasPrefix(secret, "podium_token_") {
+		return c.site.Accounts.Authenticate(c, secret)
+	}
+	return c.site.Accounts.CheckRepeatedPassword(c, userName, secret, c.Address())
 }
 
 // SignIn gives the caller's browser a session for a user who has proved who they are.

@@ -1,0 +1,53 @@
+// Package clicsapi presents contests as the CLICS Contest API 2023-06 has them: objects, a scoreboard
+// and an event feed. The jury gets the truth and everyone else the public view. It only reads, and
+// knows nothing of routes or of how a caller is recognised.
+//
+// Submissions and judgements come from a mirror, which folds the ledger and numbers the entries that
+// change what a view shows. Those numbers are the feed's tokens, so they are the same on every node
+// and after a restart, and count nothing that is hidden. All other objects are few: they are built
+// afresh for each reading, and sent again whole to a client that resumes.
+package clicsapi
+
+import (
+	"context"
+	"strconv"
+
+	"podium/internal/bus"
+	"podium/internal/cache"
+	"podium/internal/contest"
+	"podium/internal/event"
+	"podium/internal/submission"
+)
+
+// Service serves the contests of a site.
+type Service struct {
+	submission.Parts
+	submissions *submission.Service
+	messages    func(context.Context, *contest.Seat) ([]Message, error)
+	mirrors     *cache.Cache[*mirror]
+	// changes has a topic for each contest, which wakes its feeds on this node.
+	changes bus.Bus
+	// stopping is closed when Run ends.
+	stopping chan struct{}
+}
+
+// New returns the API of a site. messages lists the clarifications that a seat may read.
+func New(submissions *submission.Service, messages func(context.Context, *contest.Seat) ([]Message, error)) *Service {
+	s := &Service{
+		Parts: submissions.Parts, submissions: submissions, messages: messages,
+		mirrors: cache.New[*mirror](submissions.Bus, "clics-mirrors", 16), stopping: make(chan struct{}),
+	}
+	s.Ledger.Follow(func(contestID int64, _ []event.Entry) { s.Wake(contestID) })
+	return s
+}
+
+func key(id int64) string { return strconv.FormatInt(id, 10) }
+
+// Wake has a contest's feeds look for changes. Each ledger entry does that by itself.
+func (s *Service) Wake(contestID int64) { s.changes.Publish(key(contestID), "") }
+
+// Run ends every feed when ctx ends, since they would hold up a shutdown.
+func (s *Service) Run(ctx context.Context) {
+	<-ctx.Done()
+	close(s.stopping)
+}
