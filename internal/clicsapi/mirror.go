@@ -299,7 +299,9 @@ func (m *mirror) see(one *sent, view board.View) (listing, verdict) {
 		return listed, verdict{}
 	}
 	task, at := m.tasks[one.task], later(one.judgedAt, one.receivedAt)
-	alone := score.Result{Score: result.Score, Solved: result.Verdict == spec.Accepted}
-	points := rules.Earned(&settings.Options, task, &alone, rules.Value(task, 0), 0)
+	var points spec.Score
+	if solved := result.Verdict == spec.Accepted; solved || !traits.SolvesOnly {
+		points = rules.Earned(&settings.Options, task, &score.Result{Score: result.Score, Solved: solved}, rules.Value(task, 0), 0)
+	}
 	return listed, verdict{result.Verdict, points, one.generation, at, clock.Elapsed(at)}
 }
