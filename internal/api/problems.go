@@ -11,6 +11,7 @@ import (
 func init() {
 	subject(func(a *api) {
 		handle(a, "POST /problems/import", route.Staff, "Import the problems in a package, all or none", a.importProblems, takes("application/zip"))
+		handle(a, "POST /contests/{contest}/tasks/import", route.Judge, "Import the problems in a package as tasks, all or none", a.importProblems, takes("application/zip"))
 		handle(a, "GET /problems", route.Staff, "List the problems that the caller may change", a.listProblems)
 		handle(a, "GET /problems/{problem}", route.ProblemReader, "Read a problem", a.readProblem)
 		handleBody(a, "PATCH /problems/{problem}", route.ProblemEditor, "Change a problem; new limits make a new revision", a.updateProblem)
@@ -46,7 +47,7 @@ func (a *api) importProblems(c *route.Call, query *importQuery) (problemList, er
 	if err != nil {
 		return problemList{}, err
 	}
-	problems, err := a.Transfer.ImportProblems(c, c.User, query.Name, upload)
+	problems, err := a.Transfer.ImportProblems(c, c.User, c.Seat, query.Name, upload)
 	return problemList{Problems: each(problems, problemOfEditor)}, err
 }
 

@@ -9,6 +9,7 @@ import (
 	"golang.org/x/text/language"
 
 	"podium/internal/fault"
+	"podium/internal/locale"
 	"podium/internal/spec"
 )
 
@@ -26,6 +27,15 @@ func (p *Problem) Statement(wanted ...string) spec.Statement {
 	}
 	_, index := language.MatchStrings(language.NewMatcher(tags), append(wanted, "en")...)
 	return p.Statements[index]
+}
+
+// TitleIn returns the title for readers of a language.
+func (p *Problem) TitleIn(reader locale.Language) string {
+	// The default statement's title is the problem's own, which its editors may have changed since.
+	if chosen := p.Statement(string(reader)); chosen.Title != "" && chosen.Language != p.Statement().Language {
+		return chosen.Title
+	}
+	return p.Title
 }
 
 // PDFName is the name among a problem's public files of a statement's PDF.
@@ -70,6 +80,8 @@ type Sheet struct {
 	Statements  []spec.Statement `json:"statements,omitempty"`
 	Samples     []Sample         `json:"samples,omitempty"`
 	Attachments []spec.File      `json:"attachments,omitempty"`
+	// Starters holds what the editor starts with, by language id.
+	Starters map[string]string `json:"starters,omitempty"`
 }
 
 // Sheet returns what readers are told of a problem's present revision.
@@ -82,7 +94,12 @@ func (s *Service) Sheet(ctx context.Context, problem *Problem) (Sheet, error) {
 	sheet := Sheet{
 		Title: problem.Title, Kind: problem.Kind, Source: problem.Source, Limits: revision.Limits, InputFile: revision.InputFile,
 		OutputFile: revision.OutputFile, Subtasks: revision.Subtasks, Statements: problem.Statements, Attachments: problem.Attachments,
-		Samples: make([]Sample, len(files)/2),
+		Samples: make([]Sample, len(files)/2), Starters: map[string]string{},
+	}
+	for language, harness := range revision.Harness {
+		if harness.Starter != "" {
+			sheet.Starters[language] = harness.Starter
+		}
 	}
 	for i, file := range files {
 		side := &sheet.Samples[i/2].Input

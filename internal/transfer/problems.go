@@ -9,6 +9,7 @@ import (
 
 	"podium/internal/account"
 	"podium/internal/blob"
+	"podium/internal/contest"
 	"podium/internal/fault"
 	"podium/internal/format"
 	"podium/internal/problem"
@@ -17,8 +18,10 @@ import (
 
 // ImportProblems adds every problem in an uploaded archive, or none. The file's name, which may be
 // empty, gives the slug of a package that has none of its own.
-func (s *Service) ImportProblems(ctx context.Context, by *account.User, fileName string, upload io.Reader) ([]*problem.Problem, error) {
-	return s.importProblems(ctx, by, func(dir string, into *blob.Dir) ([]spec.Package, error) {
+//
+// With a seat, each problem also becomes a task of that contest.
+func (s *Service) ImportProblems(ctx context.Context, by *account.User, seat *contest.Seat, fileName string, upload io.Reader) ([]*problem.Problem, error) {
+	return s.importProblems(ctx, by, seat, func(dir string, into *blob.Dir) ([]spec.Package, error) {
 		if fileName != filepath.Base(fileName) || !spec.ValidFileName(fileName) || fileName == "blobs" {
 			fileName = ""
 		}
@@ -31,13 +34,15 @@ func (s *Service) ImportProblems(ctx context.Context, by *account.User, fileName
 }
 
 // ImportProblemsFS is ImportProblems for a file system that holds packages.
-func (s *Service) ImportProblemsFS(ctx context.Context, by *account.User, files fs.FS) ([]*problem.Problem, error) {
-	return s.importProblems(ctx, by, func(_ string, into *blob.Dir) ([]spec.Package, error) {
+func (s *Service) ImportProblemsFS(ctx context.Context, by *account.User, seat *contest.Seat, files fs.FS) ([]*problem.Problem, error) {
+	return s.importProblems(ctx, by, seat, func(_ string, into *blob.Dir) ([]spec.Package, error) {
 		return format.ReadProblemsFS(files, ".", into)
 	})
 }
 
-func (s *Service) importProblems(ctx context.Context, by *account.User, read func(dir string, into *blob.Dir) ([]spec.Package, error)) (created []*problem.Problem, err error) {
+func (s *Service) importProblems(ctx context.Context, by *account.User, seat *contest.Seat,
+	read func(dir string, into *blob.Dir) ([]spec.Package, error),
+) (created []*problem.Problem, err error) {
 	err = s.inScratch(func(dir string) error {
 		// Files reach the site's store only after the whole archive has been read without a fault.
 		staged, err := blob.OpenScratch(filepath.Join(dir, "blobs"))
@@ -55,7 +60,7 @@ func (s *Service) importProblems(ctx context.Context, by *account.User, read fun
 		}
 		// Another import may take a slug between the look and the insert.
 		for range 20 {
-			if created, err = s.createProblems(ctx, by, packs); fault.Code(err) != "slug_taken" {
+			if created, err = s.createProblems(ctx, by, seat, packs); fault.Code(err) != "slug_taken" {
 				break
 			}
 		}
@@ -64,7 +69,7 @@ func (s *Service) importProblems(ctx context.Context, by *account.User, read fun
 	return created, err
 }
 
-func (s *Service) createProblems(ctx context.Context, by *account.User, packs []spec.Package) (created []*problem.Problem, err error) {
+func (s *Service) createProblems(ctx context.Context, by *account.User, seat *contest.Seat, packs []spec.Package) (created []*problem.Problem, err error) {
 	err = s.DB.Tx(ctx, func(ctx context.Context) (err error) {
 		for _, pack := range packs {
 			if pack.Slug, err = s.Problems.FreeSlug(ctx, pack.Slug); err != nil {
@@ -81,7 +86,12 @@ func (s *Service) createProblems(ctx context.Context, by *account.User, packs []
 			if added, err = s.Problems.ByID(ctx, added.ID); err != nil {
 				return err
 			}
-			created = append(created, added)
+			if created = append(created, added); seat == nil {
+				continue
+			}
+			if _, err := s.Contests.AddTask(ctx, seat, added, contest.TaskSettings{}); err != nil {
+				return err
+			}
 		}
 		return nil
 	})

@@ -1,0 +1,42 @@
+GO_LINT := .tools/golangci-lint-2.15.0
+VENDOR := internal/web/static/vendor
+VERSION := $(shell git describe --tags --always --dirty 2>/dev/null || echo development)
+export CGO_ENABLED := 0
+
+.PHONY: run build test bench lint format
+
+run: build
+	bin/podium serve --demo
+
+# Without Node.js the pages do without the editor, typeset formulas and graphs.
+LIBRARIES := $(if $(shell command -v npm),$(VENDOR)/editor.js)
+
+build: $(LIBRARIES)
+	go build -ldflags "-X podium/internal/cli.version=$(VERSION)" -o bin/podium .
+
+test: $(LIBRARIES)
+	scripts/with-databases go test -timeout 30m ./...
+
+bench:
+	go test -p 1 -run '^$$' -bench . ./...
+
+lint: $(GO_LINT) node_modules
+	$(GO_LINT) run
+	for target in darwin/arm64 windows/amd64 linux/arm64; do GOOS=$${target%/*} GOARCH=$${target#*/} go build -o /dev/null . || exit 1; done
+	npx biome ci --error-on-warnings
+	npx tsc
+
+format: $(GO_LINT) node_modules
+	$(GO_LINT) fmt
+	npx biome check --write
+
+node_modules: package-lock.json
+	npm ci --no-audit --no-fund
+	touch $@
+
+$(VENDOR)/editor.js: node_modules scripts/bundle.js $(wildcard internal/web/bundled/*)
+	node scripts/bundle.js
+
+$(GO_LINT):
+	GOBIN=$(CURDIR)/.tools go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
+	mv .tools/golangci-lint $@

@@ -1,0 +1,134 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+	"net"
+	"os"
+
+	"podium/internal/demo"
+	"podium/internal/fault"
+	"podium/internal/server"
+	"podium/internal/site"
+	"podium/internal/web"
+	"podium/internal/worker"
+)
+
+func init() { register("serve", "Run the site, with a judge inside it.", &serveCommand{}) }
+
+// siteFlags say where a site keeps its data.
+type siteFlags struct {
+	Data  string `help:"The data folder." default:"podium-data" type:"path" placeholder:"DIR"`
+	DB    string `help:"A mysql:// or postgres:// URL. The default is SQLite in the data folder." placeholder:"URL"`
+	Blobs string `help:"A file:// URL for tests and attachments. The default is in the data folder." placeholder:"URL"`
+}
+
+func (f siteFlags) config() site.Config {
+	return site.Config{DataDir: f.Data, DatabaseURL: f.DB, BlobsURL: f.Blobs}
+}
+
+// judgingFlags are shared by the commands that judge for a site.
+type judgingFlags struct {
+	Slots     *int   `help:"How many submissions are judged at once. The default is one fewer than the cores, and at least one." placeholder:"N"`
+	Languages string `help:"A YAML file that adds languages or changes the built-in ones." type:"path" placeholder:"FILE"`
+	Cache     string `help:"Where to keep compiled checkers and headers. The default is in the data folder." type:"path" placeholder:"DIR"`
+}
+
+func (f judgingFlags) slots(least int) (int, error) {
+	const most = 1024
+	if f.Slots == nil {
+		return worker.DefaultSlots(), nil
+	}
+	if *f.Slots < least || *f.Slots > most {
+		return 0, fault.Invalid("invalid_slots", "--slots must be from %d to %d.", least, most)
+	}
+	return *f.Slots, nil
+}
+
+type serveCommand struct {
+	siteFlags
+	judgingFlags
+	Listen string `help:"The address to listen on." default:"127.0.0.1:8080" placeholder:"ADDR"`
+	Demo   bool   `help:"Add sample problems and a running contest with simulated entrants."`
+}
+
+func (c *serveCommand) Run(ctx context.Context) error {
+	slots, err := c.slots(0)
+	if err != nil {
+		return err
+	}
+	// Listening comes first, so that a second server by mistake touches none of the first's data.
+	listener, err := net.Listen("tcp", c.Listen)
+	if err != nil {
+		return fmt.Errorf("%w; choose another address with --listen", err)
+	}
+	defer listener.Close()
+	config := c.config()
+	config.LanguagesFile = c.Languages
+	s, err := site.Open(ctx, config)
+	if err != nil {
+		return err
+	}
+	defer s.Close()
+	if err := s.ClearScratch(); err != nil {
+		return err
+	}
+
+	var alongside []func(context.Context) error
+	if slots > 0 {
+		if inside, err := server.BuiltInWorker(ctx, s, slots, c.Cache); err != nil {
+			slog.Warn("this server will not judge, so submissions wait for a podium worker; podium doctor says more", "cause", err)
+		} else {
+			defer inside.Judge.Close()
+			logJudging(inside)
+			alongside = append(alongside, inside.Run)
+		}
+	}
+	if c.Demo {
+		show, err := demo.Prepare(ctx, s)
+		if err != nil {
+			return err
+		}
+		alongside = append(alongside, show.Run)
+	}
+	if err := greet(ctx, s, listener); err != nil {
+		return err
+	}
+	return server.Serve(ctx, s, listener, alongside...)
+}
+
+func logJudging(w *worker.Worker) {
+	var languages []string
+	for _, language := range w.Judge.Languages() {
+		languages = append(languages, language.ID)
+	}
+	mode := w.Judge.Mode()
+	slog.Info("judging", "slots", w.Slots, "sandbox", mode.Name, "languages", languages)
+	if mode.Degraded {
+		slog.Warn("memory is only sampled", "advice", mode.Advice)
+	}
+}
+
+// greet prints the address, and how to get in.
+func greet(ctx context.Context, s *site.Site, listener net.Listener) error {
+	if missing := web.MissingLibraries(); missing != "" {
+		slog.Warn("this build lacks " + missing + "; make build adds them where Node.js is installed")
+	}
+	address := *listener.Addr().(*net.TCPAddr)
+	if address.IP.IsUnspecified() {
+		address.IP = net.IPv4(127, 0, 0, 1)
+	}
+	link, err := s.Accounts.SetupLink(ctx)
+	if err != nil {
+		return err
+	}
+	fmt.Fprintf(os.Stderr, "\nPodium is at http://%s\n", &address)
+	if link != "" {
+		fmt.Fprintf(os.Stderr, "To take part, sign up there. To run it, create the administrator with this link, which works once:\nhttp://%s%s\n", &address, link)
+	} else {
+		fmt.Fprintln(os.Stderr, "Sign in or sign up there. If the administrator's password is lost, run: podium admin link")
+	}
+	fmt.Fprintln(os.Stderr)
+	return nil
+}

@@ -1,0 +1,46 @@
+package cli
+
+import (
+	"context"
+	"path/filepath"
+
+	"podium/internal/blob"
+	"podium/internal/client"
+	"podium/internal/judge"
+	"podium/internal/worker"
+)
+
+func init() { register("worker", "Judge for a server.", &workerCommand{}) }
+
+type workerCommand struct {
+	Server string `help:"The server's address." required:"" placeholder:"URL"`
+	Token  string `help:"A worker's token, from the Workers page. PODIUM_TOKEN keeps it out of the process list." required:"" placeholder:"TOKEN"`
+	Data   string `help:"Where to keep tests and caches." default:"podium-data" type:"path" placeholder:"DIR"`
+	judgingFlags
+}
+
+func (c *workerCommand) Run(ctx context.Context) error {
+	slots, err := c.slots(1)
+	if err != nil {
+		return err
+	}
+	api, err := client.New(c.Server, c.Token)
+	if err != nil {
+		return err
+	}
+	// The store is durable, since a test that a power cut left half written would give wrong verdicts.
+	tests, err := blob.OpenDir(filepath.Join(c.Data, "worker", "tests"))
+	if err != nil {
+		return err
+	}
+	opened, err := judge.Open(ctx, judge.Config{
+		Dir: filepath.Join(c.Data, "worker", "judge"), CacheDir: c.Cache, Slots: slots, LanguagesFile: c.Languages, Hidden: []string{c.Data},
+	})
+	if err != nil {
+		return err
+	}
+	defer opened.Close()
+	remote := &worker.Worker{Queue: worker.Client{API: api}, Judge: opened, Slots: slots, Blobs: tests}
+	logJudging(remote)
+	return remote.Run(ctx)
+}

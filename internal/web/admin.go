@@ -1,0 +1,34 @@
+package web
+
+import (
+	"podium/internal/locale"
+	"podium/internal/route"
+)
+
+func init() {
+	subject(func(p *pages) {
+		users := p.page("/admin", route.Admin, "admin-users", p.loadUsers)
+		users.in(siteMenu, 90, locale.Say("Admin"))
+		users.in(adminMenu, 10, locale.Say("Users"))
+		p.page("/admin/audit", route.Admin, "audit", func(c *route.Call) (values, error) { return p.loadAudit(c, 0) }).
+			in(adminMenu, 90, locale.Say("Audit log"))
+	})
+}
+
+func (p *pages) loadUsers(c *route.Call) (values, error) {
+	page, err := listPage(c)
+	if err != nil {
+		return nil, err
+	}
+	users, next, err := p.Accounts.List(c, c.Query("q"), page)
+	return values{"Users": users, "Next": next}, err
+}
+
+func (p *pages) loadAudit(c *route.Call, contestID int64) (values, error) {
+	page, err := listPage(c)
+	if err != nil {
+		return nil, err
+	}
+	entries, next, err := p.Audit.List(c, contestID, page)
+	return values{"Entries": entries, "Next": next}, err
+}

@@ -1,0 +1,86 @@
+package web
+
+import (
+	"slices"
+	"time"
+
+	"podium/internal/contest"
+	"podium/internal/locale"
+	"podium/internal/route"
+	"podium/internal/score"
+)
+
+func init() {
+	subject(func(p *pages) {
+		p.page("/{$}", route.Anyone, "contests", p.loadContests).in(siteMenu, 10, locale.Say("Contests"))
+		p.page("/contests/{contest}", route.Knower, "contest", p.loadContest).in(contestMenu, 10, locale.Say("Overview"))
+		p.page("/contests/{contest}/team", route.Participant, "team", p.loadTeam).in(contestMenu, 70, locale.Say("My entry")).
+			when(func(c *route.Call) bool { return c.Seat.Entrant != nil })
+	})
+}
+
+type contestSection struct {
+	Title    locale.Phrase
+	Contests []*contest.Contest
+}
+
+func (p *pages) loadContests(c *route.Call) (values, error) {
+	page, err := listPage(c)
+	if err != nil {
+		return nil, err
+	}
+	contests, next, err := p.Contests.List(c, c.User, page)
+	var running, upcoming, ended []*contest.Contest
+	for _, listed := range contests {
+		switch listed.Phase() {
+		case score.Upcoming:
+			upcoming = append(upcoming, listed)
+		case score.Ended:
+			ended = append(ended, listed)
+		default:
+			running = append(running, listed)
+		}
+	}
+	slices.SortStableFunc(upcoming, func(a, b *contest.Contest) int { return a.StartsAt.Compare(b.StartsAt) })
+	slices.SortStableFunc(ended, func(a, b *contest.Contest) int { return b.EndsAt.Compare(a.EndsAt) })
+	return values{"Any": len(contests) > 0, "Next": next, "Sections": []contestSection{
+		{locale.Say("Running"), running}, {locale.Say("Upcoming"), upcoming}, {locale.Say("Ended"), ended},
+	}}, err
+}
+
+func (p *pages) loadContest(c *route.Call) (values, error) {
+	var rules []locale.Phrase
+	for _, sentence := range score.Explain(c.Seat.Scoring()) {
+		rules = append(rules, locale.Phrase(sentence))
+	}
+	tasks, err := p.Submissions.Tasks(c, c.Seat)
+	return values{"Tasks": tasks, "Rules": rules, "Traits": score.For(c.Seat.Rules).Traits()}, err
+}
+
+func (p *pages) loadTeam(c *route.Call) (values, error) {
+	if c.Seat.Entrant == nil {
+		return nil, contest.ErrNotEntered
+	}
+	members, err := p.Contests.Members(c, c.Seat.Entrant.ID)
+	own := members[c.Seat.Entrant.ID]
+	return values{"Members": own, "Captain": c.Seat.Captains(own)}, err
+}
+
+// timing is where a contest stands for the reader, for the clock in its header.
+type timing struct {
+	Phase           score.Phase
+	Now, Start, End time.Time
+}
+
+// Timing returns the reader's own schedule in the page's contest.
+func (v *view) Timing() timing {
+	now, clock := time.Now(), v.Seat.Clock(v.Seat.Entrant)
+	own := timing{Phase: clock.Phase(now), Now: now, Start: time.UnixMicro(clock.Start)}
+	if clock.End != score.Never {
+		own.End = time.UnixMicro(clock.End)
+	}
+	return own
+}
+
+// ContestTime returns how far into the page's contest a moment is.
+func (v *view) ContestTime(at time.Time) string { return clock(v.Seat.Clock(nil).Elapsed(at)) }

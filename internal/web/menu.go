@@ -1,0 +1,116 @@
+package web
+
+import (
+	"net/url"
+	"strings"
+
+	"podium/internal/locale"
+	"podium/internal/route"
+)
+
+// menu names a row of links. Its value is the path under which its pages lie.
+type menu string
+
+const (
+	siteMenu    menu = "/"
+	contestMenu menu = "/contests/{contest}"
+	juryMenu    menu = "/contests/{contest}/jury"
+	problemMenu menu = "/problems/{problem}"
+	adminMenu   menu = "/admin"
+)
+
+// menuItem is a page that may be linked from a menu, for callers who may open it.
+type menuItem struct {
+	pages   *pages
+	pattern string
+	access  route.Access
+	order   int
+	label   locale.Phrase
+	shown   func(*route.Call) bool
+	topics  string
+}
+
+// in links the page from a menu. Lower orders come first.
+func (m menuItem) in(parent menu, order int, label locale.Phrase) *menuItem {
+	m.order, m.label = order, label
+	m.pages.menus[parent] = append(m.pages.menus[parent], &m)
+	return &m
+}
+
+// when leaves the link out unless shown says so.
+func (m *menuItem) when(shown func(*route.Call) bool) *menuItem {
+	m.shown = shown
+	return m
+}
+
+// markedBy puts a dot on the link when a notice of one of the topics comes.
+func (m *menuItem) markedBy(topics ...string) *menuItem {
+	m.topics = strings.Join(topics, " ")
+	return m
+}
+
+type link struct {
+	Path    string
+	Label   string
+	Current bool
+	Topics  string
+}
+
+// links returns a menu as the caller sees it, with the link that is nearest to the page marked.
+func (v *view) links(name menu) (links []link) {
+	var fill []string
+	if v.Seat != nil {
+		fill = append(fill, "{contest}", url.PathEscape(v.Seat.Slug))
+	}
+	if v.Problem != nil {
+		fill = append(fill, "{problem}", url.PathEscape(v.Problem.Slug))
+	}
+	current, longest := -1, 0
+	for _, item := range v.pages.menus[name] {
+		if v.Check(item.access) != nil || (item.shown != nil && !item.shown(v.Call)) {
+			continue
+		}
+		if v.isUnder(item.pattern) && len(item.pattern) > longest {
+			current, longest = len(links), len(item.pattern)
+		}
+		links = append(links, link{Path: strings.NewReplacer(fill...).Replace(item.pattern), Label: v.Language.Phrase(item.label), Topics: item.topics})
+	}
+	if current >= 0 {
+		links[current].Current = true
+	}
+	return links
+}
+
+// isUnder reports whether the page's own pattern is, or lies below, another.
+func (v *view) isUnder(pattern string) bool {
+	_, own, _ := strings.Cut(v.Request.Pattern, " ")
+	if pattern == "/" {
+		return own == "/{$}" || v.Seat != nil
+	}
+	return strings.HasPrefix(own+"/", pattern+"/")
+}
+
+// SiteLinks returns the links of the top bar.
+func (v *view) SiteLinks() []link { return v.links(siteMenu) }
+
+// Tabs returns the links of the contest or the problem that the page belongs to.
+func (v *view) Tabs() []link {
+	switch {
+	case v.Seat != nil:
+		return v.links(contestMenu)
+	case v.Problem != nil:
+		return v.links(problemMenu)
+	}
+	return nil
+}
+
+// SideLinks returns the links beside a page of the jury or the administrator.
+func (v *view) SideLinks() []link {
+	switch {
+	case v.Seat != nil && v.isUnder(string(juryMenu)):
+		return v.links(juryMenu)
+	case v.isUnder(string(adminMenu)):
+		return v.links(adminMenu)
+	}
+	return nil
+}

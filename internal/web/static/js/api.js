@@ -1,0 +1,49 @@
+// Calls to the API. A failure is an Error whose message can be shown as it is.
+
+import { t } from "./text.js";
+
+export class Refusal extends Error {
+  /**
+   * @param {string} message
+   * @param {number} status 0 if the server was not reached.
+   * @param {string} [code]
+   */
+  constructor(message, status, code) {
+    super(message);
+    this.status = status;
+    this.code = code;
+  }
+}
+
+/**
+ * @typedef {object} Options
+ * @property {Record<string, string>} [headers]
+ * @property {(fraction: number) => void} [progress] Told how much of the body has been sent.
+ */
+
+/**
+ * @param {string} method
+ * @param {string} path Under /api/v1.
+ * @param {unknown} [body] A Blob is sent as it is, and anything else as JSON.
+ * @param {Options} [options]
+ * @returns {Promise<any>}
+ */
+export function call(method, path, body, { headers = {}, progress } = {}) {
+  return new Promise((resolve, reject) => {
+    // Unlike fetch, this reports the progress of an upload.
+    const request = new XMLHttpRequest();
+    request.open(method, `/api/v1${path}`);
+    request.responseType = "json";
+    for (const [name, value] of Object.entries(headers)) request.setRequestHeader(name, value);
+    if (progress) request.upload.onprogress = (event) => progress(event.loaded / event.total);
+    request.onloadend = () => {
+      const { status, response } = request;
+      if (status >= 200 && status < 300) return resolve(response);
+      const message = response?.detail ?? t("The server cannot be reached. What you typed is still here; try again.");
+      reject(new Refusal(message, status, response?.code));
+    };
+    if (body === undefined || body instanceof Blob) return request.send(body);
+    request.setRequestHeader("Content-Type", "application/json");
+    request.send(JSON.stringify(body));
+  });
+}

@@ -1,0 +1,191 @@
+// Draws a page of a board into a table, in the markup of the template "board". It touches only what
+// changed, and rows slide to their new place.
+
+import { cellScore } from "./board-state.js";
+import { make } from "./dom.js";
+import { t } from "./text.js";
+
+/** @typedef {import("./board-state.js").Page} Page */
+/** @typedef {import("./board-state.js").Row} Row */
+/** @typedef {import("./board-state.js").Task} Task */
+/** @typedef {import("./board-state.js").Cell} Cell */
+
+/** The columns before the tasks: rank, name and two totals. */
+const fixedColumns = 4;
+const still = matchMedia("(prefers-reduced-motion)");
+
+export class BoardTable {
+  /** @type {Page | undefined} */
+  #page;
+  /** @type {Map<number, {element: HTMLTableRowElement, row?: Row, index: number}>} */
+  #drawn = new Map();
+  #rowHeight = 0;
+
+  /** @param {HTMLTableElement} table */
+  constructor(table) {
+    this.table = table;
+  }
+
+  /** @param {Page} page */
+  draw(page) {
+    const before = this.#page;
+    this.#page = page;
+    const body = this.table.tBodies[0];
+    const layout = (/** @type {Page} */ { rules, tasks }) =>
+      JSON.stringify([rules, tasks.map((task) => [task.label, task.title, task.color])]);
+    if (!before || layout(before) !== layout(page)) {
+      this.#drawHead(page);
+      this.#drawn.clear();
+      body.replaceChildren();
+    }
+    const heads = this.table.rows[0].cells;
+    for (const [index, task] of page.tasks.entries()) setText(heads[fixedColumns + index].lastChild, task.solves);
+
+    const repriced = page.tasks.flatMap((task, index) => (task.value === before?.tasks[index]?.value ? [] : index));
+    const present = new Set(page.rows.map((row) => row.entrant));
+    for (const [entrant, { element }] of this.#drawn) {
+      if (present.has(entrant)) continue;
+      element.remove();
+      this.#drawn.delete(entrant);
+    }
+    for (const [index, row] of page.rows.entries()) {
+      const drawn = this.#drawn.get(row.entrant) ?? { element: this.#newRow(row, page), row: undefined, index };
+      this.#fill(drawn.element, drawn.row, row, page, repriced);
+      if (body.rows[index] !== drawn.element) body.insertBefore(drawn.element, body.rows[index] ?? null);
+      if (drawn.index !== index) this.#slide(drawn.element, drawn.index - index);
+      this.#drawn.set(row.entrant, { element: drawn.element, row, index });
+    }
+  }
+
+  /** @param {Page} page */
+  #drawHead({ rules, tasks }) {
+    const head = (/** @type {string} */ name, /** @type {string} */ text) => make("th", { class: name, scope: "col" }, text);
+    const [total, minor] = rules === "icpc" ? [t("Solved"), t("Penalty")] : [t("Score"), t("Solved")];
+    const columns = tasks.map((task) => {
+      const link = make("a", { href: `${this.table.dataset.base}/tasks/${task.label}` }, dot(task.color), task.label);
+      return make("th", { class: "task", scope: "col", title: task.title }, link, make("small"));
+    });
+    this.table.rows[0].replaceChildren(head("rank", "#"), head("who", t("Entrant")), head("total", total), head("minor", minor), ...columns);
+  }
+
+  /**
+   * @param {Row} row
+   * @param {Page} page
+   */
+  #newRow(row, page) {
+    const entrant = String(row.entrant);
+    return make(
+      "tr",
+      { "data-entrant": entrant, class: entrant === this.table.dataset.own ? "own" : undefined },
+      make("td", { class: "rank" }),
+      make("th", { class: "who", scope: "row" }),
+      make("td", { class: "total" }),
+      make("td", { class: "minor" }),
+      ...page.tasks.map(() => make("td")),
+    );
+  }
+
+  /**
+   * @param {HTMLTableRowElement} element
+   * @param {Row | undefined} old What the element shows.
+   * @param {Row} row
+   * @param {Page} page
+   * @param {number[]} repriced The columns whose value has changed.
+   */
+  #fill({ cells }, old, row, page, repriced) {
+    const points = page.rules !== "icpc";
+    if (row !== old) {
+      setText(cells[0], row.rank || "–");
+      if (!old || profileKey(old) !== profileKey(row)) cells[1].replaceChildren(profile(row));
+      setText(cells[2], points ? row.score : row.solved);
+      setText(cells[3], points ? row.solved : row.penalty);
+    }
+    const columns = row.cells === old?.cells ? repriced : [...page.tasks.keys()];
+    for (const index of columns) {
+      const task = page.tasks[index];
+      const ofTask = (/** @type {Cell} */ cell) => cell.task === task.label;
+      const cell = row.cells.find(ofTask);
+      if (cell !== old?.cells.find(ofTask) || (cell && repriced.includes(index))) {
+        fillCell(cells[fixedColumns + index], cell, task, points);
+      }
+    }
+  }
+
+  /**
+   * @param {HTMLElement} element
+   * @param {number} places How far below its new place the row was.
+   */
+  #slide(element, places) {
+    if (still.matches) return;
+    // Rows are of one height, so measuring once spares a layout for each update.
+    this.#rowHeight ||= element.offsetHeight;
+    const layer = { position: "relative", zIndex: places > 0 ? 3 : 2 };
+    element.animate(
+      [{ ...layer, translate: `0 ${places * this.#rowHeight}px` }, { ...layer, translate: "0 0" }],
+      { duration: 700, easing: "cubic-bezier(0.3, 0, 0.2, 1)" },
+    );
+  }
+}
+
+/**
+ * @param {Node | null} node
+ * @param {string | number} value
+ */
+function setText(node, value) {
+  if (node && node.textContent !== String(value)) node.textContent = String(value);
+}
+
+/** @param {string} [color] */
+function dot(color) {
+  if (!color) return undefined;
+  const shape = (/** @type {string} */ tag, /** @type {Record<string, string>} */ attributes) => {
+    const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
+    for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
+    return element;
+  };
+  const picture = shape("svg", { class: "dot", viewBox: "0 0 10 10", "aria-hidden": "true" });
+  picture.append(shape("circle", { cx: "5", cy: "5", r: "4.5", fill: color }));
+  return picture;
+}
+
+/** @param {Row} row */
+function profileKey({ name, organization, avatar, cheated, unofficial }) {
+  return [name, organization, avatar, cheated, unofficial].join("\n");
+}
+
+/** @param {Row} row */
+function profile(row) {
+  return make(
+    "div",
+    {},
+    !!row.avatar && make("img", { class: "avatar", src: row.avatar, alt: "", loading: "lazy" }),
+    make("span", {}, make("bdi", {}, row.name), !!row.organization && make("small", {}, make("bdi", {}, row.organization))),
+    row.cheated && make("span", { class: "pill bad" }, t("Cheating")),
+    row.unofficial && make("span", { class: "pill" }, t("Unofficial")),
+  );
+}
+
+/**
+ * @param {HTMLElement} element
+ * @param {Cell | undefined} cell
+ * @param {Task} task
+ * @param {boolean} points Whether the rules count points, not minutes.
+ */
+function fillCell(element, cell, task, points) {
+  if (!cell) {
+    element.className = "";
+    element.replaceChildren();
+    return;
+  }
+  const { solved, attempts = 0, pending = 0, minute = 0, blood } = cell;
+  const score = cellScore(cell, task);
+  let state = score ? "partial" : "failed";
+  if (solved) state = blood === 1 ? "first" : "solved";
+  let figure = String(pending ? "?" : "✕");
+  if (points) figure = String(score || solved || attempts ? score : "?");
+  else if (solved) figure = String(minute);
+  let tries = attempts === 1 ? t("%d try", 1) : t("%d tries", attempts);
+  if (pending || !attempts) tries = pending ? `${attempts} + ${pending}` : "";
+  element.className = `cell ${pending ? "pending" : state}`;
+  element.replaceChildren(make("b", {}, figure), make("small", {}, tries));
+}

@@ -1,0 +1,29 @@
+// Brings markup from the server to life: on load, and again for each part that is replaced.
+
+import { all, library } from "./dom.js";
+import { localizeTimes } from "./time.js";
+
+/** @param {HTMLElement} root */
+export function enhance(root) {
+  localizeTimes(root);
+  typeset(all(root, ".math"));
+  for (const element of all(root, "[data-module]")) {
+    for (const name of element.dataset.module?.split(" ") ?? []) {
+      import(`./${name}.js`).then((module) => module.default(element));
+    }
+  }
+}
+
+/** @param {HTMLElement[]} formulas */
+async function typeset(formulas) {
+  /** @type {typeof import("../../bundled/katex.js") | null} */
+  const loaded = formulas.length > 0 ? await library("katex") : null;
+  for (const formula of formulas) {
+    loaded?.katex.render(formula.textContent ?? "", formula, {
+      displayMode: formula.classList.contains("display"),
+      throwOnError: false,
+      strict: false,
+      maxSize: 30,
+    });
+  }
+}

@@ -1,0 +1,54 @@
+// Turns a form's fields into the JSON that the API takes.
+
+import { typedTime } from "./time.js";
+
+/**
+ * A name with dots makes nested objects. An empty field is left out, or in a patch is null.
+ *
+ * @param {HTMLFormElement} form
+ * @param {HTMLButtonElement | null} button The one that was pressed, whose name and value count too.
+ * @param {boolean} isPatch
+ * @returns {Record<string, any>}
+ */
+export function formValues(form, button, isPatch) {
+  /** @type {Record<string, any>} */
+  const values = {};
+  const fields = /** @type {HTMLInputElement[]} */ ([...form.querySelectorAll("input, select, textarea"), button]);
+  for (const field of fields) {
+    if (!field?.name || field.matches(":disabled, [type=file], [type=radio]:not(:checked)")) continue;
+    const path = field.name.split(".");
+    const leaf = /** @type {string} */ (path.pop());
+    const value = valueOf(field, form);
+    if (value === "") {
+      if (isPatch) values[path[0] ?? leaf] ??= null;
+      continue;
+    }
+    let parent = values;
+    for (const name of path) {
+      parent[name] ??= {};
+      parent = parent[name];
+    }
+    parent[leaf] = Array.isArray(value) ? [...(parent[leaf] ?? []), ...value] : value;
+  }
+  return values;
+}
+
+/**
+ * @param {HTMLInputElement} field
+ * @param {HTMLFormElement} form
+ * @returns {unknown} The empty string for none.
+ */
+function valueOf(field, form) {
+  const { dataset, type, value } = field;
+  if (dataset.with && !(/** @type {HTMLInputElement} */ (form.elements.namedItem(dataset.with)).value)) return "";
+  if ("fromLink" in dataset) return location.hash.slice(1);
+  if (type === "checkbox") return "list" in dataset ? (field.checked ? [value] : []) : field.checked;
+  if ("list" in dataset) {
+    const items = value.split(type === "textarea" ? "\n" : /[,，;]/).flatMap((item) => item.trim() || []);
+    return dataset.list === "numbers" ? items.map(Number) : items;
+  }
+  if (type === "datetime-local") return typedTime(field);
+  if (value === "") return "";
+  if ("json" in dataset) return JSON.parse(value);
+  return type === "number" ? Number(value) : value;
+}

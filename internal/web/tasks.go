@@ -1,0 +1,71 @@
+package web
+
+import (
+	"cmp"
+	"html/template"
+	"net/url"
+	"slices"
+	"strings"
+
+	"podium/internal/db"
+	"podium/internal/locale"
+	"podium/internal/markup"
+	"podium/internal/problem"
+	"podium/internal/route"
+	"podium/internal/spec"
+	"podium/internal/submission"
+)
+
+func init() {
+	subject(func(p *pages) { p.page("/contests/{contest}/tasks/{label}", route.Reader, "task", p.loadTask) })
+}
+
+// statement is a problem as the shared template of that name shows it.
+type statement struct {
+	problem.Sheet
+	Chosen spec.Statement
+	HTML   template.HTML
+	// Files is the address under which its public files lie, with the final slash.
+	Files string
+	PDF   string
+}
+
+// statementOf picks the statement in the language that the parameter text names, or the reader's.
+// The path is that of the problem or the task, under /api/v1.
+func (p *pages) statementOf(c *route.Call, shown *problem.Problem, path string) (statement, error) {
+	sheet, err := p.Problems.Sheet(c, shown)
+	s := statement{Sheet: sheet, Chosen: shown.Statement(cmp.Or(c.Query("text"), string(c.Language()))), Files: "/api/v1" + path + "/files/"}
+	s.Title = shown.TitleIn(locale.Language(s.Chosen.Language))
+	s.HTML = markup.Render(s.Chosen.Markdown, func(name string) string { return s.Files + filePath(name) })
+	if s.Chosen.PDF != nil {
+		s.PDF = s.Files + filePath(problem.PDFName(s.Chosen))
+	}
+	return s, err
+}
+
+// Downloads returns the attachments but for those that a statement shows or links itself.
+func (s statement) Downloads() []spec.File {
+	return slices.DeleteFunc(slices.Clone(s.Attachments), func(file spec.File) bool {
+		return slices.ContainsFunc(s.Statements, func(text spec.Statement) bool { return strings.Contains(text.Markdown, "("+file.Name) })
+	})
+}
+
+func (p *pages) loadTask(c *route.Call) (values, error) {
+	task, placed, err := p.Submissions.OpenTask(c, c.Seat, c.Path("label"))
+	if err != nil {
+		return nil, err
+	}
+	data := values{"Task": task}
+	if data["Statement"], err = p.statementOf(c, placed, contestPath(c.Seat.Slug)+"/tasks/"+url.PathEscape(task.Label)); err != nil {
+		return nil, err
+	}
+	if data["Tasks"], err = p.Submissions.Tasks(c, c.Seat); err != nil {
+		return nil, err
+	}
+	if data["Languages"], err = p.Submissions.LanguagesAmong(c, c.Seat.Languages); err != nil || c.User == nil {
+		return data, err
+	}
+	const latest = 8
+	data["Submissions"], _, err = p.Submissions.List(c, c.Seat, submission.Filter{Task: task.Label, Mine: true}, db.Page{Limit: latest})
+	return data, err
+}
