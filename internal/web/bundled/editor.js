@@ -67,7 +67,9 @@ export function createEditor(parent, options) {
       EditorView.contentAttributes.of({ "aria-label": options.label, tabindex: "0" }),
       // A dropped file is the form's to send as it is.
       EditorView.domEventHandlers({ drop: (event) => (event.dataTransfer?.files.length ?? 0) > 0 }),
-      EditorView.updateListener.of((update) => update.docChanged && options.changed(update.state.doc.toString())),
+      EditorView.updateListener.of(
+        (update) => update.docChanged && options.changed(update.state.doc.toString()),
+      ),
     ],
   });
   return {

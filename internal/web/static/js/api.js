@@ -39,7 +39,8 @@ export function call(method, path, body, { headers = {}, progress } = {}) {
     request.onloadend = () => {
       const { status, response } = request;
       if (status >= 200 && status < 300) return resolve(response);
-      const message = response?.detail ?? t("The server cannot be reached. What you typed is still here; try again.");
+      const message =
+        response?.detail ?? t("The server cannot be reached. What you typed is still here; try again.");
       reject(new Refusal(message, status, response?.code));
     };
     if (body === undefined || body instanceof Blob) return request.send(body);

@@ -39,9 +39,12 @@ export class BoardTable {
       body.replaceChildren();
     }
     const heads = this.table.rows[0].cells;
-    for (const [index, task] of page.tasks.entries()) setText(heads[fixedColumns + index].lastChild, task.solves);
+    for (const [index, task] of page.tasks.entries())
+      setText(heads[fixedColumns + index].lastChild, task.solves);
 
-    const repriced = page.tasks.flatMap((task, index) => (task.value === before?.tasks[index]?.value ? [] : index));
+    const repriced = page.tasks.flatMap((task, index) =>
+      task.value === before?.tasks[index]?.value ? [] : index,
+    );
     const present = new Set(page.rows.map((row) => row.entrant));
     for (const [entrant, { element }] of this.#drawn) {
       if (present.has(entrant)) continue;
@@ -49,7 +52,11 @@ export class BoardTable {
       this.#drawn.delete(entrant);
     }
     for (const [index, row] of page.rows.entries()) {
-      const drawn = this.#drawn.get(row.entrant) ?? { element: this.#newRow(row, page), row: undefined, index };
+      const drawn = this.#drawn.get(row.entrant) ?? {
+        element: this.#newRow(row, page),
+        row: undefined,
+        index,
+      };
       this.#fill(drawn.element, drawn.row, row, page, repriced);
       if (body.rows[index] !== drawn.element) body.insertBefore(drawn.element, body.rows[index] ?? null);
       if (drawn.index !== index) this.#slide(drawn.element, drawn.index - index);
@@ -59,13 +66,25 @@ export class BoardTable {
 
   /** @param {Page} page */
   #drawHead({ rules, tasks }) {
-    const head = (/** @type {string} */ name, /** @type {string} */ text) => make("th", { class: name, scope: "col" }, text);
+    const head = (/** @type {string} */ name, /** @type {string} */ text) =>
+      make("th", { class: name, scope: "col" }, text);
     const [total, minor] = rules === "icpc" ? [t("Solved"), t("Penalty")] : [t("Score"), t("Solved")];
     const columns = tasks.map((task) => {
-      const link = make("a", { href: `${this.table.dataset.base}/tasks/${task.label}` }, dot(task.color), task.label);
+      const link = make(
+        "a",
+        { href: `${this.table.dataset.base}/tasks/${task.label}` },
+        dot(task.color),
+        task.label,
+      );
       return make("th", { class: "task", scope: "col", title: task.title }, link, make("small"));
     });
-    this.table.rows[0].replaceChildren(head("rank", "#"), head("who", t("Entrant")), head("total", total), head("minor", minor), ...columns);
+    this.table.rows[0].replaceChildren(
+      head("rank", "#"),
+      head("who", t("Entrant")),
+      head("total", total),
+      head("minor", minor),
+      ...columns,
+    );
   }
 
   /**
@@ -121,7 +140,10 @@ export class BoardTable {
     this.#rowHeight ||= element.offsetHeight;
     const layer = { position: "relative", zIndex: places > 0 ? 3 : 2 };
     element.animate(
-      [{ ...layer, translate: `0 ${places * this.#rowHeight}px` }, { ...layer, translate: "0 0" }],
+      [
+        { ...layer, translate: `0 ${places * this.#rowHeight}px` },
+        { ...layer, translate: "0 0" },
+      ],
       { duration: 700, easing: "cubic-bezier(0.3, 0, 0.2, 1)" },
     );
   }
@@ -159,7 +181,12 @@ function profile(row) {
     "div",
     {},
     !!row.avatar && make("img", { class: "avatar", src: row.avatar, alt: "", loading: "lazy" }),
-    make("span", {}, make("bdi", {}, row.name), !!row.organization && make("small", {}, make("bdi", {}, row.organization))),
+    make(
+      "span",
+      {},
+      make("bdi", {}, row.name),
+      !!row.organization && make("small", {}, make("bdi", {}, row.organization)),
+    ),
     row.cheated && make("span", { class: "pill bad" }, t("Cheating")),
     row.unofficial && make("span", { class: "pill" }, t("Unofficial")),
   );

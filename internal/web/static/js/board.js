@@ -40,7 +40,7 @@ export default function board(element) {
   };
   const show = (/** @type {Page} */ next) => {
     page = next;
-    frame ||= requestAnimationFrame(draw);
+    if (frame === 0) frame = requestAnimationFrame(draw);
   };
 
   let connected = false;

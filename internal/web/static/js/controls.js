@@ -23,7 +23,9 @@ on("change", "[data-submits], input[data-upload]", (field) => {
 });
 
 on("click", "[data-copy]", (button) => {
-  const source = button.parentElement?.closest(":has([data-copied], .secret)")?.querySelector("[data-copied], .secret");
+  const source = button.parentElement
+    ?.closest(":has([data-copied], .secret)")
+    ?.querySelector("[data-copied], .secret");
   if (!source) return;
   // The clipboard API is missing over plain HTTP, which is how a hall's server is often reached.
   getSelection()?.selectAllChildren(source);
@@ -35,7 +37,8 @@ on("input", "input[name]", (source) => {
   const { form, name, value } = /** @type {HTMLInputElement} */ (source);
   delete source.dataset.slugOf;
   for (const slug of /** @type {HTMLInputElement[]} */ (form ? all(form, `[data-slug-of="${name}"]`) : [])) {
-    if (slug.defaultValue === "") slug.value = (value.toLowerCase().match(/[a-z0-9]+/g) ?? []).join("-").slice(0, 64);
+    if (slug.defaultValue === "")
+      slug.value = (value.toLowerCase().match(/[a-z0-9]+/g) ?? []).join("-").slice(0, 64);
   }
 });
 

@@ -13,12 +13,15 @@ import { typedTime } from "./time.js";
 export function formValues(form, button, isPatch) {
   /** @type {Record<string, any>} */
   const values = {};
-  const fields = /** @type {HTMLInputElement[]} */ ([...form.querySelectorAll("input, select, textarea"), button]);
+  const fields = /** @type {HTMLInputElement[]} */ ([
+    ...form.querySelectorAll("input, select, textarea"),
+    button,
+  ]);
   for (const field of fields) {
     if (!field?.name || field.matches(":disabled, [type=file], [type=radio]:not(:checked)")) continue;
     const path = field.name.split(".");
     const leaf = /** @type {string} */ (path.pop());
-    const value = valueOf(field, form);
+    const value = fieldValue(field, form);
     if (value === "") {
       if (isPatch) values[path[0] ?? leaf] ??= null;
       continue;
@@ -38,9 +41,10 @@ export function formValues(form, button, isPatch) {
  * @param {HTMLFormElement} form
  * @returns {unknown} The empty string for none.
  */
-function valueOf(field, form) {
+function fieldValue(field, form) {
   const { dataset, type, value } = field;
-  if (dataset.with && !(/** @type {HTMLInputElement} */ (form.elements.namedItem(dataset.with)).value)) return "";
+  if (dataset.with && !(/** @type {HTMLInputElement} */ (form.elements.namedItem(dataset.with)).value))
+    return "";
   if ("fromLink" in dataset) return location.hash.slice(1);
   if (type === "checkbox") return "list" in dataset ? (field.checked ? [value] : []) : field.checked;
   if ("list" in dataset) {

@@ -42,7 +42,10 @@ export async function attempt(form, action) {
  */
 function showError(form, message) {
   // A form that is only a button or a cell has no room for a message.
-  if (form.closest("td") || (form.children.length === 1 && form.firstElementChild instanceof HTMLButtonElement)) {
+  if (
+    form.closest("td") ||
+    (form.children.length === 1 && form.firstElementChild instanceof HTMLButtonElement)
+  ) {
     toast(message, "bad");
     form.reset();
     return;
@@ -81,13 +84,18 @@ async function send(form, button) {
  * @param {Record<string, unknown>} values
  */
 async function sendFiles(form, input, method, path, values) {
-  const files = [...(input.files ?? [])].sort((a, b) => a.name.localeCompare(b.name, "en", { numeric: true }));
+  const files = [...(input.files ?? [])].sort((a, b) =>
+    a.name.localeCompare(b.name, "en", { numeric: true }),
+  );
   if (files.length === 0) throw new Error(t("Choose a file first."));
   const bar = form.appendChild(make("progress", { max: String(files.length), "aria-label": t("Uploading") }));
   let reply;
   try {
     for (const [index, file] of files.entries()) {
-      const query = new URLSearchParams({ name: file.name, .../** @type {Record<string, string>} */ (values) });
+      const query = new URLSearchParams({
+        name: file.name,
+        .../** @type {Record<string, string>} */ (values),
+      });
       reply = await call(method, `${path}${path.includes("?") ? "&" : "?"}${query}`, file, {
         progress: (fraction) => {
           bar.value = index + fraction;

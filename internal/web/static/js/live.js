@@ -20,7 +20,8 @@ let fetching = false;
  */
 export function announce(topic) {
   refresh(all(document, `[data-refresh~="${topic}"]`));
-  for (const link of all(document, `[data-marked-by~="${topic}"]:not([aria-current])`)) link.classList.add("marked");
+  for (const link of all(document, `[data-marked-by~="${topic}"]:not([aria-current])`))
+    link.classList.add("marked");
   document.dispatchEvent(new CustomEvent("notice", { detail: topic }));
 }
 
@@ -76,7 +77,11 @@ const verdictNames = {
 export function receive(message) {
   if (message.type === "verdict") {
     const name = verdictNames[message.verdict]?.() ?? message.verdict;
-    toast(`${message.task}: ${name}`, message.verdict === "AC" ? "good" : "bad", `/submissions/${message.submission}`);
+    toast(
+      `${message.task}: ${name}`,
+      message.verdict === "AC" ? "good" : "bad",
+      `/submissions/${message.submission}`,
+    );
     announce("verdict");
   } else if (message.type === "notice" || message.type === "unfreeze") {
     announce(message.type === "notice" ? message.topic : "unfreeze");

@@ -36,7 +36,8 @@ export default async function submit(form) {
     }
   };
   const preferred = localStorage.getItem(`language ${draftKey}`) ?? localStorage.getItem("language") ?? "cpp";
-  if (language && [...language.options].some((option) => option.value === preferred)) language.value = preferred;
+  if (language && [...language.options].some((option) => option.value === preferred))
+    language.value = preferred;
   let shownStarter = starter();
   text.value = localStorage.getItem(draftKey) || shownStarter;
   text.addEventListener("input", saveDraft);
@@ -55,7 +56,8 @@ export default async function submit(form) {
 
   readers.set(form, async () => {
     const files = [...(picker.files ?? [])];
-    const code = files.length > 0 ? { files: await Promise.all(files.map(encodeFile)) } : { source: text.value };
+    const code =
+      files.length > 0 ? { files: await Promise.all(files.map(encodeFile)) } : { source: text.value };
     return { language: language?.value, ...code };
   });
   sendOnSubmit(form);
@@ -83,7 +85,10 @@ function sendOnSubmit(form) {
     attempt(form, async () => {
       const body = { ...JSON.parse(form.dataset.fields ?? "{}"), ...(await codeOf(form)) };
       if (unanswered.body !== JSON.stringify(body)) {
-        unanswered = { body: JSON.stringify(body), key: crypto.getRandomValues(new Uint32Array(4)).join("-") };
+        unanswered = {
+          body: JSON.stringify(body),
+          key: crypto.getRandomValues(new Uint32Array(4)).join("-"),
+        };
       }
       await call("POST", form.dataset.path ?? "", body, { headers: { "Idempotency-Key": unanswered.key } });
       unanswered.body = "";
@@ -114,7 +119,9 @@ function watchFiles(form, picker, language) {
     one(form, ".chosen-files span").textContent = names.join(", ");
     one(form, ".code-box").hidden = names.length > 0 || !language;
     const fits = (/** @type {HTMLOptionElement} */ option) =>
-      option.dataset.extensions?.split(" ").some((extension) => names.some((name) => name.endsWith(extension)));
+      option.dataset.extensions
+        ?.split(" ")
+        .some((extension) => names.some((name) => name.endsWith(extension)));
     const fitting = language && [...language.selectedOptions, ...language.options].find(fits);
     if (fitting && !fitting.selected) {
       fitting.selected = true;
@@ -137,7 +144,8 @@ function watchFiles(form, picker, language) {
 function encodeFile(file) {
   return new Promise((resolve, reject) => {
     const reader = new FileReader();
-    reader.onload = () => resolve({ name: file.name, base64: String(reader.result).split("base64,").at(-1) ?? "" });
+    reader.onload = () =>
+      resolve({ name: file.name, base64: String(reader.result).split("base64,").at(-1) ?? "" });
     reader.onerror = () => reject(reader.error);
     reader.readAsDataURL(file);
   });

@@ -9,7 +9,12 @@ const locale = navigator.languages.find((tag) => tag.slice(0, 2) === language.sl
 /** @type {Intl.DateTimeFormatOptions} */
 const clock = { hour: "2-digit", minute: "2-digit", hourCycle: "h23", timeZoneName: "short" };
 const usual = new Intl.DateTimeFormat(locale, { ...clock, year: "numeric", month: "short", day: "numeric" });
-const exact = new Intl.DateTimeFormat(locale, { ...clock, month: "short", day: "numeric", second: "2-digit" });
+const exact = new Intl.DateTimeFormat(locale, {
+  ...clock,
+  month: "short",
+  day: "numeric",
+  second: "2-digit",
+});
 const exactToday = new Intl.DateTimeFormat(locale, { ...clock, second: "2-digit" });
 
 /**
