@@ -49,6 +49,7 @@ func (f judgingFlags) slots(least int) (int, error) {
 type serveCommand struct {
 	siteFlags
 	judgingFlags
+	hallFlags
 	Listen string `help:"The address to listen on." default:"127.0.0.1:8080" placeholder:"ADDR"`
 	Demo   bool   `help:"Add sample problems and a running contest with simulated entrants."`
 }
@@ -66,6 +67,7 @@ func (c *serveCommand) Run(ctx context.Context) error {
 	defer listener.Close()
 	config := c.config()
 	config.LanguagesFile = c.Languages
+	c.apply(&config)
 	s, err := site.Open(ctx, config)
 	if err != nil {
 		return err

@@ -34,6 +34,7 @@ type Config struct {
 	BlobsURL    string
 	// LanguagesFile, if set, adds to the built-in languages.
 	LanguagesFile string
+	HallConfig
 }
 
 // Site is every service of one node.

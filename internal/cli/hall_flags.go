@@ -1,0 +1,7 @@
+package cli
+
+import "podium/internal/site"
+
+type hallFlags struct{}
+
+func (hallFlags) apply(*site.Config) {}
