@@ -1,5 +1,11 @@
 package site
 
-type hallServices struct{}
+import "podium/internal/clarification"
 
-func (s *Site) openHall() {}
+type hallServices struct {
+	Clarifications *clarification.Service
+}
+
+func (s *Site) openHall() {
+	s.Clarifications = clarification.New(s.Submissions.Parts)
+}

@@ -1,0 +1,16 @@
+// Puts one of the usual answers into the form.
+
+import { all, one } from "./dom.js";
+
+/** @param {HTMLElement} form */
+export default function quickAnswers(form) {
+  const text = /** @type {HTMLTextAreaElement} */ (one(form, "[name=text]"));
+  for (const button of all(form, "[data-answer]")) {
+    button.addEventListener("click", () => {
+      text.value = button.textContent ?? "";
+      text.focus();
+    });
+  }
+  // What was typed for one question must not be sent, perhaps to everyone, for the next.
+  form.closest("dialog")?.addEventListener("close", () => /** @type {HTMLFormElement} */ (form).reset());
+}
