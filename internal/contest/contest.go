@@ -162,7 +162,9 @@ func (c *Contest) Task(label string) *Task {
 }
 
 // TaskByID returns a task, or nil if the contest has none with that id.
-func (c *Contest) TaskByID(id int64) *Task { return c.findTask(func(t *Task) bool { return t.ID == id }) }
+func (c *Contest) TaskByID(id int64) *Task {
+	return c.findTask(func(t *Task) bool { return t.ID == id })
+}
 
 func (c *Contest) findTask(wanted func(*Task) bool) *Task {
 	if index := slices.IndexFunc(c.Tasks, wanted); index >= 0 {

@@ -105,7 +105,9 @@ func (s *Service) writeEntrant(ctx context.Context, seat *Seat, id int64, work f
 }
 
 // Captains reports whether the caller is the first of these members.
-func (s *Seat) Captains(members []Member) bool { return len(members) > 0 && s.User.Is(members[0].UserID) }
+func (s *Seat) Captains(members []Member) bool {
+	return len(members) > 0 && s.User.Is(members[0].UserID)
+}
 
 // RemoveMember takes a user out of an entrant. The jury may at any time; until the first submission
 // the captain may, and anyone may leave. An entrant that its last member leaves is gone.

@@ -41,7 +41,9 @@ func (s *Service) SeatByID(ctx context.Context, contestID int64, user *account.U
 }
 
 // Judges reports whether the caller may change the contest.
-func (s *Seat) Judges() bool { return s.User.IsAdmin() || (s.User != nil && s.Jury[s.User.ID] == Judge) }
+func (s *Seat) Judges() bool {
+	return s.User.IsAdmin() || (s.User != nil && s.Jury[s.User.ID] == Judge)
+}
 
 // Observes reports whether the caller may see all that the jury sees.
 func (s *Seat) Observes() bool { return s.User.IsAdmin() || (s.User != nil && s.Jury[s.User.ID] != "") }

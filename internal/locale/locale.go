@@ -69,7 +69,9 @@ func (p Phrase) String() string { return English.Phrase(p) }
 func (l Language) Phrase(p Phrase) string { return l.Text(p.Format, p.Args...) }
 
 // Refusal puts a refusal into the language.
-func (l Language) Refusal(refusal *fault.Error) string { return l.Text(refusal.Format, refusal.Args...) }
+func (l Language) Refusal(refusal *fault.Error) string {
+	return l.Text(refusal.Format, refusal.Args...)
+}
 
 // Format returns the translation of an English format, with its verbs still in place.
 func (l Language) Format(english string) string {

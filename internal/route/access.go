@@ -37,7 +37,9 @@ const (
 )
 
 // OpenToVisitors reports whether the level can be met without signing in.
-func (a Access) OpenToVisitors() bool { return a == Anyone || a == ProblemReader || a == Knower || a == Reader }
+func (a Access) OpenToVisitors() bool {
+	return a == Anyone || a == ProblemReader || a == Knower || a == Reader
+}
 
 // ErrSignedOut refuses a visitor.
 var ErrSignedOut = fault.SignedOut("signed_out", "Sign in first, or send an API token.")

@@ -101,7 +101,9 @@ func (p *pages) refuse(c *route.Call, refusal *fault.Error) {
 	}
 }
 
-func signInPath(c *route.Call) string { return "/sign-in?next=" + url.QueryEscape(c.Request.URL.RequestURI()) }
+func signInPath(c *route.Call) string {
+	return "/sign-in?next=" + url.QueryEscape(c.Request.URL.RequestURI())
+}
 
 // listPage reads which part of a list is asked for.
 func listPage(c *route.Call) (db.Page, error) {

@@ -3,15 +3,19 @@
 import { all, library } from "./dom.js";
 import { localizeTimes } from "./time.js";
 
-/** @param {HTMLElement} root */
+/**
+ * @param {HTMLElement} root
+ * @returns {Promise<unknown>} Settles once each module has been started.
+ */
 export function enhance(root) {
   localizeTimes(root);
   typeset(all(root, ".math"));
-  for (const element of all(root, "[data-module]")) {
-    for (const name of element.dataset.module?.split(" ") ?? []) {
-      import(`./${name}.js`).then((module) => module.default(element));
-    }
-  }
+  const started = all(root, "[data-module]").flatMap((element) =>
+    element.dataset.module?.split(" ").map(async (name) => {
+      (await import(`./${name}.js`)).default(element);
+    }),
+  );
+  return Promise.all(started);
 }
 
 /** @param {HTMLElement[]} formulas */

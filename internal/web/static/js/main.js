@@ -6,6 +6,8 @@ import { enhance } from "./enhance.js";
 import { startLive } from "./live.js";
 import { showCarriedToast } from "./toast.js";
 
-enhance(document.body);
 startLive();
 showCarriedToast();
+enhance(document.body).then(() => {
+  document.documentElement.dataset.ready = "";
+});
