@@ -100,7 +100,7 @@ func (s *Service) Account(ctx context.Context, seat *contest.Seat) (any, error) 
 func (s *Service) List(ctx context.Context, seat *contest.Seat, kind string, parameters url.Values) ([]Object, error) {
 	isKind, since := func(c collection) bool { return c.kind == kind }, int64(noChanges)
 	if slices.ContainsFunc(fromChanges, isKind) {
-		since = 0
+		since = beginning
 	}
 	r, err := s.read(ctx, seat, since, "")
 	if err != nil {

@@ -46,16 +46,17 @@ var tokenPrefixes = [...]string{board.Public: "p", board.Jury: "j"}
 func (s *Service) OpenFeed(ctx context.Context, seat *contest.Seat, token string) (*Feed, error) {
 	f := &Feed{resumed: token != "", known: map[string]map[string]string{}}
 	unusable := fault.Invalid("invalid_feed_token", "%q is not a token of this feed. Read it from the beginning.", token)
+	from := int64(beginning)
 	if f.resumed {
 		digits, ours := strings.CutPrefix(token, tokenPrefixes[viewOf(seat)])
 		since, err := strconv.ParseUint(digits, 10, 63)
 		if err != nil || !ours {
 			return nil, unusable
 		}
-		f.since = int64(since)
+		f.since, from = int64(since), int64(since)
 	}
 	var err error
-	if f.next, err = s.read(ctx, seat, f.since, ""); err == nil && f.since > f.next.count {
+	if f.next, err = s.read(ctx, seat, from, ""); err == nil && f.since > f.next.count {
 		err = unusable
 	}
 	return f, err

@@ -61,8 +61,12 @@ func (c *change) order() int {
 	return 1
 }
 
-// noChanges is the since of a reading that needs no submissions.
-const noChanges = score.Never
+// The since of a reading that needs no submissions, and of one for a client that has none yet and so
+// needs no deletions.
+const (
+	noChanges = score.Never
+	beginning = -1
+)
 
 func viewOf(seat *contest.Seat) board.View {
 	if seat.Observes() {
@@ -71,7 +75,7 @@ func viewOf(seat *contest.Seat) board.View {
 	return board.Public
 }
 
-// read returns the contest with the changes that are numbered above since. From 0 it has no deletions.
+// read returns the contest with the changes that are numbered above since.
 func (s *Service) read(ctx context.Context, seat *contest.Seat, since int64, group string) (*reading, error) {
 	r := &reading{Service: s, seat: seat, view: viewOf(seat), entrants: map[int64]*event.Entrant{}, leaders: map[string][]board.Row{}}
 	err := s.inMirror(ctx, seat.ID, func(m *mirror) error {
@@ -104,10 +108,10 @@ func (r *reading) collect(all []*sent, since int64) {
 	for _, one := range all {
 		seen := &one.shown[r.view]
 		for i, number := range [...]int64{seen.listed, seen.judged} {
-			if number <= since {
+			if number <= max(0, since) {
 				continue
 			}
-			if c := (change{number, i == 1, *one, *seen}); since > 0 || !c.deleted() {
+			if c := (change{number, i == 1, *one, *seen}); since != beginning || !c.deleted() {
 				r.changes = append(r.changes, c)
 			}
 		}
