@@ -77,7 +77,8 @@ func (code Code) request(c *route.Call) (submission.Request, error) {
 type submitBody struct {
 	Task string `json:"task"`
 	Code
-	Practice bool `json:"practice,omitempty" doc:"Keeps it off the board: for the jury, and for everyone after the end."`
+	Flag     string `json:"flag,omitempty" doc:"In place of code, for a challenge. Blanks around it are ignored."`
+	Practice bool   `json:"practice,omitempty" doc:"Keeps it off the board: for the jury, and for everyone after the end."`
 }
 
 func (a *api) submit(c *route.Call, body submitBody) (submission.View, error) {
@@ -85,7 +86,7 @@ func (a *api) submit(c *route.Call, body submitBody) (submission.View, error) {
 	if err != nil {
 		return submission.View{}, err
 	}
-	request.Task, request.Practice = body.Task, body.Practice
+	request.Task, request.Flag, request.Practice = body.Task, body.Flag, body.Practice
 	stored, err := a.Submissions.Submit(c, c.Seat, request)
 	if err != nil {
 		return submission.View{}, err

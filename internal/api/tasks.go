@@ -68,6 +68,8 @@ type taskSummary struct {
 	Points   spec.Score `json:"points" doc:"What the task is worth now; 0 under icpc."`
 	Solves   int        `json:"solves"`
 	Solved   bool       `json:"solved,omitempty" doc:"By the caller's entrant."`
+	Locked   bool       `json:"locked,omitempty" doc:"The caller's entrant has prerequisites to solve first."`
+	Missing  []string   `json:"missing,omitempty" doc:"The labels of those that are released."`
 	// The rest is for the jury.
 	Problem  string                `json:"problem,omitempty"`
 	Settings *contest.TaskSettings `json:"settings,omitempty"`
@@ -82,7 +84,7 @@ func (a *api) listTasks(c *route.Call, _ *nothing) (taskList, error) {
 	return taskList{each(tasks, func(task submission.TaskStanding) taskSummary {
 		summary := taskSummary{
 			Label: task.Label, Title: task.Problem.Title, Kind: task.Problem.Kind, Category: task.Category, Color: task.Color,
-			Points: task.Value, Solves: task.Solves, Solved: task.Own.Solved,
+			Points: task.Value, Solves: task.Solves, Solved: task.Own.Solved, Locked: task.Locked, Missing: task.Missing,
 		}
 		if c.Seat.Observes() {
 			summary.Problem, summary.Settings = task.Problem.Slug, &task.TaskSettings

@@ -16,6 +16,7 @@ import (
 	"podium/internal/name"
 	"podium/internal/problem"
 	"podium/internal/score"
+	"podium/internal/spec"
 )
 
 // MaxTasks bounds the tasks of one contest.
@@ -39,6 +40,8 @@ type TaskSettings struct {
 	ReleasesAt *time.Time       `json:"releases_at,omitempty" doc:"The contest's start by default."`
 	Held       bool             `json:"held,omitempty" doc:"Keeps the task unreleased, whatever the time."`
 	Withdrawn  event.Withdrawal `json:"withdrawn,omitempty" doc:"keep or void: what becomes of the points of a task that is taken away."`
+	Attempts   int              `json:"attempts,omitempty" minimum:"0" maximum:"100000" doc:"How many submissions each entrant may make; any number by default."`
+	Requires   []string         `json:"requires,omitempty" maxItems:"100" doc:"The labels of the tasks that an entrant must solve before this one opens."`
 	// SubmittingStopped refuses new submissions. JudgingStopped takes them and keeps them waiting.
 	SubmittingStopped bool `json:"submitting_stopped,omitempty"`
 	JudgingStopped    bool `json:"judging_stopped,omitempty"`
@@ -74,6 +77,9 @@ func (s *Service) AddTask(ctx context.Context, seat *Seat, placed *problem.Probl
 		}
 		task = &Task{ProblemID: placed.ID, TaskSettings: settings}
 		task.Label = cmp.Or(task.Label, e.freeLabel())
+		if task.Category == "" && placed.Kind == spec.Flag && len(placed.Tags) > 0 {
+			task.Category = placed.Tags[0]
+		}
 		if task.Color == "" && colorPattern.MatchString(placed.Color) {
 			task.Color = placed.Color
 		} else if task.Color == "" && e.Rules == event.ICPC {
@@ -127,6 +133,11 @@ func (s *Service) UpdateTask(ctx context.Context, seat *Seat, label, reason stri
 			return nil
 		}
 		e.record("task_changed", reason, locale.Say("Changed task %s: %s.", old.Label, strings.Join(changes, ", ")))
+		if task.Label != old.Label {
+			if err := s.relabel(ctx, e, old.Label, task.Label); err != nil {
+				return err
+			}
+		}
 		return s.saveTask(ctx, e, task)
 	})
 	return task, err
@@ -147,6 +158,9 @@ func (s *Service) RemoveTask(ctx context.Context, seat *Seat, label string) erro
 		e.Tasks = slices.DeleteFunc(e.Tasks, func(other *Task) bool { return other == task })
 		e.append(event.SetTask(e.now, task.ID, event.Task{Label: task.Label, Removed: true}))
 		e.record("task_removed", "", locale.Say("Removed task %s.", task.Label))
+		if err := s.relabel(ctx, e, task.Label); err != nil {
+			return err
+		}
 		return s.db.Exec(ctx, "DELETE FROM tasks WHERE id = ?", task.ID)
 	})
 	return err
@@ -160,6 +174,9 @@ func (c *Contest) normalizeTask(task *Task) error {
 		return fault.Conflict("label_taken", "The contest already has a task %s. Choose another label.", other.Label)
 	}
 	task.labelKey, task.ReleasesAt = name.Key(task.Label), storedIfSet(task.ReleasesAt)
+	if err := c.normalizeRequires(task); err != nil {
+		return err
+	}
 	switch {
 	case task.Color != "" && !colorPattern.MatchString(task.Color):
 		return fault.Invalid("invalid_color", "%q is not a colour. Write it like #ff8800.", task.Color)

@@ -1,5 +1,11 @@
 package site
 
-type ctfServices struct{}
+import "podium/internal/challenge"
 
-func (s *Site) openCTF() {}
+type ctfServices struct {
+	Challenges *challenge.Service
+}
+
+func (s *Site) openCTF() {
+	s.Challenges = &challenge.Service{Parts: s.Submissions.Parts, Submissions: s.Submissions}
+}

@@ -10,6 +10,7 @@ import (
 	"podium/internal/fault"
 	"podium/internal/job"
 	"podium/internal/score"
+	"podium/internal/spec"
 )
 
 // Request is what someone sends to a contest.
@@ -17,6 +18,7 @@ type Request struct {
 	Task     string
 	Language string
 	Files    []job.File
+	Flag     string `json:",omitempty"`
 	// Practice keeps the submission off the board. It is for the jury, and for all after the end.
 	Practice bool
 
@@ -25,6 +27,9 @@ type Request struct {
 	Address  string `json:"-"`
 	// ReceivedAt is when the whole request had been read. It alone decides what is in time.
 	ReceivedAt time.Time `json:"-"`
+
+	// lock is set by draft for a flag.
+	lock Lock
 }
 
 // Submit stores a submission to a contest, and returns once it is on disk. One that comes after the
@@ -47,6 +52,9 @@ func (s *Service) Submit(ctx context.Context, seat *contest.Seat, request Reques
 			if err != nil {
 				return nil, err
 			}
+			if request.Flag != "" {
+				return s.storeFlag(ctx, submission, request.lock, retry)
+			}
 			urgency := liveContest
 			if !seat.Clock(entrant).InTime(submission.ReceivedAt.Time) {
 				urgency = practice
@@ -60,7 +68,8 @@ func (s *Service) Submit(ctx context.Context, seat *contest.Seat, request Reques
 	})
 }
 
-// draft makes the checks that need no lock, and returns the submission that would be stored.
+// draft makes the checks that need no lock, and returns the submission that would be stored. A flag
+// has its verdict already.
 func (s *Service) draft(ctx context.Context, seat *contest.Seat, request *Request) (*Submission, error) {
 	received := db.At(request.ReceivedAt)
 	if seat.Entrant != nil {
@@ -68,7 +77,7 @@ func (s *Service) draft(ctx context.Context, seat *contest.Seat, request *Reques
 			return nil, err
 		}
 	}
-	task, err := seat.OpenTask(request.Task)
+	task, err := s.unlockedTask(ctx, seat, request.Task)
 	if err != nil {
 		return nil, err
 	}
@@ -76,13 +85,21 @@ func (s *Service) draft(ctx context.Context, seat *contest.Seat, request *Reques
 	if err != nil {
 		return nil, err
 	}
-	if err := s.checkCode(ctx, task.ProblemID, seat.Languages, request); err != nil {
-		return nil, err
-	}
-	return &Submission{
+	submission := &Submission{
 		Purpose: purpose, UserID: seat.User.ID, ProblemID: task.ProblemID, ContestID: seat.ID, TaskID: task.ID,
-		Language: request.Language, Address: request.Address, ReceivedAt: received, Generation: 1,
-	}, nil
+		Address: request.Address, ReceivedAt: received, Generation: 1,
+	}
+	switch challenge, err := s.ChallengeOf(ctx, task); {
+	case err != nil:
+		return nil, err
+	case challenge != nil:
+		return submission, s.checkFlag(ctx, seat, task, challenge, request, submission)
+	case request.Flag != "":
+		return nil, fault.Invalid("program_expected", "Task %s takes a program, not a flag.", task.Label)
+	}
+	err = s.checkCode(ctx, task.ProblemID, seat.Languages, request)
+	submission.Language = request.Language
+	return submission, err
 }
 
 // purposeOf says whether a submission would count, or why it cannot be taken at that time.
@@ -118,6 +135,9 @@ func (s *Service) admit(ctx context.Context, seat *contest.Seat, submission *Sub
 		return nil, err
 	}
 	submission.EntrantID = entrant.ID
+	if err := s.checkAttempts(ctx, seat, submission); err != nil {
+		return nil, err
+	}
 	return entrant, s.checkRate(ctx, seat.SubmissionsPerMinute, "entrant_id", entrant.ID)
 }
 
@@ -129,7 +149,7 @@ func (s *Service) storePractice(ctx context.Context, submission *Submission, fil
 		if err := s.checkRate(ctx, PracticePerMinute, "purpose <> 'reference' AND user_id", submission.UserID); err != nil {
 			return err
 		}
-		if err := s.insert(ctx, submission, files, retry); err != nil {
+		if err := s.insert(ctx, submission, files, retry); err != nil || submission.JudgedVerdict != spec.Unjudged {
 			return err
 		}
 		return s.enqueue(ctx, submission, submission.Generation, practice)

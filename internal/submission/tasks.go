@@ -19,6 +19,9 @@ type TaskStanding struct {
 	Solves int
 	// Own is the zero cell unless the caller's entrant has tried the task.
 	Own board.Cell
+	// Locked says that the caller has prerequisites to solve. Missing names those that they may know of.
+	Locked  bool
+	Missing []string
 }
 
 // Tasks returns the tasks that the caller may know of, in order.
@@ -28,11 +31,12 @@ func (s *Service) Tasks(ctx context.Context, seat *contest.Seat) ([]TaskStanding
 		view = board.Jury
 	}
 	columns, cells := map[int64]board.Task{}, map[string]board.Cell{}
+	var row board.Row
 	err := s.Boards.Read(ctx, seat.ID, func(b *board.Board) {
 		for _, column := range b.Tasks(view) {
 			columns[column.ID] = column
 		}
-		row, _ := b.OwnRow(seat.EntrantID())
+		row, _ = b.OwnRow(seat.EntrantID())
 		for _, cell := range row.Cells {
 			cells[cell.Task] = cell
 		}
@@ -43,6 +47,7 @@ func (s *Service) Tasks(ctx context.Context, seat *contest.Seat) ([]TaskStanding
 	var standings []TaskStanding
 	for _, task := range seat.VisibleTasks() {
 		standing := TaskStanding{Task: task, Own: cells[task.Label]}
+		standing.Missing, standing.Locked = missing(seat, task, row.Cells)
 		if standing.Problem, err = s.Problems.ByID(ctx, task.ProblemID); err != nil {
 			return nil, err
 		}
@@ -63,7 +68,7 @@ func (s *Service) Tasks(ctx context.Context, seat *contest.Seat) ([]TaskStanding
 
 // OpenTask returns a task whose statement and files the caller may read, with its problem.
 func (s *Service) OpenTask(ctx context.Context, seat *contest.Seat, label string) (*contest.Task, *problem.Problem, error) {
-	task, err := seat.OpenTask(label)
+	task, err := s.unlockedTask(ctx, seat, label)
 	if err != nil {
 		return nil, nil, err
 	}

@@ -35,6 +35,7 @@ type View struct {
 	Entrant     int64     `json:"entrant,omitempty"`
 	EntrantName string    `json:"entrant_name,omitempty"`
 	Language    string    `json:"language,omitempty"`
+	Flag        string    `json:"flag,omitempty" doc:"What was sent. Only the jury sees it."`
 	ReceivedAt  time.Time `json:"received_at"`
 	Expired     bool      `json:"expired" doc:"It came after the end, and does not score."`
 
@@ -121,6 +122,9 @@ func (s *Service) view(ctx context.Context, user *account.User, submission *Subm
 		return view, err
 	}
 	view.User, view.Title = author.Name, target.Title
+	if seen.jury && target.Kind == spec.Flag {
+		view.Flag = submission.Text
+	}
 	if target.VisibleTo(user) {
 		view.Problem = target.Slug
 	}
