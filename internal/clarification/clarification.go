@@ -14,8 +14,8 @@ import (
 )
 
 const (
-	// AnsweredTopic is the bus topic that carries a contest's id after each answer.
-	AnsweredTopic = "clarification/answered"
+	// SentTopic is the bus topic that carries a contest's id after each message.
+	SentTopic = "clarification/sent"
 	// Topic is the notice that pages get of a new message.
 	Topic = "clarifications"
 )

@@ -5,7 +5,6 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"time"
 
 	"podium/internal/board"
 	"podium/internal/event"
@@ -154,18 +153,8 @@ func (r *reading) accounts(ctx context.Context) (objects []Object, _ error) {
 	return objects, nil
 }
 
-// Message is a question, an answer or an announcement.
-type Message struct {
-	// ID and ReplyTo are valid CLICS IDs.
-	ID, ReplyTo string
-	// From is the entrant who asked, and To the one who alone is answered. Each may be 0, as may TaskID.
-	From, To, TaskID int64
-	Text             string
-	At               time.Time
-}
-
 func (r *reading) clarifications(ctx context.Context) (objects []Object, _ error) {
-	messages, err := r.messages(ctx, r.seat)
+	messages, err := r.messages.Messages(ctx, r.seat)
 	team := func(entrant int64) string {
 		if r.entrants[entrant] == nil {
 			return ""
@@ -174,8 +163,11 @@ func (r *reading) clarifications(ctx context.Context) (objects []Object, _ error
 	}
 	for _, message := range messages {
 		object := clarificationObject{
-			identity: identity{message.ID}, FromTeamID: team(message.From), ToTeamID: team(message.To), ReplyToID: message.ReplyTo,
-			Text: message.Text, Time: instant{message.At}, ContestTime: r.contestTime(message.At),
+			identity: identity{key(message.ID)}, FromTeamID: team(message.From()), ToTeamID: team(message.To()),
+			Text: message.Text, Time: instant{message.At.Time}, ContestTime: r.contestTime(message.At.Time),
+		}
+		if message.ReplyTo != 0 {
+			object.ReplyToID = key(message.ReplyTo)
 		}
 		if i := slices.IndexFunc(r.table.Tasks, func(task board.Task) bool { return task.ID == message.TaskID }); i >= 0 {
 			object.ProblemID = idOf(r.table.Tasks[i].Label)

@@ -73,12 +73,6 @@ func (f *Feed) Follow(ctx context.Context, allowed func(context.Context) bool) e
 	s, seat := f.next.Service, f.next.seat
 	changed, cancel := s.changes.Wakeups(key(seat.ID))
 	defer cancel()
-	// A contest's title and medals are not in its ledger.
-	defer s.Bus.Subscribe(contest.ChangedTopic, func(id string) {
-		if id == key(seat.ID) {
-			s.Wake(seat.ID)
-		}
-	})()
 	// Something may have happened before the subscription.
 	stale := true
 	for f.next.state.EndOfUpdates.IsZero() && allowed(ctx) {

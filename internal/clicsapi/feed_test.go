@@ -2,7 +2,6 @@ package clicsapi_test
 
 import (
 	"bytes"
-	"context"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -126,7 +125,7 @@ func TestResumingFromAnyTokenEndsWhereAFreshFeedDoes(t *testing.T) {
 		early := [][]line{linesOf(t, st.feed(st.public, "")), linesOf(t, st.feed(st.jury, ""))}
 		st.append(history[len(history)/2:])
 		// Another service has folded nothing yet, as after a restart.
-		st.Clics = clicsapi.New(s.Submissions, func(context.Context, *contest.Seat) ([]clicsapi.Message, error) { return nil, nil })
+		st.Clics = clicsapi.New(s.Submissions, s.Clarifications)
 		for i, seat := range seats {
 			want := client{}
 			want.take(t, linesOf(t, st.feed(seat, "")))

@@ -14,6 +14,7 @@ import (
 
 	"podium/internal/bus"
 	"podium/internal/cache"
+	"podium/internal/clarification"
 	"podium/internal/contest"
 	"podium/internal/event"
 	"podium/internal/submission"
@@ -23,7 +24,7 @@ import (
 type Service struct {
 	submission.Parts
 	submissions *submission.Service
-	messages    func(context.Context, *contest.Seat) ([]Message, error)
+	messages    *clarification.Service
 	mirrors     *cache.Cache[*mirror]
 	// changes has a topic for each contest, which wakes its feeds on this node.
 	changes bus.Bus
@@ -31,20 +32,21 @@ type Service struct {
 	stopping chan struct{}
 }
 
-// New returns the API of a site. messages lists the clarifications that a seat may read.
-func New(submissions *submission.Service, messages func(context.Context, *contest.Seat) ([]Message, error)) *Service {
+// New returns the API of a site.
+func New(submissions *submission.Service, messages *clarification.Service) *Service {
 	s := &Service{
 		Parts: submissions.Parts, submissions: submissions, messages: messages,
 		mirrors: cache.New[*mirror](submissions.Bus, "clics-mirrors", 16), stopping: make(chan struct{}),
 	}
-	s.Ledger.Follow(func(contestID int64, _ []event.Entry) { s.Wake(contestID) })
+	s.Ledger.Follow(func(contestID int64, _ []event.Entry) { s.changes.Publish(key(contestID), "") })
+	// A contest's title, medals and messages are not in its ledger.
+	for _, topic := range []string{contest.ChangedTopic, clarification.SentTopic} {
+		s.Bus.Subscribe(topic, func(contestID string) { s.changes.Publish(contestID, "") })
+	}
 	return s
 }
 
 func key(id int64) string { return strconv.FormatInt(id, 10) }
-
-// Wake has a contest's feeds look for changes. Each ledger entry does that by itself.
-func (s *Service) Wake(contestID int64) { s.changes.Publish(key(contestID), "") }
 
 // Run ends every feed when ctx ends, since they would hold up a shutdown.
 func (s *Service) Run(ctx context.Context) {

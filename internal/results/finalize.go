@@ -61,7 +61,7 @@ func (s *Service) obstacles(ctx context.Context, host *contest.Contest, unsettle
 			obstacles.RunsUntil = *end
 		}
 	}
-	obstacles.Unanswered, err = s.unanswered(ctx, host.ID)
+	obstacles.Unanswered, err = s.clarifications.Unanswered(ctx, host.ID)
 	return obstacles, err
 }
 

@@ -5,9 +5,11 @@ package results
 
 import (
 	"context"
+	"strconv"
 	"sync"
 
 	"podium/internal/board"
+	"podium/internal/clarification"
 	"podium/internal/event"
 	"podium/internal/submission"
 )
@@ -15,9 +17,8 @@ import (
 // Service holds the final results of a site's contests.
 type Service struct {
 	submission.Parts
-	submissions *submission.Service
-	// unanswered counts a contest's clarifications that wait for the jury.
-	unanswered func(ctx context.Context, contestID int64) (int, error)
+	submissions    *submission.Service
+	clarifications *clarification.Service
 
 	mu sync.Mutex
 	// stirred holds the contests that Run has yet to look at, and wake has a signal if there are any.
@@ -26,12 +27,17 @@ type Service struct {
 }
 
 // New returns the results in a database. Contests finalize themselves once Run is called.
-func New(submissions *submission.Service, unanswered func(context.Context, int64) (int, error)) *Service {
+func New(submissions *submission.Service, clarifications *clarification.Service) *Service {
 	s := &Service{
-		Parts: submissions.Parts, submissions: submissions, unanswered: unanswered,
+		Parts: submissions.Parts, submissions: submissions, clarifications: clarifications,
 		stirred: map[int64]bool{}, wake: make(chan struct{}, 1),
 	}
 	s.Ledger.Follow(func(contestID int64, _ []event.Entry) { s.Review(contestID) })
+	s.Bus.Subscribe(clarification.SentTopic, func(contestID string) {
+		if id, err := strconv.ParseInt(contestID, 10, 64); err == nil {
+			s.Review(id)
+		}
+	})
 	return s
 }
 

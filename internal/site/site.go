@@ -15,6 +15,7 @@ import (
 	"podium/internal/audit"
 	"podium/internal/blob"
 	"podium/internal/bus"
+	"podium/internal/clicsapi"
 	"podium/internal/contest"
 	"podium/internal/db"
 	"podium/internal/fault"
@@ -22,8 +23,10 @@ import (
 	"podium/internal/ledger"
 	"podium/internal/live"
 	"podium/internal/problem"
+	"podium/internal/results"
 	"podium/internal/submission"
 	"podium/internal/transfer"
+	"podium/internal/virtual"
 )
 
 // Config says where a site keeps its data.
@@ -54,7 +57,9 @@ type Site struct {
 	Contests    *contest.Service
 	Submissions *submission.Service
 	Transfer    *transfer.Service
-	resultServices
+	Results     *results.Service
+	Virtual     *virtual.Service
+	Clics       *clicsapi.Service
 	hallServices
 	ctfServices
 
@@ -90,8 +95,11 @@ func Open(ctx context.Context, config Config) (*Site, error) {
 	})
 	s.Transfer = &transfer.Service{Parts: s.Submissions.Parts, Submissions: s.Submissions, ScratchDir: s.ScratchDir}
 	s.background = append(s.background, s.Contests.RunClock)
-	s.openResults()
 	s.openHall()
+	s.Results = results.New(s.Submissions, s.Clarifications)
+	s.Virtual = &virtual.Service{Parts: s.Submissions.Parts, Submissions: s.Submissions}
+	s.Clics = clicsapi.New(s.Submissions, s.Clarifications)
+	s.background = append(s.background, s.Results.Run, s.Clics.Run)
 	s.openCTF()
 	return s, nil
 }
