@@ -1,0 +1,137 @@
+package e2e
+
+import (
+	"net/http"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"podium/internal/route"
+	"podium/internal/server"
+	"podium/internal/sitetest"
+	"podium/internal/spec"
+)
+
+// cast is one caller of each kind, for the private contest "closed", the private problem "sum" of
+// the editor, and the user "entrant".
+func cast(s *sitetest.Site) map[string]*sitetest.Client {
+	callers := map[string]*sitetest.Client{"visitor": s.Visitor, "worker": s.Worker(), "admin": s.Admin}
+	for _, name := range []string{"outsider", "entrant", "observer", "judge", "staff", "editor"} {
+		callers[name] = s.User(name)
+	}
+	s.Admin.Patch("/users/staff", M{"role": "staff"})
+	s.Admin.Patch("/users/editor", M{"role": "staff"})
+	callers["editor"].Post("/problems/import", sitetest.Zip(s.T, sitetest.SumPackage()))
+	s.Contest("closed", M{"visibility": "private"}, "A")
+	s.Admin.Put("/contests/closed/jury/judge", M{"role": "judge"})
+	s.Admin.Put("/contests/closed/jury/observer", M{"role": "observer"})
+	s.Admin.Post("/contests/closed/registrations", M{"members": []string{"entrant"}})
+	callers["entrant"].Submit("closed", "A")
+	return callers
+}
+
+// admitted says who of the cast has each level of access. It is written out, so that it does not
+// share a mistake with the code.
+var admitted = map[route.Access]string{
+	route.Anyone:        "visitor outsider entrant observer judge staff editor admin",
+	route.SignedIn:      "outsider entrant observer judge staff editor admin",
+	route.Self:          "entrant admin",
+	route.Staff:         "staff editor admin",
+	route.Admin:         "admin",
+	route.Worker:        "worker",
+	route.ProblemReader: "editor admin",
+	route.ProblemEditor: "editor admin",
+	route.Knower:        "entrant observer judge admin",
+	route.Candidate:     "entrant observer judge admin",
+	route.Reader:        "entrant observer judge admin",
+	route.Participant:   "entrant observer judge admin",
+	route.Observer:      "observer judge admin",
+	route.Judge:         "judge admin",
+}
+
+var wildcard = regexp.MustCompile(`\{([\w$]+)(?:\.\.\.)?\}`)
+
+// fill puts values into a route's wildcards, and the fallback where there is none.
+func fill(pattern string, values map[string]string, fallback string) string {
+	return wildcard.ReplaceAllStringFunc(pattern, func(match string) string {
+		name := wildcard.FindStringSubmatch(match)[1]
+		if value, ok := values[name]; ok || name == "$" {
+			return value
+		}
+		return fallback
+	})
+}
+
+var castPaths = map[string]string{"contest": "closed", "problem": "sum", "user": "entrant", "label": "A"}
+
+// isSocket tells the routes that answer only a WebSocket handshake.
+func isSocket(reply sitetest.Reply) bool { return reply.Status == http.StatusUpgradeRequired }
+
+func TestNoRouteLetsTheWrongCallerIn(t *testing.T) {
+	s := sitetest.Start(t)
+	callers := cast(s)
+	_, writesBefore := s.DB.Queries()
+	for _, r := range server.Routes(s.Site).Routes() {
+		allowed, known := admitted[r.Access]
+		if !known {
+			t.Fatalf("%s %s has the access %d, which this test does not know", r.Method, r.Path, r.Access)
+		}
+		for name, caller := range callers {
+			if slices.Contains(strings.Fields(allowed), name) {
+				continue
+			}
+			reply := caller.Fetch(r.Method, fill(r.Path, castPaths, "1"), M{})
+			sentToSignIn := reply.Status == http.StatusSeeOther && strings.HasPrefix(reply.Header.Get("Location"), "/sign-in")
+			if !sentToSignIn && !slices.Contains([]int{401, 403, 404}, reply.Status) {
+				t.Errorf("%s %s lets the %s in: %d %.200s", r.Method, r.Path, name, reply.Status, reply.Body)
+			}
+		}
+	}
+	if _, writes := s.DB.Queries(); writes != writesBefore {
+		t.Errorf("refused calls made %d writes", writes-writesBefore)
+	}
+}
+
+func TestEveryRouteThatReadsAnswersTheRightCallers(t *testing.T) {
+	sitetest.Each(t, func(t *testing.T, s *sitetest.Site) {
+		callers := cast(s)
+		s.Judge(spec.Accepted)
+		for _, r := range server.Routes(s.Site).Routes() {
+			for _, name := range strings.Fields(admitted[r.Access]) {
+				if r.Method != http.MethodGet {
+					break
+				}
+				reply := callers[name].Fetch(r.Method, fill(r.Path, castPaths, "1")+"?stream=false", nil)
+				lockedOut := slices.Contains([]string{"signed_out", "contest_not_found", "problem_not_found", "not_staff", "not_admin"}, reply.Text("code"))
+				if reply.Status == 0 || reply.Status >= 500 || lockedOut {
+					t.Errorf("GET %s fails the %s: %d %.300s", r.Path, name, reply.Status, reply.Body)
+				}
+			}
+		}
+	})
+}
+
+// TestNoRouteDeclaresLessThanItsPathNeeds catches a route that enforces a level which is too low.
+func TestNoRouteDeclaresLessThanItsPathNeeds(t *testing.T) {
+	visitorsMayWrite := regexp.MustCompile(`^/api/v1/(session|sign-up|setup|password)`)
+	for _, r := range server.Routes(sitetest.Start(t).Site).Routes() {
+		writes := r.Method != http.MethodGet && r.Method != ""
+		var wrong bool
+		switch {
+		case strings.HasPrefix(r.Path, "/admin"):
+			wrong = r.Access != route.Admin
+		case strings.HasPrefix(r.Path, "/api/v1/queue"):
+			wrong = r.Access != route.Worker
+		case strings.Contains(r.Path, "{contest}/jury"):
+			wrong = r.Access != route.Judge && (writes || r.Access != route.Observer)
+		case strings.Contains(r.Path, "{contest}"):
+			wrong = r.Access < route.Knower || writes && r.Access.OpenToVisitors()
+		case writes:
+			wrong = r.Access.OpenToVisitors() && !visitorsMayWrite.MatchString(r.Path)
+		}
+		if wrong {
+			t.Errorf("%s %s has the access %d", r.Method, r.Path, r.Access)
+		}
+	}
+}
