@@ -6,11 +6,11 @@ import (
 	"podium/internal/route"
 )
 
-var boardParameters = []option{
-	parameter("query", "page", "Counts from 1."),
-	parameter("query", "view", "public, the default, or jury."),
-	parameter("query", "group", "Only the entrants of this group."),
-}
+var (
+	viewParameter   = parameter("query", "view", "public, the default, or jury.")
+	groupParameter  = parameter("query", "group", "Only the entrants of this group.")
+	boardParameters = []option{parameter("query", "page", "Counts from 1."), viewParameter, groupParameter}
+)
 
 func init() {
 	subject(func(a *api) {

@@ -49,6 +49,9 @@ type placedChallenge struct {
 }
 
 func (a *api) placeChallenge(c *route.Call, body placeChallengeBody) (placedChallenge, error) {
+	if err := c.Check(route.Staff); err != nil {
+		return placedChallenge{}, err
+	}
 	created, task, err := a.Challenges.Place(c, c.Seat, body.Draft, body.TaskSettings)
 	if err != nil {
 		return placedChallenge{}, err

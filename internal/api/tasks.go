@@ -1,6 +1,7 @@
 package api
 
 import (
+	"podium/internal/challenge"
 	"podium/internal/contest"
 	"podium/internal/problem"
 	"podium/internal/route"
@@ -96,6 +97,7 @@ func (a *api) listTasks(c *route.Call, _ *nothing) (taskList, error) {
 type taskReply struct {
 	Label string `json:"label"`
 	problem.Sheet
+	*challenge.Briefing
 }
 
 func (a *api) readTask(c *route.Call, _ *nothing) (taskReply, error) {
@@ -104,5 +106,9 @@ func (a *api) readTask(c *route.Call, _ *nothing) (taskReply, error) {
 		return taskReply{}, err
 	}
 	sheet, err := a.Problems.Sheet(c, placed)
-	return taskReply{task.Label, sheet}, err
+	if err != nil {
+		return taskReply{}, err
+	}
+	briefing, err := a.Challenges.Briefing(c, c.Seat, task)
+	return taskReply{task.Label, sheet, briefing}, err
 }

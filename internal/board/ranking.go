@@ -94,6 +94,9 @@ func (r *ranking) price(standings []standing) {
 	slices.SortFunc(r.columns, func(x, y *column) int {
 		return cmp.Or(cmp.Compare(x.task.Order, y.task.Order), cmp.Compare(x.task.id, y.task.id))
 	})
+	if b.traits.SolvesOnly {
+		r.columns = slices.Concat(ByCategory(r.columns, func(c *column) string { return c.task.Category })...)
+	}
 	keepAll := r.keepsValues()
 	for _, s := range standings {
 		if !s.entrant.counted() {

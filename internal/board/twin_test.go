@@ -369,6 +369,13 @@ func (w *twin) table(group string) *board.Page {
 		return t.Removed || t.Withdrawn == event.VoidPoints || w.public && !w.released(t)
 	})
 	slices.SortStableFunc(shown, func(a, b int64) int { return w.tasks[a].Order - w.tasks[b].Order })
+	if page.Rules == event.CTF {
+		byOrder := slices.Clone(shown)
+		firstOfCategory := func(id int64) int {
+			return slices.IndexFunc(byOrder, func(other int64) bool { return w.tasks[other].Category == w.tasks[id].Category })
+		}
+		slices.SortStableFunc(shown, func(a, b int64) int { return firstOfCategory(a) - firstOfCategory(b) })
+	}
 	for _, id := range shown {
 		page.Tasks = append(page.Tasks, w.column(id, rows))
 	}

@@ -1,5 +1,6 @@
-// Package challenge owns what only flag problems have: writing them, their hints, and the list of
-// each team's flags. Checking a flag is the business of package submission, and scoring the board's.
+// Package challenge owns what only capture the flag has: writing flag problems, their hints, the list of
+// each team's flags, and the feed for CTFtime. Checking a flag is the business of package submission,
+// and scoring the board's.
 package challenge
 
 import (

@@ -7,9 +7,7 @@ import (
 
 	"podium/internal/contest"
 	"podium/internal/db"
-	"podium/internal/event"
 	"podium/internal/fault"
-	"podium/internal/live"
 	"podium/internal/spec"
 )
 
@@ -60,40 +58,6 @@ func flagResult(right bool) (spec.Verdict, spec.Score) {
 		return spec.Accepted, spec.FullScore
 	}
 	return spec.WrongAnswer, 0
-}
-
-// storeFlag stores an admitted flag under the ledger lock, and returns its entry.
-func (s *Service) storeFlag(ctx context.Context, flag *Submission, lock Lock, retry retry) ([]event.Entry, error) {
-	if err := s.insert(ctx, flag, nil, retry); err != nil {
-		return nil, err
-	}
-	entries := []event.Entry{event.Flag(flag.ReceivedAt.Time, flag.ID, flag.EntrantID, flag.TaskID, flag.JudgedVerdict)}
-	if flag.JudgedVerdict == spec.Accepted {
-		return entries, s.noteSolve(ctx, flag)
-	}
-	owner := lock.owner(flag.Text)
-	if owner == 0 || owner == flag.EntrantID {
-		return entries, nil
-	}
-	db.AfterCommit(ctx, func() { s.Boards.Notify(flag.ContestID, live.Jury, TopicSharing) })
-	return entries, s.DB.Exec(ctx, "INSERT INTO shared_flags (contest_id, submission_id, owner_id) VALUES (?, ?, ?)", flag.ContestID, flag.ID, owner)
-}
-
-// noteSolve keeps a right flag as its entrant's solve, unless one was received earlier. Requests do
-// not commit in the order of receipt, so it may replace one.
-func (s *Service) noteSolve(ctx context.Context, flag *Submission) error {
-	var earlier db.Time
-	switch found, err := s.DB.Find(ctx, &earlier, "SELECT received_at FROM solves WHERE entrant_id = ? AND task_id = ?", flag.EntrantID, flag.TaskID); {
-	case err != nil:
-		return err
-	case !found:
-		return s.DB.Exec(ctx, "INSERT INTO solves (entrant_id, task_id, submission_id, received_at) VALUES (?, ?, ?, ?)",
-			flag.EntrantID, flag.TaskID, flag.ID, flag.ReceivedAt)
-	case flag.ReceivedAt.Before(earlier.Time):
-		return s.DB.Exec(ctx, "UPDATE solves SET submission_id = ?, received_at = ? WHERE entrant_id = ? AND task_id = ?",
-			flag.ID, flag.ReceivedAt, flag.EntrantID, flag.TaskID)
-	}
-	return nil
 }
 
 // Sharing is a submission that held the flag of another entrant, its owner.

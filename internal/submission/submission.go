@@ -99,6 +99,7 @@ type Service struct {
 	Parts
 	workerIDs *cache.Cache[int64]
 	languages *cache.Cache[[]job.Language]
+	flagLines flagLines
 	// stopping is closed by StopLeasing.
 	stopping chan struct{}
 }
@@ -132,14 +133,20 @@ func (s *Service) Files(ctx context.Context, id int64) (files []job.File, err er
 	return files, err
 }
 
+const submissionColumns = `submissions (purpose, user_id, problem_id, contest_id, task_id, entrant_id, language, text,
+	address, received_at, retry_key, retry_digest, generation, judged_verdict, verdict, score, time_ms, memory_kb)`
+
+// row returns the values of submissionColumns for a new submission.
+func (s *Submission) row(retry retry) []any {
+	return []any{
+		string(s.Purpose), s.UserID, s.ProblemID, s.ContestID, s.TaskID, s.EntrantID, s.Language, s.Text,
+		s.Address, s.ReceivedAt, retry.key, retry.digest, s.Generation, int64(s.JudgedVerdict), int64(s.JudgedVerdict), int64(s.JudgedScore), 0, 0,
+	}
+}
+
 // insert stores a submission and its files, and gives it its id.
 func (s *Service) insert(ctx context.Context, submission *Submission, files []job.File, retry retry) (err error) {
-	submission.ID, err = s.DB.Insert(ctx, `INSERT INTO submissions (purpose, user_id, problem_id, contest_id, task_id, entrant_id, language, text,
-			address, received_at, retry_key, retry_digest, generation, judged_verdict, verdict, score, time_ms, memory_kb)
-		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0, 0)`,
-		string(submission.Purpose), submission.UserID, submission.ProblemID, submission.ContestID, submission.TaskID, submission.EntrantID,
-		submission.Language, submission.Text, submission.Address, submission.ReceivedAt, retry.key, retry.digest, submission.Generation,
-		int64(submission.JudgedVerdict), int64(submission.JudgedVerdict), int64(submission.JudgedScore))
+	submission.ID, err = s.DB.Insert(ctx, "INSERT INTO "+submissionColumns+" VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", submission.row(retry)...)
 	if err != nil {
 		return err
 	}

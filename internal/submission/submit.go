@@ -47,13 +47,13 @@ func (s *Service) Submit(ctx context.Context, seat *contest.Seat, request Reques
 		if submission.Purpose == ForPractice {
 			return submission, s.storePractice(ctx, submission, request.Files, retry)
 		}
+		if request.Flag != "" {
+			return submission, s.submitFlag(ctx, &sentFlag{Submission: submission, seat: seat, lock: request.lock, retry: retry})
+		}
 		return submission, s.Ledger.Write(ctx, seat.ID, func(ctx context.Context) ([]event.Entry, error) {
 			entrant, err := s.admit(ctx, seat, submission, retry)
 			if err != nil {
 				return nil, err
-			}
-			if request.Flag != "" {
-				return s.storeFlag(ctx, submission, request.lock, retry)
 			}
 			urgency := liveContest
 			if !seat.Clock(entrant).InTime(submission.ReceivedAt.Time) {
@@ -135,10 +135,14 @@ func (s *Service) admit(ctx context.Context, seat *contest.Seat, submission *Sub
 		return nil, err
 	}
 	submission.EntrantID = entrant.ID
+	return entrant, s.checkLimits(ctx, seat, submission)
+}
+
+func (s *Service) checkLimits(ctx context.Context, seat *contest.Seat, submission *Submission) error {
 	if err := s.checkAttempts(ctx, seat, submission); err != nil {
-		return nil, err
+		return err
 	}
-	return entrant, s.checkRate(ctx, seat.SubmissionsPerMinute, "entrant_id", entrant.ID)
+	return s.checkRate(ctx, seat.SubmissionsPerMinute, "entrant_id", submission.EntrantID)
 }
 
 // PracticePerMinute limits each user's submissions outside contests.

@@ -1,7 +1,9 @@
 package web
 
 import (
+	"fmt"
 	"net/url"
+	"slices"
 	"strconv"
 
 	"podium/internal/board"
@@ -51,6 +53,20 @@ func (t boardTable) Cells(row board.Row) []shownCell {
 		}
 	}
 	return cells
+}
+
+// Categories returns the columns in their groups.
+func (t boardTable) Categories() [][]board.Task {
+	return board.ByCategory(t.Tasks, func(task board.Task) string { return task.Category })
+}
+
+// LastSolve returns the contest time of a row's last solve, as h:mm.
+func (t boardTable) LastSolve(row board.Row) string {
+	if row.Solved == 0 {
+		return ""
+	}
+	minute := slices.MaxFunc(row.Cells, func(a, b board.Cell) int { return a.Minute - b.Minute }).Minute
+	return fmt.Sprintf("%d:%02d", minute/60, minute%60)
 }
 
 func (p *pages) loadBoard(c *route.Call) (values, error) {

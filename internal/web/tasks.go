@@ -55,11 +55,15 @@ func (p *pages) loadTask(c *route.Call) (values, error) {
 	if err != nil {
 		return nil, err
 	}
-	data := values{"Task": task}
+	tasks, err := p.Submissions.Tasks(c, c.Seat)
+	if err != nil {
+		return nil, err
+	}
+	data := values{"Task": task, "Tasks": tasks}
 	if data["Statement"], err = p.statementOf(c, placed, contestPath(c.Seat.Slug)+"/tasks/"+url.PathEscape(task.Label)); err != nil {
 		return nil, err
 	}
-	if data["Tasks"], err = p.Submissions.Tasks(c, c.Seat); err != nil {
+	if data["Challenge"], err = p.openChallenge(c, task.Label, tasks); err != nil {
 		return nil, err
 	}
 	if data["Languages"], err = p.Submissions.LanguagesAmong(c, c.Seat.Languages); err != nil || c.User == nil {

@@ -5,7 +5,6 @@ package ctfcli
 import (
 	"errors"
 	"io/fs"
-	"path"
 
 	"podium/internal/blob"
 	"podium/internal/event"
@@ -60,7 +59,7 @@ func ReadFS(fsys fs.FS, into *blob.Dir) (Import, error) {
 func readTree(t *tree.Tree, into *blob.Dir) (Import, error) {
 	var result Import
 	for _, name := range t.Files("") {
-		if base := path.Base(name); base != "challenge.yml" && base != "challenge.yaml" {
+		if !isChallengeFile(name) {
 			continue
 		}
 		if len(result.Challenges)+len(result.Refused) == MaxChallenges {

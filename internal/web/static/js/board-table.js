@@ -2,7 +2,7 @@
 // changed, and rows slide to their new place.
 
 import { cellScore } from "./board-state.js";
-import { make } from "./dom.js";
+import { all, make, one } from "./dom.js";
 import { t } from "./text.js";
 
 /** @typedef {import("./board-state.js").Page} Page */
@@ -10,8 +10,8 @@ import { t } from "./text.js";
 /** @typedef {import("./board-state.js").Task} Task */
 /** @typedef {import("./board-state.js").Cell} Cell */
 
-/** The columns before the tasks: rank, name and two totals. */
-const fixedColumns = 4;
+/** The columns before the tasks: rank, name and two totals, and under ctf first bloods and the last solve. */
+const fixedColumns = (/** @type {Page} */ page) => (page.rules === "ctf" ? 6 : 4);
 const still = matchMedia("(prefers-reduced-motion)");
 
 export class BoardTable {
@@ -32,15 +32,17 @@ export class BoardTable {
     this.#page = page;
     const body = this.table.tBodies[0];
     const layout = (/** @type {Page} */ { rules, tasks }) =>
-      JSON.stringify([rules, tasks.map((task) => [task.label, task.title, task.color])]);
+      JSON.stringify([rules, tasks.map((task) => [task.label, task.title, task.color, task.category])]);
     if (!before || layout(before) !== layout(page)) {
       this.#drawHead(page);
       this.#drawn.clear();
       body.replaceChildren();
     }
-    const heads = this.table.rows[0].cells;
-    for (const [index, task] of page.tasks.entries())
-      setText(heads[fixedColumns + index].lastChild, task.solves);
+    const heads = all(this.table, "th.task");
+    for (const [index, task] of page.tasks.entries()) {
+      setText(heads[index].lastChild, task.solves);
+      if (page.rules === "ctf") heads[index].title = `${task.title} · ${task.value}`;
+    }
 
     const repriced = page.tasks.flatMap((task, index) =>
       task.value === before?.tasks[index]?.value ? [] : index,
@@ -65,7 +67,9 @@ export class BoardTable {
   }
 
   /** @param {Page} page */
-  #drawHead({ rules, tasks }) {
+  #drawHead(page) {
+    const { rules, tasks } = page;
+    const ctf = rules === "ctf";
     const head = (/** @type {string} */ name, /** @type {string} */ text) =>
       make("th", { class: name, scope: "col" }, text);
     const [total, minor] = rules === "icpc" ? [t("Solved"), t("Penalty")] : [t("Score"), t("Solved")];
@@ -73,18 +77,22 @@ export class BoardTable {
       const link = make(
         "a",
         { href: `${this.table.dataset.base}/tasks/${task.label}` },
-        dot(task.color),
-        task.label,
+        ...(ctf ? [task.title] : [dot(task.color), task.label]),
       );
       return make("th", { class: "task", scope: "col", title: task.title }, link, make("small"));
     });
-    this.table.rows[0].replaceChildren(
+    const labels = make(
+      "tr",
+      {},
       head("rank", "#"),
       head("who", t("Entrant")),
       head("total", total),
       head("minor", minor),
+      ...(ctf ? [head("minor", t("First bloods")), head("minor", t("Last solve"))] : []),
       ...columns,
     );
+    this.table.classList.toggle("solves", ctf);
+    one(this.table, "thead").replaceChildren(...(ctf ? [categoryRow(page)] : []), labels);
   }
 
   /**
@@ -99,7 +107,7 @@ export class BoardTable {
       make("td", { class: "rank" }),
       make("th", { class: "who", scope: "row" }),
       make("td", { class: "total" }),
-      make("td", { class: "minor" }),
+      ...Array.from({ length: fixedColumns(page) - 3 }, () => make("td", { class: "minor" })),
       ...page.tasks.map(() => make("td")),
     );
   }
@@ -113,11 +121,24 @@ export class BoardTable {
    */
   #fill({ cells }, old, row, page, repriced) {
     const points = page.rules !== "icpc";
+    const ctf = page.rules === "ctf";
     if (row !== old) {
       setText(cells[0], row.rank || "–");
-      if (!old || profileKey(old) !== profileKey(row)) cells[1].replaceChildren(profile(row));
+      if (!old || profileKey(old) !== profileKey(row)) {
+        const view = new URLSearchParams(location.search).get("view") === "jury" ? "?view=jury" : "";
+        cells[1].replaceChildren(
+          profile(row, ctf ? `${this.table.dataset.base}/entrants/${row.entrant}${view}` : undefined),
+        );
+      }
       setText(cells[2], points ? row.score : row.solved);
       setText(cells[3], points ? row.solved : row.penalty);
+      if (ctf) {
+        setText(cells[4], row.first_bloods || "");
+        setText(
+          cells[5],
+          row.last_solve_at ? contestTime(Math.max(...row.cells.map((cell) => cell.minute ?? 0))) : "",
+        );
+      }
     }
     const columns = row.cells === old?.cells ? repriced : [...page.tasks.keys()];
     for (const index of columns) {
@@ -125,7 +146,9 @@ export class BoardTable {
       const ofTask = (/** @type {Cell} */ cell) => cell.task === task.label;
       const cell = row.cells.find(ofTask);
       if (cell !== old?.cells.find(ofTask) || (cell && repriced.includes(index))) {
-        fillCell(cells[fixedColumns + index], cell, task, points);
+        const element = cells[fixedColumns(page) + index];
+        if (ctf && cell) fillSolve(element, cell, task);
+        else fillCell(element, cell, task, points);
       }
     }
   }
@@ -175,15 +198,18 @@ function profileKey({ name, organization, avatar, cheated, unofficial }) {
   return [name, organization, avatar, cheated, unofficial].join("\n");
 }
 
-/** @param {Row} row */
-function profile(row) {
+/**
+ * @param {Row} row
+ * @param {string} [address] Of the entrant's own page.
+ */
+function profile(row, address) {
   return make(
     "div",
     {},
     !!row.avatar && make("img", { class: "avatar", src: row.avatar, alt: "", loading: "lazy" }),
     make(
-      "span",
-      {},
+      address ? "a" : "span",
+      { href: address },
       make("bdi", {}, row.name),
       !!row.organization && make("small", {}, make("bdi", {}, row.organization)),
     ),
@@ -200,7 +226,7 @@ function profile(row) {
  */
 function fillCell(element, cell, task, points) {
   if (!cell) {
-    element.className = "";
+    element.className = element.title = "";
     element.replaceChildren();
     return;
   }
@@ -215,4 +241,31 @@ function fillCell(element, cell, task, points) {
   if (pending || !attempts) tries = pending ? `${attempts} + ${pending}` : "";
   element.className = `cell ${pending ? "pending" : state}`;
   element.replaceChildren(make("b", {}, figure), make("small", {}, tries));
+}
+
+/**
+ * Under ctf a cell is too narrow for its score, which it shows when pointed at.
+ *
+ * @param {HTMLElement} element
+ * @param {Cell} cell
+ * @param {Task} task
+ */
+function fillSolve(element, cell, task) {
+  element.className = `cell ${cell.solved ? "solved" : "pending"}${cell.blood ? ` blood-${cell.blood}` : ""}`;
+  element.title = `${task.title} · ${cellScore(cell, task)}`;
+  setText(element, cell.blood || (cell.solved ? "✓" : "?"));
+}
+
+/** @param {Page} page Its tasks of one category stand together. */
+function categoryRow(page) {
+  const heads = [...new Set(page.tasks.map((task) => task.category))].map((category) => {
+    const colspan = String(page.tasks.filter((task) => task.category === category).length);
+    return make("th", { colspan, scope: "colgroup", title: category }, category ?? t("Other"));
+  });
+  return make("tr", { class: "categories" }, make("td", { colspan: String(fixedColumns(page)) }), ...heads);
+}
+
+/** @param {number} minutes */
+function contestTime(minutes) {
+  return `${Math.floor(minutes / 60)}:${String(minutes % 60).padStart(2, "0")}`;
 }

@@ -96,7 +96,7 @@ export function catchUp() {
 export function startLive() {
   const contest = document.body.dataset.contest;
   // A board has a socket of its own, which carries the notices too.
-  if (contest && !document.querySelector("[data-module~=board]")) {
+  if (contest && !document.querySelector("[data-module~=board], [data-watches]")) {
     keepConnected({
       path: () => `${contest}/notices`,
       message: receive,

@@ -1,0 +1,104 @@
+package cli
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"log/slog"
+	"net/http"
+	"net/url"
+	"os"
+
+	"podium/internal/client"
+	"podium/internal/fault"
+	"podium/internal/format/ctfcli"
+	"podium/internal/format/tree"
+	"podium/internal/site"
+	"podium/internal/transfer"
+)
+
+func init() { register("ctf", "Bring challenges and whole contests over from CTFd.", &ctfCommand{}) }
+
+type ctfCommand struct {
+	Import ctfImportCommand `cmd:"" help:"Load a CTFd export as a new contest, and print its slug. A server may be running meanwhile."`
+	Sync   ctfSyncCommand   `cmd:"" help:"Add or update a contest's tasks from challenge.yml files, through a running server."`
+}
+
+type ctfImportCommand struct {
+	siteFlags
+	Path     string `arg:"" help:"A CTFd export, as a zip or a folder."`
+	Slug     string `help:"The contest's slug. The default is made from the CTF's name."`
+	Public   bool   `help:"Let anyone read the board."`
+	Accounts bool   `help:"Create an account without a password for each player."`
+}
+
+func (c *ctfImportCommand) Run(ctx context.Context) error {
+	return c.withSite(ctx, func(s *site.Site) error {
+		admin, err := s.Accounts.FirstAdmin(ctx)
+		if err != nil {
+			return err
+		}
+		imported, err := s.CTFImport.ImportCTFd(ctx, admin, c.Path, transfer.CTFdOptions{Slug: c.Slug, Public: c.Public, Accounts: c.Accounts})
+		if err != nil {
+			return err
+		}
+		for _, warning := range imported.Warnings {
+			slog.Warn(warning)
+		}
+		slog.Info("imported", "tasks", imported.Tasks, "entrants", imported.Entrants, "accounts", imported.Accounts, "submissions", imported.Submissions)
+		fmt.Println(imported.Slug)
+		return nil
+	})
+}
+
+// ctfSyncCommand goes through the server, which holds the contest and its flags in memory.
+type ctfSyncCommand struct {
+	Contest string `arg:"" help:"The contest's slug."`
+	Path    string `arg:"" help:"A folder or zip with challenge.yml files at any depth."`
+	Server  string `help:"The server's address." default:"http://127.0.0.1:8080" placeholder:"URL"`
+	Token   string `help:"The API token of a judge or an administrator, as from podium admin token." required:"" placeholder:"TOKEN"`
+}
+
+func (c *ctfSyncCommand) Run(ctx context.Context) error {
+	api, err := client.New(c.Server, c.Token)
+	if err != nil {
+		return err
+	}
+	packed, err := os.CreateTemp("", "podium-challenges-")
+	if err != nil {
+		return err
+	}
+	defer os.Remove(packed.Name())
+	defer packed.Close()
+	err = tree.Visit(c.Path, func(from *tree.Tree) error { return ctfcli.Pack(from, packed) })
+	if _, rewinding := packed.Seek(0, io.SeekStart); err != nil || rewinding != nil {
+		return errors.Join(err, rewinding)
+	}
+	reply, err := api.Stream(ctx, http.MethodPost, "/contests/"+url.PathEscape(c.Contest)+"/challenges/import", "application/zip", packed)
+	if err != nil {
+		return err
+	}
+	defer reply.Close()
+	var synced struct {
+		Challenges []transfer.SyncedChallenge
+		Refused    []string
+	}
+	if err := json.NewDecoder(reply).Decode(&synced); err != nil {
+		return err
+	}
+	for _, one := range synced.Challenges {
+		for _, warning := range one.Warnings {
+			slog.Warn(warning, "file", one.Path)
+		}
+		fmt.Println(map[bool]string{false: "added", true: "updated"}[one.Updated], one.Label)
+	}
+	for _, refusal := range synced.Refused {
+		slog.Error(refusal)
+	}
+	if len(synced.Refused) > 0 {
+		return fault.Invalid("files_refused", "Files left out: %d. Challenges that went in: %d.", len(synced.Refused), len(synced.Challenges))
+	}
+	return nil
+}

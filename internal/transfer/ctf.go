@@ -1,0 +1,72 @@
+package transfer
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"path/filepath"
+	"strings"
+	"unicode"
+
+	"podium/internal/challenge"
+	"podium/internal/contest"
+	"podium/internal/name"
+	"podium/internal/spec"
+)
+
+// CTF imports from CTFd and its tools.
+type CTF struct {
+	*Service
+	Challenges *challenge.Service
+}
+
+// spooled runs work on an upload that has been written to a scratch folder.
+func (s *CTF) spooled(upload io.Reader, work func(dir, path string) error) error {
+	return s.inScratch(func(dir string) error {
+		path := filepath.Join(dir, "upload")
+		if err := spool(path, upload); err != nil {
+			return err
+		}
+		return work(dir, path)
+	})
+}
+
+// placeChallenge adds a problem and its task, both named after the title, in the caller's transaction.
+func (s *CTF) placeChallenge(ctx context.Context, seat *contest.Seat, pack spec.Package, settings contest.TaskSettings) (_ *contest.Task, err error) {
+	if pack.Slug, err = s.Problems.FreeSlug(ctx, cmp.Or(name.Slug(pack.Title), "challenge")); err != nil {
+		return nil, err
+	}
+	created, err := s.Problems.Create(ctx, seat.User, pack)
+	if err != nil {
+		return nil, err
+	}
+	return s.Contests.AddTask(ctx, seat, created, settings)
+}
+
+// freeName returns the wanted name, or with a number after it, and marks that as taken.
+func freeName(wanted string, taken map[string]bool) string {
+	free := wanted
+	for suffix := 2; taken[name.Key(free)]; suffix++ {
+		free = fmt.Sprintf("%s-%d", wanted, suffix)
+	}
+	taken[name.Key(free)] = true
+	return free
+}
+
+// foreignLine makes another system's name one that Podium takes.
+func foreignLine(text string) string {
+	letters := []rune(strings.Join(strings.FieldsFunc(text, unicode.IsControl), " "))
+	return strings.TrimSpace(string(letters[:min(len(letters), name.MaxLine)]))
+}
+
+// challengeTags puts the category first, where a task looks for it.
+func challengeTags(category string, tags []string) (kept []string) {
+	seen := map[string]bool{"": true}
+	for _, tag := range append([]string{category}, tags...) {
+		if tag = foreignLine(tag); !seen[tag] && len(kept) < challenge.MaxTags {
+			seen[tag], kept = true, append(kept, tag)
+		}
+	}
+	return kept
+}
