@@ -14,6 +14,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"podium/internal/fault"
+	"podium/internal/name"
 )
 
 // Limits of a password, in characters.
@@ -47,11 +48,23 @@ func HashPassword(ctx context.Context, password string) (string, error) {
 	if length := utf8.RuneCountInString(password); length < MinPassword || length > MaxPassword {
 		return "", fault.Invalid("invalid_password", "A password must have %d to %d characters.", MinPassword, MaxPassword)
 	}
+	return currentCost.hash(ctx, password)
+}
+
+// NewPassword returns a random password that is easy to type from paper, and its hash. Its 60 bits
+// make up for a cheap hash, so a thousand accounts take a second.
+func NewPassword(ctx context.Context) (password, hash string, err error) {
+	password = name.Code(4) + "-" + name.Code(4) + "-" + name.Code(4)
+	hash, err = cost{memoryKB: 1024, passes: 1}.hash(ctx, password)
+	return password, hash, err
+}
+
+func (c cost) hash(ctx context.Context, password string) (string, error) {
 	salt := make([]byte, 16)
 	rand.Read(salt)
-	key, err := currentCost.derive(ctx, password, salt)
+	key, err := c.derive(ctx, password, salt)
 	encode := base64.RawStdEncoding.EncodeToString
-	return fmt.Sprintf("$argon2id$v=19$m=%d,t=%d,p=1$%s$%s", currentCost.memoryKB, currentCost.passes, encode(salt), encode(key)), err
+	return fmt.Sprintf("$argon2id$v=19$m=%d,t=%d,p=1$%s$%s", c.memoryKB, c.passes, encode(salt), encode(key)), err
 }
 
 // matches reports whether hash is that of password. An empty hash takes as long to fail as a real
@@ -96,6 +109,18 @@ func (s *Service) SetPasswordHash(ctx context.Context, userID int64, hash string
 			return err
 		}
 		_, err := s.revoke(ctx, "user_id = ? AND kind IN (?)", userID, []string{string(session), string(passwordLink)})
+		return err
+	})
+}
+
+// HandOver is SetPasswordHash for an account that may have been in other hands: it ends the API
+// tokens too. The hash may be empty.
+func (s *Service) HandOver(ctx context.Context, userID int64, hash string) error {
+	return s.db.Tx(ctx, func(ctx context.Context) error {
+		if err := s.SetPasswordHash(ctx, userID, hash); err != nil {
+			return err
+		}
+		_, err := s.revoke(ctx, "user_id = ?", userID)
 		return err
 	})
 }

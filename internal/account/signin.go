@@ -77,5 +77,5 @@ func (s *Service) SignUp(ctx context.Context, userName, email, password, address
 	if err != nil {
 		return nil, err
 	}
-	return s.Create(ctx, NewUser{Name: userName, Email: email, PasswordHash: hash})
+	return s.Create(ctx, NewUser{Name: userName, Email: email, PasswordHash: hash, Origin: signUp})
 }

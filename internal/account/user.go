@@ -7,6 +7,7 @@ import (
 	"context"
 	"net/mail"
 	"strconv"
+	"strings"
 
 	"podium/internal/bus"
 	"podium/internal/cache"
@@ -34,12 +35,16 @@ type User struct {
 	Email        string `db:"email"`
 	PasswordHash string `db:"password_hash"`
 	Role         Role   `db:"role"`
-	// Avatar is the hash of a blob, or empty.
-	Avatar    string  `db:"avatar"`
+	// Avatar is the hash of a picture, or empty.
+	Avatar    string `db:"avatar"`
+	Suspended bool   `db:"is_suspended"`
+	Origin    Origin `db:"origin"`
+	// CreatedBy is the id of the user on whose word the account was made, or 0.
+	CreatedBy int64   `db:"created_by"`
 	CreatedAt db.Time `db:"created_at"`
 }
 
-const selectUsers = "SELECT id, name, display_name, email, password_hash, role, avatar, created_at FROM users "
+const selectUsers = "SELECT id, name, display_name, email, password_hash, role, avatar, is_suspended, origin, created_by, created_at FROM users "
 
 // IsAdmin reports whether the user may do everything.
 func (u *User) IsAdmin() bool { return u != nil && u.Role == Admin }
@@ -87,22 +92,31 @@ type NewUser struct {
 	// PasswordHash comes from HashPassword, which is too slow for a transaction. It may be empty.
 	PasswordHash string
 	// Role is Member if empty.
-	Role Role
+	Role   Role
+	Origin Origin
+	// By is who asked for the account, if it is not its owner.
+	By *User
 }
 
 // Create adds a user. A name that is taken, in any case, is a conflict.
 func (s *Service) Create(ctx context.Context, draft NewUser) (*User, error) {
 	user := &User{
 		Name: draft.Name, DisplayName: draft.DisplayName, Email: draft.Email, PasswordHash: draft.PasswordHash,
-		Role: cmp.Or(draft.Role, Member), CreatedAt: db.Now(),
+		Role: cmp.Or(draft.Role, Member), Origin: draft.Origin, CreatedBy: int64(draft.By.Ref()), CreatedAt: db.Now(),
 	}
 	if err := cmp.Or(name.CheckUser(user.Name), user.check()); err != nil {
 		return nil, err
 	}
+	vouched := ""
+	if user.Origin.isList() || user.Origin == confirmedSignUp {
+		vouched = strings.ToLower(user.Email)
+	}
 	var err error
-	user.ID, err = s.db.Insert(ctx, `INSERT INTO users (name, name_key, display_name, email, password_hash, role, avatar, created_at)
-		VALUES (?, ?, ?, ?, ?, ?, '', ?)`,
-		user.Name, name.Key(user.Name), user.DisplayName, user.Email, user.PasswordHash, string(user.Role), user.CreatedAt)
+	user.ID, err = s.db.Insert(ctx, `INSERT INTO users
+		(name, name_key, display_name, email, password_hash, role, avatar, is_suspended, origin, created_by, vouched_email, created_at)
+		VALUES (?, ?, ?, ?, ?, ?, '', FALSE, ?, ?, ?, ?)`,
+		user.Name, name.Key(user.Name), user.DisplayName, user.Email, user.PasswordHash, string(user.Role),
+		string(user.Origin), user.CreatedBy, vouched, user.CreatedAt)
 	if s.db.IsDuplicate(err) {
 		return nil, fault.Conflict("name_taken", "The user name %s is taken. Choose another.", user.Name)
 	}

@@ -1,7 +1,14 @@
 package cli
 
-import "podium/internal/site"
+import (
+	"podium/internal/printing"
+	"podium/internal/site"
+)
 
-type hallFlags struct{}
+type hallFlags struct {
+	PrintCommand printing.Command `help:"The program that prints its standard input, such as \"lp -d hall\". No shell reads it." placeholder:"COMMAND"`
+}
 
-func (hallFlags) apply(*site.Config) {}
+func (f hallFlags) apply(config *site.Config) {
+	config.HallConfig = site.HallConfig{PrintCommand: f.PrintCommand}
+}

@@ -53,7 +53,7 @@ type Placement struct {
 type EntrantDetails struct {
 	Profile
 	Placement
-	// Avatar is the hash of a blob, or empty.
+	// Avatar is the hash of a picture, or empty.
 	Avatar      string `json:"avatar,omitempty"`
 	BanReason   string `json:"ban_reason,omitempty"`
 	CheatReason string `json:"cheat_reason,omitempty"`
@@ -78,7 +78,7 @@ func AvatarPath(hash string) string {
 	if hash == "" {
 		return ""
 	}
-	return "/avatars/" + hash
+	return "/pictures/" + hash
 }
 
 // Entry returns the entrant as the ledger records it.

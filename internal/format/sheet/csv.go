@@ -21,7 +21,7 @@ import (
 const maxLineBytes = 256 << 10
 
 func readCSV(content []byte, charset string, columns []Column) ([]Row, error) {
-	text, err := decode(content, charset)
+	text, err := Decode(content, charset)
 	if err != nil {
 		return nil, err
 	}
@@ -54,8 +54,8 @@ func readCSV(content []byte, charset string, columns []Column) ([]Row, error) {
 	}, columns)
 }
 
-// decode lets a byte order mark overrule the charset, as browsers do.
-func decode(content []byte, charset string) (string, error) {
+// Decode returns a file as text with plain line ends. It lets a byte order mark overrule the charset, as browsers do.
+func Decode(content []byte, charset string) (string, error) {
 	named := encoding.Nop
 	if charset != "" {
 		var err error
