@@ -163,7 +163,7 @@ func (w *enrolling) place(ctx context.Context, team *teamlist.Team, entrant *Ent
 	if entrant.Hidden = entrant.Hidden || team.Hidden; len(team.Groups) > 0 {
 		entrant.Groups = team.Groups
 	}
-	if err := entrant.normalize(w.edit.Contest); err != nil || reflect.DeepEqual(before, entrant.EntrantDetails) {
+	if err := entrant.normalize(w.edit.Contest); err != nil || (entrant.ID != 0 && reflect.DeepEqual(before, entrant.EntrantDetails)) {
 		return entrant, err
 	}
 	if entrant.ID == 0 {
