@@ -22,7 +22,15 @@ func init() {
 			id, token, err := a.Submissions.AddWorker(c, c.User, body.Name)
 			return addedWorker{id, token}, err
 		})
-		handle(a, "GET /workers", route.Admin, "List the workers and the backlog", a.listWorkers)
+		handle(a, "GET /workers", route.Admin, "List the workers and the backlog", func(c *route.Call, _ *nothing) (submission.Overview, error) {
+			return a.Submissions.Overview(c)
+		})
+		handleBody(a, "PATCH /workers/{id}", route.Admin, "Drain a worker, or let it take jobs again", func(c *route.Call, body drainBody) (nothing, error) {
+			return nothing{}, a.Submissions.DrainWorker(c, c.User, c.ID("id"), body.Draining)
+		})
+		handleBody(a, "PUT /languages/{language}/time-factor", route.Admin, "Stretch time limits for a language", func(c *route.Call, body timeFactorBody) (nothing, error) {
+			return nothing{}, a.Submissions.SetTimeFactor(c, c.User, c.Path("language"), body.TimeFactor)
+		})
 		handle(a, "DELETE /workers/{id}", route.Admin, "Revoke a worker", func(c *route.Call, _ *nothing) (nothing, error) {
 			return nothing{}, a.Submissions.RevokeWorker(c, c.User, c.ID("id"))
 		})
@@ -40,6 +48,9 @@ func init() {
 		handleBody(a, "POST /queue/finish", route.Worker, "Give a job's result, or hand the job back", func(c *route.Call, outcome job.Outcome) (nothing, error) {
 			return nothing{}, c.Queue.Finish(c, outcome)
 		}, bodyLimit(maxResultBytes), fromAnyRelease)
+		handle(a, "GET /queue/upcoming", route.Worker, "List what the contests that start soon will need", func(c *route.Call, _ *nothing) (job.Upcoming, error) {
+			return c.Queue.Upcoming(c)
+		})
 		stream(a, "GET /queue/blobs/{hash}", route.Worker, "Download a test or a setter's program", "application/octet-stream", func(c *route.Call) error {
 			return c.ServeBlob(spec.File{Name: "blob", Blob: spec.Blob{Hash: c.Path("hash")}})
 		})
@@ -55,28 +66,12 @@ type addedWorker struct {
 	Token string `json:"token" doc:"It cannot be read again."`
 }
 
-type workerReply struct {
-	ID     int64     `json:"id"`
-	Name   string    `json:"name"`
-	Online bool      `json:"online"`
-	SeenAt time.Time `json:"seen_at,omitzero"`
-	job.Report
+type drainBody struct {
+	Draining bool `json:"draining"`
 }
 
-type workerList struct {
-	Workers []workerReply      `json:"workers"`
-	Backlog submission.Backlog `json:"backlog"`
-}
-
-func (a *api) listWorkers(c *route.Call, _ *nothing) (workerList, error) {
-	workers, err := a.Submissions.Workers(c)
-	if err != nil {
-		return workerList{}, err
-	}
-	backlog, err := a.Submissions.Backlog(c)
-	return workerList{each(workers, func(w submission.Worker) workerReply {
-		return workerReply{w.ID, w.Name, w.Online(), w.SeenAt.Time, w.Report.V}
-	}), backlog}, err
+type timeFactorBody struct {
+	TimeFactor float64 `json:"time_factor,omitempty" doc:"From 0.1 to 100. Without one, the workers' own applies."`
 }
 
 type leaseBody struct {

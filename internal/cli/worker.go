@@ -6,6 +6,7 @@ import (
 
 	"podium/internal/blob"
 	"podium/internal/client"
+	"podium/internal/fault"
 	"podium/internal/judge"
 	"podium/internal/worker"
 )
@@ -13,9 +14,10 @@ import (
 func init() { register("worker", "Judge for a server.", &workerCommand{}) }
 
 type workerCommand struct {
-	Server string `help:"The server's address." required:"" placeholder:"URL"`
-	Token  string `help:"A worker's token, from the Workers page. PODIUM_TOKEN keeps it out of the process list." required:"" placeholder:"TOKEN"`
-	Data   string `help:"Where to keep tests and caches." default:"podium-data" type:"path" placeholder:"DIR"`
+	Server  string `help:"The server's address." required:"" placeholder:"URL"`
+	Token   string `help:"A worker's token, from the Workers page. PODIUM_TOKEN keeps it out of the process list." required:"" placeholder:"TOKEN"`
+	Data    string `help:"Where to keep tests and caches." default:"podium-data" type:"path" placeholder:"DIR"`
+	TestsMB int64  `help:"How many MiB of tests to keep. Those used longest ago are removed first." default:"10240" name:"tests-mb" placeholder:"N"`
 	judgingFlags
 }
 
@@ -23,6 +25,9 @@ func (c *workerCommand) Run(ctx context.Context) error {
 	slots, err := c.slots(1)
 	if err != nil {
 		return err
+	}
+	if c.TestsMB < 1 || c.TestsMB > 1<<30 {
+		return fault.Invalid("invalid_cache_size", "--tests-mb must be from 1 to %d.", 1<<30)
 	}
 	api, err := client.New(c.Server, c.Token)
 	if err != nil {
@@ -40,7 +45,7 @@ func (c *workerCommand) Run(ctx context.Context) error {
 		return err
 	}
 	defer opened.Close()
-	remote := &worker.Worker{Queue: worker.Client{API: api}, Judge: opened, Slots: slots, Blobs: tests}
+	remote := &worker.Worker{Queue: worker.Client{API: api}, Judge: opened, Slots: slots, Blobs: tests, CacheBytes: c.TestsMB << 20}
 	logJudging(remote)
 	return remote.Run(ctx)
 }

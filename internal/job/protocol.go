@@ -1,6 +1,10 @@
 package job
 
-import "time"
+import (
+	"time"
+
+	"podium/internal/spec"
+)
 
 const (
 	// LeaseDuration is how long a job stays a worker's after it was leased or last renewed.
@@ -16,6 +20,19 @@ type Report struct {
 	Sandbox   string     `json:"sandbox"`
 	Degraded  bool       `json:"degraded,omitempty"`
 	Languages []Language `json:"languages" maxItems:"200"`
+	// Proven names the languages that have passed their self-test. Broken holds, by id, why each one
+	// has failed it; those are not among the Languages.
+	Proven []string          `json:"proven,omitempty"`
+	Broken map[string]string `json:"broken,omitempty"`
+	// CachedBytes is the size of the tests that it has fetched, of at most CacheBytes.
+	CachedBytes int64 `json:"cached_bytes,omitempty"`
+	CacheBytes  int64 `json:"cache_bytes,omitempty"`
+}
+
+// Upcoming is what jobs will soon need: files to fetch, and the ids of languages to prove.
+type Upcoming struct {
+	Blobs     []spec.Blob `json:"blobs,omitempty"`
+	Languages []string    `json:"languages,omitempty"`
 }
 
 // Ticket proves that a worker holds a job. It is good for one result.

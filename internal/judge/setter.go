@@ -8,7 +8,6 @@ import (
 	"slices"
 	"time"
 
-	"podium/internal/blob"
 	"podium/internal/fault"
 	"podium/internal/job"
 	"podium/internal/spec"
@@ -21,9 +20,29 @@ const testlibHeader = "testlib.h"
 
 var includesTestlib = regexp.MustCompile(`(?m)^[ \t]*#[ \t]*include[ \t]*[<"]testlib\.h[>"]`)
 
+// Source is where setters' files are read from: a folder, or a site's store.
+type Source interface {
+	Read(hash string) ([]byte, error)
+}
+
 // WithTestlib returns the revision with a copy of testlib.h beside each checker or interactor that
 // includes it and has none.
-func WithTestlib(revision spec.Revision, header spec.Blob, blobs *blob.Dir) (spec.Revision, error) {
+func WithTestlib(revision spec.Revision, header spec.Blob, blobs Source) (spec.Revision, error) {
+	lacking, err := lackingTestlib(&revision, blobs)
+	for _, program := range lacking {
+		program.Files = append(slices.Clip(program.Files), spec.File{Name: testlibHeader, Blob: header})
+	}
+	return revision, err
+}
+
+// LacksTestlib reports whether a checker or interactor includes testlib.h and has no copy.
+func LacksTestlib(revision spec.Revision, blobs Source) (bool, error) {
+	lacking, err := lackingTestlib(&revision, blobs)
+	return len(lacking) > 0, err
+}
+
+// lackingTestlib gives the revision its own copies of its programs, and returns those that lack it.
+func lackingTestlib(revision *spec.Revision, blobs Source) (lacking []*spec.Program, err error) {
 	var programs []*spec.Program
 	if revision.Checker.Program != nil {
 		revision.Checker.Program = new(*revision.Checker.Program)
@@ -36,13 +55,13 @@ func WithTestlib(revision spec.Revision, header spec.Blob, blobs *blob.Dir) (spe
 	for _, program := range programs {
 		files, err := readFiles(blobs, program.Files)
 		if err != nil {
-			return spec.Revision{}, err
+			return nil, err
 		}
 		if lacksTestlib(files) {
-			program.Files = append(slices.Clip(program.Files), spec.File{Name: testlibHeader, Blob: header})
+			lacking = append(lacking, program)
 		}
 	}
-	return revision, nil
+	return lacking, nil
 }
 
 func lacksTestlib(files []job.File) bool {
@@ -50,7 +69,7 @@ func lacksTestlib(files []job.File) bool {
 		slices.ContainsFunc(files, func(file job.File) bool { return includesTestlib.Match(file.Content) })
 }
 
-func readFiles(blobs *blob.Dir, stored []spec.File) ([]job.File, error) {
+func readFiles(blobs Source, stored []spec.File) ([]job.File, error) {
 	files := make([]job.File, len(stored))
 	for i, file := range stored {
 		content, err := blobs.Read(file.Hash)

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"podium/internal/blob"
 	"podium/internal/job"
 	"podium/internal/spec"
 )
@@ -14,7 +13,7 @@ import (
 // SolutionJob returns the job that shows whether one of the jury's solutions does as expected. It
 // runs at the problem's own time limit, with no language's factor. Its Language is empty if the
 // solution names none; a judge then tells it from the files, as Detect does.
-func SolutionJob(revision spec.Revision, solution spec.Solution, blobs *blob.Dir) (job.Job, error) {
+func SolutionJob(revision spec.Revision, solution spec.Solution, blobs Source) (job.Job, error) {
 	files, err := readFiles(blobs, solution.Program.Files)
 	if err != nil {
 		return job.Job{}, err
@@ -64,7 +63,7 @@ func Disagreement(revision spec.Revision, solution spec.Solution, result job.Res
 		}
 		required = required || slices.Contains(solution.Required, test.Verdict)
 	}
-	full := fullScore(revision)
+	full := revision.MaxScore()
 	switch {
 	case !slices.Contains(solution.Permitted, result.Verdict):
 		return strings.TrimSpace(fmt.Sprintf("It got %s. %s", result.Verdict, result.CompilerMessage))
@@ -86,15 +85,4 @@ func ShownVerdict(solution spec.Solution, result job.Result) spec.Verdict {
 		}
 	}
 	return result.Verdict
-}
-
-func fullScore(revision spec.Revision) spec.Score {
-	if len(revision.Subtasks) == 0 {
-		return spec.FullScore
-	}
-	var full spec.Score
-	for _, subtask := range revision.Subtasks {
-		full += subtask.Points
-	}
-	return full
 }

@@ -26,7 +26,7 @@ type Problem struct {
 	Public  bool      `db:"is_public"`
 	// RevisionID names the revision that new judgements use.
 	RevisionID int64 `db:"revision_id"`
-	// Ready is false while that revision lacks a time limit or tests. Submissions wait meanwhile.
+	// Ready is false while that revision lacks a time limit, or is unfinished. Submissions wait meanwhile.
 	Ready     bool    `db:"is_ready"`
 	CreatedAt db.Time `db:"created_at"`
 	Details   `db:"-"`
@@ -40,7 +40,9 @@ type Details struct {
 	Statements  []spec.Statement `json:"statements,omitempty"`
 	Attachments []spec.File      `json:"attachments,omitempty"`
 	TimeRule    spec.TimeRule    `json:"time_rule,omitzero"`
-	Solutions   []spec.Solution  `json:"solutions,omitempty"`
+	// LimitDerived says that the time limit came from the TimeRule.
+	LimitDerived bool            `json:"limit_derived,omitempty"`
+	Solutions    []spec.Solution `json:"solutions,omitempty"`
 	// Warnings name what the imported package held and Podium could not honour.
 	Warnings []string `json:"warnings,omitempty"`
 }
@@ -62,6 +64,7 @@ type Service struct {
 	blobs     *blob.Dir
 	problems  *cache.Cache[*Problem]
 	revisions *cache.Cache[*spec.Revision]
+	shared    *cache.Cache[spec.Blob]
 }
 
 // New returns the problems in a database, whose files are in blobs.
@@ -70,6 +73,7 @@ func New(database *db.DB, messages *bus.Bus, blobs *blob.Dir) *Service {
 		db: database, bus: messages, blobs: blobs,
 		problems:  cache.New[*Problem](messages, "problems", 2000),
 		revisions: cache.New[*spec.Revision](messages, "revisions", 500),
+		shared:    cache.New[spec.Blob](messages, "shared-files", 10),
 	}
 }
 

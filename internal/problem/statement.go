@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"path"
 	"strings"
 
 	"golang.org/x/text/language"
@@ -80,6 +81,8 @@ type Sheet struct {
 	Statements  []spec.Statement `json:"statements,omitempty"`
 	Samples     []Sample         `json:"samples,omitempty"`
 	Attachments []spec.File      `json:"attachments,omitempty"`
+	// Outputs names the files that an output-only problem takes.
+	Outputs []string `json:"outputs,omitempty"`
 	// Starters holds what the editor starts with, by language id.
 	Starters map[string]string `json:"starters,omitempty"`
 }
@@ -95,6 +98,9 @@ func (s *Service) Sheet(ctx context.Context, problem *Problem) (Sheet, error) {
 		Title: problem.Title, Kind: problem.Kind, Source: problem.Source, Limits: revision.Limits, InputFile: revision.InputFile,
 		OutputFile: revision.OutputFile, Subtasks: revision.Subtasks, Statements: problem.Statements, Attachments: problem.Attachments,
 		Samples: make([]Sample, len(files)/2), Starters: map[string]string{},
+	}
+	if revision.Kind == spec.OutputOnly {
+		sheet.Outputs = OutputNames(revision.Tests, ".out")
 	}
 	for language, harness := range revision.Harness {
 		if harness.Starter != "" {
@@ -112,6 +118,21 @@ func (s *Service) Sheet(ctx context.Context, problem *Problem) (Sheet, error) {
 		}
 	}
 	return sheet, nil
+}
+
+// OutputNames returns the shortest name, with an extension, by which the judge knows each test's file.
+func OutputNames(tests []spec.Test, extension string) []string {
+	sharing := map[string]int{}
+	for _, test := range tests {
+		sharing[strings.ToLower(path.Base(test.Name))]++
+	}
+	names := make([]string, len(tests))
+	for i, test := range tests {
+		if names[i] = test.Name + extension; sharing[strings.ToLower(path.Base(test.Name))] == 1 {
+			names[i] = path.Base(names[i])
+		}
+	}
+	return names
 }
 
 // Excerpt returns the start of a stored file as text.

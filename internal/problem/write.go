@@ -94,11 +94,12 @@ func (s *Service) Update(ctx context.Context, id int64, edit Edit) (problem *Pro
 		if err != nil {
 			return err
 		}
+		hadLimit := !needsTimeLimit(revision)
 		if revised, err := edit(problem, revision); err != nil {
 			return err
 		} else if !revised {
 			revision = nil
-		} else if problem.Ready && needsTimeLimit(revision) {
+		} else if hadLimit && needsTimeLimit(revision) {
 			return fault.Invalid("invalid_limit", "The time limit must be at least 1 ms.")
 		}
 		if err := problem.check(); err != nil {
@@ -116,10 +117,10 @@ func (p *Problem) check() error {
 // save writes a problem's row and, unless it is nil, its new revision.
 func (s *Service) save(ctx context.Context, problem *Problem, revision *spec.Revision) (err error) {
 	if revision != nil {
-		if err := revision.Validate(); err != nil {
+		if err := revision.ValidateDraft(); err != nil {
 			return err
 		}
-		problem.Kind, problem.Ready = revision.Kind, !needsTimeLimit(revision)
+		problem.Kind, problem.Ready = revision.Kind, !needsTimeLimit(revision) && revision.Unfinished() == nil
 		problem.RevisionID, err = s.db.Insert(ctx, "INSERT INTO problem_revisions (problem_id, document, created_at) VALUES (?, ?, ?)",
 			problem.ID, db.AsJSON(revision), db.Now())
 		if err != nil {

@@ -1,6 +1,7 @@
 package spec
 
 import (
+	"cmp"
 	"io/fs"
 	"math"
 	"path"
@@ -38,7 +39,35 @@ func (r Revision) MaxScore() Score {
 
 // Validate refuses a revision that cannot be judged. A time limit of zero passes, since it may
 // still be derived. Which kinds exist is for the judge to say.
-func (r Revision) Validate() error {
+func (r Revision) Validate() error { return cmp.Or(r.ValidateDraft(), r.Unfinished()) }
+
+// Unfinished names the first thing that a setter has yet to add before the revision can be judged.
+func (r Revision) Unfinished() error {
+	if r.Kind == Flag {
+		return nil
+	}
+	if len(r.Tests) == 0 {
+		return fault.Invalid("no_tests", "The problem has no tests. Add at least one input with its answer.")
+	}
+	used := map[string]bool{}
+	for _, test := range r.Tests {
+		used[test.Subtask] = true
+	}
+	for _, subtask := range r.Subtasks {
+		if !used[subtask.Name] {
+			return fault.Invalid("invalid_subtask", "The subtask %s has no tests. Add some, or remove it.", subtask.Name)
+		}
+	}
+	if r.Kind == Interactive && r.Interactor == nil {
+		return errInteractor
+	}
+	return nil
+}
+
+var errInteractor = fault.Invalid("invalid_interactor", "An interactive problem needs an interactor, and no other kind takes one.")
+
+// ValidateDraft is Validate for a revision that may still be Unfinished.
+func (r Revision) ValidateDraft() error {
 	switch r.Kind {
 	case "":
 		return fault.Invalid("invalid_revision", "The problem has no kind. Choose how it is solved.")
@@ -68,9 +97,6 @@ func (l Limits) validate() error {
 }
 
 func (r Revision) validateTests() error {
-	if len(r.Tests) == 0 {
-		return fault.Invalid("no_tests", "The problem has no tests. Add at least one input with its answer.")
-	}
 	if len(r.Tests) > MaxTests {
 		return fault.TooLarge("too_many_tests", "The problem has %d tests, past the limit of %d.", len(r.Tests), MaxTests)
 	}
@@ -98,10 +124,6 @@ func (r Revision) validateSubtasks() error {
 	if len(r.Subtasks) > MaxSubtasks {
 		return fault.TooLarge("too_many_subtasks", "The problem has %d subtasks, past the limit of %d.", len(r.Subtasks), MaxSubtasks)
 	}
-	used := map[string]bool{}
-	for _, test := range r.Tests {
-		used[test.Subtask] = true
-	}
 	earlier := map[string]bool{}
 	for _, subtask := range r.Subtasks {
 		switch {
@@ -111,8 +133,6 @@ func (r Revision) validateSubtasks() error {
 			return fault.Invalid("invalid_subtask", "The subtask %s is scored by %q. Use sum, min or max.", subtask.Name, string(subtask.Aggregate))
 		case subtask.Points < 0 || subtask.Points > MaxScore:
 			return fault.Invalid("invalid_score", "The points of %s are not between 0 and %s.", subtask.Name, MaxScore)
-		case !used[subtask.Name]:
-			return fault.Invalid("invalid_subtask", "The subtask %s has no tests. Add some, or remove it.", subtask.Name)
 		}
 		for _, required := range subtask.Requires {
 			if !earlier[required] {
@@ -130,8 +150,8 @@ func (r Revision) validateSubtasks() error {
 }
 
 func (r Revision) validateChecker() error {
-	if (r.Kind == Interactive) != (r.Interactor != nil) {
-		return fault.Invalid("invalid_interactor", "An interactive problem needs an interactor, and no other kind takes one.")
+	if r.Kind != Interactive && r.Interactor != nil {
+		return errInteractor
 	}
 	if r.Interactor != nil {
 		if r.Interactor.Convention != Kattis && r.Interactor.Convention != Testlib {

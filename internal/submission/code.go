@@ -28,6 +28,11 @@ func (s *Service) checkCode(ctx context.Context, problemID int64, allowed []stri
 	if err != nil {
 		return err
 	}
+	if revision.Kind == spec.OutputOnly {
+		if request.Files, err = unzipOutputs(request.Files, revision.Limits.SourceKB); err != nil {
+			return err
+		}
+	}
 	if err := checkFiles(request.Files, revision.Limits.SourceKB); err != nil {
 		return err
 	}
@@ -75,40 +80,4 @@ func checkFiles(files []job.File, limitKB int64) error {
 		return fault.TooLarge("source_too_large", "The submission has %d KiB, and this problem takes at most %d KiB.", (total+1023)>>10, limitKB)
 	}
 	return nil
-}
-
-// Languages returns those that some worker has installed, in the catalogue's order. Until a worker
-// has reported, it returns all that are declared, so that submissions can wait for the first.
-func (s *Service) Languages(ctx context.Context) ([]job.Language, error) {
-	return s.languages.Get(ctx, "", func(ctx context.Context) ([]job.Language, error) {
-		workers, err := s.Workers(ctx)
-		// The worker that was heard last speaks for a language's version and flags.
-		slices.SortFunc(workers, func(a, b Worker) int { return b.SeenAt.Compare(a.SeenAt.Time) })
-		var installed, declared []job.Language
-		for _, worker := range workers {
-			for _, language := range worker.Report.V.Languages {
-				if !slices.ContainsFunc(installed, func(known job.Language) bool { return known.ID == language.ID }) {
-					installed = append(installed, language)
-				}
-			}
-		}
-		place := map[string]int{}
-		for i, language := range s.Catalog {
-			place[language.ID] = i - len(s.Catalog)
-			declared = append(declared, job.Language{ID: language.ID, Name: language.Name, Extensions: language.Extensions, TimeFactor: 1})
-		}
-		if len(installed) == 0 {
-			return declared, err
-		}
-		slices.SortStableFunc(installed, func(a, b job.Language) int { return place[a.ID] - place[b.ID] })
-		return installed, err
-	})
-}
-
-// LanguagesAmong returns the offered languages whose ids are allowed; all of them for none.
-func (s *Service) LanguagesAmong(ctx context.Context, allowed []string) ([]job.Language, error) {
-	languages, err := s.Languages(ctx)
-	return slices.DeleteFunc(slices.Clone(languages), func(language job.Language) bool {
-		return len(allowed) > 0 && !slices.Contains(allowed, language.ID)
-	}), err
 }

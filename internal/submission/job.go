@@ -10,12 +10,12 @@ import (
 // buildJob returns what a worker needs to judge a queued submission. A refusal means that it never
 // can be.
 func (s *Service) buildJob(ctx context.Context, queued queued, target *problem.Problem) (work job.Job, err error) {
-	revision, err := s.Problems.Revision(ctx, queued.RevisionID)
+	revision, err := s.Problems.ForJudging(ctx, queued.RevisionID)
 	if err != nil {
 		return work, err
 	}
 	if queued.Purpose == ForReference {
-		return s.referenceJob(target, *revision, queued.Text)
+		return s.referenceJob(target, *revision, queued)
 	}
 	work = job.Job{Revision: *revision, Language: queued.Language, StopAtFailure: len(revision.Subtasks) == 0}
 	if queued.ContestID != 0 {
@@ -24,6 +24,16 @@ func (s *Service) buildJob(ctx context.Context, queued queued, target *problem.P
 			return work, err
 		}
 		work.StopAtFailure = host.PassOrFail()
+	}
+	// Every worker then applies the factor that entrants are shown.
+	languages, err := s.Languages(ctx)
+	if err != nil {
+		return work, err
+	}
+	for _, language := range languages {
+		if language.ID == work.Language {
+			work.TimeFactor = language.TimeFactor
+		}
 	}
 	work.Files, err = s.Files(ctx, queued.SubmissionID)
 	return work, err

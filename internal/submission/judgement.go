@@ -36,6 +36,20 @@ type Judgement struct {
 	JudgedAt db.Time `db:"judged_at"`
 }
 
+// explanation says in a line or two why the verdict is not AC.
+func (j *Judgement) explanation() string {
+	for _, test := range j.Result.V.Tests {
+		if test.Verdict != spec.Accepted {
+			return strings.TrimSuffix(test.Name+": "+test.JuryMessage, ": ")
+		}
+	}
+	if j.Result.V.Verdict == spec.CompileError {
+		message, _, _ := strings.Cut(j.Result.V.CompilerMessage, "\n")
+		return message
+	}
+	return j.Failure
+}
+
 // Judgement returns one generation of a submission's judgement, or nil if there is none yet.
 func (s *Service) Judgement(ctx context.Context, submissionID int64, generation int32) (*Judgement, error) {
 	judgement := new(Judgement)
@@ -62,7 +76,8 @@ func (q *Queue) Finish(ctx context.Context, outcome job.Outcome) error {
 		return q.store(ctx, held, ticket, *result, "")
 	case outcome.Failure == "":
 		return s.requeue(ctx, ticket, "leases = leases - 1, held_until = ?", db.Time{})
-	case held.Failures+1 >= maxFailures:
+	// A setter is waiting to hear of exactly this, and can run it again.
+	case held.Failures+1 >= maxFailures || held.Priority == setting:
 		return q.giveUp(ctx, held, ticket, outcome.Failure)
 	}
 	slog.Warn("judging failed and will be tried again", "submission", held.SubmissionID, "cause", outcome.Failure)
@@ -104,18 +119,22 @@ func (q *Queue) store(ctx context.Context, held queued, ticket job.Ticket, resul
 		if err != nil {
 			return nil, err
 		}
-		// A verdict that is there before the awaited judgement is the jury's, and stays.
-		counts, err := s.DB.Update(ctx, `UPDATE submissions SET verdict = CASE WHEN verdict = 0 THEN ? ELSE verdict END,
-			judged_verdict = ?, score = ?, time_ms = ?, memory_kb = ? WHERE id = ? AND generation = ?`,
-			int64(result.Verdict), int64(result.Verdict), int64(result.Score), result.TimeMS, result.MemoryKB, held.SubmissionID, held.Generation)
-		if !counts {
+		if held.RejudgeID != 0 {
+			return nil, s.holdResult(ctx, held, result)
+		}
+		counts, err := s.settle(ctx, held.SubmissionID, func(submission *Submission) bool {
+			submission.JudgedVerdict, submission.JudgedScore = result.Verdict, result.Score
+			submission.TimeMS, submission.MemoryKB = result.TimeMS, result.MemoryKB
+			return submission.Generation == held.Generation
+		})
+		if !counts || err != nil {
 			return nil, err
 		}
 		return []event.Entry{event.Judge(now.Time, event.Judgement{
 			Submission: held.SubmissionID, Generation: held.Generation, Verdict: result.Verdict, Score: result.Score, Subtasks: result.Subtasks,
 		})}, nil
 	}
-	if held.Purpose == ForContest {
+	if held.Purpose == ForContest && held.RejudgeID == 0 {
 		return s.Ledger.Write(ctx, held.ContestID, change)
 	}
 	return s.DB.Tx(ctx, func(ctx context.Context) error {

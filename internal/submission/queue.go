@@ -22,7 +22,9 @@ const (
 	calibration priority = 10
 	liveContest priority = 20
 	practice    priority = 40
-	background  priority = 60
+	// setting is for a setter's own runs: reference solutions, and the trial of a checker.
+	setting    priority = 50
+	background priority = 60
 )
 
 const (
@@ -64,6 +66,7 @@ type queued struct {
 	RevisionID int64    `db:"revision_id"`
 	Leases     int      `db:"leases"`
 	Failures   int      `db:"failures"`
+	RejudgeID  int64    `db:"rejudge_id"`
 
 	SubmissionID int64   `db:"submission_id"`
 	Purpose      Purpose `db:"purpose"`
@@ -73,7 +76,7 @@ type queued struct {
 	Text         string  `db:"text"`
 }
 
-const selectQueued = `SELECT j.id, j.generation, j.priority, j.held_until, j.revision_id, j.leases, j.failures,
+const selectQueued = `SELECT j.id, j.generation, j.priority, j.held_until, j.revision_id, j.leases, j.failures, j.rejudge_id,
 		j.submission_id, s.purpose, s.problem_id, s.contest_id, s.language, s.text
 	FROM jobs j JOIN submissions s ON s.id = j.submission_id `
 
@@ -125,7 +128,7 @@ func (q *Queue) claim(ctx context.Context, languages []string, now db.Time) (*jo
 		err := q.service.DB.Select(ctx, &candidates, selectQueued+`JOIN problems p ON p.id = s.problem_id LEFT JOIN tasks t ON t.id = s.task_id
 			WHERE (j.held_until <= ? OR (j.lease = '' AND j.worker_id <> ?)) AND s.language IN (?) AND (p.is_ready OR j.priority = ?)
 				AND NOT (s.entrant_id <> 0 AND COALESCE(t.is_judging_stopped, FALSE))
-				AND NOT EXISTS (SELECT 1 FROM workers w WHERE w.id = ? AND w.is_revoked)
+				AND EXISTS (SELECT 1 FROM workers w WHERE w.id = ? AND NOT w.is_revoked AND (j.pinned_to = w.id OR (j.pinned_to = 0 AND NOT w.is_draining)))
 			ORDER BY j.priority, j.turn, j.id LIMIT 8`, now, q.workerID, append([]string{""}, languages...), int64(calibration), q.workerID)
 		if len(candidates) == 0 {
 			return nil, err
@@ -181,17 +184,4 @@ func (q *Queue) Renew(ctx context.Context, ticket job.Ticket) error {
 // OpenBlob opens a test or a setter's program.
 func (q *Queue) OpenBlob(_ context.Context, hash string) (io.ReadCloser, error) {
 	return q.service.Blobs.Open(hash)
-}
-
-// Backlog says how much work is waiting.
-type Backlog struct {
-	Jobs int `json:"jobs" db:"jobs"`
-	// Oldest is zero if there are no jobs.
-	Oldest db.Time `json:"oldest,omitzero" db:"oldest"`
-}
-
-// Backlog counts the jobs that have no result yet.
-func (s *Service) Backlog(ctx context.Context) (backlog Backlog, err error) {
-	err = s.DB.Get(ctx, &backlog, "SELECT COUNT(*) AS jobs, MIN(created_at) AS oldest FROM jobs")
-	return backlog, err
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"podium/internal/account"
+	"podium/internal/contest"
 	"podium/internal/db"
 	"podium/internal/fault"
 	"podium/internal/job"
@@ -14,22 +15,33 @@ import (
 	"podium/internal/spec"
 )
 
-// Calibrate starts deriving the time limit of a problem that has none, by running its accepted
-// solutions. Where none of them can run, the limit is set at once.
-func (s *Service) Calibrate(ctx context.Context, by *account.User, target *problem.Problem) error {
-	if target.Ready {
-		return nil
-	}
-	started, err := s.runSolutions(ctx, by, target, target.Calibrators(), calibration)
-	if err != nil || started > 0 {
+// RunSolutions queues some of a problem's reference solutions, and returns how many. With the id of
+// a worker, only that one runs them. Those in a language that it lacks are left out.
+func (s *Service) RunSolutions(ctx context.Context, by *account.User, target *problem.Problem, solutions []spec.Solution, workerID int64) (started int, err error) {
+	err = s.DB.Tx(ctx, func(ctx context.Context) (err error) {
+		started, err = s.runSolutions(ctx, by, target, solutions, setting, workerID)
 		return err
-	}
-	return s.setTimeLimit(ctx, target.ID, nil)
+	})
+	return started, err
 }
 
-// runSolutions queues those of the solutions whose language is offered, and returns how many.
-func (s *Service) runSolutions(ctx context.Context, by *account.User, target *problem.Problem, solutions []spec.Solution, urgency priority) (started int, err error) {
-	offered, err := s.Languages(ctx)
+// RunContestSolutions is RunSolutions for all the solutions of every task.
+func (s *Service) RunContestSolutions(ctx context.Context, seat *contest.Seat, workerID int64) (started int, err error) {
+	for _, task := range seat.Tasks {
+		target, err := s.Problems.ByID(ctx, task.ProblemID)
+		if err != nil {
+			return started, err
+		}
+		count, err := s.RunSolutions(ctx, seat.User, target, target.Solutions, workerID)
+		if started += count; err != nil {
+			return started, err
+		}
+	}
+	return started, nil
+}
+
+func (s *Service) runSolutions(ctx context.Context, by *account.User, target *problem.Problem, solutions []spec.Solution, urgency priority, workerID int64) (started int, err error) {
+	offered, err := s.languagesOf(ctx, workerID)
 	if err != nil {
 		return 0, err
 	}
@@ -38,21 +50,22 @@ func (s *Service) runSolutions(ctx context.Context, by *account.User, target *pr
 		return 0, err
 	}
 	for _, solution := range solutions {
+		if solution.Skipped != "" {
+			continue
+		}
 		work, err := judge.SolutionJob(*revision, solution, s.Blobs)
 		if err != nil {
 			return 0, err
 		}
-		language := cmp.Or(work.Language, judge.Detect(s.Catalog, work.Files))
-		if !slices.ContainsFunc(offered, func(candidate job.Language) bool { return candidate.ID == language }) {
+		languages := []string{""}
+		if revision.Kind != spec.OutputOnly {
+			languages = judge.SolutionLanguages(s.Catalog, offered, work, target.LimitDerived || revision.Limits.TimeMS == 0)
+		}
+		if len(languages) == 0 || slices.ContainsFunc(work.Files, func(file job.File) bool { return len(file.Content) > MaxFileBytes }) {
 			continue
 		}
-		run := &Submission{
-			Purpose: ForReference, UserID: by.ID, ProblemID: target.ID, Language: language, Text: solution.Path, ReceivedAt: db.Now(), Generation: 1,
-		}
-		if err := s.insert(ctx, run, work.Files, retry{}); err != nil {
-			return 0, err
-		}
-		if err := s.enqueue(ctx, run, run.Generation, urgency); err != nil {
+		run := &Submission{ProblemID: target.ID, Language: languages[0], Text: solution.Path}
+		if err := s.queueReference(ctx, by, run, work.Files, urgency, workerID); err != nil {
 			return 0, err
 		}
 		started++
@@ -60,56 +73,60 @@ func (s *Service) runSolutions(ctx context.Context, by *account.User, target *pr
 	return started, nil
 }
 
-func (s *Service) referenceJob(target *problem.Problem, revision spec.Revision, path string) (job.Job, error) {
-	index := slices.IndexFunc(target.Solutions, func(solution spec.Solution) bool { return solution.Path == path })
-	if index < 0 {
-		return job.Job{}, fault.NotFound("solution_not_found", "The problem has no solution %s.", path)
+// languagesOf returns the languages of one worker, or for 0 those of any.
+func (s *Service) languagesOf(ctx context.Context, workerID int64) ([]job.Language, error) {
+	if workerID == 0 {
+		return s.Languages(ctx)
 	}
-	revision.Limits.TimeMS = cmp.Or(revision.Limits.TimeMS, spec.CalibrationTimeMS)
-	return judge.SolutionJob(revision, target.Solutions[index], s.Blobs)
+	worker, err := s.worker(ctx, workerID)
+	return worker.Report.V.Languages, err
 }
 
-// calibrate sets a problem's time limit once no run is left that this worker could take. Waiting
-// for one in a language that no worker has would keep the problem unready for ever.
-func (q *Queue) calibrate(ctx context.Context, problemID int64) error {
-	s := q.service
-	// Two workers that finish the last two runs together must not both leave it to the other.
-	if err := s.DB.Get(ctx, new(int64), "SELECT id FROM problems WHERE id = ?"+s.DB.ForUpdate(), problemID); err != nil {
+// queueReference stores a run of the setter's own, unless the same one is still waiting.
+func (s *Service) queueReference(ctx context.Context, by *account.User, run *Submission, files []job.File, urgency priority, workerID int64) error {
+	waiting, err := s.DB.Find(ctx, new(int64), `SELECT j.id FROM jobs j JOIN submissions s ON s.id = j.submission_id
+		WHERE j.priority = ? AND j.lease = '' AND j.pinned_to = ? AND s.problem_id = ? AND s.text = ? AND s.language = ? LIMIT 1`,
+		int64(urgency), workerID, run.ProblemID, run.Text, run.Language)
+	if waiting || err != nil {
 		return err
 	}
-	var report db.JSON[job.Report]
-	if err := s.DB.Get(ctx, &report, "SELECT report FROM workers WHERE id = ?", q.workerID); err != nil {
+	run.Purpose, run.UserID, run.ReceivedAt, run.Generation = ForReference, by.ID, db.Now(), 1
+	if err := s.insert(ctx, run, files, retry{}); err != nil {
 		return err
 	}
-	var runs []Submission
-	if err := s.DB.Select(ctx, &runs, selectSubmissions+"WHERE s.problem_id = ? AND s.purpose = ?", problemID, string(ForReference)); err != nil {
+	if err := s.enqueue(ctx, run, run.Generation, urgency); err != nil || workerID == 0 {
 		return err
 	}
-	for _, run := range runs {
-		runnable := slices.ContainsFunc(report.V.Languages, func(language job.Language) bool { return language.ID == run.Language })
-		if run.JudgedVerdict == spec.Unjudged && (run.Leased || runnable) {
-			return nil
-		}
-	}
-	return s.setTimeLimit(ctx, problemID, runs)
+	return s.DB.Exec(ctx, "UPDATE jobs SET pinned_to = ? WHERE submission_id = ?", workerID, run.ID)
 }
 
-// setTimeLimit derives a missing time limit from the runs that passed.
-func (s *Service) setTimeLimit(ctx context.Context, problemID int64, runs []Submission) error {
-	_, err := s.Problems.Update(ctx, problemID, func(target *problem.Problem, revision *spec.Revision) (bool, error) {
-		if revision.Limits.TimeMS != 0 {
-			return false, nil
+// ForgetRuns removes the runs of a solution that has been replaced or removed.
+func (s *Service) ForgetRuns(ctx context.Context, problemID int64, path string) error {
+	return s.DB.Tx(ctx, func(ctx context.Context) error {
+		var ids []int64
+		err := s.DB.Select(ctx, &ids, "SELECT id FROM submissions WHERE problem_id = ? AND purpose = ? AND text = ?", problemID, string(ForReference), path)
+		if len(ids) == 0 {
+			return err
 		}
-		for _, run := range runs {
-			if run.JudgedVerdict == spec.Accepted {
-				revision.Limits.TimeMS = min(spec.MaxTimeMS, max(revision.Limits.TimeMS, target.TimeRule.Limit(run.TimeMS)))
+		for _, table := range []string{"jobs", "judgements", "submission_files"} {
+			if err := s.DB.Exec(ctx, "DELETE FROM "+table+" WHERE submission_id IN (?)", ids); err != nil {
+				return err
 			}
 		}
-		if revision.Limits.TimeMS == 0 {
-			revision.Limits.TimeMS = judge.FallbackTimeMS
-			target.Warnings = append(target.Warnings, "The package has no time limit, and no accepted solution passed to derive one from, so it is 10 s.")
-		}
-		return true, nil
+		return s.DB.Exec(ctx, "DELETE FROM submissions WHERE id IN (?)", ids)
 	})
-	return err
+}
+
+func (s *Service) referenceJob(target *problem.Problem, revision spec.Revision, run queued) (job.Job, error) {
+	if run.Text == rightOutputs || run.Text == wrongOutputs {
+		return s.checkerJob(revision, run.Text == wrongOutputs)
+	}
+	index := slices.IndexFunc(target.Solutions, func(solution spec.Solution) bool { return solution.Path == run.Text })
+	if index < 0 {
+		return job.Job{}, fault.NotFound("solution_not_found", "The problem has no solution %s.", run.Text)
+	}
+	revision.Limits.TimeMS = cmp.Or(revision.Limits.TimeMS, spec.CalibrationTimeMS)
+	work, err := judge.SolutionJob(revision, target.Solutions[index], s.Blobs)
+	work.Language = run.Language
+	return work, err
 }

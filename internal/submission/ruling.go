@@ -7,7 +7,6 @@ import (
 
 	"podium/internal/audit"
 	"podium/internal/contest"
-	"podium/internal/db"
 	"podium/internal/event"
 	"podium/internal/fault"
 	"podium/internal/locale"
@@ -33,14 +32,13 @@ func (s *Service) Rule(ctx context.Context, seat *contest.Seat, id int64, ruling
 		if ruled.Ruling.V, err = s.withScore(ctx, ruling, ruled.ProblemID); err != nil {
 			return nil, err
 		}
-		var stored any
-		if ruling != (event.Ruling{}) {
-			stored = db.AsJSON(ruled.Ruling.V)
-		}
 		if err := s.Audit.Record(ctx, seat.ID, seat.User, describeRuling(id, ruled.Ruling.V, reason)); err != nil {
 			return nil, err
 		}
-		err = s.DB.Exec(ctx, "UPDATE submissions SET ruling = ?, verdict = ? WHERE id = ?", stored, int64(ruled.Verdict()), id)
+		_, err = s.settle(ctx, id, func(submission *Submission) bool {
+			submission.Ruling = ruled.Ruling
+			return true
+		})
 		return []event.Entry{event.Rule(time.Now(), id, ruled.Ruling.V)}, err
 	})
 	return ruled, err

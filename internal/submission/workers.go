@@ -20,6 +20,8 @@ type Worker struct {
 	ID     int64               `db:"id"`
 	Name   string              `db:"name"`
 	Report db.JSON[job.Report] `db:"report"`
+	// Draining says that it is given no more jobs, but for those that are pinned to it.
+	Draining bool `db:"is_draining"`
 	// SeenAt is zero until the worker has reported.
 	SeenAt db.Time `db:"seen_at"`
 }
@@ -27,10 +29,38 @@ type Worker struct {
 // Online reports whether the worker has been heard from lately.
 func (w Worker) Online() bool { return time.Since(w.SeenAt.Time) < 3*job.ReportInterval }
 
+const selectWorkers = "SELECT id, name, report, is_draining, seen_at FROM workers WHERE NOT is_revoked "
+
 // Workers lists the workers that have not been revoked.
 func (s *Service) Workers(ctx context.Context) (workers []Worker, err error) {
-	err = s.DB.Select(ctx, &workers, "SELECT id, name, report, seen_at FROM workers WHERE NOT is_revoked ORDER BY id")
+	err = s.DB.Select(ctx, &workers, selectWorkers+"ORDER BY id")
 	return workers, err
+}
+
+func (s *Service) worker(ctx context.Context, id int64) (worker Worker, err error) {
+	if found, err := s.DB.Find(ctx, &worker, selectWorkers+"AND id = ?", id); !found {
+		return worker, cmp.Or(err, fault.NotFound("worker_not_found", "There is no worker %d.", id))
+	}
+	return worker, nil
+}
+
+// DrainWorker lets a worker finish what it holds and gives it no more, or takes that back.
+func (s *Service) DrainWorker(ctx context.Context, by *account.User, id int64, draining bool) error {
+	return s.DB.Tx(ctx, func(ctx context.Context) error {
+		worker, err := s.worker(ctx, id)
+		if err != nil || worker.Draining == draining {
+			return err
+		}
+		s.wakeWorkers(ctx)
+		if err := s.DB.Exec(ctx, "UPDATE workers SET is_draining = ? WHERE id = ?", draining, id); err != nil {
+			return err
+		}
+		action := audit.Action{Code: "worker_resumed", Description: locale.Say("Let the worker %s take jobs again.", worker.Name)}
+		if draining {
+			action = audit.Action{Code: "worker_drained", Description: locale.Say("Drained the worker %s.", worker.Name)}
+		}
+		return s.Audit.Record(ctx, 0, by, action)
+	})
 }
 
 // AddWorker returns the token of a new worker, which cannot be read again later.
@@ -62,6 +92,9 @@ func (s *Service) RevokeWorker(ctx context.Context, by *account.User, id int64) 
 		s.workerIDs.Forget(ctx, worker.Hash)
 		s.languages.Forget(ctx, "")
 		if err := s.DB.Exec(ctx, "UPDATE workers SET is_revoked = TRUE WHERE id = ?", id); err != nil {
+			return err
+		}
+		if err := s.DB.Exec(ctx, "UPDATE jobs SET pinned_to = 0 WHERE pinned_to = ?", id); err != nil {
 			return err
 		}
 		if err := s.releaseJobsOf(ctx, id); err != nil {

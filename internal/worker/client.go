@@ -39,3 +39,9 @@ func (c Client) Finish(ctx context.Context, outcome job.Outcome) error {
 func (c Client) OpenBlob(ctx context.Context, hash string) (io.ReadCloser, error) {
 	return c.API.Stream(ctx, http.MethodGet, "/queue/blobs/"+hash, "", nil)
 }
+
+// Upcoming implements Queue.
+func (c Client) Upcoming(ctx context.Context) (upcoming job.Upcoming, err error) {
+	err = c.API.Call(ctx, http.MethodGet, "/queue/upcoming", nil, &upcoming)
+	return upcoming, err
+}

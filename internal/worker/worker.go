@@ -9,10 +9,10 @@ import (
 	"io"
 	"log/slog"
 	"runtime"
+	"slices"
 	"time"
 
 	"golang.org/x/sync/errgroup"
-	"golang.org/x/sync/singleflight"
 
 	"podium/internal/blob"
 	"podium/internal/fault"
@@ -28,12 +28,16 @@ type Queue interface {
 	Renew(ctx context.Context, ticket job.Ticket) error
 	Finish(ctx context.Context, outcome job.Outcome) error
 	OpenBlob(ctx context.Context, hash string) (io.ReadCloser, error)
+	Upcoming(ctx context.Context) (job.Upcoming, error)
 }
 
 // DefaultSlots leaves one core to the server, so that it does not disturb the timing of programs.
 func DefaultSlots() int { return max(1, runtime.NumCPU()-1) }
 
-const retryDelay = time.Second
+const (
+	retryDelay      = time.Second
+	prepareInterval = time.Minute
+)
 
 // Worker judges for one queue.
 type Worker struct {
@@ -42,19 +46,31 @@ type Worker struct {
 	Slots int
 	// Blobs holds the tests: the site's own store, or a cache of it.
 	Blobs *blob.Dir
+	// CacheBytes bounds a cache. It is 0 for the site's own store, from which nothing is removed.
+	CacheBytes int64
 
-	fetches singleflight.Group
+	cache  testCache
+	proofs proofs
+}
+
+func (w *Worker) describe() job.Report {
+	mode := w.Judge.Mode()
+	report := job.Report{Slots: w.Slots, Sandbox: mode.Name, Degraded: mode.Degraded, CachedBytes: w.cache.bytes(), CacheBytes: w.CacheBytes}
+	w.describeLanguages(&report)
+	return report
 }
 
 // Report tells the queue what this worker can do.
-func (w *Worker) Report(ctx context.Context) error {
-	mode := w.Judge.Mode()
-	return w.Queue.Report(ctx, job.Report{Slots: w.Slots, Sandbox: mode.Name, Degraded: mode.Degraded, Languages: w.Judge.Languages()})
-}
+func (w *Worker) Report(ctx context.Context) error { return w.Queue.Report(ctx, w.describe()) }
 
 // Run judges until ctx ends, and then hands back the jobs in hand. It outlasts a server that is
-// away, and fails only if its token is refused.
+// away, and fails only if its token is refused or its cache cannot be read.
 func (w *Worker) Run(ctx context.Context) error {
+	w.cache.blobs, w.cache.limit, w.cache.open = w.Blobs, w.CacheBytes, w.Queue.OpenBlob
+	w.proofs.failed = map[string]string{}
+	if err := w.cache.scan(); err != nil {
+		return fmt.Errorf("reading the cache of tests: %w", err)
+	}
 	group, ctx := errgroup.WithContext(ctx)
 	group.Go(func() error {
 		return repeat(ctx, func() error {
@@ -65,22 +81,54 @@ func (w *Worker) Run(ctx context.Context) error {
 			return err
 		})
 	})
-	var languages []string
-	for _, language := range w.Judge.Languages() {
-		languages = append(languages, language.ID)
-	}
+	group.Go(func() error {
+		for ; ctx.Err() == nil; sleep(ctx, prepareInterval) {
+			if err := w.prepare(ctx); err != nil && ctx.Err() == nil {
+				slog.Debug("getting ready for the next contests failed", "error", err)
+			}
+		}
+		return nil
+	})
 	for range w.Slots {
-		group.Go(func() error {
-			return repeat(ctx, func() error {
-				lease, err := w.Queue.Lease(ctx, languages, 0)
-				if lease != nil {
-					w.work(ctx, lease)
-				}
-				return err
-			})
-		})
+		group.Go(func() error { return repeat(ctx, func() error { return w.takeOne(ctx) }) })
 	}
 	return group.Wait()
+}
+
+func (w *Worker) takeOne(ctx context.Context) error {
+	report := w.describe()
+	languages := []string{}
+	for _, language := range report.Languages {
+		languages = append(languages, language.ID)
+	}
+	// A broken language may recover, and must then be asked for.
+	var patience time.Duration
+	if len(report.Broken) > 0 {
+		patience = job.ReportInterval
+	}
+	lease, err := w.Queue.Lease(ctx, languages, patience)
+	if lease != nil {
+		w.work(ctx, lease)
+	}
+	return err
+}
+
+// prepare gives broken languages another try, and gets ready for the contests that start soon.
+func (w *Worker) prepare(ctx context.Context) error {
+	report := w.describe()
+	for id := range report.Broken {
+		w.prove(ctx, id)
+	}
+	upcoming, err := w.Queue.Upcoming(ctx)
+	if err == nil {
+		err = w.cache.prefetch(ctx, upcoming.Blobs)
+	}
+	for _, language := range report.Languages {
+		if slices.Contains(upcoming.Languages, language.ID) {
+			w.prove(ctx, language.ID)
+		}
+	}
+	return err
 }
 
 func repeat(ctx context.Context, step func() error) error {
@@ -117,7 +165,7 @@ func (w *Worker) work(running context.Context, lease *job.Lease) {
 	switch result, err := w.judge(ctx, lease.Job); {
 	case err == nil:
 		outcome.Result = &result
-	case ctx.Err() == nil:
+	case ctx.Err() == nil && !errors.Is(err, errUnproven):
 		outcome.Failure = err.Error()
 	}
 	for {
@@ -150,27 +198,17 @@ func (w *Worker) keepLease(ctx context.Context, ticket job.Ticket, drop func()) 
 	}
 }
 
+// errUnproven hands a job back untried.
+var errUnproven = errors.New("the language has not passed its self-test")
+
 func (w *Worker) judge(ctx context.Context, work job.Job) (job.Result, error) {
-	for _, needed := range work.Revision.Blobs() {
-		if w.Blobs.Has(needed.Hash) {
-			continue
-		}
-		if _, err, _ := w.fetches.Do(needed.Hash, func() (any, error) { return nil, w.fetch(ctx, needed.Hash) }); err != nil {
-			return job.Result{}, fmt.Errorf("fetching the file %s: %w", needed.Hash, err)
-		}
+	if !w.prove(ctx, work.Language) {
+		return job.Result{}, errUnproven
+	}
+	release, err := w.cache.hold(ctx, work.Revision.Blobs())
+	defer release()
+	if err != nil {
+		return job.Result{}, err
 	}
 	return w.Judge.Run(ctx, work, w.Blobs)
-}
-
-func (w *Worker) fetch(ctx context.Context, hash string) error {
-	content, err := w.Queue.OpenBlob(ctx, hash)
-	if err != nil {
-		return err
-	}
-	defer content.Close()
-	stored, err := w.Blobs.Put(content)
-	if err == nil && stored.Hash != hash {
-		return errors.New("what arrived has another hash")
-	}
-	return err
 }

@@ -1,0 +1,83 @@
+package authoring
+
+import (
+	"cmp"
+	"context"
+
+	"podium/internal/account"
+	"podium/internal/fault"
+	"podium/internal/locale"
+	"podium/internal/name"
+	"podium/internal/problem"
+	"podium/internal/spec"
+)
+
+// MaxTags bounds a problem's tags.
+const MaxTags = 50
+
+// Settings is the part of a problem that one form holds. From the kind on, it is for code alone.
+type Settings struct {
+	Slug   string    `json:"slug"`
+	Title  string    `json:"title"`
+	Public bool      `json:"public"`
+	Source string    `json:"source,omitempty"`
+	Tags   []string  `json:"tags,omitempty"`
+	Kind   spec.Kind `json:"kind" doc:"batch, interactive or output."`
+	spec.Limits
+	InputFile  string `json:"input_file,omitempty" doc:"Takes the place of standard input."`
+	OutputFile string `json:"output_file,omitempty" doc:"Takes the place of standard output."`
+}
+
+// Configure changes the settings of a problem of any kind.
+func (s *Service) Configure(ctx context.Context, by *account.User, target *problem.Problem, change func(*Settings) error) (*problem.Problem, error) {
+	e := &Editor{s, by, target}
+	err := e.update(ctx, func(p *problem.Problem, revision *spec.Revision) error {
+		next := Settings{p.Slug, p.Title, p.Public, p.Source, p.Tags, revision.Kind, revision.Limits, revision.InputFile, revision.OutputFile}
+		if err := change(&next); err != nil {
+			return err
+		}
+		if len(next.Tags) > MaxTags {
+			return fault.Invalid("too_many_tags", "A problem can have at most %d tags.", MaxTags)
+		}
+		var err error
+		// An imported source may be longer than what can be typed.
+		if next.Source != p.Source {
+			err = name.Line(locale.Say("The source"), &next.Source)
+		}
+		for i := range next.Tags {
+			err = cmp.Or(err, name.RequiredLine(locale.Say("A tag"), &next.Tags[i]))
+		}
+		p.Slug, p.Title, p.Public, p.Source, p.Tags = next.Slug, next.Title, next.Public, next.Source, next.Tags
+		return cmp.Or(err, next.applyTo(revision))
+	})
+	return e.Problem, err
+}
+
+func (s Settings) applyTo(revision *spec.Revision) error {
+	code := s.Kind == spec.Batch || s.Kind == spec.Interactive || s.Kind == spec.OutputOnly
+	if s.Kind != revision.Kind && (revision.Kind == spec.Flag || !code) {
+		return fault.Invalid("invalid_kind", "A problem can only change between the kinds batch, interactive and output.")
+	}
+	if revision.Kind == spec.Flag {
+		return nil
+	}
+	if s.Kind != spec.Batch && s.InputFile+s.OutputFile != "" {
+		return fault.Invalid("invalid_kind", "Only a batch problem can name an input or output file.")
+	}
+	if s.Kind != revision.Kind {
+		revision.Interactor, revision.Checker.Convention = nil, cmp.Or(revision.Checker.Convention, spec.Lines)
+		if s.Kind == spec.OutputOnly && s.SourceKB == revision.Limits.SourceKB {
+			s.SourceKB = max(s.SourceKB, outputsKB)
+		}
+	}
+	revision.Kind, revision.Limits, revision.InputFile, revision.OutputFile = s.Kind, s.Limits, s.InputFile, s.OutputFile
+	return nil
+}
+
+// DismissWarnings forgets what the import could not honour, once the setter has dealt with it.
+func (e *Editor) DismissWarnings(ctx context.Context) error {
+	return e.describe(ctx, func(p *problem.Problem) error {
+		p.Warnings = nil
+		return nil
+	})
+}

@@ -1,0 +1,34 @@
+package submission
+
+import (
+	"cmp"
+	"context"
+
+	"podium/internal/db"
+	"podium/internal/event"
+)
+
+// settle is the one place where the verdict or score that counts for a stored submission changes:
+// by its judgement, a rejudge or a ruling. Whatever is derived from them belongs here, where both
+// the old and the new state are known.
+//
+// It runs in the caller's transaction, and stores what change does unless that returns false. The
+// caller writes the ledger entry, and so holds the contest's lock.
+func (s *Service) settle(ctx context.Context, id int64, change func(*Submission) bool) (changed bool, err error) {
+	var before Submission
+	found, err := s.DB.Find(ctx, &before, `SELECT id, purpose, user_id, problem_id, contest_id, task_id, entrant_id, received_at,
+		generation, judged_verdict, score, time_ms, memory_kb, ruling FROM submissions WHERE id = ?`+s.DB.ForUpdate(), id)
+	if !found {
+		return false, cmp.Or(err, notFound(id))
+	}
+	after := before
+	if !change(&after) {
+		return false, nil
+	}
+	var ruling any
+	if after.Ruling.V != (event.Ruling{}) {
+		ruling = db.AsJSON(after.Ruling.V)
+	}
+	return true, s.DB.Exec(ctx, `UPDATE submissions SET generation = ?, judged_verdict = ?, score = ?, time_ms = ?, memory_kb = ?, ruling = ?, verdict = ?
+		WHERE id = ?`, after.Generation, int64(after.JudgedVerdict), int64(after.JudgedScore), after.TimeMS, after.MemoryKB, ruling, int64(after.Verdict()), id)
+}
