@@ -4,6 +4,7 @@ import (
 	"io"
 	"mime"
 	"mime/multipart"
+	"net/url"
 	"strings"
 
 	"podium/internal/authoring"
@@ -125,7 +126,7 @@ func (a *api) statementRoutes() {
 	})
 	handleBody(a, onProblem("POST /preview"), route.ProblemEditor, "Render a statement without saving it", func(c *route.Call, text authoring.Text) (previewReply, error) {
 		files := prefix + "/problems/" + c.Problem.Slug + "/files/"
-		return previewReply{string(markup.Render(text.Markdown, func(name string) string { return files + markup.FilePath(name) }))}, nil
+		return previewReply{string(markup.Render(text.Markdown, func(name string) string { return files + (&url.URL{Path: "/" + name}).EscapedPath()[1:] }))}, nil
 	}, bodyLimit(maxTypedBytes))
 	editUpload(a, "POST /attachments", "Attach a picture or a file to the statement", authoring.MaxFileBytes, func(c *route.Call, e *editor, file *nameQuery, upload io.Reader) error {
 		return e.Attach(c, file.Name, upload)
@@ -175,7 +176,9 @@ func (a *api) programRoutes() {
 		return e.SetHarness(c, c.Path("language"), texts)
 	})
 	editUpload(a, "POST /programs/{owner}", "Add a file to the owner: checker, interactor, or a language's graders", authoring.MaxProgramFileBytes,
-		func(c *route.Call, e *editor, file *nameQuery, upload io.Reader) error { return e.AddFile(c, c.Path("owner"), file.Name, upload) })
+		func(c *route.Call, e *editor, file *nameQuery, upload io.Reader) error {
+			return e.AddFile(c, c.Path("owner"), file.Name, upload)
+		})
 	editQuery(a, "DELETE /programs/{owner}", "Remove a file of a program", func(c *route.Call, e *editor, file *nameQuery) error {
 		return e.RemoveFile(c, c.Path("owner"), file.Name)
 	})

@@ -1,6 +1,7 @@
 package api
 
 import (
+	"podium/internal/authoring"
 	"podium/internal/db"
 	"podium/internal/problem"
 	"podium/internal/route"
@@ -14,7 +15,7 @@ func init() {
 		handle(a, "POST /contests/{contest}/tasks/import", route.Judge, "Import the problems in a package as tasks, all or none", a.importProblems, takes("application/zip"))
 		handle(a, "GET /problems", route.Staff, "List the problems that the caller may change", a.listProblems)
 		handle(a, "GET /problems/{problem}", route.ProblemReader, "Read a problem", a.readProblem)
-		handleBody(a, "PATCH /problems/{problem}", route.ProblemEditor, "Change a problem; new limits make a new revision", a.updateProblem)
+		handleBody(a, "PATCH /problems/{problem}", route.ProblemEditor, "Change a problem; a change to its judging makes a new revision", a.updateProblem)
 		stream(a, "GET /problems/{problem}/files/{name...}", route.ProblemReader, "Download an attachment, a PDF statement or a sample", "*/*",
 			func(c *route.Call) error { return a.serveProblemFile(c, c.Problem) })
 	})
@@ -25,7 +26,7 @@ type problemSummary struct {
 	Title    string    `json:"title"`
 	Kind     spec.Kind `json:"kind"`
 	Public   bool      `json:"public"`
-	Ready    bool      `json:"ready" doc:"False while the time limit is being derived. Submissions wait meanwhile."`
+	Ready    bool      `json:"ready" doc:"False while the time limit is being derived, or the problem is unfinished. Submissions wait meanwhile."`
 	Warnings []string  `json:"warnings,omitempty" doc:"What the package held and Podium could not honour."`
 }
 
@@ -68,25 +69,11 @@ func (a *api) readProblem(c *route.Call, _ *nothing) (problemReply, error) {
 	return problemReply{c.Problem.Slug, c.Problem.Public, c.Problem.Ready, sheet}, err
 }
 
-type problemFields struct {
-	Slug   string `json:"slug"`
-	Title  string `json:"title"`
-	Public bool   `json:"public"`
-	spec.Limits
-}
-
-func (a *api) updateProblem(c *route.Call, body patch[problemFields]) (problemSummary, error) {
-	updated, err := a.Contests.UpdateProblem(c, c.Problem.ID, func(p *problem.Problem, revision *spec.Revision) (bool, error) {
-		old := revision.Limits
-		fields := problemFields{p.Slug, p.Title, p.Public, old}
-		err := merge(body, &fields, problemFields{Limits: old})
-		p.Slug, p.Title, p.Public, revision.Limits = fields.Slug, fields.Title, fields.Public, fields.Limits
-		return revision.Limits != old, err
+func (a *api) updateProblem(c *route.Call, body patch[authoring.Settings]) (problemSummary, error) {
+	updated, err := a.Authoring.Configure(c, c.User, c.Problem, func(settings *authoring.Settings) error {
+		return merge(body, settings, authoring.Settings{Kind: settings.Kind, Limits: settings.Limits})
 	})
-	if err != nil {
-		return problemSummary{}, err
-	}
-	return problemOfEditor(updated), nil
+	return problemOfEditor(updated), err
 }
 
 func (a *api) serveProblemFile(c *route.Call, p *problem.Problem) error {

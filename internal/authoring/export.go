@@ -1,11 +1,11 @@
 package authoring
 
 import (
-"context"
-"io"
+	"context"
+	"io"
 
-"podium/internal/format"
-"podium/internal/spec"
+	"podium/internal/format"
+	"podium/internal/spec"
 )
 
 // pack returns the problem as it travels, with the site's testlib.h if it needs that.

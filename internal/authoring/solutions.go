@@ -70,4 +70,3 @@ func (e *Editor) RemoveSolution(ctx context.Context, solutionPath string) error 
 		return e.Submissions.Calibrate(ctx, e.by, e.Problem)
 	})
 }
-

@@ -4,7 +4,6 @@ import (
 	"archive/zip"
 	"bufio"
 	"bytes"
-	"cmp"
 	"context"
 	"io"
 	"slices"
@@ -131,10 +130,13 @@ func (e *Editor) AttachInputs(ctx context.Context) error {
 	if revision.Kind != spec.OutputOnly {
 		return fault.Conflict("not_output_only", "Only an output-only problem publishes its inputs.")
 	}
+	if err := revision.Unfinished(); err != nil {
+		return err
+	}
 	packed, into := io.Pipe()
 	defer packed.Close()
 	go func() { into.CloseWithError(e.zipInputs(into, revision.Tests)) }()
-	return cmp.Or(revision.Unfinished(), e.Attach(ctx, "inputs.zip", packed))
+	return e.Attach(ctx, "inputs.zip", packed)
 }
 
 func (e *Editor) zipInputs(into io.Writer, tests []spec.Test) error {

@@ -62,6 +62,7 @@ type Site struct {
 	Clics       *clicsapi.Service
 	hallServices
 	ctfServices
+	authoringServices
 
 	// background holds the loops that Run keeps going.
 	background []func(context.Context)
@@ -101,6 +102,7 @@ func Open(ctx context.Context, config Config) (*Site, error) {
 	s.Clics = clicsapi.New(s.Submissions, s.Clarifications)
 	s.background = append(s.background, s.Results.Run, s.Clics.Run)
 	s.openCTF()
+	s.openAuthoring()
 	return s, nil
 }
 

@@ -15,8 +15,9 @@ import (
 // Calibrate starts deriving the time limit of a problem that has none, by running its accepted
 // solutions. Where none of them can run, the limit is set at once.
 func (s *Service) Calibrate(ctx context.Context, by *account.User, target *problem.Problem) error {
-	if target.Ready {
-		return nil
+	revision, err := s.Problems.Revision(ctx, target.RevisionID)
+	if err != nil || target.Ready || revision.Limits.TimeMS != 0 || revision.Unfinished() != nil {
+		return err
 	}
 	started, err := s.runSolutions(ctx, by, target, target.Calibrators(), calibration, 0)
 	if err != nil || started > 0 {
@@ -58,7 +59,7 @@ func (s *Service) setTimeLimit(ctx context.Context, problemID int64) error {
 		var times []int64
 		err := s.DB.Select(ctx, &times, "SELECT time_ms FROM submissions WHERE problem_id = ? AND purpose = ? AND judged_verdict = ?",
 			problemID, string(ForReference), int64(spec.Accepted))
-		if len(times) > 0 {
+		if len(times) > 0 && target.TimeRule.StepMS > 0 {
 			revision.Limits.TimeMS, target.LimitDerived = min(spec.MaxTimeMS, target.TimeRule.Limit(slices.Max(times))), true
 		} else {
 			revision.Limits.TimeMS = judge.FallbackTimeMS

@@ -5,6 +5,7 @@ import (
 	"reflect"
 	"slices"
 
+	"podium/internal/contest"
 	"podium/internal/judge"
 	"podium/internal/problem"
 	"podium/internal/spec"
@@ -117,4 +118,41 @@ func (s *Service) describeRun(ctx context.Context, target *problem.Problem, solu
 	}
 	run.Stale = !reflect.DeepEqual(then, *current)
 	return run, nil
+}
+
+// TaskSolutions is the SolutionTable of a task's problem.
+type TaskSolutions struct {
+	Task      string         `json:"task"`
+	Title     string         `json:"title"`
+	Problem   string         `json:"problem,omitempty" doc:"The slug, if the caller may change the problem."`
+	TimeMS    int64          `json:"time_ms" doc:"The time limit."`
+	Solutions []SolutionRuns `json:"solutions"`
+}
+
+// ContestSolutions returns the SolutionTable of each task that is solved by code.
+func (s *Service) ContestSolutions(ctx context.Context, seat *contest.Seat) ([]TaskSolutions, error) {
+	tasks := []TaskSolutions{}
+	for _, task := range seat.Tasks {
+		target, err := s.Problems.ByID(ctx, task.ProblemID)
+		if err != nil {
+			return nil, err
+		}
+		if target.Kind == spec.Flag {
+			continue
+		}
+		revision, err := s.Problems.Revision(ctx, target.RevisionID)
+		if err != nil {
+			return nil, err
+		}
+		table, err := s.SolutionTable(ctx, target)
+		if err != nil {
+			return nil, err
+		}
+		shown := TaskSolutions{Task: task.Label, Title: target.Title, TimeMS: revision.Limits.TimeMS, Solutions: table}
+		if target.EditableBy(seat.User) {
+			shown.Problem = target.Slug
+		}
+		tasks = append(tasks, shown)
+	}
+	return tasks, nil
 }

@@ -1,8 +1,10 @@
 package web
 
 import (
+	"cmp"
 	"net/url"
 
+	"podium/internal/authoring"
 	"podium/internal/locale"
 	"podium/internal/route"
 )
@@ -14,10 +16,7 @@ func init() {
 			shown, err := p.statementOf(c, c.Problem, "/problems/"+url.PathEscape(c.Problem.Slug))
 			return values{"Statement": shown}, err
 		}).in(problemMenu, 10, locale.Say("Statement"))
-		p.page("/problems/{problem}/edit", route.ProblemEditor, "problem-edit", func(c *route.Call) (values, error) {
-			revision, err := p.Problems.Revision(c, c.Problem.RevisionID)
-			return values{"Revision": revision}, err
-		}).in(problemMenu, 50, locale.Say("Settings"))
+		p.page("/problems/{problem}/edit", route.ProblemEditor, "problem-edit", p.loadProblemSettings).in(problemMenu, 50, locale.Say("Settings"))
 	})
 }
 
@@ -28,4 +27,26 @@ func (p *pages) loadLibrary(c *route.Call) (values, error) {
 	}
 	problems, next, err := p.Problems.Editable(c, c.User, page)
 	return values{"Problems": problems, "Next": next}, err
+}
+
+func (p *pages) loadProblemSettings(c *route.Call) (values, error) {
+	if !takesCode(c) {
+		return nil, nil
+	}
+	return p.withEditor(func(c *route.Call, e *authoring.Editor, data values) (err error) {
+		if data["Status"].(authoring.Status).Unfinished == "" {
+			data["ExportWarnings"], err = e.ExportWarnings(c)
+		}
+		return err
+	})(c)
+}
+
+// Starter returns what the editor holds at first in a language, or else in that whose dialect it is.
+func (v *view) Starter(starters map[string]string, id string) string {
+	for _, language := range v.pages.Submissions.Catalog {
+		if language.ID == id {
+			return cmp.Or(starters[id], starters[language.DialectOf])
+		}
+	}
+	return starters[id]
 }

@@ -16,10 +16,16 @@ func init() {
 }
 
 func (p *pages) loadWorkers(c *route.Call) (values, error) {
-	workers, err := p.Submissions.Workers(c)
+	overview, err := p.Submissions.Overview(c)
 	if err != nil {
 		return nil, err
 	}
-	backlog, err := p.Submissions.Backlog(c)
-	return values{"Workers": workers, "Backlog": backlog}, err
+	slots, judged := 0, 0
+	for _, worker := range overview.Workers {
+		if judged += worker.Judged; worker.Online && !worker.Draining {
+			slots += worker.Slots
+		}
+	}
+	testlib, err := p.Problems.Testlib(c)
+	return values{"Overview": overview, "Slots": slots, "Judged": judged, "Testlib": testlib}, err
 }

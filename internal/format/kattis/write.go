@@ -36,7 +36,8 @@ type writer struct {
 }
 
 // Write writes a 2025-09 package, with its files at the root of the zip as DOMjudge wants them.
-// The warnings name what only Podium will get from it.
+// The warnings name what only Podium will get from it. With no store, every file is left empty,
+// which is the quick way to learn them.
 func Write(to io.Writer, p spec.Package, from *blob.Dir) (warnings []string, err error) {
 	if !slices.Contains([]spec.Kind{spec.Batch, spec.Interactive, spec.OutputOnly}, p.Revision.Kind) {
 		return nil, fault.Invalid("cannot_export", "A problem of the kind %s has no form as a Kattis package.", string(p.Revision.Kind))
@@ -92,6 +93,10 @@ func (w *writer) yaml(name string, value any) {
 }
 
 func (w *writer) blob(name string, stored spec.Blob) {
+	if w.from == nil {
+		w.text(name, "")
+		return
+	}
 	file, err := w.from.Open(stored.Hash)
 	if w.err = cmp.Or(w.err, err); err == nil {
 		defer file.Close()

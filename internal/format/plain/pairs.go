@@ -38,6 +38,22 @@ func IsInput(file string) bool { return inputPattern.MatchString(file) }
 // Pairs matches inputs with answers among files, in natural order, and returns the other files
 // too. An input without an answer, or the reverse, is refused by name.
 func Pairs(t *tree.Tree, files []string) (pairs []Pair, others []string, err error) {
+	pairs, others, err = loosePairs(t, files)
+	for _, pair := range pairs {
+		if pair.Input == "" {
+			return nil, nil, fault.Invalid("missing_file", "The answer %s has no input. Add %s.in, or remove it.", t.Path(pair.Answer), path.Base(pair.Name))
+		}
+	}
+	for _, pair := range pairs {
+		if pair.Answer == "" {
+			return nil, nil, fault.Invalid("missing_file", "The input %s has no answer. Add %[2]s.out or %[2]s.ans.", t.Path(pair.Input), path.Base(pair.Name))
+		}
+	}
+	return pairs, others, err
+}
+
+// loosePairs is Pairs, but leaves a missing side empty.
+func loosePairs(t *tree.Tree, files []string) (pairs []Pair, others []string, err error) {
 	byName := map[string]int{}
 	for _, file := range files {
 		if name, found := testName(inputPattern, file); found {
@@ -54,16 +70,12 @@ func Pairs(t *tree.Tree, files []string) (pairs []Pair, others []string, err err
 		switch {
 		case IsInput(file):
 		case isAnswer && !hasInput && path.Base(file) != "a.out":
-			return nil, nil, fault.Invalid("missing_file", "The answer %s has no input. Add %s.in, or remove it.", t.Path(file), path.Base(name))
+			byName[strings.ToLower(name)] = len(pairs)
+			pairs = append(pairs, Pair{Name: name, Answer: file})
 		case isAnswer && hasInput && pairs[i].Answer == "":
 			pairs[i].Answer = file
 		default:
 			others = append(others, file)
-		}
-	}
-	for _, pair := range pairs {
-		if pair.Answer == "" {
-			return nil, nil, fault.Invalid("missing_file", "The input %s has no answer. Add %[2]s.out or %[2]s.ans.", t.Path(pair.Input), path.Base(pair.Name))
 		}
 	}
 	slices.SortStableFunc(pairs, func(a, b Pair) int { return CompareNatural(a.Name, b.Name) })

@@ -27,9 +27,7 @@ func Detect(t *tree.Tree) bool { return slices.ContainsFunc(t.Files(""), IsInput
 // Read makes one problem of all the tests in the folder, worth 100 points in equal shares. Tests
 // named "sample" or "example" are shown, and are worth nothing if there are others.
 func Read(from *tree.Tree, into *blob.Dir) (spec.Package, error) {
-	for names := from.List(""); len(names) == 1 && from.IsDir(names[0]); names = from.List("") {
-		from = from.Sub(names[0])
-	}
+	from = unwrapped(from)
 	pairs, others, err := Pairs(from, from.Files(""))
 	if err != nil {
 		return spec.Package{}, err

@@ -24,7 +24,7 @@ export class Refusal extends Error {
 /**
  * @param {string} method
  * @param {string} path Under /api/v1.
- * @param {unknown} [body] A Blob is sent as it is, and anything else as JSON.
+ * @param {unknown} [body] A Blob or a FormData is sent as it is, and anything else as JSON.
  * @param {Options} [options]
  * @returns {Promise<any>}
  */
@@ -43,7 +43,7 @@ export function call(method, path, body, { headers = {}, progress } = {}) {
         response?.detail ?? t("The server cannot be reached. What you typed is still here; try again.");
       reject(new Refusal(message, status, response?.code));
     };
-    if (body === undefined || body instanceof Blob) return request.send(body);
+    if (body === undefined || body instanceof Blob || body instanceof FormData) return request.send(body);
     request.setRequestHeader("Content-Type", "application/json");
     request.send(JSON.stringify(body));
   });

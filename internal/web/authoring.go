@@ -1,0 +1,174 @@
+package web
+
+import (
+	"cmp"
+	"net/url"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"podium/internal/authoring"
+	"podium/internal/locale"
+	"podium/internal/route"
+	"podium/internal/spec"
+	"podium/internal/submission"
+)
+
+func init() {
+	subject(func(p *pages) {
+		for i, tab := range []struct {
+			name  string
+			label locale.Phrase
+			load  editorLoader
+		}{
+			{"text", locale.Say("Write"), p.loadText},
+			{"tests", locale.Say("Tests"), p.loadTests},
+			{"programs", locale.Say("Checker and code"), p.loadPrograms},
+			{"solutions", locale.Say("Solutions"), p.loadSolutions},
+			{"revisions", locale.Say("Revisions"), p.loadRevisions},
+		} {
+			p.page("/problems/{problem}/"+tab.name, route.ProblemEditor, "problem-"+tab.name, p.withEditor(tab.load)).in(problemMenu, 41+i, tab.label).when(takesCode)
+		}
+		p.page("/contests/{contest}/jury/solutions", route.Observer, "jury-solutions", p.loadContestSolutions).in(juryMenu, 45, locale.Say("Solutions"))
+	})
+}
+
+func takesCode(c *route.Call) bool { return c.Problem.Kind != spec.Flag }
+
+// editorLoader adds to the values that every page of a problem's editor has.
+type editorLoader func(c *route.Call, e *authoring.Editor, data values) error
+
+func (p *pages) withEditor(load editorLoader) loader {
+	return func(c *route.Call) (values, error) {
+		e, err := p.Authoring.Edit(c.User, c.Problem)
+		if err != nil {
+			return nil, err
+		}
+		status, err := e.Status(c, c.Language())
+		if err != nil {
+			return nil, err
+		}
+		data := values{"Status": status, "Revision": status.Revision}
+		return data, load(c, e, data)
+	}
+}
+
+// ProblemPath returns the path of the page's problem. Its API is at the same path under /api/v1.
+func (v *view) ProblemPath() string { return "/problems/" + url.PathEscape(v.Problem.Slug) }
+
+func (p *pages) loadText(c *route.Call, _ *authoring.Editor, data values) (err error) {
+	chosen := c.Problem.Statement(string(c.Language()))
+	if wanted := c.Query("text"); wanted != "" || chosen.Language == "" {
+		own, _, _ := strings.Cut(string(c.Language()), "-")
+		chosen = spec.Statement{Language: cmp.Or(wanted, own)}
+		same := func(statement spec.Statement) bool { return statement.Language == chosen.Language }
+		if !slices.ContainsFunc(c.Problem.Statements, same) {
+			chosen.Language, err = authoring.StatementLanguage(strings.TrimSpace(chosen.Language))
+		}
+		if at := slices.IndexFunc(c.Problem.Statements, same); at >= 0 {
+			chosen = c.Problem.Statements[at]
+		} else {
+			data["New"] = true
+		}
+	}
+	data["Chosen"] = chosen
+	return err
+}
+
+// testsPerPage keeps the page of a problem with thousands of tests quick.
+const testsPerPage = 500
+
+func (p *pages) loadTests(c *route.Call, _ *authoring.Editor, data values) error {
+	tests, counts := data["Revision"].(*spec.Revision).Tests, map[string]int{}
+	for _, test := range tests {
+		counts[test.Subtask]++
+	}
+	after, err := c.Number("after")
+	tests = tests[min(after, int64(len(tests))):]
+	if len(tests) > testsPerPage {
+		tests, data["Next"] = tests[:testsPerPage], after+testsPerPage
+	}
+	data["Tests"], data["Counts"] = tests, counts
+	return err
+}
+
+// shownProgram is a checker or an interactor as its form shows it.
+type shownProgram struct {
+	authoring.Source
+	// Others holds the files that are not in the form.
+	Others []spec.File
+	Exists bool
+}
+
+func (p *pages) showProgram(program *spec.Program, usualName string) (shown shownProgram, err error) {
+	const editableBytes = 512 << 10
+	if shown.Name = usualName; program == nil {
+		return shown, nil
+	}
+	shown.Others, shown.Exists = program.Files, true
+	at := authoring.MainFile(program.Files)
+	if at < 0 || program.Files[at].Size > editableBytes {
+		return shown, nil
+	}
+	content, err := p.Blobs.Read(program.Files[at].Hash)
+	if err == nil && utf8.Valid(content) {
+		shown.Name, shown.Text = program.Files[at].Name, string(content)
+		shown.Others = slices.Delete(slices.Clone(program.Files), at, at+1)
+	}
+	return shown, err
+}
+
+func (p *pages) loadPrograms(c *route.Call, _ *authoring.Editor, data values) (err error) {
+	revision := data["Revision"].(*spec.Revision)
+	if data["Checker"], err = p.showProgram(revision.Checker.Program, "checker.cpp"); err != nil {
+		return err
+	}
+	var interactor *spec.Program
+	if revision.Interactor != nil {
+		interactor = &revision.Interactor.Program
+	}
+	language := cmp.Or(c.Query("language"), p.Submissions.Catalog[0].ID)
+	data["Catalog"], data["HarnessLanguage"], data["Harness"] = p.Submissions.Catalog, language, revision.Harness[language]
+	data["Interactor"], err = p.showProgram(interactor, "interactor.cpp")
+	return err
+}
+
+func (p *pages) loadSolutions(c *route.Call, _ *authoring.Editor, data values) (err error) {
+	table, err := p.Submissions.SolutionTable(c, c.Problem)
+	if err != nil {
+		return err
+	}
+	data["Solutions"] = table
+	return p.addWorkers(c, data, table)
+}
+
+func (p *pages) loadContestSolutions(c *route.Call) (values, error) {
+	tasks, err := p.Submissions.ContestSolutions(c, c.Seat)
+	if err != nil {
+		return nil, err
+	}
+	var all []submission.SolutionRuns
+	for _, task := range tasks {
+		all = append(all, task.Solutions...)
+	}
+	data := values{"Tasks": tasks}
+	return data, p.addWorkers(c, data, all)
+}
+
+// addWorkers adds the Workers that can be chosen, and as Columns those that have run a solution.
+func (p *pages) addWorkers(c *route.Call, data values, table []submission.SolutionRuns) error {
+	workers, err := p.Submissions.Workers(c)
+	data["Workers"] = slices.DeleteFunc(slices.Clone(workers), func(worker submission.Worker) bool { return !worker.Online() })
+	data["Columns"] = slices.DeleteFunc(workers, func(worker submission.Worker) bool {
+		return !slices.ContainsFunc(table, func(row submission.SolutionRuns) bool { return row.On(worker.ID) != nil })
+	})
+	return err
+}
+
+func (p *pages) loadRevisions(c *route.Call, _ *authoring.Editor, data values) error {
+	page, err := listPage(c)
+	if err == nil {
+		data["Changes"], data["Next"], err = p.Problems.History(c, c.Problem, page)
+	}
+	return err
+}
