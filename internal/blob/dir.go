@@ -3,15 +3,18 @@
 package blob
 
 import (
+	"context"
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"regexp"
 	"runtime"
+	"slices"
 
 	"podium/internal/fault"
 	"podium/internal/spec"
@@ -24,6 +27,8 @@ type Dir struct {
 	root string
 	// durable is false for scratch stores, where syncing each of a thousand tests would be waste.
 	durable bool
+	// bucket, unless nil, holds every blob, and the folder only copies.
+	bucket *bucket
 }
 
 // OpenDir opens a store whose files are on disk once Put returns, creating its folder if need be.
@@ -59,7 +64,7 @@ func (d *Dir) Path(hash string) string {
 	return filepath.Join(d.root, hash[:2], hash)
 }
 
-// Has reports whether the store holds the blob.
+// Has reports whether the blob lies at its Path.
 func (d *Dir) Has(hash string) bool {
 	_, err := os.Stat(d.Path(hash))
 	return err == nil
@@ -68,10 +73,38 @@ func (d *Dir) Has(hash string) bool {
 // Open opens a blob for reading.
 func (d *Dir) Open(hash string) (*os.File, error) {
 	file, err := os.Open(d.Path(hash))
+	if errors.Is(err, os.ErrNotExist) && d.bucket != nil && hashPattern.MatchString(hash) {
+		file, err = d.fetch(hash)
+	}
 	if errors.Is(err, os.ErrNotExist) {
 		return nil, fault.NotFound("file_not_found", "The file %s is not in the store.", hash)
 	}
 	return file, err
+}
+
+// fetch copies a blob from the bucket. One that arrives damaged has another hash, and so is not found.
+func (d *Dir) fetch(hash string) (*os.File, error) {
+	content, err := d.bucket.open(hash)
+	if err != nil {
+		return nil, err
+	}
+	defer content.Close()
+	if _, err := d.put(content, nil); err != nil {
+		return nil, err
+	}
+	return os.Open(d.Path(hash))
+}
+
+// Hashes lists every blob.
+func (d *Dir) Hashes(ctx context.Context) ([]string, error) {
+	if d.bucket != nil {
+		return d.bucket.hashes(ctx)
+	}
+	paths, err := fs.Glob(os.DirFS(d.root), "??/*")
+	for i, found := range paths {
+		paths[i] = found[len("??/"):]
+	}
+	return slices.DeleteFunc(paths, func(hash string) bool { return !hashPattern.MatchString(hash) }), err
 }
 
 // Read returns a blob that is small enough to hold in memory.
@@ -85,7 +118,10 @@ func (d *Dir) Read(hash string) ([]byte, error) {
 }
 
 // Put stores all that content yields. A blob appears whole or not at all.
-func (d *Dir) Put(content io.Reader) (spec.Blob, error) {
+func (d *Dir) Put(content io.Reader) (spec.Blob, error) { return d.put(content, d.bucket) }
+
+// put uploads first, so that a blob in the folder is always in the bucket too.
+func (d *Dir) put(content io.Reader, upload *bucket) (spec.Blob, error) {
 	temp, err := os.CreateTemp(d.root, "incoming-")
 	if err != nil {
 		return spec.Blob{}, fmt.Errorf("storing a file: %w", err)
@@ -99,6 +135,11 @@ func (d *Dir) Put(content io.Reader) (spec.Blob, error) {
 		return spec.Blob{}, fmt.Errorf("storing a file: %w", err)
 	}
 	stored := spec.Blob{Hash: hex.EncodeToString(hasher.Sum(nil)), Size: size}
+	if upload != nil {
+		if err := upload.put(temp, stored); err != nil {
+			return spec.Blob{}, fmt.Errorf("storing a file in the bucket: %w", err)
+		}
+	}
 	if err := d.keep(temp, d.Path(stored.Hash)); err != nil {
 		return spec.Blob{}, fmt.Errorf("storing a file: %w", err)
 	}

@@ -110,7 +110,7 @@ func (s *Service) send(ctx context.Context, seat *contest.Seat, label, text stri
 			(contest_id, reply_to, task_id, entrant_id, user_id, is_question, is_public, is_waiting, text, sent_at) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
 			seat.ID, message.ReplyTo, message.TaskID, message.EntrantID, seat.User.ID, message.IsQuestion, message.Public, message.Waiting, message.Text, message.At)
 		db.AfterCommit(ctx, func() { s.notify(seat.Contest, message) })
-		db.AfterCommit(ctx, func() { s.Bus.Publish(SentTopic, strconv.FormatInt(seat.ID, 10)) })
+		s.Bus.Announce(ctx, SentTopic, strconv.FormatInt(seat.ID, 10))
 		return nil, err
 	})
 	return message, err

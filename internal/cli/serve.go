@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"log/slog"
-	"net"
 	"os"
 
 	"podium/internal/demo"
@@ -21,7 +20,7 @@ func init() { register("serve", "Run the site, with a judge inside it.", &serveC
 type siteFlags struct {
 	Data  string `help:"The data folder." default:"podium-data" type:"path" placeholder:"DIR"`
 	DB    string `help:"A mysql:// or postgres:// URL. The default is SQLite in the data folder." placeholder:"URL"`
-	Blobs string `help:"A file:// URL for tests and attachments. The default is in the data folder." placeholder:"URL"`
+	Blobs string `help:"A file:// or s3:// URL for tests and attachments. The default is in the data folder." placeholder:"URL"`
 }
 
 func (f siteFlags) config() site.Config {
@@ -50,8 +49,10 @@ type serveCommand struct {
 	siteFlags
 	judgingFlags
 	hallFlags
-	Listen string `help:"The address to listen on." default:"127.0.0.1:8080" placeholder:"ADDR"`
-	Demo   bool   `help:"Add sample problems and a running contest with simulated entrants."`
+	networkFlags
+	Redis   string `help:"A redis:// URL, through which nodes wake each other and share rate limits." placeholder:"URL"`
+	LogJSON bool   `help:"Write the log as lines of JSON." name:"log-json"`
+	Demo    bool   `help:"Add sample problems and a running contest with simulated entrants."`
 }
 
 func (c *serveCommand) Run(ctx context.Context) error {
@@ -59,14 +60,24 @@ func (c *serveCommand) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	if c.LogJSON {
+		slog.SetDefault(slog.New(slog.NewJSONHandler(os.Stderr, nil)))
+	}
+	config := c.config()
+	config.LanguagesFile, config.RedisURL, config.MaxSockets = c.Languages, c.Redis, c.MaxSockets
+	if config.TrustedProxies, err = c.proxies(); err != nil {
+		return err
+	}
+	secure, err := c.tls(c.Data)
+	if err != nil {
+		return err
+	}
 	// Listening comes first, so that a second server by mistake touches none of the first's data.
-	listener, err := net.Listen("tcp", c.Listen)
+	listener, err := server.Listen(c.Listen, secure)
 	if err != nil {
 		return fmt.Errorf("%w; choose another address with --listen", err)
 	}
 	defer listener.Close()
-	config := c.config()
-	config.LanguagesFile = c.Languages
 	c.apply(&config)
 	s, err := site.Open(ctx, config)
 	if err != nil {
@@ -94,7 +105,7 @@ func (c *serveCommand) Run(ctx context.Context) error {
 		}
 		alongside = append(alongside, show.Run)
 	}
-	if err := greet(ctx, s, listener); err != nil {
+	if err := greet(ctx, s, c.url(listener)); err != nil {
 		return err
 	}
 	return server.Serve(ctx, s, listener, alongside...)
@@ -113,21 +124,17 @@ func logJudging(w *worker.Worker) {
 }
 
 // greet prints the address, and how to get in.
-func greet(ctx context.Context, s *site.Site, listener net.Listener) error {
+func greet(ctx context.Context, s *site.Site, address string) error {
 	if missing := web.MissingLibraries(); missing != "" {
 		slog.Warn("this build lacks " + missing + "; make build adds them where Node.js is installed")
-	}
-	address := *listener.Addr().(*net.TCPAddr)
-	if address.IP.IsUnspecified() {
-		address.IP = net.IPv4(127, 0, 0, 1)
 	}
 	link, err := s.Accounts.SetupLink(ctx)
 	if err != nil {
 		return err
 	}
-	fmt.Fprintf(os.Stderr, "\nPodium is at http://%s\n", &address)
+	fmt.Fprintf(os.Stderr, "\nPodium is at %s\n", address)
 	if link != "" {
-		fmt.Fprintf(os.Stderr, "To take part, sign up there. To run it, create the administrator with this link, which works once:\nhttp://%s%s\n", &address, link)
+		fmt.Fprintf(os.Stderr, "To take part, sign up there. To run it, create the administrator with this link, which works once:\n%s%s\n", address, link)
 	} else {
 		fmt.Fprintln(os.Stderr, "Sign in or sign up there. If the administrator's password is lost, run: podium admin link")
 	}

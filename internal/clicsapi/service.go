@@ -16,7 +16,6 @@ import (
 	"podium/internal/cache"
 	"podium/internal/clarification"
 	"podium/internal/contest"
-	"podium/internal/event"
 	"podium/internal/submission"
 )
 
@@ -38,7 +37,7 @@ func New(submissions *submission.Service, messages *clarification.Service) *Serv
 		Parts: submissions.Parts, submissions: submissions, messages: messages,
 		mirrors: cache.New[*mirror](submissions.Bus, "clics-mirrors", 16), stopping: make(chan struct{}),
 	}
-	s.Ledger.Follow(func(contestID int64, _ []event.Entry) { s.changes.Publish(key(contestID), "") })
+	s.Ledger.Watch(func(contestID, _ int64) { s.changes.Publish(key(contestID), "") })
 	// A contest's title, medals and messages are not in its ledger.
 	for _, topic := range []string{contest.ChangedTopic, clarification.SentTopic} {
 		s.Bus.Subscribe(topic, func(contestID string) { s.changes.Publish(contestID, "") })

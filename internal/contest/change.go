@@ -73,7 +73,7 @@ func (s *Service) change(ctx context.Context, id int64, by *account.User, work f
 		changed = e.Contest
 		s.ids.Forget(ctx, name.Key(oldSlug))
 		s.contests.Forget(ctx, key(id))
-		db.AfterCommit(ctx, func() { s.bus.Publish(ChangedTopic, key(id)) })
+		s.bus.Announce(ctx, ChangedTopic, key(id))
 		err := s.db.Exec(ctx, "UPDATE contests SET slug_key = ?, is_public = ?, settings = ?, state = ?, next_step_at = ? WHERE id = ?",
 			name.Key(e.Slug), e.Visibility == Public, db.AsJSON(e.Settings), db.AsJSON(e.State), db.At(next), id)
 		return s.explainDuplicate(err, e.Slug)

@@ -37,6 +37,9 @@ func (d *DB) Close() error { return errors.Join(d.reader.Close(), d.writer.Close
 // Ping reports whether the database answers.
 func (d *DB) Ping(ctx context.Context) error { return d.reader.PingContext(ctx) }
 
+// Shared reports whether this is a server's database, which several nodes can use.
+func (d *DB) Shared() bool { return d.dialect != sqlite }
+
 // Queries returns how many reading and writing statements have been run.
 func (d *DB) Queries() (reads, writes int64) { return d.reads.Load(), d.writes.Load() }
 

@@ -14,37 +14,56 @@ import (
 //go:embed migrations/*.sql
 var migrations embed.FS
 
-func (d *DB) migrate(ctx context.Context) error {
+const versionTable = "schema_versions"
+
+// migrate brings the schema up to a version, or as far as this build knows.
+func (d *DB) migrate(ctx context.Context, version int64) error {
 	unlock, err := d.lockSchema(ctx)
 	if err != nil {
 		return fmt.Errorf("waiting for another node's migration: %w", err)
 	}
 	defer unlock()
 
-	files, err := d.dialect.migrations()
-	if err != nil {
-		return err
-	}
-	provider, err := goose.NewProvider(d.dialect.goose, d.writer.DB, files, goose.WithTableName("schema_versions"))
+	provider, err := d.provider()
 	if err != nil {
 		return err
 	}
 	// SQLite has no lock that outlasts a transaction. When another process wins the race for a
 	// migration, this one's attempt rolls back, and the next finds less to do.
-	for range len(files) + 1 {
-		if _, err = provider.Up(ctx); err == nil || d.dialect != sqlite {
+	for range len(provider.ListSources()) + 1 {
+		if _, err = provider.UpTo(ctx, version); err == nil || d.dialect != sqlite {
 			break
 		}
 	}
 	if err != nil {
 		return fmt.Errorf("migrating the database: %w", err)
 	}
-	stored, known, err := provider.GetVersions(ctx)
-	if err == nil && stored > known {
+	stored, err := provider.GetDBVersion(ctx)
+	if err != nil {
+		return err
+	}
+	return d.refuseNewer(stored)
+}
+
+func (d *DB) provider() (*goose.Provider, error) {
+	files, err := d.dialect.migrations()
+	if err != nil {
+		return nil, err
+	}
+	return goose.NewProvider(d.dialect.goose, d.writer.DB, files, goose.WithTableName(versionTable))
+}
+
+func (d *DB) refuseNewer(stored int64) error {
+	provider, err := d.provider()
+	if err != nil {
+		return err
+	}
+	sources := provider.ListSources()
+	if known := sources[len(sources)-1].Version; stored > known {
 		return fault.Conflict("newer_database",
 			"The database has schema version %d, and this build knows only up to %d. Run a newer Podium.", stored, known)
 	}
-	return err
+	return nil
 }
 
 func (d *DB) lockSchema(ctx context.Context) (unlock func(), err error) {

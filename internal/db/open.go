@@ -5,6 +5,7 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
+	"math"
 	"net"
 	"net/url"
 	"path/filepath"
@@ -30,7 +31,7 @@ func Open(ctx context.Context, address, dataDir string) (*DB, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := database.migrate(ctx); err != nil {
+	if err := database.migrate(ctx, math.MaxInt64); err != nil {
 		return nil, errors.Join(err, database.Close())
 	}
 	return database, nil
@@ -39,7 +40,7 @@ func Open(ctx context.Context, address, dataDir string) (*DB, error) {
 func connect(ctx context.Context, address, dataDir string) (database *DB, err error) {
 	switch scheme, _, _ := strings.Cut(address, "://"); {
 	case address == "":
-		database, err = openSQLite(filepath.Join(dataDir, "podium.db"))
+		database, err = openSQLite(sqlitePath(dataDir))
 	case scheme == "mysql":
 		database, err = openMySQL(ctx, address)
 	case scheme == "postgres" || scheme == "postgresql":
@@ -67,6 +68,8 @@ func pingWriter(ctx context.Context, database *DB) (err error) {
 	}
 	return err
 }
+
+func sqlitePath(dataDir string) string { return filepath.Join(dataDir, "podium.db") }
 
 func openSQLite(path string) (*DB, error) {
 	path, err := filepath.Abs(path)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"database/sql"
 	"fmt"
+	"slices"
 
 	"github.com/jmoiron/sqlx"
 )
@@ -14,6 +15,9 @@ type openTx struct {
 	tx          *sqlx.Tx
 	writes      int
 	afterCommit []func()
+	// gathered holds a *[]T for each key of Gather, and beforeCommit what stores them.
+	gathered     map[any]any
+	beforeCommit []func(context.Context) error
 }
 
 func txOf(ctx context.Context) *openTx {
@@ -40,7 +44,13 @@ func (d *DB) Tx(ctx context.Context, work func(ctx context.Context) error) error
 	defer tx.Rollback() //nolint:errcheck // After a commit it fails by design.
 
 	open := &openTx{tx: tx}
-	if err := work(context.WithValue(ctx, txKey{}, open)); err != nil {
+	ctx = context.WithValue(ctx, txKey{}, open)
+	err = work(ctx)
+	// One of these may add another.
+	for i := 0; err == nil && i < len(open.beforeCommit); i++ {
+		err = open.beforeCommit[i](ctx)
+	}
+	if err != nil {
 		return err
 	}
 	if err := tx.Commit(); err != nil {
@@ -66,4 +76,27 @@ func AfterCommit(ctx context.Context, action func()) {
 		return
 	}
 	action()
+}
+
+// Gather keeps an item until just before the transaction in ctx commits. Then store gets all the
+// items of its key at once, each only once, so that many can share one statement.
+func Gather[T comparable](ctx context.Context, key any, item T, store func(context.Context, []T) error) {
+	open := txOf(ctx)
+	items, begun := open.gathered[key].(*[]T)
+	if !begun {
+		if items = new([]T); open.gathered == nil {
+			open.gathered = map[any]any{}
+		}
+		open.gathered[key] = items
+		open.beforeCommit = append(open.beforeCommit, func(ctx context.Context) error {
+			delete(open.gathered, key)
+			seen := make(map[T]bool, len(*items))
+			return store(ctx, slices.DeleteFunc(*items, func(item T) bool {
+				repeated := seen[item]
+				seen[item] = true
+				return repeated
+			}))
+		})
+	}
+	*items = append(*items, item)
 }

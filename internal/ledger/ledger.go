@@ -10,13 +10,15 @@ import (
 
 	"github.com/jmoiron/sqlx"
 
+	"podium/internal/bus"
 	"podium/internal/db"
 	"podium/internal/event"
 )
 
 // Ledger reads and writes the ledgers of all contests.
 type Ledger struct {
-	db *db.DB
+	db  *db.DB
+	bus *bus.Bus
 
 	mu sync.Mutex
 	// waiting has a key for each contest whose writer is running, and holds the writes behind it.
@@ -25,8 +27,8 @@ type Ledger struct {
 }
 
 // New returns the ledgers in a database.
-func New(database *db.DB) *Ledger {
-	return &Ledger{db: database, waiting: map[int64][]*request{}}
+func New(database *db.DB, messages *bus.Bus) *Ledger {
+	return &Ledger{db: database, bus: messages, waiting: map[int64][]*request{}}
 }
 
 // Create begins a contest's ledger, in the transaction that creates the contest.
@@ -41,6 +43,19 @@ func (l *Ledger) Follow(follower func(contestID int64, entries []event.Entry)) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.followers = append(l.followers, follower)
+}
+
+const grownTopic = "ledger/grown"
+
+// Watch calls watcher after each commit of any node, with the number of its last entry. It must
+// not block. What it misses is made known under bus.MissedTopic.
+func (l *Ledger) Watch(watcher func(contestID, last int64)) {
+	l.bus.Subscribe(grownTopic, func(message string) {
+		var contestID, last int64
+		if _, err := fmt.Sscan(message, &contestID, &last); err == nil {
+			watcher(contestID, last)
+		}
+	})
 }
 
 // Last returns the number of a contest's last entry.
@@ -117,5 +132,7 @@ func (l *Ledger) store(ctx context.Context, contestID, last int64, entries []eve
 			follower(contestID, entries)
 		}
 	})
-	return l.db.Exec(ctx, "UPDATE ledger_counters SET last_seq = ? WHERE contest_id = ?", last+int64(len(entries)), contestID)
+	last += int64(len(entries))
+	l.bus.Announce(ctx, grownTopic, fmt.Sprint(contestID, last))
+	return l.db.Exec(ctx, "UPDATE ledger_counters SET last_seq = ? WHERE contest_id = ?", last, contestID)
 }

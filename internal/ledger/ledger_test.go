@@ -9,6 +9,7 @@ import (
 	"testing"
 	"time"
 
+	"podium/internal/bus"
 	"podium/internal/db"
 	"podium/internal/db/dbtest"
 	"podium/internal/event"
@@ -19,7 +20,7 @@ import (
 
 func create(t *testing.T, database *db.DB) *ledger.Ledger {
 	t.Helper()
-	l := ledger.New(database)
+	l := ledger.New(database, &bus.Bus{})
 	if err := l.Create(t.Context(), 1); err != nil {
 		t.Fatal(err)
 	}
@@ -59,7 +60,7 @@ func TestEntriesComeBackAsFollowersSawThem(t *testing.T) {
 func TestFailuresInAGroupLeaveNoTraceAndFailNobodyElse(t *testing.T) {
 	dbtest.Each(t, func(t *testing.T, database *db.DB) {
 		// Two ledgers stand for two nodes on one database.
-		nodes := []*ledger.Ledger{create(t, database), ledger.New(database)}
+		nodes := []*ledger.Ledger{create(t, database), ledger.New(database, &bus.Bus{})}
 		if err := database.Exec(t.Context(), "CREATE TABLE marks (id BIGINT PRIMARY KEY)"); err != nil {
 			t.Fatal(err)
 		}
@@ -105,7 +106,7 @@ func TestFailuresInAGroupLeaveNoTraceAndFailNobodyElse(t *testing.T) {
 
 func TestAChangeSeesEveryEarlierOne(t *testing.T) {
 	dbtest.Each(t, func(t *testing.T, database *db.DB) {
-		nodes := []*ledger.Ledger{create(t, database), ledger.New(database)}
+		nodes := []*ledger.Ledger{create(t, database), ledger.New(database, &bus.Bus{})}
 		if err := database.Exec(t.Context(), "CREATE TABLE marks (id BIGINT)"); err != nil {
 			t.Fatal(err)
 		}

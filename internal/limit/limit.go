@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/maypok86/otter/v2"
+	"github.com/redis/go-redis/v9"
 	"golang.org/x/time/rate"
 )
 
@@ -16,6 +17,8 @@ type Limiter struct {
 	buckets  *otter.Cache[string, *rate.Limiter]
 	burst    int
 	interval time.Duration
+	shared   *redis.Client
+	name     string
 }
 
 // New returns a limiter.
@@ -33,7 +36,10 @@ func (l *Limiter) Take(key string) (wait time.Duration) {
 		return rate.NewLimiter(rate.Every(l.interval), l.burst), false
 	})
 	if bucket.Allow() {
-		return 0
+		if wait = l.takeShared(key, 1); wait > 0 {
+			bucket.AllowN(time.Now(), -1)
+		}
+		return wait
 	}
 	return max(time.Millisecond, time.Duration((1-bucket.Tokens())*float64(l.interval)))
 }
@@ -44,4 +50,5 @@ func (l *Limiter) Refund(key string) {
 	if bucket, ok := l.buckets.GetIfPresent(key); ok {
 		bucket.AllowN(time.Now(), -1)
 	}
+	l.takeShared(key, -1)
 }

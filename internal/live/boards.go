@@ -55,6 +55,12 @@ func New(entries *ledger.Ledger, messages *bus.Bus) *Boards {
 			c.take(committed...)
 		}
 	})
+	entries.Watch(func(contestID, last int64) {
+		if c := b.loaded(contestID); c != nil {
+			c.expect(last)
+		}
+	})
+	context.AfterFunc(b.ctx, messages.Subscribe(bus.MissedTopic, func(string) { b.eachContest((*contest).doubt) }))
 	context.AfterFunc(b.ctx, messages.Subscribe(noticeTopic, b.deliverNotice))
 	context.AfterFunc(b.ctx, messages.Subscribe(recheckTopic, b.recheckSockets))
 	return b
@@ -151,7 +157,11 @@ func (b *Boards) current(ctx context.Context, contestID int64) (*contest, error)
 	if c.failure != nil {
 		return nil, c.failure
 	}
-	return c, c.catchUp(false)
+	// While the database is away, a board that is behind is better than none.
+	if !b.bus.CutOff() {
+		return c, c.catchUp(false)
+	}
+	return c, nil
 }
 
 // demand returns a contest, which may still be loading, and marks it as used. After Close it is nil.

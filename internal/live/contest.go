@@ -25,6 +25,8 @@ type contest struct {
 	reading sync.Mutex
 	// behind is set while seq is below known.
 	behind atomic.Bool
+	// doubted is set while there may be entries beyond known.
+	doubted atomic.Bool
 
 	mu sync.Mutex
 	// board is nil until the first load has ended.
@@ -65,14 +67,11 @@ func (c *contest) run() {
 				return
 			}
 		case <-c.changed:
-			if c.sockets.count() == 0 {
-				continue
-			}
-			if err := c.catchUp(false); err != nil && b.ctx.Err() == nil {
+			if err := c.catchUp(c.doubted.Swap(false)); err != nil && b.ctx.Err() == nil {
 				slog.Warn("a board is behind its ledger", "contest", c.id, "error", err)
-				time.AfterFunc(time.Second, c.wake)
+				time.AfterFunc(time.Second, c.doubt)
 			}
-			if c.broadcast() {
+			if c.sockets.count() > 0 && c.broadcast() {
 				time.Sleep(b.timing.merge)
 			}
 		}
@@ -80,6 +79,20 @@ func (c *contest) run() {
 }
 
 func (c *contest) wake() { signal(c.changed) }
+
+// doubt has the ledger read again, though no entry is known to be missing.
+func (c *contest) doubt() {
+	c.doubted.Store(true)
+	c.wake()
+}
+
+// expect notes that the ledger has grown to last, on whichever node.
+func (c *contest) expect(last int64) {
+	c.mu.Lock()
+	c.known = max(c.known, last)
+	c.mu.Unlock()
+	c.take()
+}
 
 func signal(wakeups chan struct{}) {
 	select {

@@ -40,7 +40,7 @@ func newSite(t testing.TB, entries ...event.Entry) *site {
 }
 
 func node(t testing.TB, database *db.DB) *site {
-	s := &site{t, New(ledger.New(database), new(bus.Bus)), database}
+	s := &site{t, New(ledger.New(database, new(bus.Bus)), new(bus.Bus)), database}
 	s.timing.load = time.Minute
 	t.Cleanup(s.Close)
 	return s

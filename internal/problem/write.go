@@ -128,7 +128,7 @@ func (s *Service) save(ctx context.Context, problem *Problem, revision *spec.Rev
 		}
 	}
 	s.problems.Forget(ctx, strconv.FormatInt(problem.ID, 10))
-	db.AfterCommit(ctx, func() { s.bus.Publish(ChangedTopic, strconv.FormatInt(problem.ID, 10)) })
+	s.bus.Announce(ctx, ChangedTopic, strconv.FormatInt(problem.ID, 10))
 	err = s.db.Exec(ctx, `UPDATE problems SET slug = ?, slug_key = ?, title = ?, kind = ?, is_public = ?, revision_id = ?, is_ready = ?, details = ?
 		WHERE id = ?`, problem.Slug, name.Key(problem.Slug), problem.Title, string(problem.Kind), problem.Public, problem.RevisionID,
 		problem.Ready, db.AsJSON(problem.Details), problem.ID)

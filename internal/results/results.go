@@ -32,7 +32,7 @@ func New(submissions *submission.Service, clarifications *clarification.Service)
 		Parts: submissions.Parts, submissions: submissions, clarifications: clarifications,
 		stirred: map[int64]bool{}, wake: make(chan struct{}, 1),
 	}
-	s.Ledger.Follow(func(contestID int64, _ []event.Entry) { s.Review(contestID) })
+	s.Ledger.Watch(func(contestID, _ int64) { s.Review(contestID) })
 	s.Bus.Subscribe(clarification.SentTopic, func(contestID string) {
 		if id, err := strconv.ParseInt(contestID, 10, 64); err == nil {
 			s.Review(id)

@@ -3,7 +3,6 @@ package route
 import (
 	"context"
 	"io"
-	"net"
 	"net/http"
 	"strconv"
 	"strings"
@@ -33,6 +32,8 @@ type Call struct {
 	Queue   *submission.Queue
 
 	site *site.Site
+	// refused is the status of the refusal that the caller got, if any.
+	refused int
 }
 
 // Path returns a wildcard of the route's path.
@@ -60,12 +61,6 @@ func (c *Call) Number(parameter string) (int64, error) {
 		return 0, fault.Invalid("invalid_parameter", "The parameter %s must be a whole number, and not negative.", parameter)
 	}
 	return number, nil
-}
-
-// Address returns the IP address that the request came from.
-func (c *Call) Address() string {
-	host, _, _ := net.SplitHostPort(c.Request.RemoteAddr)
-	return host
 }
 
 // Cookie returns the value of a cookie, or "".
@@ -122,6 +117,10 @@ func (c *Call) authenticate() (err error) {
 	} else if userName, secret, sent := c.Request.BasicAuth(); sent && strings.HasPrefix(c.Request.URL.Path, BasicPrefix) {
 		c.User, err = c.basicUser(userName, secret)
 	} else if session := c.Cookie(sessionCookie); session != "" {
+		// A browser always says where a socket is opened from, and the handshake checks that.
+		if isSocket(c.Request) && c.Request.Header.Get("Origin") == "" {
+			return errCrossOrigin
+		}
 		if c.User, err = c.site.Accounts.Authenticate(c, session); fault.Is(err, fault.KindSignedOut) {
 			err = nil
 		}

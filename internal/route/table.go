@@ -3,14 +3,11 @@
 package route
 
 import (
-	"context"
-	"errors"
-	"log/slog"
 	"net/http"
-	"strconv"
 	"time"
 
 	"podium/internal/fault"
+	"podium/internal/limit"
 	"podium/internal/site"
 )
 
@@ -22,6 +19,8 @@ type Route struct {
 	// for the levels of Access that need them.
 	Path   string
 	Access Access
+	// Vital routes are answered under any load.
+	Vital bool
 }
 
 // Handler answers a call. If it returns an error it must have written nothing.
@@ -29,15 +28,25 @@ type Handler func(*Call) error
 
 // Table holds every route of a site.
 type Table struct {
-	site   *site.Site
-	mux    *http.ServeMux
-	csrf   *http.CrossOriginProtection
-	routes []Route
+	site    *site.Site
+	mux     *http.ServeMux
+	csrf    *http.CrossOriginProtection
+	routes  []Route
+	load    load
+	observe func(pattern string, refusal int, took time.Duration)
 }
 
 // NewTable returns a table with no routes.
 func NewTable(s *site.Site) *Table {
-	return &Table{site: s, mux: http.NewServeMux(), csrf: http.NewCrossOriginProtection()}
+	return &Table{
+		site: s, mux: http.NewServeMux(), csrf: http.NewCrossOriginProtection(),
+		load: load{newSockets: limit.New(socketBurst, socketInterval)}, observe: func(string, int, time.Duration) {},
+	}
+}
+
+// Observe has each call reported when it ends, with the status of its refusal or 0. Call it before serving.
+func (t *Table) Observe(observe func(pattern string, refusal int, took time.Duration)) {
+	t.observe = observe
 }
 
 // Routes lists what has been registered.
@@ -51,21 +60,34 @@ func (t *Table) Handle(route Route, handle Handler, refuse func(*Call, *fault.Er
 	t.routes = append(t.routes, route)
 	t.mux.HandleFunc(route.Method+" "+route.Path, func(w http.ResponseWriter, r *http.Request) {
 		call := &Call{Context: r.Context(), Request: r, Writer: w, site: t.site}
-		err := t.admit(call, route.Access)
-		if err == nil {
-			err = handle(call)
-		}
-		if err != nil {
+		began := time.Now()
+		if err := t.serve(call, route, handle); err != nil {
 			refuse(call, call.Refusal(err))
 		}
+		t.observe(r.Pattern, call.refused, time.Since(began))
 	})
 }
 
-func (t *Table) admit(call *Call, access Access) error {
-	if t.csrf.Check(call.Request) != nil {
-		return fault.Forbidden("cross_origin", "The request came from another site's page, so it was refused.")
+var errCrossOrigin = fault.Forbidden("cross_origin", "The request came from another site's page, so it was refused.")
+
+func (t *Table) serve(call *Call, route Route, handle Handler) error {
+	inProgress, err := t.load.enter(call, route)
+	if err != nil {
+		return err
 	}
-	return call.admit(access)
+	if inProgress != nil {
+		defer inProgress.Add(-1)
+	}
+	if t.csrf.Check(call.Request) != nil {
+		return errCrossOrigin
+	}
+	if err := call.joinNodes(); err != nil {
+		return err
+	}
+	if err := call.admit(route.Access); err != nil {
+		return err
+	}
+	return handle(call)
 }
 
 const (
@@ -92,23 +114,4 @@ func (t *Table) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		_ = http.NewResponseController(w).SetReadDeadline(time.Now().Add(bodyPatience))
 	}
 	t.mux.ServeHTTP(w, r)
-}
-
-// Refusal returns what the caller is told of an error, and sets the headers that go with it.
-// Podium's own failures are logged, and the caller learns only that trying again is safe.
-func (c *Call) Refusal(err error) *fault.Error {
-	if tooLarge, ok := errors.AsType[*http.MaxBytesError](err); ok {
-		err = fault.TooLarge("too_large", "The upload is larger than the limit of %d KiB.", tooLarge.Limit>>10)
-	}
-	refusal := fault.As(err)
-	if refusal == nil {
-		if !errors.Is(err, context.Canceled) {
-			slog.Error("a request failed", "route", c.Request.Pattern, "error", err)
-		}
-		refusal = fault.As(fault.Unavailable("server_error", "The server could not finish the request. Try again; its log has the cause."))
-	}
-	if refusal.RetryAfter > 0 {
-		c.Writer.Header().Set("Retry-After", strconv.Itoa(fault.Seconds(refusal.RetryAfter)))
-	}
-	return refusal
 }

@@ -26,7 +26,8 @@ func Routes(s *site.Site) *route.Table {
 	table := route.NewTable(s)
 	api.Register(table, s)
 	web.Register(table, s)
-	registerHealth(table, s)
+	registerHealth(table)
+	registerMetrics(table, s)
 	return table
 }
 

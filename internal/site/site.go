@@ -6,7 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/url"
+	"net/netip"
 	"os"
 	"path/filepath"
 	"sync"
@@ -18,7 +18,6 @@ import (
 	"podium/internal/clicsapi"
 	"podium/internal/contest"
 	"podium/internal/db"
-	"podium/internal/fault"
 	"podium/internal/judge"
 	"podium/internal/ledger"
 	"podium/internal/live"
@@ -35,6 +34,11 @@ type Config struct {
 	// DatabaseURL and BlobsURL are empty for SQLite and a folder, both in DataDir.
 	DatabaseURL string
 	BlobsURL    string
+	// RedisURL, if set, lets nodes wake each other and share rate limits.
+	RedisURL string
+	// TrustedProxies may name the client for whom they call. MaxSockets, unless 0, caps this node's sockets.
+	TrustedProxies []netip.Prefix
+	MaxSockets     int
 	// LanguagesFile, if set, adds to the built-in languages.
 	LanguagesFile string
 	HallConfig
@@ -74,17 +78,20 @@ func Open(ctx context.Context, config Config) (*Site, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &Site{Config: config, ScratchDir: filepath.Join(config.DataDir, "scratch"), Bus: &bus.Bus{}}
+	s := &Site{Config: config, ScratchDir: filepath.Join(config.DataDir, "scratch")}
 	if err := os.MkdirAll(s.ScratchDir, 0o700); err != nil {
 		return nil, fmt.Errorf("creating the data folder: %w", err)
 	}
-	if s.Blobs, err = openBlobs(config); err != nil {
+	if s.Blobs, err = blob.Open(ctx, config.BlobsURL, config.DataDir); err != nil {
 		return nil, err
 	}
 	if s.DB, err = db.Open(ctx, config.DatabaseURL, config.DataDir); err != nil {
 		return nil, err
 	}
-	s.Ledger = ledger.New(s.DB)
+	if s.Bus, err = bus.Open(ctx, s.DB, config.RedisURL); err != nil {
+		return nil, errors.Join(err, s.DB.Close())
+	}
+	s.Ledger = ledger.New(s.DB, s.Bus)
 	s.Boards = live.New(s.Ledger, s.Bus)
 	s.Audit = audit.New(s.DB)
 	s.Accounts = account.New(s.DB, s.Bus)
@@ -106,17 +113,6 @@ func Open(ctx context.Context, config Config) (*Site, error) {
 	return s, nil
 }
 
-func openBlobs(config Config) (*blob.Dir, error) {
-	if config.BlobsURL == "" {
-		return blob.OpenDir(filepath.Join(config.DataDir, "blobs"))
-	}
-	parsed, err := url.Parse(config.BlobsURL)
-	if err != nil || parsed.Scheme != "file" || parsed.Host != "" || parsed.Path == "" {
-		return nil, fault.Invalid("invalid_blobs", "This build keeps files only in a folder. Write its URL like file:///srv/podium/blobs.")
-	}
-	return blob.OpenDir(filepath.FromSlash(parsed.Path))
-}
-
 // Run does the site's timed work until ctx ends.
 func (s *Site) Run(ctx context.Context) {
 	var loops sync.WaitGroup
@@ -134,5 +130,5 @@ func (s *Site) ClearScratch() error {
 // Close ends every socket and closes the database.
 func (s *Site) Close() error {
 	s.Boards.Close()
-	return s.DB.Close()
+	return errors.Join(s.Bus.Close(), s.DB.Close())
 }

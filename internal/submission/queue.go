@@ -38,7 +38,7 @@ const (
 )
 
 func (s *Service) wakeWorkers(ctx context.Context) {
-	db.AfterCommit(ctx, func() { s.Bus.Publish(queueTopic, "") })
+	s.Bus.Announce(ctx, queueTopic, "")
 }
 
 // enqueue asks for one generation of a submission's judgement.

@@ -6,6 +6,7 @@ package submission
 import (
 	"cmp"
 	"context"
+	"sync/atomic"
 
 	"podium/internal/account"
 	"podium/internal/audit"
@@ -100,6 +101,8 @@ type Service struct {
 	workerIDs *cache.Cache[int64]
 	languages *cache.Cache[[]job.Language]
 	flagLines flagLines
+	figures   figures
+	finished  atomic.Int64
 	// stopping is closed by StopLeasing.
 	stopping chan struct{}
 }

@@ -168,7 +168,6 @@
 "The request came from another site's page, so it was refused.": "请求来自其他网站的页面，已被拒绝。"
 "The server could not finish the request. Try again; its log has the cause.": "服务器未能完成请求。请重试；原因见服务器日志。"
 "The upload is larger than the limit of %d KiB.": "上传的内容超过了 %d KiB 的上限。"
-"This build keeps files only in a folder. Write its URL like file:///srv/podium/blobs.": "此程序只能把文件存放在目录中。请把 URL 写成 file:///srv/podium/blobs 的形式。"
 "%q cannot be the name of a submitted file.": "%q 不能用作提交的文件名。"
 "A submission can have at most %d files.": "一份提交最多有 %d 个文件。"
 "One file can have at most %d KiB.": "单个文件最大为 %d KiB。"

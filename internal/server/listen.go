@@ -1,0 +1,91 @@
+package server
+
+import (
+	"crypto/tls"
+	"fmt"
+	"io"
+	"log/slog"
+	"net"
+	"sync/atomic"
+	"time"
+
+	"golang.org/x/crypto/acme/autocert"
+	"golang.org/x/time/rate"
+)
+
+// A client must take writeStep bytes within writePatience, or lose its connection.
+const (
+	writeStep     = 256 << 10
+	writePatience = time.Minute
+)
+
+// Listen opens a listener that drops clients who stop reading. With a configuration it speaks TLS.
+func Listen(address string, secure *tls.Config) (net.Listener, error) {
+	plain, err := net.Listen("tcp", address)
+	if err != nil {
+		return nil, err
+	}
+	var listener net.Listener = impatientListener{plain.(*net.TCPListener)}
+	if secure != nil {
+		listener = tls.NewListener(listener, secure)
+	}
+	return listener, nil
+}
+
+type impatientListener struct{ *net.TCPListener }
+
+func (l impatientListener) Accept() (net.Conn, error) {
+	conn, err := l.AcceptTCP()
+	if err != nil {
+		return nil, err
+	}
+	return impatientConn{conn}, nil
+}
+
+type impatientConn struct{ *net.TCPConn }
+
+func (c impatientConn) Write(data []byte) (written int, err error) {
+	for written < len(data) && err == nil {
+		_ = c.SetWriteDeadline(time.Now().Add(writePatience)) // If it fails, so does the write.
+		var count int
+		count, err = c.TCPConn.Write(data[written:min(len(data), written+writeStep)])
+		written += count
+	}
+	return written, err
+}
+
+// ReadFrom keeps a download from going around Write.
+func (c impatientConn) ReadFrom(from io.Reader) (int64, error) {
+	return io.Copy(struct{ io.Writer }{c}, from)
+}
+
+// GivenCertificate serves a certificate from PEM files, which it reads again each minute, so that
+// renewing them needs no restart.
+func GivenCertificate(certFile, keyFile string) (*tls.Config, error) {
+	var current atomic.Pointer[tls.Certificate]
+	read := func() error {
+		certificate, err := tls.LoadX509KeyPair(certFile, keyFile)
+		if err == nil {
+			current.Store(&certificate)
+		}
+		return err
+	}
+	if err := read(); err != nil {
+		return nil, fmt.Errorf("reading the certificate: %w", err)
+	}
+	sometimes := &rate.Sometimes{Interval: time.Minute}
+	return &tls.Config{NextProtos: []string{"h2", "http/1.1"}, GetCertificate: func(*tls.ClientHelloInfo) (*tls.Certificate, error) {
+		sometimes.Do(func() {
+			if err := read(); err != nil {
+				slog.Warn("the certificate cannot be read again, so the old one stays", "error", err)
+			}
+		})
+		return current.Load(), nil
+	}}, nil
+}
+
+// ACMECertificate gets and renews Let's Encrypt's certificates for the domains, and keeps them in a
+// folder. The domains must reach this listener on port 443.
+func ACMECertificate(domains []string, folder string) *tls.Config {
+	return (&autocert.Manager{Prompt: autocert.AcceptTOS, HostPolicy: autocert.HostWhitelist(domains...), Cache: autocert.DirCache(folder)}).TLSConfig()
+}
