@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -60,7 +61,14 @@ type Process struct {
 // Spawn starts a command, which is interrupted when the test ends.
 func Spawn(t testing.TB, args ...string) *Process {
 	t.Helper()
-	p := &Process{Cmd: exec.Command(Binary(t), args...), t: t, logPath: filepath.Join(t.TempDir(), "log")}
+	return SpawnUnder(t, nil, args...)
+}
+
+// SpawnUnder is Spawn through a launcher, which must end by executing its last arguments.
+func SpawnUnder(t testing.TB, launcher []string, args ...string) *Process {
+	t.Helper()
+	words := slices.Concat(launcher, []string{Binary(t)}, args)
+	p := &Process{Cmd: exec.Command(words[0], words[1:]...), t: t, logPath: filepath.Join(t.TempDir(), "log")}
 	log, err := os.Create(p.logPath)
 	if err != nil {
 		t.Fatal(err)

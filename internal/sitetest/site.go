@@ -60,6 +60,11 @@ func Start(t testing.TB, configure ...func(*site.Config)) *Site {
 	return s
 }
 
+// Remote returns a site that runs in another process, given an administrator's token. It has no services.
+func Remote(t testing.TB, url, token string) *Site {
+	return &Site{T: t, URL: url, Admin: NewClient(t, url, token), Visitor: NewClient(t, url, "")}
+}
+
 // Each runs test on a site of every kind of database.
 func Each(t *testing.T, test func(t *testing.T, s *Site)) {
 	t.Helper()
