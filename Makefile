@@ -3,7 +3,7 @@ VENDOR := internal/web/static/vendor
 VERSION := $(shell git describe --tags --always --dirty 2>/dev/null || echo development)
 export CGO_ENABLED := 0
 
-.PHONY: run build test bench lint format
+.PHONY: run build test chaos bench lint format
 
 run: build
 	bin/podium serve --demo
@@ -16,6 +16,10 @@ build: $(LIBRARIES)
 
 test: $(LIBRARIES)
 	scripts/with-databases go test -timeout 30m ./...
+
+SEEDS := 20
+chaos:
+	go test -v -timeout 3h ./internal/chaos -seeds $(SEEDS) -databases mysql,postgres
 
 bench:
 	go test -p 1 -run '^$$' -bench . ./...

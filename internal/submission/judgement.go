@@ -112,6 +112,7 @@ func (q *Queue) store(ctx context.Context, held queued, ticket job.Ticket, resul
 		if ended, err := s.DB.Update(ctx, "DELETE FROM jobs WHERE id = ? AND lease = ?", ticket.Job, ticket.Lease); !ended {
 			return nil, cmp.Or(err, errLeaseLost)
 		}
+		db.AfterCommit(ctx, func() { s.finished.Add(1) })
 		now := db.Now()
 		err := s.DB.Exec(ctx, `INSERT INTO judgements (submission_id, generation, revision_id, worker_id, verdict, score, result, failure, judged_at)
 			VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)`, held.SubmissionID, held.Generation, held.RevisionID, q.workerID,

@@ -47,7 +47,7 @@ func S3(t testing.TB) (d *Daemon, url string) {
 	d.write("keys.json", `{"identities": [{"name": "test", "credentials": [{"accessKey": "key", "secretKey": "secret"}], "actions": ["Admin"]}]}`)
 	d.command = []string{
 		"weed", "server", "-dir=.", "-ip=127.0.0.1", "-ip.bind=127.0.0.1", "-master.volumeSizeLimitMB=64", "-volume.max=100", "-master.telemetry=false",
-		"-s3", "-s3.config=keys.json", "-s3.port=" + d.port(),
+		"-s3", "-s3.port.iceberg=0", "-s3.config=keys.json", "-s3.port=" + d.port(),
 	}
 	for _, flag := range []string{"master.port", "master.port.grpc", "volume.port", "volume.port.grpc", "filer.port", "filer.port.grpc", "s3.port.grpc"} {
 		d.command = append(d.command, fmt.Sprintf("-%s=%s", flag, FreeAddress(t)[len("127.0.0.1:"):]))
