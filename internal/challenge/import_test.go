@@ -1,13 +1,17 @@
 package challenge_test
 
 import (
+	"bytes"
 	"encoding/csv"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
 	"podium/internal/board"
+	"podium/internal/format/ctfcli"
+	"podium/internal/format/tree"
 	"podium/internal/sitetest"
 	"podium/internal/testenv"
 	"podium/internal/transfer"
@@ -23,7 +27,9 @@ func TestChallengeFilesImportAndUpdate(t *testing.T) {
 			"c/challenge.yml": "name: First\ncategory: pwn\nvalue: 7\nflags: [twin]\nstate: hidden\n",
 			"d/challenge.yml": "name: Broken\nflags: [x]\nvalue: many\n",
 		}
-		upload := func() sitetest.Reply { return s.Admin.Post(base+"/challenges/import", sitetest.Zip(t, sitetest.Files(files))) }
+		upload := func() sitetest.Reply {
+			return s.Admin.Post(base+"/challenges/import", sitetest.Zip(t, sitetest.Files(files)))
+		}
 		refused := upload().Expect("challenges.*.label", "[later first first-2]", "refused.#", 1).Text("refused.0")
 		expect(s, strings.Contains(refused, "d/challenge.yml, line 3"), true)
 		ada := s.Entrant("c", "ada")
@@ -40,18 +46,20 @@ func TestChallengeFilesImportAndUpdate(t *testing.T) {
 	})
 }
 
-func TestTheCommandSyncsRealFoldersButForTheInvalidFile(t *testing.T) {
+func TestRealFoldersImportButForTheInvalidFile(t *testing.T) {
 	s := sitetest.Start(t)
-	for folder, wantStatus := range map[string]int{"csictf2020": 0, "tcp1p2023": 1} {
-		path := testenv.Shared(t, "challenges/"+folder)
+	for folder, invalid := range map[string]int{"csictf2020": 0, "tcp1p2023": 1} {
+		var packed bytes.Buffer
+		files := 0
+		s.Must(tree.Visit(testenv.Shared(t, "challenges/"+folder), func(from *tree.Tree) error {
+			files = strings.Count(strings.Join(from.Files(""), " "), "challenge.y")
+			return ctfcli.Pack(from, &packed)
+		}))
 		s.Contest(folder, M{"rules": "ctf"})
-		for _, verb := range []string{"added ", "updated "} {
-			out, log, status := sitetest.Run(t, "ctf", "sync", folder, path, "--server", s.URL, "--token", s.Admin.Token)
-			tasks := s.Admin.Get("/contests/" + folder + "/tasks").Int("tasks.#")
-			t.Log(folder, verb, tasks)
-			if status != wantStatus || strings.Count(log, "level=ERROR") != wantStatus || tasks < 30 || int64(strings.Count(out, verb)) != tasks {
-				t.Fatalf("%s: status %d with %d tasks\n%s\n%s", folder, status, tasks, out, log)
-			}
+		for _, updated := range []bool{false, true} {
+			s.Admin.Post("/contests/"+folder+"/challenges/import", sitetest.Upload{Type: "application/zip", Content: packed.Bytes()}).
+				Expect("refused.#", invalid, "challenges.*.updated", slices.Repeat([]bool{updated}, files-invalid))
+			s.Admin.Get("/contests/"+folder+"/tasks").Expect("tasks.#", files-invalid)
 		}
 	}
 }

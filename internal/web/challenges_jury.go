@@ -67,9 +67,15 @@ func (p *pages) loadJuryFlags(c *route.Call) (values, error) {
 		if err != nil {
 			return nil, err
 		}
-		if secrets != nil {
-			tasks = append(tasks, flagTask{task, secrets.Flags, slices.ContainsFunc(secrets.Flags, submission.PerTeam)})
+		if secrets == nil {
+			continue
 		}
+		line := flagTask{TaskStanding: task, PerTeam: slices.ContainsFunc(secrets.Flags, submission.PerTeam)}
+		// Any jury can place a public problem, which must not be a way to its flags.
+		if !task.Problem.Public || task.Problem.EditableBy(c.User) {
+			line.Flags = secrets.Flags
+		}
+		tasks = append(tasks, line)
 	}
 	page, err := listPage(c)
 	if err != nil {
