@@ -7,11 +7,10 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/maypok86/otter/v2"
-
 	"podium/internal/bus"
 	"podium/internal/db"
 	"podium/internal/fault"
+	"podium/internal/memo"
 )
 
 const (
@@ -24,7 +23,7 @@ const (
 
 // Cache holds values by key. They are shared between goroutines, so nobody may change one.
 type Cache[V any] struct {
-	values atomic.Pointer[otter.Cache[string, V]]
+	values atomic.Pointer[memo.Memo[V]]
 	bus    *bus.Bus
 	topic  string
 }
@@ -34,14 +33,11 @@ func New[V any](messages *bus.Bus, name string, size int) *Cache[V] {
 	c := &Cache[V]{bus: messages, topic: "cache/" + name}
 	// Replacing the values, unlike clearing them, also discards the loads that are under way.
 	empty := func(string) {
-		c.values.Store(otter.Must(&otter.Options[string, V]{
-			MaximumSize: size, Logger: &otter.NoopLogger{},
-			ExpiryCalculator: otter.ExpiryAccessing[string, V](idleLifetime), RefreshCalculator: otter.RefreshWriting[string, V](lifetime),
-		}))
+		c.values.Store(memo.New[V](memo.Limits{Size: size, Idle: idleLifetime, Fresh: lifetime}))
 	}
 	empty("")
 	messages.Subscribe(bus.MissedTopic, empty)
-	messages.Subscribe(c.topic, func(key string) { c.values.Load().Invalidate(key) })
+	messages.Subscribe(c.topic, func(key string) { c.values.Load().Forget(key) })
 	return c
 }
 
@@ -51,24 +47,19 @@ func (c *Cache[V]) Get(ctx context.Context, key string, load func(ctx context.Co
 	if db.InTx(ctx) {
 		return load(ctx)
 	}
-	return c.values.Load().Get(ctx, key, loader[V](load))
+	return c.values.Load().Load(ctx, key, func(ctx context.Context) (V, error) {
+		value, err := load(ctx)
+		if fault.As(err) != nil {
+			err = gone{err}
+		}
+		return value, err
+	})
 }
 
-type loader[V any] func(context.Context) (V, error)
+// gone is a refusal to load a value. Unlike a failure of the database, it ends the one that was kept.
+type gone struct{ error }
 
-// Load outlasts its caller's leaving, since others may be waiting for it.
-func (l loader[V]) Load(ctx context.Context, _ string) (V, error) {
-	return l(context.WithoutCancel(ctx))
-}
-
-// Reload drops a value that is refused now, and keeps it if only the database failed.
-func (l loader[V]) Reload(ctx context.Context, key string, _ V) (V, error) {
-	value, err := l.Load(ctx, key)
-	if fault.As(err) != nil {
-		err = otter.ErrNotFound
-	}
-	return value, err
-}
+func (g gone) Unwrap() []error { return []error{g.error, memo.ErrGone} }
 
 // Forget drops key once the transaction in ctx has committed.
 func (c *Cache[V]) Forget(ctx context.Context, key string) {

@@ -4,9 +4,10 @@ package limit
 import (
 	"time"
 
-	"github.com/maypok86/otter/v2"
 	"github.com/redis/go-redis/v9"
 	"golang.org/x/time/rate"
+
+	"podium/internal/memo"
 )
 
 // keysKept bounds the memory of one limiter; past it, the least used keys start afresh.
@@ -14,7 +15,7 @@ const keysKept = 200_000
 
 // Limiter gives each key a burst of turns, and then one more at each interval.
 type Limiter struct {
-	buckets  *otter.Cache[string, *rate.Limiter]
+	buckets  *memo.Memo[*rate.Limiter]
 	burst    int
 	interval time.Duration
 	shared   *redis.Client
@@ -23,18 +24,17 @@ type Limiter struct {
 
 // New returns a limiter.
 func New(burst int, interval time.Duration) *Limiter {
-	return &Limiter{burst: burst, interval: interval, buckets: otter.Must(&otter.Options[string, *rate.Limiter]{
-		MaximumSize: keysKept,
-		// By then an unused bucket is full again, and no different from a new one.
-		ExpiryCalculator: otter.ExpiryAccessing[string, *rate.Limiter](time.Duration(burst) * interval),
-	})}
+	// After being idle for that long a bucket is full again, and no different from a new one.
+	return &Limiter{burst: burst, interval: interval, buckets: memo.New[*rate.Limiter](memo.Limits{Size: keysKept, Idle: time.Duration(burst) * interval})}
+}
+
+func (l *Limiter) bucket(key string) *rate.Limiter {
+	return l.buckets.Get(key, func() *rate.Limiter { return rate.NewLimiter(rate.Every(l.interval), l.burst) })
 }
 
 // Take uses one of the key's turns and returns zero, or returns how long it is until the next.
 func (l *Limiter) Take(key string) (wait time.Duration) {
-	bucket, _ := l.buckets.ComputeIfAbsent(key, func() (*rate.Limiter, bool) {
-		return rate.NewLimiter(rate.Every(l.interval), l.burst), false
-	})
+	bucket := l.bucket(key)
 	if bucket.Allow() {
 		if wait = l.takeShared(key, 1); wait > 0 {
 			bucket.AllowN(time.Now(), -1)
@@ -47,8 +47,6 @@ func (l *Limiter) Take(key string) (wait time.Duration) {
 // Refund gives back a turn that turned out not to count. Taking first and refunding later keeps
 // simultaneous tries from all passing the check before any is counted.
 func (l *Limiter) Refund(key string) {
-	if bucket, ok := l.buckets.GetIfPresent(key); ok {
-		bucket.AllowN(time.Now(), -1)
-	}
+	l.bucket(key).AllowN(time.Now(), -1)
 	l.takeShared(key, -1)
 }

@@ -9,14 +9,14 @@ import (
 	"crypto/subtle"
 	"encoding/binary"
 	"encoding/hex"
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
 
-	"github.com/maypok86/otter/v2"
-
 	"podium/internal/contest"
 	"podium/internal/event"
+	"podium/internal/memo"
 	"podium/internal/spec"
 )
 
@@ -27,7 +27,7 @@ const TeamMark = "[TEAM_HASH]"
 func PerTeam(flag spec.Secret) bool { return !flag.Regexp && strings.Contains(flag.Value, TeamMark) }
 
 // patterns spares each attempt the compiling of its task's regular expressions.
-var patterns = otter.Must(&otter.Options[spec.Secret, *regexp.Regexp]{MaximumSize: 2000})
+var patterns = memo.New[*regexp.Regexp](memo.Limits{Size: 2000})
 
 // Lock says which flags open one task.
 type Lock struct {
@@ -94,10 +94,7 @@ func (l Lock) written(flag spec.Secret, entrantID int64) string {
 func (l Lock) opens(sent string, entrantID int64) (right bool) {
 	for _, flag := range l.flags {
 		if flag.Regexp {
-			pattern, _ := patterns.ComputeIfAbsent(flag, func() (*regexp.Regexp, bool) {
-				compiled, err := flag.Pattern()
-				return compiled, err != nil
-			})
+			pattern, _ := patterns.Load(context.Background(), fmt.Sprintf("%#v", flag), func(context.Context) (*regexp.Regexp, error) { return flag.Pattern() })
 			right = (pattern != nil && pattern.MatchString(sent)) || right
 			continue
 		}
