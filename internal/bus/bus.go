@@ -9,8 +9,6 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/redis/go-redis/v9"
-
 	"podium/internal/db"
 )
 
@@ -20,9 +18,8 @@ const MissedTopic = "bus/missed"
 
 // Bus delivers messages by topic. The zero value serves one process.
 type Bus struct {
-	// Redis is nil unless the site has one.
-	Redis *redis.Client
-
+	// eval is nil unless the site has a Redis.
+	eval func(script, key string, args []any) (int64, error)
 	// relay is nil where no other node can share the database.
 	relay   *relay
 	cutOff  atomic.Bool

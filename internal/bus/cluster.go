@@ -2,32 +2,11 @@ package bus
 
 import (
 	"context"
-	"crypto/rand"
-	"errors"
-	"fmt"
-	"log/slog"
 	"time"
-
-	"github.com/redis/go-redis/v9"
 
 	"podium/internal/db"
 	"podium/internal/fault"
 )
-
-const (
-	hintChannel = "podium"
-	// redisPatience is short, because everything goes on without Redis.
-	redisPatience = 250 * time.Millisecond
-)
-
-func init() { redis.SetLogger(quiet{}) }
-
-// quiet keeps the library from logging each attempt to reconnect.
-type quiet struct{}
-
-func (quiet) Printf(_ context.Context, format string, args ...any) {
-	slog.Debug(fmt.Sprintf(format, args...))
-}
 
 // Open returns the bus of a node. If other nodes can share the database, messages reach them too,
 // and with a redis:// URL they do so at once.
@@ -45,69 +24,21 @@ func Open(ctx context.Context, database *db.DB, redisURL string) (*Bus, error) {
 	if err := b.relay.start(ctx); err != nil {
 		return nil, err
 	}
-	if redisURL != "" {
-		options, err := redis.ParseURL(redisURL)
-		if err != nil {
-			// The parser's message could quote the password.
-			return nil, fault.Invalid("invalid_redis", "The Redis URL is malformed. Write it as redis://:password@host:6379, or with rediss:// for TLS.")
-		}
-		options.DialTimeout, options.ReadTimeout, options.MaxRetries, options.DialerRetries = 4*redisPatience, redisPatience, -1, 1
-		options.ContextTimeoutEnabled = true
-		b.Redis = redis.NewClient(options)
-	}
 	ctx, b.stop = context.WithCancel(context.Background())
-	b.running.Go(func() { b.relay.run(ctx) })
-	if b.Redis != nil {
-		node := rand.Text()
-		b.running.Go(func() { b.sendHints(ctx, node) })
-		b.running.Go(func() { b.takeHints(ctx, node) })
+	if redisURL != "" {
+		if err := b.useRedis(ctx, redisURL); err != nil {
+			return nil, err
+		}
 	}
+	b.running.Go(func() { b.relay.run(ctx) })
 	return b, nil
 }
 
 // Close stops listening to other nodes.
-func (b *Bus) Close() (err error) {
-	if b.relay == nil {
-		return nil
-	}
-	b.stop()
-	b.running.Wait()
-	if b.Redis != nil {
-		err = b.Redis.Close()
-	}
-	return err
-}
-
-func (b *Bus) sendHints(ctx context.Context, node string) {
-	// The first hint is only to find out whether Redis is there.
-	for failing := false; ; {
-		err := b.Redis.Publish(ctx, hintChannel, node).Err()
-		if err != nil && !failing && !errors.Is(err, context.Canceled) {
-			slog.Warn("Redis cannot be reached; until it can, other nodes follow within a second and each has its own rate limits", "error", err)
-		} else if err == nil && failing {
-			slog.Info("Redis can be reached again")
-		}
-		failing = err != nil
-		select {
-		case <-ctx.Done():
-			return
-		case <-b.relay.stored:
-		}
-	}
-}
-
-func (b *Bus) takeHints(ctx context.Context, node string) {
-	subscription := b.Redis.Subscribe(ctx, hintChannel)
-	defer subscription.Close()
-	for hints := subscription.Channel(); ; {
-		select {
-		case <-ctx.Done():
-			return
-		case hint := <-hints:
-			if hint.Payload != node {
-				signal(b.relay.hint)
-			}
-		}
+func (b *Bus) Close() {
+	if b.relay != nil {
+		b.stop()
+		b.running.Wait()
 	}
 }
 

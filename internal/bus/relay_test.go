@@ -43,7 +43,7 @@ func twoNodes(t *testing.T, test func(t *testing.T, database *db.DB, a, b *node)
 			if err != nil {
 				t.Fatal(err)
 			}
-			t.Cleanup(func() { opened.Close() })
+			t.Cleanup(opened.Close)
 			n := &node{Bus: opened}
 			for _, topic := range []string{"news", bus.MissedTopic} {
 				n.Subscribe(topic, func(message string) {

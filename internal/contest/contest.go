@@ -93,7 +93,7 @@ func New(database *db.DB, messages *bus.Bus, ledgers *ledger.Ledger, log *audit.
 		memberships: cache.New[int64](messages, "memberships", 100_000),
 		entrants:    cache.New[*Entrant](messages, "entrants", 50_000),
 
-		entryGuesses: limit.New(30, 10*time.Second).Across(messages.Redis, "entry-codes"),
+		entryGuesses: limit.New(30, 10*time.Second).Across(messages, "entry-codes"),
 	}
 }
 

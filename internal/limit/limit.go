@@ -4,9 +4,9 @@ package limit
 import (
 	"time"
 
-	"github.com/redis/go-redis/v9"
 	"golang.org/x/time/rate"
 
+	"podium/internal/bus"
 	"podium/internal/memo"
 )
 
@@ -18,7 +18,7 @@ type Limiter struct {
 	buckets  *memo.Memo[*rate.Limiter]
 	burst    int
 	interval time.Duration
-	shared   *redis.Client
+	shared   *bus.Bus
 	name     string
 }
 

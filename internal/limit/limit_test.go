@@ -4,8 +4,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/redis/go-redis/v9"
-
+	"podium/internal/bus"
+	"podium/internal/db"
+	"podium/internal/db/dbtest"
 	"podium/internal/limit"
 	"podium/internal/testenv/daemon"
 )
@@ -35,9 +36,17 @@ func TestEachKeyHasItsBurstAndWhatIsRefunded(t *testing.T) {
 
 func TestNodesShareALimitAndKeepTheirOwnWithoutRedis(t *testing.T) {
 	server := daemon.Redis(t)
-	client := redis.NewClient(&redis.Options{Addr: server.Address, MaxRetries: -1, DialerRetries: 1})
-	defer client.Close()
-	a, b := limit.New(3, time.Hour).Across(client, "tries"), limit.New(3, time.Hour).Across(client, "tries")
+	database, err := db.Open(t.Context(), dbtest.URL(t, "postgres"), "")
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer database.Close()
+	messages, err := bus.Open(t.Context(), database, "redis://"+server.Address)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer messages.Close()
+	a, b := limit.New(3, time.Hour).Across(messages, "tries"), limit.New(3, time.Hour).Across(messages, "tries")
 	if got := passes("key", a, b); got != 3 {
 		t.Errorf("%d passed on two nodes", got)
 	}

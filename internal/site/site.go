@@ -130,5 +130,6 @@ func (s *Site) ClearScratch() error {
 // Close ends every socket and closes the database.
 func (s *Site) Close() error {
 	s.Boards.Close()
-	return errors.Join(s.Bus.Close(), s.DB.Close())
+	s.Bus.Close()
+	return s.DB.Close()
 }
