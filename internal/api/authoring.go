@@ -36,7 +36,11 @@ func init() {
 			if err != nil {
 				return spec.Blob{}, err
 			}
-			return a.Problems.SetTestlib(c, upload)
+			header, err := a.Problems.SetTestlib(c, upload)
+			if err != nil {
+				return header, err
+			}
+			return header, a.Submissions.RetryBrokenCheckers(c, c.User)
 		}, takes("application/octet-stream"))
 		a.statementRoutes()
 		a.testRoutes()
@@ -168,6 +172,9 @@ func (a *api) testRoutes() {
 func (a *api) programRoutes() {
 	editBody(a, "PUT /checker", "Set the checker; a program is then tried", func(c *route.Call, e *editor, change authoring.CheckerChange) error {
 		return e.SetChecker(c, change)
+	})
+	editBody(a, "POST /checker/try", "Try the checker on right and wrong answers", func(c *route.Call, e *editor, _ nothing) error {
+		return a.Submissions.TryChecker(c, c.User, e.Problem)
 	})
 	editBody(a, "PUT /interactor", "Set the interactor", func(c *route.Call, e *editor, change authoring.InteractorChange) error {
 		return e.SetInteractor(c, change)

@@ -61,10 +61,13 @@ func (s Settings) applyTo(revision *spec.Revision) error {
 	if revision.Kind == spec.Flag {
 		return nil
 	}
-	if s.Kind != spec.Batch && s.InputFile+s.OutputFile != "" {
+	if s.Kind != spec.Batch && (s.InputFile != revision.InputFile || s.OutputFile != revision.OutputFile) && s.InputFile+s.OutputFile != "" {
 		return fault.Invalid("invalid_kind", "Only a batch problem can name an input or output file.")
 	}
 	if s.Kind != revision.Kind {
+		if s.Kind != spec.Batch {
+			s.InputFile, s.OutputFile = "", ""
+		}
 		revision.Interactor, revision.Checker.Convention = nil, cmp.Or(revision.Checker.Convention, spec.Lines)
 		if s.Kind == spec.OutputOnly && s.SourceKB == revision.Limits.SourceKB {
 			s.SourceKB = max(s.SourceKB, outputsKB)

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"podium/internal/job"
 	"podium/internal/sitetest"
 	"podium/internal/testenv"
 )
@@ -89,15 +90,24 @@ func TestEditingTestsAndSubtasksMakesRevisions(t *testing.T) {
 
 		admin.Put(p+"/checker", M{"convention": "testlib", "name": "check.cpp", "source": "#include \"testlib.h\"\n"})
 		admin.Get(p+"/judging").Expect("lacks_testlib", true, "checker_trial.finding", "waiting")
+		for range 2 {
+			s.Worker().Post("/queue/finish", job.Outcome{Ticket: s.Lease().Ticket, Failure: "no testlib.h"})
+		}
+		admin.Get(p+"/judging").Expect("checker_trial.finding", "broken")
 		admin.Try("PUT", "/testlib", rawFile("<!DOCTYPE html> registerTestlibCmd")).Refused(422, "not_testlib")
 		admin.Put("/testlib", rawFile("void registerTestlibCmd();\n"))
-		admin.Get(p+"/judging").Expect("lacks_testlib", "")
+		admin.Get(p+"/judging").Expect("lacks_testlib", "", "checker_trial.finding", "waiting")
 		if files := s.Lease().Job.Revision.Checker.Program.Files; len(files) != 2 || files[1].Name != "testlib.h" {
 			t.Fatalf("the checker goes out with %v", files)
 		}
 		for _, page := range []string{"", "/text", "/text?text=fr", "/tests", "/programs", "/solutions", "/revisions", "/rejudges", "/edit"} {
 			admin.Page(p + page)
 		}
+		admin.Patch(p, M{"input_file": "in.txt"})
+		admin.Try("PATCH", p, M{"kind": "flag"}).Refused(422, "invalid_kind")
+		admin.Patch(p, M{"kind": "interactive"}).Expect("ready", false)
+		admin.Get(p).Expect("input_file", "")
+		admin.Page(p + "/programs")
 	})
 }
 
@@ -205,9 +215,14 @@ func TestAProblemIsWrittenInTheBrowserAndSolvedByAnother(t *testing.T) {
 	setter.Eval(`((list) => (list.value = '"large"', list.dispatchEvent(new Event('change', {bubbles: true}))))(document.querySelector('.test-tools select'))`)
 	setter.Wait("!document.querySelector('#readiness .notice')")
 
+	setter.Click("[name=names][value=small-1]", "")
+	setter.ClickAndLoad("button", "Make samples")
+	setter.Wait("document.querySelectorAll('.list .pill').length === 2")
+
 	setter.ClickAndLoad(".tabs a", "Checker")
-	setter.Fill("convention", "testlib", "name", "check.py")
-	setter.Write(splitChecker)
+	setter.Fill("convention", "testlib")
+	setter.Choose("#checker [type=file]", saved("check.py", splitChecker)...)
+	setter.Wait("document.querySelector('#checker [name=name]').value === 'check.py'")
 	setter.ClickAndLoad("#checker button", "Save")
 	setter.See("#checker-trial", "rejects wrong ones")
 

@@ -34,6 +34,9 @@ func (s *Service) SetTestlib(ctx context.Context, upload io.Reader) (spec.Blob, 
 	if !bytes.Contains(content, []byte("registerTestlibCmd")) || bytes.Contains(bytes.ToLower(content), []byte("<!doctype html")) {
 		return spec.Blob{}, fault.Invalid("not_testlib", "This is not testlib.h. Get the raw file from github.com/MikeMirzayanov/testlib.")
 	}
+	if bytes.Contains(content, []byte("modified to run in domjudge")) {
+		return spec.Blob{}, fault.Invalid("not_testlib", "This testlib.h was changed for DOMjudge, and takes other arguments. Get the original from github.com/MikeMirzayanov/testlib.")
+	}
 	header, err := s.blobs.Put(bytes.NewReader(content))
 	if err != nil {
 		return header, err

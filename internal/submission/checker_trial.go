@@ -74,6 +74,24 @@ func (s *Service) TryChecker(ctx context.Context, by *account.User, target *prob
 	})
 }
 
+// RetryBrokenCheckers tries again each checker that failed in its trial, as one does for as long as
+// the site has no testlib.h.
+func (s *Service) RetryBrokenCheckers(ctx context.Context, by *account.User) error {
+	var ids []int64
+	err := s.DB.Select(ctx, &ids, "SELECT problem_id FROM submissions WHERE purpose = ? AND verdict = ? AND text = ?",
+		string(ForReference), int64(spec.SystemError), rightOutputs)
+	for _, id := range ids {
+		target, err := s.Problems.ByID(ctx, id)
+		if err == nil {
+			err = s.TryChecker(ctx, by, target)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return err
+}
+
 func (s *Service) checkerJob(revision spec.Revision, wrong bool) (job.Job, error) {
 	if revision.Tests = triable(&revision); len(revision.Tests) == 0 {
 		return job.Job{}, fault.Invalid("nothing_to_judge", "The problem has no tests, so nothing can be judged.")

@@ -200,3 +200,5 @@
 "Discarded": "已放弃"
 "Not applied yet": "尚未应用"
 "Choose or drop these files, or one zip of them. A test without its file fails.": "请选择或拖入以下文件，或它们的一个 zip。缺少文件的测试点不通过。"
+"Try the saved checker": "试运行已保存的检查器"
+"This testlib.h was changed for DOMjudge, and takes other arguments. Get the original from github.com/MikeMirzayanov/testlib.": "这份 testlib.h 为 DOMjudge 作了修改，参数不同。请从 github.com/MikeMirzayanov/testlib 获取原版。"
