@@ -116,6 +116,10 @@ func (c *testCache) fetch(ctx context.Context, hash string) error {
 		return err
 	}
 	defer content.Close()
+	// The site's own store brings a file in from its bucket when that is opened.
+	if c.blobs.Has(hash) {
+		return nil
+	}
 	stored, err := c.blobs.Put(content)
 	if err == nil && stored.Hash != hash {
 		c.count([]spec.Blob{stored}, 0)

@@ -21,7 +21,9 @@ export default function testUpload(form) {
         bar.value = fraction;
       },
     });
-    const note = ignored ? ` ${t("Left out, as they are no tests: %s", ignored.slice(0, 10).join(", "))}` : "";
+    const note = ignored
+      ? ` ${t("Left out, as they are no tests: %s", ignored.slice(0, 10).join(", "))}`
+      : "";
     carryToast(t("Tests added: %d. Replaced: %d.", added, replaced) + note);
     location.reload();
   };
