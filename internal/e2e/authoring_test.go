@@ -242,7 +242,7 @@ func TestAProblemIsWrittenInTheBrowserAndSolvedByAnother(t *testing.T) {
 	player.Write(splitPartial)
 	player.Click("button", "Submit")
 	player.See("#latest-submissions td.number:not(.muted)", "30")
-	player.Write(splitRight)
+	player.Choose(".editor [type=file]", saved("right.py", splitRight)...)
 	player.Click("button", "Submit")
 	player.See("#latest-submissions", "Accepted")
 	s.Admin.Get("/contests/c/board").Expect("rows.0.score", 100)
