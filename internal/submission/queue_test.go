@@ -274,7 +274,7 @@ func derivedLimit(t *testing.T, s *sitetest.Site, contest string) {
 	}
 }
 
-func pinnedSolutions(t *testing.T, s *sitetest.Site, contest string) {
+func pinnedSolutions(_ *testing.T, s *sitetest.Site, contest string) {
 	chosen, other := newHand(s, "chosen"), newHand(s, "other")
 	slug := s.Import(sitetest.Files(withSolutions("problem_format_version: 2025-09\nname: Timed\nlimits: {time_limit: 1}\n")))
 	s.Admin.Post("/contests/"+contest+"/tasks", sitetest.M{"problem": slug, "label": "B"})
