@@ -20,6 +20,8 @@ const (
 	apiToken     credentialKind = "token"
 	setupLink    credentialKind = "setup"
 	passwordLink credentialKind = "password"
+	// The label of a signUpLink is the address that it was mailed to.
+	signUpLink credentialKind = "signup"
 )
 
 const (
@@ -57,6 +59,9 @@ func HashSecret(secret string) string {
 
 // issue stores a credential and returns its secret. With no lifetime it lasts until revoked.
 func (s *Service) issue(ctx context.Context, user *User, kind credentialKind, label string, lifetime time.Duration) (string, error) {
+	if err := user.refuseIfSuspended(); err != nil {
+		return "", err
+	}
 	secret, hash := NewSecret(string(kind))
 	var expires db.Time
 	if lifetime > 0 {
@@ -111,7 +116,12 @@ func (s *Service) Authenticate(ctx context.Context, secret string) (*User, error
 	if credential.Kind != session && credential.Kind != apiToken {
 		return nil, errBadCredential
 	}
-	return s.ByID(ctx, int64(credential.UserID))
+	// Suspending revokes every credential, but one may have been issued at the same moment.
+	user, err := s.ByID(ctx, int64(credential.UserID))
+	if err == nil && user.Suspended {
+		return nil, errBadCredential
+	}
+	return user, err
 }
 
 // StartSession signs in a user who has proved who they are, and returns the cookie's value.

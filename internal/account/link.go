@@ -28,7 +28,7 @@ func (s *Service) SetupLink(ctx context.Context) (path string, err error) {
 }
 
 func (s *Service) isSetUp(ctx context.Context) (bool, error) {
-	return s.db.Find(ctx, new(int64), "SELECT id FROM users WHERE role = ? AND password_hash <> '' LIMIT 1", string(Admin))
+	return s.db.Find(ctx, new(int64), "SELECT id FROM users WHERE role = ? AND NOT is_suspended AND password_hash <> '' LIMIT 1", string(Admin))
 }
 
 // SetUp uses the setup link. If the name is that of the administrator whom FirstAdmin made, that
@@ -93,7 +93,7 @@ func (s *Service) useLink(ctx context.Context, code string, kind credentialKind,
 func (s *Service) FirstAdmin(ctx context.Context) (*User, error) {
 	for attempt := 1; ; attempt++ {
 		user := new(User)
-		if found, err := s.db.Find(ctx, user, selectUsers+"WHERE role = ? ORDER BY id LIMIT 1", string(Admin)); found || err != nil {
+		if found, err := s.db.Find(ctx, user, selectUsers+"WHERE role = ? AND NOT is_suspended ORDER BY id LIMIT 1", string(Admin)); found || err != nil {
 			return user, err
 		}
 		// A visitor may have signed up under the obvious name.

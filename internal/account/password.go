@@ -89,7 +89,7 @@ func matches(ctx context.Context, hash, password string) (bool, error) {
 
 // ChangePassword sets a user's own password, given the present one, and ends all their sessions.
 func (s *Service) ChangePassword(ctx context.Context, user *User, present, next, address string) error {
-	if _, err := s.CheckPassword(ctx, user.Name, present, address); fault.Is(err, fault.KindSignedOut) {
+	if _, err := s.checkPassword(ctx, user.Name, present, address, nil); fault.Is(err, fault.KindSignedOut) {
 		return fault.Invalid("wrong_password", "The present password is wrong.")
 	} else if err != nil {
 		return err

@@ -30,11 +30,12 @@ func (s *Service) CheckRepeatedPassword(ctx context.Context, userName, password,
 		return nil, err
 	}
 	refund()
-	if user, err := s.ByName(ctx, userName); err == nil && wasRight(user, password).Load() {
+	if user, err := s.ByName(ctx, userName); err == nil && !user.Suspended && wasRight(user, password).Load() {
 		return user, nil
 	}
 	user, err := s.CheckPassword(ctx, userName, password, address)
-	if err == nil {
+	// A directory does not say when a password changes, so it is asked each time.
+	if err == nil && user.PasswordHash != "" {
 		wasRight(user, password).Store(true)
 	}
 	return user, err

@@ -1,6 +1,7 @@
 package account
 
 import (
+	"cmp"
 	"context"
 	"time"
 
@@ -14,6 +15,8 @@ import (
 // stranger's guesses from one address cannot lock its owner out at another.
 type throttle struct {
 	nameAtAddress, name, address, signUps *limit.Limiter
+	// mails counts by recipient, so that nobody's inbox can be flooded.
+	mails *limit.Limiter
 }
 
 func newThrottle() throttle {
@@ -22,6 +25,7 @@ func newThrottle() throttle {
 		name:          limit.New(100, 5*time.Second),
 		address:       limit.New(5000, 100*time.Millisecond),
 		signUps:       limit.New(2000, time.Second),
+		mails:         limit.New(3, 10*time.Minute),
 	}
 }
 
@@ -47,8 +51,13 @@ func (t throttle) take(userName, address string) (refund func(), err error) {
 	return refund, nil
 }
 
-// CheckPassword returns the user whose name and password these are. Failures are throttled.
+// CheckPassword returns the user whose name and password these are, here or else in the site's
+// directory. Failures are throttled.
 func (s *Service) CheckPassword(ctx context.Context, userName, password, address string) (*User, error) {
+	return s.checkPassword(ctx, userName, password, address, s.Directory)
+}
+
+func (s *Service) checkPassword(ctx context.Context, userName, password, address string, directory Directory) (*User, error) {
 	refund, err := s.throttle.take(userName, address)
 	if err != nil {
 		return nil, err
@@ -61,21 +70,19 @@ func (s *Service) CheckPassword(ctx context.Context, userName, password, address
 	if err == nil {
 		right, err = matches(ctx, user.PasswordHash, password)
 	}
-	if err == nil && !right {
-		return nil, fault.SignedOut("wrong_password", "The user name or the password is wrong.")
+	if err != nil || right {
+		refund()
+		return user, cmp.Or(err, user.refuseIfSuspended())
 	}
-	refund()
-	return user, err
-}
-
-// SignUp creates a member's account for a visitor.
-func (s *Service) SignUp(ctx context.Context, userName, email, password, address string) (*User, error) {
-	if wait := s.throttle.signUps.Take(address); wait > 0 {
-		return nil, fault.TooFast(wait, "too_many_sign_ups", "Too many accounts were made from this address. Try again in %d s.", fault.Seconds(wait))
+	// A failure of the directory counts too, or passwords here could be guessed at while it is away.
+	if directory != nil {
+		identity, err := directory(ctx, userName, password)
+		if err != nil {
+			return nil, err
+		} else if identity != nil {
+			refund()
+			return s.Recognize(ctx, *identity)
+		}
 	}
-	hash, err := HashPassword(ctx, password)
-	if err != nil {
-		return nil, err
-	}
-	return s.Create(ctx, NewUser{Name: userName, Email: email, PasswordHash: hash, Origin: signUp})
+	return nil, fault.SignedOut("wrong_password", "The user name or the password is wrong.")
 }

@@ -5,7 +5,7 @@ package account
 import (
 	"cmp"
 	"context"
-	"net/mail"
+	netmail "net/mail"
 	"strconv"
 	"strings"
 
@@ -14,7 +14,9 @@ import (
 	"podium/internal/db"
 	"podium/internal/fault"
 	"podium/internal/locale"
+	"podium/internal/mail"
 	"podium/internal/name"
+	"podium/internal/setting"
 )
 
 // Role says what a user may do on the whole site.
@@ -66,12 +68,23 @@ func (u *User) Ref() db.Ref {
 // Shown returns the name that others see.
 func (u *User) Shown() string { return cmp.Or(u.DisplayName, u.Name) }
 
+func (u *User) refuseIfSuspended() error {
+	if u != nil && u.Suspended {
+		return fault.Forbidden("suspended", "The account %s is suspended. Ask an administrator.", u.Name)
+	}
+	return nil
+}
+
 // Service holds the accounts of a site.
 type Service struct {
 	db          *db.DB
 	users       *cache.Cache[*User]
 	credentials *cache.Cache[Credential]
 	throttle    throttle
+	policy      *setting.Store[Policy]
+	// Mailer and Directory are set before the site serves, or stay nil.
+	Mailer    *mail.Mailer
+	Directory Directory
 }
 
 // New returns the accounts in a database.
@@ -81,6 +94,7 @@ func New(database *db.DB, messages *bus.Bus) *Service {
 		users:       cache.New[*User](messages, "users", 50_000),
 		credentials: cache.New[Credential](messages, "credentials", 100_000),
 		throttle:    newThrottle(),
+		policy:      setting.New[Policy](database, messages, "sign-up"),
 	}
 }
 
@@ -133,8 +147,12 @@ func (u *User) check() error {
 	if u.Email == "" {
 		return nil
 	}
-	if parsed, err := mail.ParseAddress(u.Email); err != nil || parsed.Address != u.Email || len(u.Email) > 191 {
-		return fault.Invalid("invalid_email", "%q is not an email address.", u.Email)
+	return checkEmail(u.Email)
+}
+
+func checkEmail(email string) error {
+	if parsed, err := netmail.ParseAddress(email); err != nil || parsed.Address != email || len(email) > 191 {
+		return fault.Invalid("invalid_email", "%q is not an email address.", email)
 	}
 	return nil
 }
@@ -160,15 +178,16 @@ func (s *Service) ByName(ctx context.Context, userName string) (*User, error) {
 	return user, nil
 }
 
-// List returns users in the order of their creation, those whose name contains search if it is set.
+// List returns users in the order of their creation, those whose name or address contains search if it is set.
 func (s *Service) List(ctx context.Context, search string, page db.Page) (users []*User, next int64, err error) {
-	err = s.db.Select(ctx, &users, selectUsers+`WHERE id > ? AND (name_key LIKE ? ESCAPE '!' OR LOWER(display_name) LIKE ? ESCAPE '!')
-		ORDER BY id LIMIT ?`, page.After, db.Contains(name.Key(search)), db.Contains(name.Key(search)), page.Fetch())
+	part := db.Contains(name.Key(search))
+	err = s.db.Select(ctx, &users, selectUsers+`WHERE id > ? AND (name_key LIKE ? ESCAPE '!' OR LOWER(display_name) LIKE ? ESCAPE '!'
+		OR LOWER(email) LIKE ? ESCAPE '!') ORDER BY id LIMIT ?`, page.After, part, part, part, page.Fetch())
 	users, next = db.Cut(page, users, func(u *User) int64 { return u.ID })
 	return users, next, err
 }
 
-// Update stores what edit does to a user's display name, email, avatar or role. A name or avatar
+// Update stores what edit does to a user's display name, email, avatar, role or suspension. A name or avatar
 // that stands on boards is changed through contest.Service.UpdateUser instead.
 func (s *Service) Update(ctx context.Context, id int64, edit func(*User) error) (*User, error) {
 	user := new(User)
@@ -176,25 +195,31 @@ func (s *Service) Update(ctx context.Context, id int64, edit func(*User) error) 
 		if err := s.db.Get(ctx, user, selectUsers+"WHERE id = ?"+s.db.ForUpdate(), id); err != nil {
 			return err
 		}
-		wasAdmin := user.IsAdmin()
+		before := *user
 		if err := edit(user); err != nil {
 			return err
 		}
 		if err := user.check(); err != nil {
 			return err
 		}
-		if wasAdmin && !user.IsAdmin() {
+		if before.IsAdmin() && !before.Suspended && (!user.IsAdmin() || user.Suspended) {
 			var admins []int64
-			if err := s.db.Select(ctx, &admins, "SELECT id FROM users WHERE role = ?"+s.db.ForUpdate(), string(Admin)); err != nil {
+			if err := s.db.Select(ctx, &admins, "SELECT id FROM users WHERE role = ? AND NOT is_suspended"+s.db.ForUpdate(), string(Admin)); err != nil {
 				return err
 			}
 			if len(admins) < 2 {
 				return fault.Conflict("last_admin", "%s is the only administrator. Appoint another first.", user.Name)
 			}
 		}
+		// A link that was mailed to the old address must not outlive it.
+		if user.Suspended || user.Email != before.Email {
+			if _, err := s.revoke(ctx, "user_id = ? AND (? OR kind = ?)", id, user.Suspended, string(passwordLink)); err != nil {
+				return err
+			}
+		}
 		s.forget(ctx, id)
-		return s.db.Exec(ctx, "UPDATE users SET display_name = ?, email = ?, avatar = ?, role = ? WHERE id = ?",
-			user.DisplayName, user.Email, user.Avatar, string(user.Role), id)
+		return s.db.Exec(ctx, "UPDATE users SET display_name = ?, email = ?, avatar = ?, role = ?, is_suspended = ? WHERE id = ?",
+			user.DisplayName, user.Email, user.Avatar, string(user.Role), user.Suspended, id)
 	})
 }
 

@@ -13,6 +13,11 @@ func init() {
 		handleBody(a, "POST /contests/{contest}/entrants", route.Candidate, "Enter alone, found a team or join one", a.enter)
 		handleBody(a, "POST /contests/{contest}/registrations", route.Judge, "Enter a user or a team, on the jury's word", a.register)
 		handle(a, "GET /contests/{contest}/entrants", route.Observer, "List the entrants", a.listEntrants)
+		handle(a, "GET /contests/{contest}/shared-addresses", route.Observer, "List the addresses from which several entrants have signed in",
+			func(c *route.Call, _ *nothing) (sharedAddressList, error) {
+				shared, err := a.Contests.SharedAddresses(c, c.Seat)
+				return sharedAddressList{orEmpty(shared)}, err
+			})
 		handle(a, "GET "+entrant, route.Participant, "Read one's own entrant, or as jury any", a.readEntrant)
 		handleBody(a, "PATCH "+entrant, route.Judge, "Change, ban or mark an entrant", a.updateEntrant)
 		handle(a, "DELETE "+entrant, route.Judge, "Remove an entrant that has not submitted", func(c *route.Call, _ *nothing) (nothing, error) {
@@ -88,6 +93,10 @@ func (a *api) register(c *route.Call, body registerBody) (_ entrantReply, err er
 		return entrantReply{}, err
 	}
 	return a.entrantOf(c, entrants[0], nil)
+}
+
+type sharedAddressList struct {
+	Addresses []contest.SharedAddress `json:"addresses"`
 }
 
 type entrantList struct {

@@ -34,26 +34,30 @@ type UserFields struct {
 	DisplayName string       `json:"display_name,omitempty"`
 	Email       string       `json:"email,omitempty"`
 	Role        account.Role `json:"role,omitempty" doc:"member, staff or admin. Only an administrator changes it."`
+	Suspended   bool         `json:"suspended,omitempty" doc:"Ends the user's sessions, tokens and sockets, and refuses new ones. Only an administrator changes it."`
 }
 
 type userReply struct {
 	Name string `json:"name"`
 	UserFields
-	Avatar string `json:"avatar,omitempty"`
+	Avatar string         `json:"avatar,omitempty"`
+	Origin account.Origin `json:"origin,omitempty" doc:"What made the account, such as sign-up, admin, ldap, oidc or contest:7."`
 }
 
 func userOf(user *account.User) userReply {
-	return userReply{user.Name, UserFields{user.DisplayName, user.Email, user.Role}, contest.AvatarPath(user.Avatar)}
+	return userReply{user.Name, UserFields{user.DisplayName, user.Email, user.Role, user.Suspended}, contest.AvatarPath(user.Avatar), user.Origin}
 }
 
 type createUserBody struct {
-	Name     string `json:"name"`
-	Password string `json:"password,omitempty" doc:"Without one, the user can only use tokens and one-time links."`
-	UserFields
+	Name        string       `json:"name"`
+	Password    string       `json:"password,omitempty" doc:"Without one, the user can only use tokens and one-time links."`
+	DisplayName string       `json:"display_name,omitempty"`
+	Email       string       `json:"email,omitempty"`
+	Role        account.Role `json:"role,omitempty" doc:"member, staff or admin."`
 }
 
 func (a *api) createUser(c *route.Call, body createUserBody) (created userReply, err error) {
-	wanted := account.NewUser{Name: body.Name, DisplayName: body.DisplayName, Email: body.Email, Role: body.Role}
+	wanted := account.NewUser{Name: body.Name, DisplayName: body.DisplayName, Email: body.Email, Role: body.Role, Origin: account.ByAdmin, By: c.User}
 	if body.Password != "" {
 		if wanted.PasswordHash, err = account.HashPassword(c, body.Password); err != nil {
 			return created, err
@@ -92,21 +96,37 @@ func (a *api) updateUser(c *route.Call, body patch[UserFields]) (updated userRep
 			if err := merge(body, &fields, UserFields{Role: account.Member}); err != nil {
 				return err
 			}
-			if err := c.Check(route.Admin); fields.Role != user.Role && err != nil {
+			if err := c.Check(route.Admin); (fields.Role != user.Role || fields.Suspended != user.Suspended) && err != nil {
 				return err
 			}
-			user.DisplayName, user.Email, user.Role = fields.DisplayName, fields.Email, fields.Role
+			user.DisplayName, user.Email, user.Role, user.Suspended = fields.DisplayName, fields.Email, fields.Role, fields.Suspended
 			return nil
 		})
 		if err != nil {
 			return err
 		}
-		if updated = userOf(user); user.Role == c.Subject.Role {
-			return nil
+		updated = userOf(user)
+		for _, action := range userChanges(c.Subject, user) {
+			db.AfterCommit(ctx, a.Boards.Recheck)
+			if err := a.Audit.Record(ctx, 0, c.User, action); err != nil {
+				return err
+			}
 		}
-		return a.Audit.Record(ctx, 0, c.User, audit.Action{Code: "role_changed", Description: locale.Say("Gave %s the role %s.", user.Name, user.Role)})
+		return nil
 	})
 	return updated, err
+}
+
+func userChanges(before, user *account.User) (actions []audit.Action) {
+	if user.Role != before.Role {
+		actions = append(actions, audit.Action{Code: "role_changed", Description: locale.Say("Gave %s the role %s.", user.Name, user.Role)})
+	}
+	if user.Suspended && !before.Suspended {
+		actions = append(actions, audit.Action{Code: "user_suspended", Description: locale.Say("Suspended %s.", user.Name)})
+	} else if before.Suspended && !user.Suspended {
+		actions = append(actions, audit.Action{Code: "user_restored", Description: locale.Say("Lifted the suspension of %s.", user.Name)})
+	}
+	return actions
 }
 
 type linkReply struct {

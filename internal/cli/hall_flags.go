@@ -1,14 +1,10 @@
 package cli
 
-import (
-	"podium/internal/printing"
-	"podium/internal/site"
-)
+import "podium/internal/site"
 
-type hallFlags struct {
-	PrintCommand printing.Command `help:"The program that prints its standard input, such as \"lp -d hall\". No shell reads it." placeholder:"COMMAND"`
-}
+type hallFlags struct{ site.HallConfig }
 
-func (f hallFlags) apply(config *site.Config) {
-	config.HallConfig = site.HallConfig{PrintCommand: f.PrintCommand}
-}
+// Validate is called by the parser.
+func (f hallFlags) Validate() error { return f.Check() }
+
+func (f hallFlags) apply(config *site.Config) { config.HallConfig = f.HallConfig }

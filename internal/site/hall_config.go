@@ -1,8 +1,34 @@
 package site
 
-import "podium/internal/printing"
+import (
+	"cmp"
+	"net/url"
+	"strings"
 
-// HallConfig holds what an operator sets for printing, mail and sign-in.
+	"podium/internal/fault"
+	"podium/internal/identity"
+	"podium/internal/mail"
+	"podium/internal/printing"
+)
+
+// HallConfig holds what an operator sets for printing, mail and sign-in. Its tags make the flags.
 type HallConfig struct {
-	PrintCommand printing.Command
+	PrintCommand printing.Command `help:"The program that prints its standard input, such as \"lp -d hall\". No shell reads it." placeholder:"COMMAND"`
+	// PublicURL is never taken from a request, whose Host a stranger could choose.
+	PublicURL string              `help:"Where users reach the site, such as https://podium.example.edu. Mail and OpenID Connect need it." placeholder:"URL"`
+	Mail      mail.Config         `embed:"" group:"Mail"`
+	OIDC      identity.OIDCConfig `embed:"" prefix:"oidc-" group:"OpenID Connect"`
+	LDAP      identity.LDAP       `embed:"" prefix:"ldap-" group:"LDAP"`
+}
+
+// Check refuses settings that cannot work. It asks no server, so a site starts while one is away.
+func (c HallConfig) Check() error {
+	if c.PublicURL != "" || c.Mail.Server != "" || c.OIDC.Issuer != "" {
+		parsed, err := url.Parse(c.PublicURL)
+		if err != nil || (parsed.Scheme != "http" && parsed.Scheme != "https") || parsed.Host == "" ||
+			strings.TrimSuffix(c.PublicURL, "/") != parsed.Scheme+"://"+parsed.Host {
+			return fault.Invalid("invalid_public_url", "Mail and OpenID Connect need --public-url, written like https://podium.example.edu.")
+		}
+	}
+	return cmp.Or(c.Mail.Check(), c.OIDC.Check(), c.LDAP.CheckSettings())
 }

@@ -1,11 +1,17 @@
 package web
 
-import "podium/internal/route"
+import (
+	"podium/internal/identity"
+	"podium/internal/route"
+)
 
 func init() {
 	subject(func(p *pages) {
-		p.page("/sign-in", route.Anyone, "sign-in", nil)
-		p.page("/sign-up", route.Anyone, "sign-up", nil)
+		p.page("/sign-in", route.Anyone, "sign-in", p.loadWaysIn)
+		p.page("/sign-up", route.Anyone, "sign-up", p.loadWaysIn)
+		p.page("/sign-up/confirmed", route.Anyone, "sign-up", func(*route.Call) (values, error) { return values{"Confirmed": true}, nil })
+		p.page(identity.CallbackPath, route.Anyone, "sign-in-return", nil)
+		p.page("/password/forgotten", route.Anyone, "password-forgotten", p.loadWaysIn)
 		p.page("/setup", route.Anyone, "setup", nil)
 		p.page("/password", route.Anyone, "password", nil)
 		p.page("/settings", route.SignedIn, "settings", func(c *route.Call) (values, error) {
@@ -13,4 +19,13 @@ func init() {
 			return values{"Tokens": tokens}, err
 		})
 	})
+}
+
+func (p *pages) loadWaysIn(c *route.Call) (values, error) {
+	policy, err := p.Accounts.Policy(c)
+	data := values{"Policy": policy, "HasMail": p.Accounts.Mailer != nil, "HasDirectory": p.Accounts.Directory != nil}
+	if p.OpenID != nil {
+		data["Provider"] = p.OpenID.Label()
+	}
+	return data, err
 }

@@ -1,6 +1,7 @@
 package web
 
 import (
+	"podium/internal/brand"
 	"podium/internal/locale"
 	"podium/internal/route"
 )
@@ -10,6 +11,7 @@ func init() {
 		users := p.page("/admin", route.Admin, "admin-users", p.loadUsers)
 		users.in(siteMenu, 90, locale.Say("Admin"))
 		users.in(adminMenu, 10, locale.Say("Users"))
+		p.page("/admin/site", route.Admin, "admin-site", p.loadWaysIn).in(adminMenu, 15, locale.Say("Site"))
 		p.page("/admin/audit", route.Admin, "audit", func(c *route.Call) (values, error) { return p.loadAudit(c, 0) }).
 			in(adminMenu, 90, locale.Say("Audit log"))
 	})
@@ -31,4 +33,10 @@ func (p *pages) loadAudit(c *route.Call, contestID int64) (values, error) {
 	}
 	entries, next, err := p.Audit.List(c, contestID, page)
 	return values{"Entries": entries, "Next": next}, err
+}
+
+// Brand returns the site's name, logo and front page. If the database is away a page does without.
+func (v *view) Brand() brand.Brand {
+	chosen, _ := v.pages.Brand.Get(v)
+	return chosen
 }

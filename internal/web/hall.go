@@ -21,6 +21,10 @@ func init() {
 				return c.Seat.Entrant != nil && rules.Mode != printing.Off
 			})
 		p.page(jury+"/entrants/import", route.Judge, "jury-import", nil)
+		p.page(jury+"/entrants/addresses", route.Observer, "jury-addresses", func(c *route.Call) (values, error) {
+			shared, err := p.Contests.SharedAddresses(c, c.Seat)
+			return values{"Addresses": shared}, err
+		})
 		p.panel("entrant", 40, route.Judge, "entrant-account", func(c *route.Call) (values, error) {
 			entrant, err := p.Contests.Entrant(c, c.Seat.ID, c.ID("id"))
 			return values{"Entrant": entrant}, err
