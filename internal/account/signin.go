@@ -5,6 +5,7 @@ import (
 	"context"
 	"time"
 
+	"podium/internal/bus"
 	"podium/internal/fault"
 	"podium/internal/limit"
 	"podium/internal/name"
@@ -19,13 +20,13 @@ type throttle struct {
 	mails *limit.Limiter
 }
 
-func newThrottle() throttle {
+func newThrottle(messages *bus.Bus) throttle {
 	return throttle{
-		nameAtAddress: limit.New(10, 20*time.Second),
-		name:          limit.New(100, 5*time.Second),
-		address:       limit.New(5000, 100*time.Millisecond),
-		signUps:       limit.New(2000, time.Second),
-		mails:         limit.New(3, 10*time.Minute),
+		nameAtAddress: limit.New(10, 20*time.Second).Across(messages, "accounts-nameAtAddress"),
+		name:          limit.New(100, 5*time.Second).Across(messages, "accounts-name"),
+		address:       limit.New(5000, 100*time.Millisecond).Across(messages, "accounts-address"),
+		signUps:       limit.New(2000, time.Second).Across(messages, "accounts-signUps"),
+		mails:         limit.New(3, 10*time.Minute).Across(messages, "accounts-mails"),
 	}
 }
 

@@ -93,7 +93,7 @@ func New(database *db.DB, messages *bus.Bus) *Service {
 		db:          database,
 		users:       cache.New[*User](messages, "users", 50_000),
 		credentials: cache.New[Credential](messages, "credentials", 100_000),
-		throttle:    newThrottle(),
+		throttle:    newThrottle(messages),
 		policy:      setting.New[Policy](database, messages, "sign-up"),
 	}
 }

@@ -70,7 +70,7 @@ type Service struct {
 
 // New returns the clarifications of a site.
 func New(parts submission.Parts) *Service {
-	return &Service{Parts: parts, questions: limit.New(20, 15*time.Second)}
+	return &Service{Parts: parts, questions: limit.New(20, 15*time.Second).Across(parts.Bus, "questions")}
 }
 
 // Unanswered counts a contest's questions that wait for the jury.

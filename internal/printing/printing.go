@@ -84,7 +84,7 @@ type Service struct {
 
 // New returns the printouts of a site. Without a command nobody can print.
 func New(parts submission.Parts, command Command) *Service {
-	return &Service{parts, command, setting.New[Rules](parts.DB, parts.Bus, "printing"), limit.New(10, 30*time.Second)}
+	return &Service{parts, command, setting.New[Rules](parts.DB, parts.Bus, "printing"), limit.New(10, 30*time.Second).Across(parts.Bus, "printouts")}
 }
 
 // HasPrinter reports whether the operator has named a command.

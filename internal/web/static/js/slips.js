@@ -33,25 +33,42 @@ function summary({ slips, added, changed, existing = [], skipped = [] }) {
   /** @param {string[]} names */
   const some = (names) => names.slice(0, 50).join(", ") + (names.length > 50 ? ", …" : "");
   const lines = [
-    added !== undefined && t("New entrants: %d. Changed: %d. New accounts: %d.", added, changed ?? 0, slips.length),
-    existing.length > 0 && t("These accounts were there before, and keep their passwords: %s", some(existing)),
-    skipped.length > 0 && t("These accounts have no place in a contest, and were left out: %s", some(skipped)),
+    added !== undefined &&
+      t("New entrants: %d. Changed: %d. New accounts: %d.", added, changed ?? 0, slips.length),
+    existing.length > 0 &&
+      t("These accounts were there before, and keep their passwords: %s", some(existing)),
+    skipped.length > 0 &&
+      t("These accounts have no place in a contest, and were left out: %s", some(skipped)),
     slips.length > 0 && t("Print or save the slips now. The passwords cannot be shown again."),
   ].flatMap((line) => (line ? make("p", {}, line) : []));
   const entrants = `${document.body.dataset.contest}/jury/entrants`;
-  const actions = make("div", { class: "row" }, make("a", { class: "button", href: entrants }, t("Entrants")));
+  const actions = make(
+    "div",
+    { class: "row" },
+    make("a", { class: "button", href: entrants }, t("Entrants")),
+  );
   if (slips.length > 0) {
     const printer = make("button", { class: "primary" }, t("Print the slips"));
     printer.addEventListener("click", () => print());
     const href = URL.createObjectURL(new Blob([table(slips)], { type: "text/csv" }));
-    actions.prepend(printer, make("a", { class: "button", href, download: "passwords.csv" }, t("Save as CSV")));
+    actions.prepend(
+      printer,
+      make("a", { class: "button", href, download: "passwords.csv" }, t("Save as CSV")),
+    );
   }
   return make("div", { class: "card padded stack no-print", role: "status" }, ...lines, actions);
 }
 
 /** @param {Slip[]} slips */
 function table(slips) {
-  const rows = slips.map((s) => [s.username, s.password, s.display_name, s.entrant, s.organization, s.location]);
+  const rows = slips.map((s) => [
+    s.username,
+    s.password,
+    s.display_name,
+    s.entrant,
+    s.organization,
+    s.location,
+  ]);
   // The apostrophe keeps a spreadsheet from taking a name for a formula.
   const quoted = (cell = "") => `"${cell.replace(/^[=+\-@]/, "'$&").replaceAll('"', '""')}"`;
   const lines = rows.map((row) => `${row.map(quoted).join(",")}\r\n`);
