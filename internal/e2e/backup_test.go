@@ -74,7 +74,7 @@ func TestABackupUnderLoadMovesASiteThroughEveryDatabase(t *testing.T) {
 		if got := on(restored, ada).Get(fmt.Sprintf("/submissions/%d/files/a.cpp", id)).Body; string(got) != source {
 			t.Errorf("%s: the source is %q", kind, got)
 		}
-		on(restored, ada).Get("/contests/quiet/tasks/A").Expect("samples.0.input", "1 2\n")
+		on(restored, ada).Get("/contests/quiet/tasks/A").Expect("samples.0.input.text", "1 2\n")
 		// A backup that mixed two moments would have submissions without their entries.
 		if report := restored.Admin.Post("/contests/busy/rebuild", M{}).Expect("differences.#", 0); report.Int("submissions") < before {
 			t.Errorf("%s: %d submissions were acknowledged: %s", kind, before, report.Body)

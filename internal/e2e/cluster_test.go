@@ -138,7 +138,7 @@ func TestFilesInABucketReachANodeThatNeverHadThem(t *testing.T) {
 	mustRun(t, "backup", file, "--data", t.TempDir(), "--db", database, "--blobs", bucket)
 	mustRun(t, "restore", file, "--data", restored)
 	alone := sitetest.Start(t, func(config *site.Config) { config.DataDir = restored })
-	alone.Admin.Get("/contests/c/tasks/A").Expect("samples.0.input", "1 2\n")
+	alone.Admin.Get("/contests/c/tasks/A").Expect("samples.0.input.text", "1 2\n")
 
 	if _, log, status := sitetest.Run(t, "serve", "--data", t.TempDir(), "--listen", "127.0.0.1:0", "--blobs", strings.Replace(bucket, "@podium", "@absent", 1)); status != 1 ||
 		!strings.Contains(log, "There is no bucket absent") || strings.Contains(log, "secret") {

@@ -63,7 +63,7 @@ func TestAForwardedAddressIsBelievedOnlyFromTrustedProxies(t *testing.T) {
 		})
 		s.Contest("c", nil, "A")
 		id := s.Entrant("c", "ada").With("X-Forwarded-For", "203.0.113.9, 192.0.2.7:4711, 10.1.1.1").Submit("c", "A")
-		s.Admin.Get(fmt.Sprint("/submissions/", id)).Expect("address", want)
+		s.Admin.Get(fmt.Sprint("/submissions/", id)).Expect("jury.address", want)
 	}
 }
 

@@ -32,7 +32,7 @@ func TestANewcomerMovesUpTheDemoBoardInASecondWindow(t *testing.T) {
 	watcher.Go("/contests/demo/board")
 	watcher.See(".pill", "Live")
 	const row = "[...document.querySelectorAll('.board tbody tr')].find((row) => row.textContent.includes('zz-newcomer'))"
-	watcher.Wait(row + ".sectionRowIndex === 18")
+	watcher.Wait(row)
 	watcher.Eval("window.notReloaded = true")
 
 	player.ClickAndLoad("a", "Two Piles")
@@ -42,10 +42,11 @@ func TestANewcomerMovesUpTheDemoBoardInASecondWindow(t *testing.T) {
 	player.See("#latest-submissions", "Wrong answer")
 	watcher.Wait(row + ".querySelector('.failed')")
 
+	place := watcher.Eval(row + ".sectionRowIndex")
 	player.Write(sitetest.RightCpp)
 	player.Click("button", "Submit")
 	player.See("#latest-submissions", "Accepted")
-	watcher.Wait(fmt.Sprintf("window.notReloaded && %[1]s.sectionRowIndex < 18 && %[1]s.querySelector('.solved, .first')?.textContent.includes('2 tries')", row))
+	watcher.Wait(fmt.Sprintf("window.notReloaded && %[1]s.sectionRowIndex < %[2]s && %[1]s.querySelector('.solved, .first')?.textContent.includes('2 tries')", row, place))
 }
 
 func TestTheFirstStartsLinkCreatesTheAdministratorOnce(t *testing.T) {

@@ -170,5 +170,11 @@ func (w *Window) Write(source string) {
 		const field = 'libraries' in document.documentElement.dataset ? box?.lastElementChild.shadowRoot?.querySelector('.cm-content') : box?.firstElementChild;
 		return field && (field.focus(), true);
 	})(document.querySelector('.code-box'))`)
-	w.Eval(fmt.Sprintf("document.execCommand('selectAll'), document.execCommand('insertText', false, %q)", source))
+	// Typing over coloured text makes Chromium try an inline style, so the editor is pasted into.
+	w.Eval(fmt.Sprintf(`((text, field = document.activeElement.shadowRoot?.activeElement, clipboardData = new DataTransfer()) => {
+		if (!field) return document.execCommand('selectAll'), document.execCommand('insertText', false, text);
+		clipboardData.setData('text/plain', text);
+		field.dispatchEvent(new KeyboardEvent('keydown', {key: 'a', ctrlKey: true, bubbles: true}));
+		return field.dispatchEvent(new ClipboardEvent('paste', {clipboardData, bubbles: true}));
+	})(%q)`, source))
 }

@@ -4,6 +4,7 @@ import { BoardTable } from "./board-table.js";
 import { watchBoard } from "./board-watch.js";
 import { one } from "./dom.js";
 import { announce } from "./live.js";
+import { t } from "./text.js";
 
 /**
  * The element's data-source is the query string of its page. Each drawing fires the event "board"
@@ -19,6 +20,7 @@ export default function board(element) {
     if (total < 0) findOwnRow();
     else if (Math.ceil(total / 100) !== Math.ceil(page.total / 100)) announce("entrants");
     total = page.total;
+    one(element, "[data-total]").textContent = total === 1 ? t("%d entrant", 1) : t("%d entrants", total);
     element.dispatchEvent(new CustomEvent("board", { detail: page, bubbles: true }));
   });
   window.addEventListener("hashchange", findOwnRow);
