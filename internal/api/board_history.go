@@ -36,7 +36,7 @@ func init() {
 
 // handleView registers a route that reads one view of a board.
 func handleView[O any](a *api, pattern, summary string, read func(*route.Call, board.Query) (O, error), options ...option) {
-	handle(a, pattern, route.Reader, summary, func(c *route.Call, _ *nothing) (reply O, err error) {
+	handle(a, pattern, route.Spectator, summary, func(c *route.Call, _ *nothing) (reply O, err error) {
 		query, err := c.BoardQuery()
 		if err != nil {
 			return reply, err

@@ -29,19 +29,19 @@ func init() {
 		for _, slash := range []string{"", "/{$}"} {
 			getJSON(slash, route.Anyone, func(*route.Call) (any, error) { return clicsapi.Information(), nil })
 			getJSON("/contests"+slash, route.Anyone, func(c *route.Call) (any, error) { return a.Clics.ListContests(c, c.User) })
-			getJSON("/contests/{contest}"+slash, route.Reader, func(c *route.Call) (any, error) { return clicsapi.Contest(c.Seat.Contest), nil })
+			getJSON("/contests/{contest}"+slash, route.Spectator, func(c *route.Call) (any, error) { return clicsapi.Contest(c.Seat.Contest), nil })
 		}
 		const contest = "/contests/{contest}/"
-		getJSON(contest+"access", route.Reader, func(c *route.Call) (any, error) { return clicsapi.Access(c.Seat), nil })
+		getJSON(contest+"access", route.Spectator, func(c *route.Call) (any, error) { return clicsapi.Access(c.Seat), nil })
 		getJSON(contest+"account", route.Participant, func(c *route.Call) (any, error) { return a.Clics.Account(c, c.Seat) })
-		getJSON(contest+"state", route.Reader, func(c *route.Call) (any, error) { return a.Clics.State(c, c.Seat) })
-		getJSON(contest+"scoreboard", route.Reader, func(c *route.Call) (any, error) { return a.Clics.Scoreboard(c, c.Seat, c.Query("group_id")) })
+		getJSON(contest+"state", route.Spectator, func(c *route.Call) (any, error) { return a.Clics.State(c, c.Seat) })
+		getJSON(contest+"scoreboard", route.Spectator, func(c *route.Call) (any, error) { return a.Clics.Scoreboard(c, c.Seat, c.Query("group_id")) })
 		for _, kind := range clicsapi.Collections() {
-			getJSON(contest+kind, route.Reader, func(c *route.Call) (any, error) { return a.Clics.List(c, c.Seat, kind, c.Request.URL.Query()) })
-			getJSON(contest+kind+"/{id}", route.Reader, func(c *route.Call) (any, error) { return a.Clics.One(c, c.Seat, kind, c.Path("id")) })
+			getJSON(contest+kind, route.Spectator, func(c *route.Call) (any, error) { return a.Clics.List(c, c.Seat, kind, c.Request.URL.Query()) })
+			getJSON(contest+kind+"/{id}", route.Spectator, func(c *route.Call) (any, error) { return a.Clics.One(c, c.Seat, kind, c.Path("id")) })
 		}
 		get(contest+"submissions/{id}/files", route.Observer, a.serveClicsFiles)
-		get(contest+"event-feed", route.Reader, a.serveClicsFeed)
+		get(contest+"event-feed", route.Spectator, a.serveClicsFeed)
 	})
 }
 
@@ -89,7 +89,7 @@ func (a *api) serveClicsFeed(c *route.Call) error {
 	c.Writer.Header().Set("X-Accel-Buffering", "no")
 	err = feed.Send(c, eagerWriter{c.Writer})
 	if err == nil && c.Query("stream") != "false" && c.Request.Method != http.MethodHead {
-		err = feed.Follow(c, c.Unchanged(route.Reader))
+		err = feed.Follow(c, c.Unchanged(route.Spectator))
 	}
 	if err != nil {
 		if c.Err() == nil {

@@ -16,12 +16,12 @@ func init() {
 		handleBody(a, "POST /contests/{contest}/finalize", route.Judge, "Make the results final, and store their table", a.finalize)
 		handleBody(a, "POST /contests/{contest}/rebuild", route.Judge, "Score afresh from what is stored, and report and repair differences",
 			func(c *route.Call, _ nothing) (results.Report, error) { return a.Results.Rebuild(c, c.Seat) })
-		handle(a, "GET /contests/{contest}/results", route.Reader, "Read a final table",
+		handle(a, "GET /contests/{contest}/results", route.Spectator, "Read a final table",
 			func(c *route.Call, query *tableQuery) (*results.Table, error) {
 				return a.Results.Table(c, c.Seat, query.Table)
 			})
 		handle(a, "GET /contests/{contest}/results/history", route.Observer, "List the final tables, and what keeps the results from being final", a.resultHistory)
-		stream(a, "GET /contests/{contest}/results/export", route.Reader, "Download all rows of the board", "*/*", a.exportResults,
+		stream(a, "GET /contests/{contest}/results/export", route.Spectator, "Download all rows of the board", "*/*", a.exportResults,
 			parameter("query", "format", "csv, the default, xlsx or html."), parameter("query", "view", "public, the default, or jury."),
 			parameter("query", "group", "Only the entrants of this group."), parameter("query", "table", "The number of a stored final table."))
 		handle(a, "GET /contests/{contest}/ceremony", route.Observer, "Read the steps that lead from the frozen board to the true one",

@@ -131,7 +131,7 @@ func (b *Board) configure(settings event.Settings) {
 func (b *Board) currentStage() stage {
 	s := stage{hideFrom: b.clock.Freeze, sealed: b.traits.Sealed && b.now < b.clock.End}
 	switch {
-	case s.sealed:
+	case s.sealed, score.BoardIsPrivate(b.settings.Rules, &b.settings.Options):
 		s.hideFrom = math.MinInt64
 	case b.unfrozen:
 		s.hideFrom = score.Never

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"podium/internal/event"
 	"podium/internal/spec"
 )
 
@@ -92,7 +93,9 @@ func (b *Board) Unsettled() (count int) {
 			continue
 		}
 		if verdict := s.attempt().Verdict; verdict == spec.Unjudged || verdict == spec.SystemError {
-			count++
+			if b.settings.Rules != event.Homework || !s.superseded() {
+				count++
+			}
 		}
 	}
 	return count

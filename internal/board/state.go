@@ -87,7 +87,7 @@ func (s *submission) attempt() score.Attempt {
 		attempt.Subtasks, ruling = s.rare.subtasks, s.rare.ruling
 	}
 	if ruling.Verdict != spec.Unjudged {
-		attempt.Verdict = ruling.Verdict
+		attempt.Verdict, attempt.Ruled = ruling.Verdict, true
 	}
 	if s.flag || ruling.Verdict != spec.Unjudged {
 		attempt.Score, attempt.Subtasks = 0, nil

@@ -35,6 +35,7 @@ type twinTry struct {
 	verdict  spec.Verdict
 	score    spec.Score
 	subtasks []spec.Score
+	ruled    bool
 }
 
 func (t twinTry) pending() bool { return t.verdict == spec.Unjudged || t.verdict == spec.SystemError }
@@ -100,7 +101,7 @@ func (w *twin) reached(scheduled, t time.Time) bool {
 }
 
 func (w *twin) secret(t time.Time) bool {
-	if w.settings.Rules == event.OI && !w.reached(w.settings.EndsAt, w.now) {
+	if w.settings.Rules == event.OI && !w.reached(w.settings.EndsAt, w.now) || w.settings.Rules == event.Homework && !w.settings.OpenBoard {
 		return true
 	}
 	return w.settings.FreezesAt != nil && !w.unfrozen && w.reached(*w.settings.FreezesAt, t)
@@ -109,6 +110,7 @@ func (w *twin) secret(t time.Time) bool {
 func (w *twin) minute(entrant int64, t time.Time) (minute int, inTime bool) {
 	start := *cmp.Or(w.entrants[entrant].StartsAt, &w.settings.StartsAt)
 	end := *cmp.Or(w.entrants[entrant].EndsAt, &w.settings.EndsAt)
+	end = end.Add(time.Duration(w.entrants[entrant].ExtraMinutes) * time.Minute)
 	// The generator's schedules are in whole minutes.
 	for m := start; !m.Add(time.Minute).After(t); m = m.Add(time.Minute) {
 		if !slices.ContainsFunc(w.settings.Pauses, func(p event.Pause) bool {
@@ -164,7 +166,7 @@ func (w *twin) judge(try *twinTry, submission event.Entry) (counts bool) {
 	}
 	judgements = slices.DeleteFunc(judgements, func(j event.Judgement) bool { return j.Submission != try.id })
 	last := slices.MaxFunc(judgements, func(a, b event.Judgement) int { return cmp.Compare(a.Generation, b.Generation) })
-	try.verdict = cmp.Or(ruling.Verdict, last.Verdict)
+	try.verdict, try.ruled = cmp.Or(ruling.Verdict, last.Verdict), ruling.Verdict != spec.Unjudged
 	switch {
 	case ruling.Score != nil:
 		try.score = *ruling.Score
@@ -192,6 +194,37 @@ func (w *twin) ioiScore(tries []twinTry) (best spec.Score) {
 	return best
 }
 
+// afterLateness relies on the generator's steps of one hour.
+func (w *twin) afterLateness(entrant int64, t twinTry) spec.Score {
+	due, steps := w.settings.DueAt.Add(time.Duration(w.entrants[entrant].ExtraMinutes)*time.Minute), w.settings.LatePercent
+	if !w.reached(due, t.at) || len(steps) == 0 {
+		return t.score
+	}
+	dueMinute, _ := w.minute(entrant, due)
+	return spec.Score(math.Round(float64(t.score) * float64(100-steps[min((t.minute-dueMinute)/60, len(steps)-1)]) / 100))
+}
+
+// homework returns the try that counts, and the tries without the pending ones that no longer can.
+func (w *twin) homework(entrant int64, tries []twinTry) (counted twinTry, kept []twinTry) {
+	var judged []twinTry
+	var cut twinTry
+	for _, t := range tries {
+		if t.pending() || t.verdict == spec.CompileError && !t.ruled && len(judged) > 0 {
+			continue
+		}
+		if t.ruled || w.settings.LastCounts {
+			judged, cut = nil, t
+		}
+		judged = append(judged, t)
+	}
+	if len(judged) > 0 {
+		counted = slices.MaxFunc(judged, func(a, b twinTry) int {
+			return cmp.Or(cmp.Compare(w.afterLateness(entrant, a), w.afterLateness(entrant, b)), byReceipt(a, b))
+		})
+	}
+	return counted, slices.DeleteFunc(tries, func(t twinTry) bool { return t.pending() && byReceipt(t, cut) < 0 })
+}
+
 func (w *twin) cell(entrant, task int64) (c twinCell) {
 	tries, rules := w.tries(entrant, task), w.settings.Rules
 	if rules == event.IOI || rules == event.ICPC && !w.settings.CompileErrorCosts {
@@ -216,6 +249,9 @@ func (w *twin) cell(entrant, task int64) (c twinCell) {
 				break
 			}
 		}
+	case event.Homework:
+		c.deciding, tries = w.homework(entrant, tries)
+		c.raw, c.Solved = w.afterLateness(entrant, c.deciding), c.deciding.score >= w.full(task)
 	case event.OI:
 		for _, t := range tries {
 			if !t.pending() {
@@ -274,7 +310,7 @@ func (w *twin) column(id int64, rows map[int64]*twinRow) board.Task {
 			c.Blood = place
 		}
 		switch w.settings.Rules {
-		case event.IOI, event.OI:
+		case event.IOI, event.OI, event.Homework:
 			c.Score = spec.Score(math.Round(float64(c.raw) * float64(value) / float64(w.full(id))))
 		case event.CTF:
 			if c.Score = value; w.settings.KeepSolveValue {

@@ -59,7 +59,7 @@ func (s *Service) write(ctx context.Context, id int64, by *account.User, work fu
 // scoring settings, and takes the timed steps that are due.
 func (s *Service) change(ctx context.Context, id int64, by *account.User, work func(context.Context, *edit) error) (changed *Contest, err error) {
 	err = s.write(ctx, id, by, func(ctx context.Context, e *edit) error {
-		oldSlug, oldScoring := e.Slug, fields(e.Scoring())
+		oldSlug, oldScoring, wasExam := e.Slug, fields(e.Scoring()), e.Exam
 		if err := work(ctx, e); err != nil {
 			return err
 		}
@@ -68,6 +68,11 @@ func (s *Service) change(ctx context.Context, id int64, by *account.User, work f
 		}
 		if len(changedFields(oldScoring, fields(e.Scoring()))) > 0 {
 			e.append(event.SetSettings(e.now, e.Scoring()))
+		}
+		if e.Exam != wasExam {
+			if err := s.listExam(ctx, e.Contest); err != nil {
+				return err
+			}
 		}
 		next := e.takeSteps()
 		changed = e.Contest
@@ -106,6 +111,11 @@ func (s *Service) Create(ctx context.Context, by *account.User, settings Setting
 		created, err = s.change(ctx, id, by, func(ctx context.Context, e *edit) error {
 			e.append(event.SetSettings(e.now, e.Scoring()))
 			e.record("contest_created", "", locale.Say("Created the contest."))
+			if e.Exam {
+				if err := s.listExam(ctx, e.Contest); err != nil {
+					return err
+				}
+			}
 			if by == nil {
 				return nil
 			}

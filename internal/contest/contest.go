@@ -43,6 +43,8 @@ type State struct {
 	Reached     []string  `json:"reached,omitempty"`
 	UnfrozenAt  time.Time `json:"unfrozen_at,omitzero"`
 	FinalizedAt time.Time `json:"finalized_at,omitzero"`
+	// CourseID names the course whose homework this is, or is 0.
+	CourseID int64 `json:"course,omitempty"`
 }
 
 // Scoring returns all of the contest that affects its board.
@@ -57,7 +59,7 @@ func (c *Contest) Clock(entrant *Entrant) *score.Clock {
 	scoring := c.Scoring()
 	var own *event.Entrant
 	if entrant != nil {
-		own = &event.Entrant{StartsAt: entrant.StartsAt, EndsAt: entrant.EndsAt}
+		own = &event.Entrant{StartsAt: entrant.StartsAt, EndsAt: entrant.EndsAt, ExtraMinutes: entrant.ExtraMinutes}
 	}
 	return new(score.NewClock(&scoring, own))
 }
@@ -79,6 +81,8 @@ type Service struct {
 	// memberships holds an entrant's id, or 0, by contest and user.
 	memberships *cache.Cache[int64]
 	entrants    *cache.Cache[*Entrant]
+	// exams holds, by user, the ids of the exams that they have entered.
+	exams *cache.Cache[[]int64]
 
 	// entryGuesses counts each user's wrong entry and invitation codes.
 	entryGuesses *limit.Limiter
@@ -92,6 +96,7 @@ func New(database *db.DB, messages *bus.Bus, ledgers *ledger.Ledger, log *audit.
 		contests:    cache.New[*Contest](messages, "contests", 2000),
 		memberships: cache.New[int64](messages, "memberships", 100_000),
 		entrants:    cache.New[*Entrant](messages, "entrants", 50_000),
+		exams:       cache.New[[]int64](messages, "exams", 100_000),
 
 		entryGuesses: limit.New(30, 10*time.Second).Across(messages, "entry-codes"),
 	}

@@ -39,14 +39,15 @@ type Profile struct {
 type Placement struct {
 	Groups []string `json:"groups,omitempty" doc:"Each group has a board of its own."`
 	// ExternalID and Location are the id and the seat from another system's team file.
-	ExternalID string     `json:"external_id,omitempty"`
-	Location   string     `json:"location,omitempty" doc:"The seat, for balloons and printouts."`
-	Hidden     bool       `json:"hidden,omitempty" doc:"May submit, but has no row."`
-	Unofficial bool       `json:"unofficial,omitempty" doc:"Has a row, but no rank."`
-	StartsAt   *time.Time `json:"starts_at,omitempty" doc:"Takes the place of the contest's start."`
-	EndsAt     *time.Time `json:"ends_at,omitempty" doc:"Takes the place of the contest's end."`
-	Banned     bool       `json:"banned,omitempty"`
-	Cheated    bool       `json:"cheated,omitempty"`
+	ExternalID   string     `json:"external_id,omitempty"`
+	Location     string     `json:"location,omitempty" doc:"The seat, for balloons and printouts."`
+	Hidden       bool       `json:"hidden,omitempty" doc:"May submit, but has no row."`
+	Unofficial   bool       `json:"unofficial,omitempty" doc:"Has a row, but no rank."`
+	StartsAt     *time.Time `json:"starts_at,omitempty" doc:"Takes the place of the contest's start."`
+	EndsAt       *time.Time `json:"ends_at,omitempty" doc:"Takes the place of the contest's end."`
+	ExtraMinutes int        `json:"extra_minutes,omitempty" doc:"An extension: it moves the entrant's due time and end."`
+	Banned       bool       `json:"banned,omitempty"`
+	Cheated      bool       `json:"cheated,omitempty"`
 }
 
 // EntrantDetails is the stored document of an entrant.
@@ -86,6 +87,7 @@ func (e *Entrant) Entry() event.Entrant {
 	return event.Entrant{
 		Name: e.Name, Organization: e.Organization, OrganizationKind: e.OrganizationKind, Avatar: AvatarPath(e.Avatar), Groups: e.Groups,
 		Banned: e.Banned, Cheated: e.Cheated, Hidden: e.Hidden, Unofficial: e.Unofficial, StartsAt: e.StartsAt, EndsAt: e.EndsAt,
+		ExtraMinutes: e.ExtraMinutes,
 	}
 }
 
@@ -154,6 +156,9 @@ func (e *Entrant) normalize(contest *Contest) error {
 	}
 	if len(e.Groups) > MaxGroups {
 		return fault.Invalid("too_many_groups", "An entrant can be in at most %d groups.", MaxGroups)
+	}
+	if e.ExtraMinutes < 0 || e.ExtraMinutes > MaxExtraMinutes {
+		return fault.Invalid("invalid_extension", "An extension must be from 0 to %d days.", MaxExtraMinutes/(24*60))
 	}
 	e.Groups = slices.Clone(e.Groups)
 	for i := range e.Groups {

@@ -12,8 +12,10 @@ import (
 type JuryRole string
 
 // A judge may change everything in the contest. An observer sees the same, and changes nothing.
+// A grader is an observer who may grade.
 const (
 	Judge    JuryRole = "judge"
+	Grader   JuryRole = "grader"
 	Observer JuryRole = "observer"
 )
 
@@ -45,8 +47,8 @@ func (s *Service) Jurors(ctx context.Context, contestID int64) (jurors []Juror, 
 
 // SetJuror gives a user a role in the jury, or with no role takes them off it.
 func (s *Service) SetJuror(ctx context.Context, seat *Seat, userName string, role JuryRole) error {
-	if role != Judge && role != Observer && role != "" {
-		return fault.Invalid("unknown_role", "%q is not a role in a jury. Use judge or observer.", role)
+	if role != Judge && role != Grader && role != Observer && role != "" {
+		return fault.Invalid("unknown_role", "%q is not a role in a jury. Use judge, grader or observer.", role)
 	}
 	user, err := s.accounts.ByName(ctx, userName)
 	if err != nil {

@@ -63,6 +63,7 @@ var ErrNotEntered = fault.Forbidden("not_entered", "You have not entered this co
 
 func (s *Service) insertMember(ctx context.Context, entrant *Entrant, userID int64, at time.Time) error {
 	s.memberships.Forget(ctx, membershipKey(entrant.ContestID, userID))
+	s.exams.Forget(ctx, key(userID))
 	return s.db.Exec(ctx, "INSERT INTO entrant_members (contest_id, user_id, entrant_id, joined_at) VALUES (?, ?, ?, ?)",
 		entrant.ContestID, userID, entrant.ID, db.At(at))
 }
@@ -123,6 +124,9 @@ func (s *Service) RemoveMember(ctx context.Context, seat *Seat, entrantID int64,
 		if seat.Judges() {
 			e.record("member_removed", "", locale.Say("Took %s out of %s.", members[index].Name, entrant.Name))
 			return s.deleteMember(ctx, e.ID, members[index].UserID)
+		}
+		if e.CourseID != 0 || e.Exam {
+			return fault.Forbidden("roster_fixed", "Only the teacher can take you out of homework or an exam.")
 		}
 		if err := s.checkRosterIsOpen(ctx, entrant); err != nil {
 			return err

@@ -69,7 +69,7 @@ func (s *Service) changePauses(ctx context.Context, seat *Seat, reason string, w
 			return err
 		}
 		moved := score.WithPauses(e.Scoring(), after)
-		e.Pauses, e.FreezesAt, e.EndsAt = moved.Pauses, moved.FreezesAt, moved.EndsAt
+		e.Pauses, e.FreezesAt, e.DueAt, e.EndsAt = moved.Pauses, moved.FreezesAt, moved.DueAt, moved.EndsAt
 		return s.shiftOwnEnds(ctx, e, before)
 	})
 }

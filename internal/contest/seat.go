@@ -45,10 +45,18 @@ func (s *Seat) Judges() bool {
 	return s.User.IsAdmin() || (s.User != nil && s.Jury[s.User.ID] == Judge)
 }
 
+// Grades reports whether the caller may grade submissions by hand.
+func (s *Seat) Grades() bool { return s.Judges() || (s.User != nil && s.Jury[s.User.ID] == Grader) }
+
+// Spectates reports whether the caller may read the board, and all else that tells of other entrants.
+func (s *Seat) Spectates() bool {
+	return s.Reads() && (!score.BoardIsPrivate(s.Rules, &s.Options) || s.Observes())
+}
+
 // Observes reports whether the caller may see all that the jury sees.
 func (s *Seat) Observes() bool { return s.User.IsAdmin() || (s.User != nil && s.Jury[s.User.ID] != "") }
 
-// Reads reports whether the caller may read the contest's board and released tasks.
+// Reads reports whether the caller may read the contest and its released tasks.
 func (s *Seat) Reads() bool { return s.Visibility == Public || s.Entrant != nil || s.Observes() }
 
 // Knows reports whether the caller may know that the contest exists, which is enough to try entering.
@@ -65,7 +73,7 @@ func (s *Seat) EntrantID() int64 {
 // Released reports whether a task has opened for the caller by that time, leaving aside the jury's
 // right to see it earlier.
 func (s *Seat) Released(task *Task, now time.Time) bool {
-	started := s.Clock(s.Entrant).Phase(now) != score.Upcoming
+	started := s.Clock(s.Entrant).Phase(now) != score.Upcoming && (!s.AwaitsStart() || s.Observes())
 	return started && !task.Held && (task.ReleasesAt == nil || !now.Before(*task.ReleasesAt))
 }
 

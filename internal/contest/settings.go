@@ -9,6 +9,7 @@ import (
 	"podium/internal/locale"
 	"podium/internal/name"
 	"podium/internal/score"
+	"podium/internal/spec"
 )
 
 // Visibility says who may read a contest.
@@ -61,14 +62,16 @@ type Settings struct {
 	FreezesAt   *time.Time  `json:"freezes_at,omitempty"`
 	Visibility  Visibility  `json:"visibility" required:"false" doc:"public or private, the default."`
 	// Entry and Feedback are empty while they follow the visibility and the rules.
-	Entry                Entry    `json:"entry,omitempty" doc:"open (the default for a public contest), code or jury."`
-	EntryCode            string   `json:"entry_code,omitempty" doc:"Only the jury sees it. One is made if it is needed and missing."`
-	TeamSize             int      `json:"team_size" required:"false" doc:"The most members of an entrant; 1, the default, for no teams."`
-	SubmissionsPerMinute int      `json:"submissions_per_minute" required:"false" doc:"For each entrant; 20 by default, 0 for no limit."`
-	Feedback             Feedback `json:"feedback,omitempty" doc:"verdict (the default under icpc and ctf), tests or full."`
-	Languages            []string `json:"languages,omitempty" doc:"The ids of the allowed languages; all if empty."`
-	Medals               Medals   `json:"medals,omitzero" required:"false"`
+	Entry                Entry       `json:"entry,omitempty" doc:"open (the default for a public contest), code or jury."`
+	EntryCode            string      `json:"entry_code,omitempty" doc:"Only the jury sees it. One is made if it is needed and missing."`
+	TeamSize             int         `json:"team_size" required:"false" doc:"The most members of an entrant; 1, the default, for no teams."`
+	SubmissionsPerMinute int         `json:"submissions_per_minute" required:"false" doc:"For each entrant; 20 by default, 0 for no limit."`
+	Feedback             Feedback    `json:"feedback,omitempty" doc:"verdict (the default under icpc and ctf), tests or full."`
+	Languages            []string    `json:"languages,omitempty" doc:"The ids of the allowed languages; all if empty."`
+	Medals               Medals      `json:"medals,omitzero" required:"false"`
+	Weight               *spec.Score `json:"weight,omitempty" doc:"What homework weighs in its course's total; 1 by default."`
 	event.Options
+	Proctoring
 }
 
 // Medals says how many of each are awarded.
@@ -105,12 +108,15 @@ func (s *Settings) FeedbackLevel() Feedback {
 // normalize puts the settings in their stored form, and refuses those that make no sense.
 func (c *Contest) normalize() error {
 	c.StartsAt, c.EndsAt, c.FreezesAt = stored(c.StartsAt), stored(c.EndsAt), storedIfSet(c.FreezesAt)
+	c.DueAt = storedIfSet(c.DueAt)
 	if err := cmp.Or(
 		name.CheckSlug(locale.Say("The slug"), c.Slug),
 		name.RequiredLine(locale.Say("The title"), &c.Title),
 		name.Prose(locale.Say("The description"), c.Description, name.MaxProse),
 		name.Line(locale.Say("The entry code"), &c.EntryCode),
 		score.ValidateSettings(c.Scoring()),
+		c.Proctoring.check(),
+		c.checkCoursework(),
 	); err != nil {
 		return err
 	}

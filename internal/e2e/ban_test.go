@@ -120,7 +120,9 @@ func TestTwentyAttemptsToEnterAtOnceMakeOneEntrant(t *testing.T) {
 		for i := range joiners {
 			joiners[i] = s.User(fmt.Sprint("joiner", i))
 		}
-		got = race(20, func(i int) sitetest.Reply { return joiners[i].Try("POST", "/contests/c/entrants", M{"invitation": invitation}) })
+		got = race(20, func(i int) sitetest.Reply {
+			return joiners[i].Try("POST", "/contests/c/entrants", M{"invitation": invitation})
+		})
 		if got[200] != 2 || got[409] != 18 {
 			t.Errorf("statuses of joining a team of three: %v", got)
 		}

@@ -11,10 +11,11 @@ type Rules string
 
 // The rule sets.
 const (
-	ICPC Rules = "icpc"
-	IOI  Rules = "ioi"
-	OI   Rules = "oi"
-	CTF  Rules = "ctf"
+	ICPC     Rules = "icpc"
+	IOI      Rules = "ioi"
+	OI       Rules = "oi"
+	CTF      Rules = "ctf"
+	Homework Rules = "homework"
 )
 
 // Settings is all of a contest that affects its board. Times are on the wall clock: FreezesAt and
@@ -50,6 +51,16 @@ type Options struct {
 	// BloodBonusPercent a percentage of the value.
 	BloodBonus        []spec.Score `json:"blood_bonus,omitempty"`
 	BloodBonusPercent bool         `json:"blood_bonus_percent,omitempty"`
+	// DueAt begins the late period of homework, which lasts to the end.
+	DueAt *time.Time `json:"due_at,omitempty"`
+	// LatePercent is what a submission loses in each step of the late period; the last holds on.
+	// A step lasts LateStepHours, or for 0 a day.
+	LatePercent   []int `json:"late_percent,omitempty"`
+	LateStepHours int   `json:"late_step_hours,omitempty"`
+	// LastCounts takes the last submission of homework instead of the best.
+	LastCounts bool `json:"last_counts,omitempty"`
+	// OpenBoard shows students each other's homework results.
+	OpenBoard bool `json:"open_board,omitempty"`
 }
 
 // Step names a scheduled moment.

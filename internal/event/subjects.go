@@ -76,7 +76,9 @@ type Entrant struct {
 	// StartsAt and EndsAt, where set, take the place of the contest's.
 	StartsAt *time.Time `json:"starts_at,omitempty"`
 	EndsAt   *time.Time `json:"ends_at,omitempty"`
-	Removed  bool       `json:"removed,omitempty"`
+	// ExtraMinutes moves the entrant's due time and end.
+	ExtraMinutes int  `json:"extra_minutes,omitempty"`
+	Removed      bool `json:"removed,omitempty"`
 }
 
 // Judgement is one result for a submission.

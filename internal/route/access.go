@@ -25,20 +25,27 @@ const (
 	// ProblemReader may read the {problem} outside any contest, and ProblemEditor change it.
 	ProblemReader
 	ProblemEditor
+	// CourseMember is in the {course}. CourseAssistant may see every student's work, and CourseTeacher change it.
+	CourseMember
+	CourseAssistant
+	CourseTeacher
 	// Knower may know that the {contest} exists, and Candidate is one who has signed in.
 	Knower
 	Candidate
 	// Reader may read the {contest}, and Participant is one who has signed in.
 	Reader
 	Participant
-	// Observer sees all that the jury of the {contest} sees, and Judge may change it.
+	// Spectator is a Reader who may see how others are doing, which homework keeps private.
+	Spectator
+	// Observer sees all that the jury of the {contest} sees, Grader may also grade, and Judge change it.
 	Observer
+	Grader
 	Judge
 )
 
 // OpenToVisitors reports whether the level can be met without signing in.
 func (a Access) OpenToVisitors() bool {
-	return a == Anyone || a == ProblemReader || a == Knower || a == Reader
+	return a == Anyone || a == ProblemReader || a == Knower || a == Reader || a == Spectator
 }
 
 // ErrSignedOut refuses a visitor.
@@ -61,6 +68,8 @@ func (c *Call) admit(access Access) (err error) {
 		return c.admitSelf()
 	case access == ProblemReader || access == ProblemEditor:
 		c.Problem, err = c.site.Problems.Open(c, c.User, c.Path("problem"))
+	case access >= CourseMember && access <= CourseTeacher:
+		c.Course, err = c.site.Courses.Open(c, c.User, c.Path("course"))
 	case access >= Knower:
 		err = c.takeSeat()
 	}
@@ -82,9 +91,15 @@ func (c *Call) Check(access Access) error {
 		return fault.Forbidden("not_admin", "Only an administrator can do that.")
 	case access == ProblemEditor && !c.Problem.EditableBy(c.User):
 		return fault.Forbidden("not_editor", "Only the problem's owner or an administrator can do that.")
+	case access == CourseAssistant && !c.Course.Assists():
+		return fault.Forbidden("not_assistant", "Only the course's teachers and assistants can do that.")
+	case access == CourseTeacher && !c.Course.Teaches():
+		return fault.Forbidden("not_teacher", "Only the course's teachers can do that.")
 	case access >= Reader && !c.Seat.Reads():
 		return contest.NotFound(c.Path("contest"))
-	case access == Observer && !c.Seat.Observes(), access == Judge && !c.Seat.Judges():
+	case access == Spectator && !c.Seat.Spectates():
+		return fault.Forbidden("board_private", "The results of others are private here.")
+	case access == Observer && !c.Seat.Observes(), access == Grader && !c.Seat.Grades(), access == Judge && !c.Seat.Judges():
 		return fault.Forbidden("not_jury", "Only the contest's jury can do that.")
 	}
 	return nil
@@ -105,6 +120,9 @@ func (c *Call) takeSeat() error {
 	}
 	if c.Seat, err = c.site.Contests.Seat(c, found, c.User); err == nil && !c.Seat.Knows() {
 		return contest.NotFound(c.Path("contest"))
+	}
+	if err == nil && len(c.Seat.Networks) > 0 {
+		return c.Seat.CheckAddress(c.Address())
 	}
 	return err
 }

@@ -10,6 +10,7 @@ import (
 
 	"podium/internal/account"
 	"podium/internal/contest"
+	"podium/internal/course"
 	"podium/internal/fault"
 	"podium/internal/locale"
 	"podium/internal/problem"
@@ -29,6 +30,7 @@ type Call struct {
 	Subject *account.User
 	Problem *problem.Problem
 	Seat    *contest.Seat
+	Course  *course.Seat
 	Queue   *submission.Queue
 
 	site *site.Site

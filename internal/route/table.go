@@ -15,8 +15,8 @@ import (
 type Route struct {
 	// Method is empty for a route that takes all.
 	Method string
-	// Path is a pattern of http.ServeMux. The wildcards {contest}, {problem} and {user} are looked up
-	// for the levels of Access that need them.
+	// Path is a pattern of http.ServeMux. The wildcards {contest}, {course}, {problem} and {user} are
+	// looked up for the levels of Access that need them.
 	Path   string
 	Access Access
 	// Vital routes are answered under any load.

@@ -25,7 +25,9 @@ const (
 // open, a freeze or an end that it keeps from coming is Never.
 type Clock struct {
 	Start, Freeze, End int64
-	pauses             []interval
+	// Due is Never but for homework that has a due time.
+	Due    int64
+	pauses []interval
 }
 
 type interval struct{ from, until int64 }
@@ -34,9 +36,14 @@ type interval struct{ from, until int64 }
 func NewClock(settings *event.Settings, entrant *event.Entrant) Clock {
 	clock := Clock{
 		Start: settings.StartsAt.UnixMicro(), Freeze: microsOr(settings.FreezesAt, Never), End: settings.EndsAt.UnixMicro(),
+		Due: microsOr(settings.DueAt, Never),
 	}
 	if entrant != nil {
 		clock.Start, clock.End = microsOr(entrant.StartsAt, clock.Start), microsOr(entrant.EndsAt, clock.End)
+		extra := (time.Duration(entrant.ExtraMinutes) * time.Minute).Microseconds()
+		if clock.End += extra; clock.Due != Never {
+			clock.Due += extra
+		}
 	}
 	for _, pause := range settings.Pauses {
 		from := pause.From.UnixMicro()
@@ -47,9 +54,15 @@ func NewClock(settings *event.Settings, entrant *event.Entrant) Clock {
 		if pause.Until == nil && from < clock.End {
 			clock.End = Never
 		}
+		if pause.Until == nil && from < clock.Due {
+			clock.Due = Never
+		}
 	}
 	return clock
 }
+
+// Deadline returns when work should be in: the due time, or else the end.
+func (c *Clock) Deadline() int64 { return min(c.Due, c.End) }
 
 func microsOr(t *time.Time, otherwise int64) int64 {
 	if t == nil {
@@ -93,7 +106,7 @@ func (c *Clock) Phase(t time.Time) Phase {
 	return Running
 }
 
-// WithPauses returns the settings with other pauses, and with the freeze and the end moved so that
+// WithPauses returns the settings with other pauses, and with the freeze, due time and end moved so that
 // they keep their contest time. It serves to begin, end, correct and delete a pause.
 func WithPauses(settings event.Settings, pauses []event.Pause) event.Settings {
 	moved := settings
@@ -101,6 +114,9 @@ func WithPauses(settings event.Settings, pauses []event.Pause) event.Settings {
 	moved.EndsAt = Shift(settings.EndsAt, settings.Pauses, pauses)
 	if settings.FreezesAt != nil {
 		moved.FreezesAt = new(Shift(*settings.FreezesAt, settings.Pauses, pauses))
+	}
+	if settings.DueAt != nil {
+		moved.DueAt = new(Shift(*settings.DueAt, settings.Pauses, pauses))
 	}
 	return moved
 }

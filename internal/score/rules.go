@@ -12,10 +12,11 @@ import (
 )
 
 var ruleSets = map[event.Rules]RuleSet{
-	event.ICPC: icpc{},
-	event.IOI:  ioi{},
-	event.OI:   oi{},
-	event.CTF:  ctf{},
+	event.ICPC:     icpc{},
+	event.IOI:      ioi{},
+	event.OI:       oi{},
+	event.CTF:      ctf{},
+	event.Homework: homework{},
 }
 
 // For returns the rule set of that name, or nil.
@@ -51,6 +52,11 @@ type Traits struct {
 	Sealed bool
 }
 
+// BoardIsPrivate reports whether only the jury sees others' results.
+func BoardIsPrivate(rules event.Rules, options *event.Options) bool {
+	return rules == event.Homework && !options.OpenBoard
+}
+
 // Moment orders submissions: by their time of receipt in Unix microseconds, then by id.
 type Moment struct{ At, Submission int64 }
 
@@ -74,6 +80,9 @@ type Attempt struct {
 	// Score and Subtasks are on the problem's own scale.
 	Score    spec.Score
 	Subtasks []spec.Score
+	// LatePercent is what it loses for being late, and Ruled says that its result is the jury's.
+	LatePercent int
+	Ruled       bool
 }
 
 // pending reports whether the attempt still waits: a fault of the judge is no verdict.

@@ -1,6 +1,7 @@
 package score
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"time"
@@ -36,7 +37,7 @@ func ValidateSettings(settings event.Settings) error {
 	if err := validatePauses(settings.StartsAt, settings.Pauses); err != nil {
 		return err
 	}
-	return validateOptions(&settings.Options)
+	return cmp.Or(validateOptions(&settings.Options), validateHomework(&settings))
 }
 
 func validatePauses(earliest time.Time, pauses []event.Pause) error {

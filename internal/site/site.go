@@ -67,6 +67,7 @@ type Site struct {
 	hallServices
 	ctfServices
 	authoringServices
+	teachingServices
 
 	// background holds the loops that Run keeps going.
 	background []func(context.Context)
@@ -103,6 +104,7 @@ func Open(ctx context.Context, config Config) (*Site, error) {
 	})
 	s.Transfer = &transfer.Service{Parts: s.Submissions.Parts, Submissions: s.Submissions, ScratchDir: s.ScratchDir}
 	s.background = append(s.background, s.Contests.RunClock)
+	s.openTeaching()
 	s.openHall()
 	s.Results = results.New(s.Submissions, s.Clarifications)
 	s.Virtual = &virtual.Service{Parts: s.Submissions.Parts, Submissions: s.Submissions}

@@ -12,6 +12,8 @@ const (
 	Interactive Kind = "interactive"
 	OutputOnly  Kind = "output"
 	Flag        Kind = "flag"
+	// Manual is answered with a text or files, which a person grades.
+	Manual Kind = "manual"
 )
 
 // Blob names content by its SHA-256, in lower-case hex.

@@ -43,7 +43,7 @@ func (r Revision) Validate() error { return cmp.Or(r.ValidateDraft(), r.Unfinish
 
 // Unfinished names the first thing that a setter has yet to add before the revision can be judged.
 func (r Revision) Unfinished() error {
-	if r.Kind == Flag {
+	if r.Kind == Flag || r.Kind == Manual {
 		return nil
 	}
 	if len(r.Tests) == 0 {

@@ -15,7 +15,7 @@ import (
 
 func init() {
 	subject(func(p *pages) {
-		p.page("/contests/{contest}/board", route.Reader, "board", p.loadBoard).in(contestMenu, 40, locale.Say("Board"))
+		p.page("/contests/{contest}/board", route.Spectator, "board", p.loadBoard).in(contestMenu, 40, locale.Say("Board"))
 	})
 }
 

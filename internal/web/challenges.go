@@ -21,7 +21,7 @@ import (
 func init() {
 	subject(func(p *pages) {
 		p.page("/contests/{contest}/challenges", route.Reader, "challenges", p.loadChallenges).in(contestMenu, 20, locale.Say("Challenges")).when(isCTF)
-		p.page("/contests/{contest}/entrants/{id}", route.Reader, "entrant", p.loadRecord)
+		p.page("/contests/{contest}/entrants/{id}", route.Spectator, "entrant", p.loadRecord)
 		p.panel("board-top", 10, route.Reader, "board-history", func(c *route.Call) (values, error) { return onlyIf(isCTF(c)), nil })
 	})
 }

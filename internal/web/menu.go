@@ -16,6 +16,7 @@ const (
 	contestMenu menu = "/contests/{contest}"
 	juryMenu    menu = "/contests/{contest}/jury"
 	problemMenu menu = "/problems/{problem}"
+	courseMenu  menu = "/courses/{course}"
 	adminMenu   menu = "/admin"
 )
 
@@ -64,6 +65,9 @@ func (v *view) links(name menu) (links []link) {
 	}
 	if v.Problem != nil {
 		fill = append(fill, "{problem}", url.PathEscape(v.Problem.Slug))
+	}
+	if v.Course != nil {
+		fill = append(fill, "{course}", url.PathEscape(v.Course.Slug))
 	}
 	current, longest := -1, 0
 	for _, item := range v.pages.menus[name] {

@@ -13,9 +13,9 @@ func init() {
 	subject(func(p *pages) {
 		p.page("/contests/{contest}/jury/results", route.Observer, "jury-results", p.loadResults).in(juryMenu, 70, locale.Say("Results"))
 		p.page("/contests/{contest}/resolver", route.Observer, "resolver", nil)
-		p.page("/contests/{contest}/projector", route.Reader, "projector", p.loadProjector)
+		p.page("/contests/{contest}/projector", route.Spectator, "projector", p.loadProjector)
 		always := func(*route.Call) (values, error) { return values{}, nil }
-		p.panel("board-tools", 80, route.Reader, "board-exports", always)
+		p.panel("board-tools", 80, route.Spectator, "board-exports", always)
 		p.panel("contest-new", 10, route.Staff, "contest-import", always)
 	})
 }

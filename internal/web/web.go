@@ -92,7 +92,7 @@ func (p *pages) refuse(c *route.Call, refusal *fault.Error) {
 		return
 	}
 	// The frame of a contest or a problem would show what the refusal withholds.
-	c.Seat, c.Problem = nil, nil
+	c.Seat, c.Problem, c.Course = nil, nil, nil
 	c.Writer.Header().Del("Content-Disposition")
 	status := refusal.Kind.Status()
 	data := values{"Status": status, "Message": c.Language().Refusal(refusal), "Retry": refusal.Kind == fault.KindUnavailable}

@@ -144,6 +144,10 @@ func (g *generator) settings(reschedule bool) event.Entry {
 		KeepSolveValue: g.oneIn(2), BloodBonusPercent: g.oneIn(2),
 		BloodBonus: []spec.Score{5 * spec.Point, 3 * spec.Point, spec.Point}[:g.IntN(4)],
 	}}
+	if g.Rules == event.Homework {
+		settings.DueAt, settings.LatePercent, settings.LateStepHours = new(Start.Add(120*time.Minute)), pick(g, nil, []int{10}, []int{0, 25, 100}), 1
+		settings.LastCounts, settings.OpenBoard = g.oneIn(2), g.KeepFrozen || !g.oneIn(4)
+	}
 	if reschedule {
 		settings.StartsAt, settings.EndsAt = g.minute(20), End.Add(-time.Duration(g.IntN(40))*time.Minute)
 		settings.FreezesAt = pick(g, nil, new(g.minute(200).Add(20*time.Minute)))
@@ -179,6 +183,9 @@ func (g *generator) entrant(id int64) event.Entry {
 	}
 	if g.oneIn(6) {
 		entrant.StartsAt, entrant.EndsAt = new(g.minute(100)), new(g.minute(200).Add(120*time.Minute))
+	}
+	if g.Rules == event.Homework {
+		entrant.ExtraMinutes = pick(g, 0, 0, 25)
 	}
 	return event.SetEntrant(g.now, id, entrant)
 }

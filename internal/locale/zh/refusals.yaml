@@ -85,7 +85,6 @@
 "The external id": "外部编号"
 "The organisation": "单位"
 "The seat": "座位"
-"%q is not a role in a jury. Use judge or observer.": "%q 不是裁判组中的角色。请使用 judge 或 observer。"
 "Put %s on the jury as %s.": "将 %s 加入裁判组，角色为 %s。"
 "Took %s off the jury.": "将 %s 移出了裁判组。"
 "You cannot give up your own place on the jury. Ask another judge to do it.": "你不能放弃自己的裁判身份，请让另一位裁判操作。"

@@ -1,0 +1,164 @@
+package course
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+	_ "time/tzdata" // A bare container has no zone files.
+
+	"podium/internal/account"
+	"podium/internal/contest"
+	"podium/internal/event"
+	"podium/internal/fault"
+)
+
+// MaxHomework bounds the homework and exams of one course.
+const MaxHomework = 500
+
+// Homework returns a course's homework and exams in the order in which they are due, usually
+// without a query.
+func (s *Service) Homework(ctx context.Context, course *Course) (all []*contest.Contest, err error) {
+	all = make([]*contest.Contest, len(course.ContestIDs))
+	for i, id := range course.ContestIDs {
+		if all[i], err = s.Contests.ByID(ctx, id); err != nil {
+			return nil, err
+		}
+	}
+	slices.SortStableFunc(all, func(a, b *contest.Contest) int { return cmp.Compare(a.Clock(nil).Deadline(), b.Clock(nil).Deadline()) })
+	return all, nil
+}
+
+// Assign makes a contest under the homework rules, with the course's members in it. Without a slug
+// it is numbered after the course's, and without an end it ends when it is due.
+func (s *Service) Assign(ctx context.Context, seat *Seat, settings contest.Settings) (assigned *contest.Contest, err error) {
+	if settings.EndsAt.IsZero() {
+		if settings.DueAt == nil {
+			return nil, fault.Invalid("invalid_schedule", "Homework needs a due time or an end.")
+		}
+		settings.EndsAt = *settings.DueAt
+	}
+	settings.Rules = cmp.Or(settings.Rules, event.Homework)
+	err = s.change(ctx, seat.ID, func(ctx context.Context, course *Course) error {
+		if len(course.ContestIDs) >= MaxHomework {
+			return fault.Conflict("too_much_homework", "A course can have at most %d pieces of homework.", MaxHomework)
+		}
+		if settings.Slug == "" {
+			if settings.Slug, err = s.freeSlug(ctx, course); err != nil {
+				return err
+			}
+		}
+		class, err := s.class(ctx, course)
+		if err != nil {
+			return err
+		}
+		if assigned, err = s.Contests.Create(ctx, seat.User, settings); err != nil {
+			return err
+		}
+		s.courses.Forget(ctx, key(course.ID))
+		if err := s.DB.Exec(ctx, "INSERT INTO course_contests (contest_id, course_id) VALUES (?, ?)", assigned.ID, course.ID); err != nil {
+			return err
+		}
+		assigned, err = s.Contests.SeatClass(ctx, assigned.ID, course.ID, seat.User, class)
+		return err
+	})
+	return assigned, err
+}
+
+func (s *Service) class(ctx context.Context, course *Course) ([]contest.Classmate, error) {
+	members, err := s.Members(ctx, course.ID)
+	class := make([]contest.Classmate, len(members))
+	for i, member := range members {
+		class[i] = placement{&account.User{ID: member.UserID, Name: member.Name}, member}.classmate()
+	}
+	return class, err
+}
+
+func (s *Service) freeSlug(ctx context.Context, course *Course) (string, error) {
+	for number := len(course.ContestIDs) + 1; ; number++ {
+		slug := fmt.Sprintf("%.56s-%d", course.Slug, number)
+		if _, err := s.Contests.BySlug(ctx, slug); fault.Is(err, fault.KindNotFound) {
+			return slug, nil
+		} else if err != nil {
+			return "", err
+		}
+	}
+}
+
+// Sequel says what a copy of a course is called, and how much later it runs.
+type Sequel struct {
+	Slug  string `json:"slug"`
+	Title string `json:"title,omitempty" doc:"The same by default."`
+	Term  string `json:"term,omitempty"`
+	Days  int    `json:"days" minimum:"-36500" maximum:"36500" doc:"How far every date moves."`
+	Zone  string `json:"zone,omitempty" doc:"A zone such as Europe/Berlin, in which times of day stay the same; UTC by default."`
+}
+
+// Copy makes a course with the same homework and tasks at later dates, all or nothing. Its only
+// member is the caller.
+func (s *Service) Copy(ctx context.Context, seat *Seat, sequel Sequel) (copied *Seat, err error) {
+	zone, err := time.LoadLocation(strings.TrimSpace(sequel.Zone))
+	if err != nil {
+		return nil, fault.Invalid("invalid_zone", "%q is not a time zone. Write it like Europe/Berlin.", sequel.Zone)
+	}
+	shift := func(t *time.Time) *time.Time {
+		if t == nil {
+			return nil
+		}
+		return new(t.In(zone).AddDate(0, 0, sequel.Days))
+	}
+	homework, err := s.Homework(ctx, seat.Course)
+	if err != nil {
+		return nil, err
+	}
+	err = s.DB.Tx(ctx, func(ctx context.Context) error {
+		copied, err = s.Create(ctx, seat.User, Settings{
+			Slug: sequel.Slug, Title: cmp.Or(sequel.Title, seat.Title), Term: sequel.Term, Description: seat.Description, Joinable: seat.Joinable,
+		})
+		for _, original := range homework {
+			if err == nil {
+				err = s.copyHomework(ctx, copied, original, shift)
+			}
+		}
+		return err
+	})
+	return copied, err
+}
+
+func (s *Service) copyHomework(ctx context.Context, into *Seat, original *contest.Contest, shift func(*time.Time) *time.Time) error {
+	settings := original.Settings
+	settings.Slug, settings.StartsAt, settings.EndsAt = "", *shift(&settings.StartsAt), *shift(&settings.EndsAt)
+	settings.DueAt, settings.FreezesAt = shift(settings.DueAt), shift(settings.FreezesAt)
+	assigned, err := s.Assign(ctx, into, settings)
+	if err != nil {
+		return err
+	}
+	seat := &contest.Seat{Contest: assigned, User: into.User}
+	for _, task := range original.Tasks {
+		placed, err := s.Problems.ByID(ctx, task.ProblemID)
+		if err != nil {
+			return err
+		}
+		same := task.TaskSettings
+		same.ReleasesAt, same.Requires, same.SubmittingStopped, same.JudgingStopped = shift(same.ReleasesAt), nil, false, false
+		if _, err := s.Contests.AddTask(ctx, seat, placed, same); err != nil {
+			return err
+		}
+	}
+	// A task may require one that comes after it.
+	for _, task := range original.Tasks {
+		if len(task.Requires) == 0 {
+			continue
+		}
+		_, err := s.Contests.UpdateTask(ctx, seat, task.Label, "", func(settings *contest.TaskSettings) error {
+			settings.Requires = slices.Clone(task.Requires)
+			return nil
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
