@@ -2,16 +2,10 @@ package cli
 
 import (
 	"context"
-	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
 	"log/slog"
-	"net/http"
-	"net/url"
-	"os"
 
-	"podium/internal/client"
 	"podium/internal/fault"
 	"podium/internal/format/ctfcli"
 	"podium/internal/format/tree"
@@ -57,42 +51,35 @@ func (c *ctfImportCommand) Run(ctx context.Context) error {
 type ctfSyncCommand struct {
 	Contest string `arg:"" help:"The contest's slug."`
 	Path    string `arg:"" help:"A folder or zip with challenge.yml files at any depth."`
-	Server  string `help:"The server's address." default:"http://127.0.0.1:8080" placeholder:"URL"`
-	Token   string `help:"The API token of a judge or an administrator, as from podium admin token." required:"" placeholder:"TOKEN"`
+	JSON    bool   `help:"Print the result as JSON."`
+	remoteFlags
 }
 
 func (c *ctfSyncCommand) Run(ctx context.Context) error {
-	api, err := client.New(c.Server, c.Token)
+	api, err := c.connectSignedIn()
 	if err != nil {
 		return err
 	}
-	packed, err := os.CreateTemp("", "podium-challenges-")
-	if err != nil {
-		return err
-	}
-	defer os.Remove(packed.Name())
-	defer packed.Close()
-	err = tree.Visit(c.Path, func(from *tree.Tree) error { return ctfcli.Pack(from, packed) })
-	if _, rewinding := packed.Seek(0, io.SeekStart); err != nil || rewinding != nil {
-		return errors.Join(err, rewinding)
-	}
-	reply, err := api.Stream(ctx, http.MethodPost, "/contests/"+url.PathEscape(c.Contest)+"/challenges/import", "application/zip", packed)
-	if err != nil {
-		return err
-	}
-	defer reply.Close()
 	var synced struct {
-		Challenges []transfer.SyncedChallenge
-		Refused    []string
+		Challenges []transfer.SyncedChallenge `json:"challenges"`
+		Refused    []string                   `json:"refused"`
 	}
-	if err := json.NewDecoder(reply).Decode(&synced); err != nil {
+	pack := func(to io.Writer) error {
+		return tree.Visit(c.Path, func(from *tree.Tree) error { return ctfcli.Pack(from, to) })
+	}
+	if err := api.upload(ctx, contestPath(c.Contest)+"/challenges/import", pack, &synced); err != nil {
 		return err
+	}
+	if c.JSON {
+		err = printJSON(synced)
 	}
 	for _, one := range synced.Challenges {
 		for _, warning := range one.Warnings {
 			slog.Warn(warning, "file", one.Path)
 		}
-		fmt.Println(map[bool]string{false: "added", true: "updated"}[one.Updated], one.Label)
+		if !c.JSON {
+			fmt.Println(map[bool]string{false: "added", true: "updated"}[one.Updated], oneLine(one.Label))
+		}
 	}
 	for _, refusal := range synced.Refused {
 		slog.Error(refusal)
@@ -100,5 +87,5 @@ func (c *ctfSyncCommand) Run(ctx context.Context) error {
 	if len(synced.Refused) > 0 {
 		return fault.Invalid("files_refused", "Files left out: %d. Challenges that went in: %d.", len(synced.Refused), len(synced.Challenges))
 	}
-	return nil
+	return err
 }

@@ -16,7 +16,7 @@ func init() {
 type doctorCommand struct{ localJudgeFlags }
 
 func (c *doctorCommand) Run(ctx context.Context) error {
-	report := func(status, subject, detail string) { fmt.Printf("%-8s %-11s %s\n", status, subject, detail) }
+	report := func(status, subject, detail string) { fmt.Printf("%-8s %-11s %s\n", status, subject, oneLine(detail)) }
 	report("ok", "host", fmt.Sprintf("%s/%s, %d cores, user %d", runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), os.Geteuid()))
 	local, err := c.openJudge(ctx, 1)
 	if err != nil {
@@ -44,10 +44,10 @@ func (c *doctorCommand) Run(ctx context.Context) error {
 		case err == nil:
 			report("ok", language.ID, version)
 		case !installed:
-			report("absent", language.ID, oneLine(err.Error()))
+			report("absent", language.ID, err.Error())
 		default:
 			broken++
-			report("FAILED", language.ID, oneLine(err.Error()))
+			report("FAILED", language.ID, err.Error())
 		}
 	}
 	if broken > 0 {

@@ -8,7 +8,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"unicode"
 
 	"podium/internal/blob"
 	"podium/internal/fault"
@@ -130,15 +129,3 @@ func slugsOf(packages []spec.Package) string {
 	}
 	return strings.Join(slugs, ", ")
 }
-
-// printable keeps what a program wrote from steering the terminal.
-func printable(text string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) && !unicode.IsSpace(r) {
-			return unicode.ReplacementChar
-		}
-		return r
-	}, strings.TrimSpace(text))
-}
-
-func oneLine(text string) string { return strings.Join(strings.Fields(printable(text)), " ") }

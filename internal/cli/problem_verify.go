@@ -55,11 +55,9 @@ func (c *verifyCommand) Run(ctx context.Context) error {
 	defer local.close()
 	rows := []verifiedRow{}
 	for _, pkg := range packages {
-		done := 0
-		all, timeMS, err := local.Verify(ctx, pkg, local.blobs, func(verified judge.Verified) {
-			done++
-			fmt.Fprintf(os.Stderr, "%s %d/%d %s\n", oneLine(pkg.Slug), done, len(pkg.Solutions), oneLine(verified.Solution.Path))
-		})
+		shown := startProgress("judging "+pkg.Slug, int64(len(pkg.Solutions)), asCount)
+		all, timeMS, err := local.Verify(ctx, pkg, local.blobs, func(judge.Verified) { shown.add(1) })
+		shown.end()
 		if err != nil {
 			return err
 		}

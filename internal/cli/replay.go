@@ -7,9 +7,7 @@ import (
 	"os"
 	"slices"
 	"strconv"
-	"strings"
 	"text/tabwriter"
-	"unicode"
 
 	"podium/internal/board"
 	"podium/internal/event"
@@ -29,7 +27,7 @@ type replayCommand struct {
 	Path   string `arg:"" help:"A CLICS event feed, a folder of CLICS endpoint files, or a CTFd export (zip or folder)."`
 	Group  string `placeholder:"ID" help:"Rank only this group, given by id or name."`
 	Frozen bool   `help:"Give the public view at the end, without the results that the freeze hides."`
-	JSON   bool   `help:"Print JSON."`
+	JSON   bool   `help:"Print the result as JSON."`
 }
 
 type replayRow struct {
@@ -69,19 +67,9 @@ func (c *replayCommand) Run() error {
 		if byPoints {
 			figure = row.Score.String()
 		}
-		fmt.Fprintf(table, "%d\t%s\t%d\t%s\t%s\n", row.Rank, withoutControls(row.ExternalID), row.Solved, figure, withoutControls(row.Name))
+		fmt.Fprintf(table, "%d\t%s\t%d\t%s\t%s\n", row.Rank, oneLine(row.ExternalID), row.Solved, figure, oneLine(row.Name))
 	}
 	return table.Flush()
-}
-
-// withoutControls keeps a team's name from steering the terminal.
-func withoutControls(text string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) {
-			return ' '
-		}
-		return r
-	}, text)
 }
 
 func (c *replayCommand) replay() (event.Rules, []replayRow, error) {

@@ -1,5 +1,5 @@
 // Package client calls a Podium server's API, and turns its problem documents back into refusals.
-// It knows no particular route.
+// Apart from signing in, it knows no particular route.
 package client
 
 import (
@@ -10,6 +10,7 @@ import (
 	"io"
 	"net/http"
 	"net/url"
+	"strconv"
 	"strings"
 	"time"
 
@@ -22,6 +23,7 @@ const callTimeout = 2 * time.Minute
 // Client calls one server with one token.
 type Client struct {
 	base, token string
+	key         string
 	http        *http.Client
 }
 
@@ -32,7 +34,23 @@ func New(server, token string) (*Client, error) {
 	}
 	transport := http.DefaultTransport.(*http.Transport).Clone()
 	transport.MaxIdleConnsPerHost = 128
-	return &Client{base: strings.TrimRight(server, "/") + "/api/v1", token: token, http: &http.Client{Transport: transport}}, nil
+	return &Client{base: strings.TrimRight(server, "/") + "/api/v1", token: token, http: &http.Client{Transport: transport, CheckRedirect: keepMethod}}, nil
+}
+
+// keepMethod refuses a redirect that would turn a write into a read, as one from http to https does.
+func keepMethod(next *http.Request, before []*http.Request) error {
+	const mostRedirects = 10
+	if next.Method != before[0].Method || len(before) >= mostRedirects {
+		return fault.Invalid("server_moved", "The server has moved to %s. Use that address.", next.URL.Scheme+"://"+next.URL.Host)
+	}
+	return nil
+}
+
+// WithKey returns a client whose requests carry an Idempotency-Key.
+func (c *Client) WithKey(key string) *Client {
+	keyed := *c
+	keyed.key = key
+	return &keyed
 }
 
 // Call sends body as JSON to a path under /api/v1, and reads the reply into reply. Either may be nil.
@@ -54,7 +72,10 @@ func (c *Client) Call(ctx context.Context, method, path string, body, reply any)
 	if err != nil || reply == nil {
 		return err
 	}
-	return json.Unmarshal(text, reply)
+	if err := json.Unmarshal(text, reply); err != nil {
+		return fmt.Errorf("%s does not answer as Podium does: %w", c.base, err)
+	}
+	return nil
 }
 
 // Stream sends any content, and returns the body of a successful reply for the caller to close.
@@ -65,6 +86,9 @@ func (c *Client) Stream(ctx context.Context, method, path, contentType string, c
 	}
 	if c.token != "" {
 		request.Header.Set("Authorization", "Bearer "+c.token)
+	}
+	if c.key != "" {
+		request.Header.Set("Idempotency-Key", c.key)
 	}
 	if contentType != "" {
 		request.Header.Set("Content-Type", contentType)
@@ -80,7 +104,16 @@ func (c *Client) Stream(ctx context.Context, method, path, contentType string, c
 	var problem struct{ Code, Detail string }
 	kind := fault.KindOfStatus(response.StatusCode)
 	if json.NewDecoder(io.LimitReader(response.Body, 1<<20)).Decode(&problem) != nil || problem.Code == "" || kind == 0 {
-		return nil, fmt.Errorf("%s %s answered %s", method, request.URL.Redacted(), response.Status)
+		return nil, &statusError{response.StatusCode, fmt.Sprintf("%s %s answered %s", method, request.URL.Redacted(), response.Status)}
 	}
-	return nil, &fault.Error{Kind: kind, Code: problem.Code, Format: "%s", Args: []any{problem.Detail}}
+	seconds, _ := strconv.Atoi(response.Header.Get("Retry-After"))
+	return nil, &fault.Error{Kind: kind, Code: problem.Code, Format: "%s", Args: []any{problem.Detail}, RetryAfter: time.Duration(seconds) * time.Second}
 }
+
+// statusError is a failure that is not one of Podium's refusals, such as a proxy's.
+type statusError struct {
+	status int
+	text   string
+}
+
+func (e *statusError) Error() string { return e.text }

@@ -41,7 +41,7 @@ var readers = []reader{
 // If one problem is broken, it returns none; files that it had stored by then stay behind.
 func ReadProblems(path string, into *blob.Dir) (problems []spec.Package, err error) {
 	err = tree.Visit(path, func(t *tree.Tree) error {
-		problems, err = readTree(t, into)
+		problems, err = ReadTree(t, into)
 		return err
 	})
 	return problems, err
@@ -56,7 +56,7 @@ func ReadProblemsFS(fsys fs.FS, name string, into *blob.Dir) ([]spec.Package, er
 	if !t.IsDir(name) {
 		return nil, fault.NotFound("package_not_found", "There is no folder or file at %s.", name)
 	}
-	return readTree(t.Sub(name), into)
+	return ReadTree(t.Sub(name), into)
 }
 
 // WriteKattis writes a problem as a zip in the Kattis 2025-09 format, from which ReadProblems gets
@@ -72,7 +72,8 @@ type finder struct {
 	unsupported []error
 }
 
-func readTree(t *tree.Tree, into *blob.Dir) ([]spec.Package, error) {
+// ReadTree is ReadProblems for a tree that is open.
+func ReadTree(t *tree.Tree, into *blob.Dir) ([]spec.Package, error) {
 	f := &finder{into: into}
 	if err := f.search(t); err != nil {
 		return nil, err

@@ -3,7 +3,6 @@ package transfer
 import (
 	"cmp"
 	"context"
-	"crypto/rand"
 	"fmt"
 	"io"
 	"path"
@@ -120,7 +119,7 @@ func (i *ctfdImport) packages(from *tree.Tree) (packs []spec.Package, err error)
 		secrets := &spec.Challenge{Connection: one.ConnectionInfo, Flags: i.usableFlags(one)}
 		if len(secrets.Flags) == 0 {
 			flagless++
-			secrets.Flags = []spec.Secret{{Value: rand.Text()}}
+			secrets.Flags = []spec.Secret{spec.StandInFlag()}
 		}
 		for _, hint := range one.Hints {
 			secrets.Hints = append(secrets.Hints, spec.Hint{Title: foreignLine(hint.Title), Markdown: cmp.Or(strings.TrimSpace(hint.Content), "…"), Cost: hint.Cost})

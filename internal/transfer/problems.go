@@ -22,15 +22,20 @@ import (
 // With a seat, each problem also becomes a task of that contest.
 func (s *Service) ImportProblems(ctx context.Context, by *account.User, seat *contest.Seat, fileName string, upload io.Reader) ([]*problem.Problem, error) {
 	return s.importProblems(ctx, by, seat, func(dir string, into *blob.Dir) ([]spec.Package, error) {
-		if fileName != filepath.Base(fileName) || !spec.ValidFileName(fileName) || fileName == "blobs" {
-			fileName = ""
-		}
-		path := filepath.Join(dir, cmp.Or(fileName, "upload"))
+		path := uploadPath(dir, fileName)
 		if err := spool(path, upload); err != nil {
 			return nil, err
 		}
 		return format.ReadProblems(path, into)
 	})
+}
+
+// uploadPath returns where an upload lies in a scratch folder: under its own name, if that is harmless.
+func uploadPath(dir, fileName string) string {
+	if fileName != filepath.Base(fileName) || !spec.ValidFileName(fileName) || fileName == "blobs" {
+		fileName = ""
+	}
+	return filepath.Join(dir, cmp.Or(fileName, "upload"))
 }
 
 // ImportProblemsFS is ImportProblems for a file system that holds packages.

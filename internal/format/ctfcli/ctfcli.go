@@ -41,7 +41,7 @@ type Import struct {
 // the result while the rest go in.
 func Read(path string, into *blob.Dir) (result Import, err error) {
 	err = tree.Visit(path, func(t *tree.Tree) error {
-		result, err = readTree(t, into)
+		result, err = ReadTree(t, into)
 		return err
 	})
 	return result, err
@@ -53,10 +53,11 @@ func ReadFS(fsys fs.FS, into *blob.Dir) (Import, error) {
 	if err != nil {
 		return Import{}, err
 	}
-	return readTree(t, into)
+	return ReadTree(t, into)
 }
 
-func readTree(t *tree.Tree, into *blob.Dir) (Import, error) {
+// ReadTree is Read for a tree that is open.
+func ReadTree(t *tree.Tree, into *blob.Dir) (Import, error) {
 	var result Import
 	for _, name := range t.Files("") {
 		if !isChallengeFile(name) {

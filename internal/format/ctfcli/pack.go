@@ -3,7 +3,6 @@ package ctfcli
 import (
 	"archive/zip"
 	"io"
-	"maps"
 	"path"
 	"slices"
 
@@ -11,9 +10,18 @@ import (
 	"podium/internal/format/tree"
 )
 
-// Pack writes a zip of what Read would look at: each challenge's file and its attachments. The sources
-// and solutions that lie beside them stay behind.
+// Pack writes a zip of the Needed files.
 func Pack(from *tree.Tree, to io.Writer) error {
+	archive := zip.NewWriter(to)
+	if err := from.AddToZip(archive, "", Needed(from)); err != nil {
+		return err
+	}
+	return archive.Close()
+}
+
+// Needed tells the files that Read would look at: each challenge's own and its attachments. The
+// sources and solutions that lie beside them are not.
+func Needed(from *tree.Tree) func(name string) bool {
 	needed := map[string]bool{}
 	for _, name := range from.Files("") {
 		if !isChallengeFile(name) {
@@ -24,32 +32,14 @@ func Pack(from *tree.Tree, to io.Writer) error {
 		var listed struct{ Files list[string] }
 		draft.New(from, nil).YAML(name, &listed)
 		for _, attachment := range listed.Files {
-			if full := path.Join(path.Dir(name), attachment); from.IsFile(full) {
-				needed[full] = true
-			}
+			needed[path.Join(path.Dir(name), attachment)] = true
 		}
 	}
-	archive := zip.NewWriter(to)
-	for _, name := range slices.Sorted(maps.Keys(needed)) {
-		if err := packFile(from, name, archive); err != nil {
-			return err
-		}
-	}
-	return archive.Close()
+	return func(name string) bool { return needed[name] }
 }
 
-func packFile(from *tree.Tree, name string, archive *zip.Writer) error {
-	content, err := from.Open(name)
-	if err != nil {
-		return err
-	}
-	defer content.Close()
-	packed, err := archive.Create(name)
-	if err == nil {
-		_, err = io.Copy(packed, content)
-	}
-	return err
-}
+// Detect reports whether a tree holds a challenge.yml, at any depth.
+func Detect(t *tree.Tree) bool { return slices.ContainsFunc(t.Files(""), isChallengeFile) }
 
 func isChallengeFile(name string) bool {
 	return path.Base(name) == "challenge.yml" || path.Base(name) == "challenge.yaml"

@@ -1,0 +1,74 @@
+package transfer
+
+import (
+	"cmp"
+	"context"
+
+	"podium/internal/contest"
+	"podium/internal/fault"
+	"podium/internal/format"
+	"podium/internal/format/ctfcli"
+	"podium/internal/format/manifest"
+	"podium/internal/format/tree"
+	"podium/internal/locale"
+	"podium/internal/problem"
+	"podium/internal/spec"
+)
+
+// wantedTask is a task as a contest file describes it.
+type wantedTask struct {
+	entry manifest.Entry
+	// pack is empty for a problem that the site already has.
+	pack spec.Package
+	// challenge is nil unless the task comes from a challenge.yml.
+	challenge *ctfcli.Challenge
+
+	// problem and task are nil until they are found or made.
+	problem *problem.Problem
+	task    *contest.Task
+	// before is nil for a new task. content names what has changed in the problem of any other.
+	before  *contest.TaskSettings
+	content []string
+}
+
+func (a *application) readEntry(ctx context.Context, entry manifest.Entry, upload *tree.Tree) error {
+	if entry.Problem != "" {
+		placed, err := a.Problems.Open(ctx, a.by, entry.Problem)
+		a.wanted = append(a.wanted, &wantedTask{entry: entry, problem: placed})
+		return err
+	}
+	known := len(a.wanted)
+	err := entry.Visit(upload, func(from *tree.Tree) error {
+		if ctfcli.Detect(from) {
+			return a.readChallenges(entry, from)
+		}
+		packs, err := format.ReadTree(from, a.staged)
+		for _, pack := range packs {
+			pack.Title = cmp.Or(pack.Title, pack.Slug, "problem")
+			a.wanted = append(a.wanted, &wantedTask{entry: entry, pack: pack})
+		}
+		return err
+	})
+	if count := len(a.wanted) - known; err == nil && count > 1 && entry.Settings["label"] != nil {
+		return fault.Invalid("invalid_contest_file", "%s holds %d tasks, which cannot share one label.", entry.Path, count)
+	}
+	return err
+}
+
+func (a *application) readChallenges(entry manifest.Entry, from *tree.Tree) error {
+	read, err := ctfcli.ReadTree(from, a.staged)
+	if err != nil {
+		return err
+	}
+	for _, refusal := range read.Refused {
+		if !a.fresh || len(read.Challenges) == 0 {
+			return refusal
+		}
+		a.note(locale.Say("Left out: %s", fault.As(refusal)))
+	}
+	for _, one := range read.Challenges {
+		one.Category, one.Tags = foreignLine(one.Category), challengeTags(one.Category, one.Tags)
+		a.wanted = append(a.wanted, &wantedTask{entry: entry, pack: one.Package, challenge: &one})
+	}
+	return nil
+}

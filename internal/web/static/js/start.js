@@ -1,0 +1,56 @@
+// One of the ways in: its form names the dropped file, and gives way to the link to share.
+
+import { make, one } from "./dom.js";
+import { t } from "./text.js";
+
+/**
+ * @typedef {object} Made
+ * @property {string} path
+ * @property {string} summary
+ * @property {string} [code] What must be typed to get in.
+ * @property {string[]} [warnings]
+ */
+
+/** @param {HTMLElement} way */
+export default function start(way) {
+  showChosenFile(way);
+  one(way, "form").addEventListener("reply", (event) => {
+    event.preventDefault();
+    const { slug, tasks, entry_code: code, warnings } = /** @type {CustomEvent} */ (event).detail;
+    const summary = t("Tasks imported: %d. Share this link:", tasks);
+    showMade(way, { path: `/contests/${encodeURIComponent(slug)}`, summary, code, warnings });
+  });
+}
+
+/** @param {HTMLElement} way */
+export function showChosenFile(way) {
+  /** @type {HTMLInputElement} */
+  const input = one(way, "input[type=file]");
+  const name = one(way, "[data-file-name]");
+  const prompt = name.textContent;
+  input.addEventListener("change", () => {
+    name.textContent = input.files?.[0]?.name ?? prompt;
+  });
+}
+
+/**
+ * @param {HTMLElement} way
+ * @param {Made} made
+ */
+export function showMade(way, { path, summary, code, warnings = [] }) {
+  const done = one(way, "[data-done-panel]");
+  one(done, "[data-summary]").textContent = summary;
+  one(done, "[data-link]").textContent = location.origin + path;
+  one(done, "[data-code]").hidden = !code;
+  one(done, "[data-code] code").textContent = code ?? "";
+  one(done, "[data-local]").hidden = !/^(localhost|127\.[\d.]+|\[::1\])$/.test(location.hostname);
+  const list = one(done, "[data-warnings]");
+  list.hidden = warnings.length === 0;
+  one(list, "summary").textContent = t("Warnings: %d", warnings.length);
+  list.append(...warnings.map((text) => make("p", {}, text)));
+  const next = one(done, "[data-next-page]");
+  next.setAttribute("href", path + next.dataset.nextPage);
+  one(way, "form").hidden = true;
+  done.hidden = false;
+  done.focus();
+}
