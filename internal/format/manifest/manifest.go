@@ -18,6 +18,8 @@ const (
 	Name = "podium.yaml"
 	// MaxBytes bounds the file.
 	MaxBytes = 2 << 20
+	// MaxEntries is as many as a contest can have tasks.
+	MaxEntries = 1000
 )
 
 // Fields are some settings of a contest or a task, by their names in the API.
@@ -47,17 +49,13 @@ func Text(fields Fields, name string) (text string) {
 
 // Parse reads the text of a file.
 func Parse(text []byte) (*Manifest, error) {
-	if len(text) > MaxBytes {
-		return nil, fault.TooLarge("file_too_large", "The file %s is past the limit of %d KiB for its kind.", Name, MaxBytes>>10)
-	}
-	var top map[string]yaml.Node
-	if err := yaml.Unmarshal(text, &top); err != nil {
-		return nil, invalidYAML(err)
+	top, err := keysOf(text)
+	if err != nil {
+		return nil, err
 	}
 	m := &Manifest{}
 	tasks := top["tasks"]
 	delete(top, "tasks")
-	var err error
 	if m.Settings, err = fieldsOf(top); err != nil {
 		return nil, err
 	}
@@ -69,6 +67,9 @@ func Parse(text []byte) (*Manifest, error) {
 		if err := tasks.Decode(&items); err != nil {
 			return nil, invalidYAML(err)
 		}
+	}
+	if len(items) > MaxEntries {
+		return nil, fault.TooLarge("too_many_tasks", "The contest file lists more than %d tasks.", MaxEntries)
 	}
 	for _, item := range items {
 		entry, err := entryOf(item)
@@ -93,13 +94,11 @@ func At(line int, err error) error {
 	return err
 }
 
-func invalidYAML(err error) error {
-	return fault.Invalid("invalid_yaml", "%s is not valid: %s.", Name, strings.Join(strings.Fields(err.Error()), " "))
-}
-
 func entryOf(item yaml.Node) (entry Entry, err error) {
-	entry = Entry{Line: item.Line, Path: item.Value, Settings: Fields{}}
-	if item.Kind != yaml.ScalarNode {
+	entry = Entry{Line: item.Line, Settings: Fields{}}
+	if item.Kind == yaml.ScalarNode {
+		entry.Path = item.Value
+	} else {
 		var keys map[string]yaml.Node
 		if err := item.Decode(&keys); err != nil {
 			return entry, invalidYAML(err)

@@ -61,6 +61,9 @@
 # The contest file
 "%s is %q, which is not a time with a zone. Write it like 2027-03-20 10:00 +01:00.": "%s 的值“%s”不是带时区的时间。请写成 2027-03-20 10:00 +08:00 的形式。"
 "Put the colour in quotes, since # begins a comment.": "请给颜色加上引号，因为 # 表示注释的开始。"
+"The contest file lists more than %d tasks.": "比赛文件列出的题目超过 %d 道。"
+"The contest file goes on after a line of ---. It can describe only one contest.": "比赛文件在 --- 行之后还有内容。一个文件只能描述一场比赛。"
+"Settings can be nested %d deep, with %d keys in one place.": "设置最多嵌套 %d 层，同一处最多 %d 个键。"
 "A task needs either a path or a problem.": "每道题目须指定 path 或 problem，二者选一。"
 "Line %d of the contest file: %s": "比赛文件第 %d 行：%s"
 "The contest file has no slug. Add a line such as: slug: spring-cup": "比赛文件缺少 slug。请添加一行，例如：slug: spring-cup"
