@@ -1,6 +1,7 @@
 package contest
 
 import (
+	"cmp"
 	"context"
 	"reflect"
 
@@ -101,4 +102,20 @@ func (s *Service) seatStudent(ctx context.Context, e *edit, mate Classmate, form
 		return err
 	}
 	return s.insertMember(ctx, entrant, mate.User.ID, e.now)
+}
+
+// Extend gives a user's entrant so many minutes more than the others, in place of any earlier extension.
+func (s *Service) Extend(ctx context.Context, seat *Seat, userName string, minutes int, reason string) (*Entrant, error) {
+	user, err := s.accounts.ByName(ctx, userName)
+	if err != nil {
+		return nil, err
+	}
+	id, err := s.entrantOf(ctx, seat.ID, user.ID)
+	if err != nil || id == 0 {
+		return nil, cmp.Or(err, fault.NotFound("entrant_not_found", "%s has not entered this contest.", user.Name))
+	}
+	return s.UpdateEntrant(ctx, seat, id, reason, func(details *EntrantDetails) error {
+		details.ExtraMinutes = minutes
+		return nil
+	})
 }

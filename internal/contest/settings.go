@@ -108,7 +108,9 @@ func (s *Settings) FeedbackLevel() Feedback {
 // normalize puts the settings in their stored form, and refuses those that make no sense.
 func (c *Contest) normalize() error {
 	c.StartsAt, c.EndsAt, c.FreezesAt = stored(c.StartsAt), stored(c.EndsAt), storedIfSet(c.FreezesAt)
-	c.DueAt = storedIfSet(c.DueAt)
+	if c.DueAt = storedIfSet(c.DueAt); c.DueAt != nil && c.EndsAt.IsZero() {
+		c.EndsAt = *c.DueAt
+	}
 	if err := cmp.Or(
 		name.CheckSlug(locale.Say("The slug"), c.Slug),
 		name.RequiredLine(locale.Say("The title"), &c.Title),

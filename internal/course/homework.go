@@ -32,13 +32,13 @@ func (s *Service) Homework(ctx context.Context, course *Course) (all []*contest.
 }
 
 // Assign makes a contest under the homework rules, with the course's members in it. Without a slug
-// it is numbered after the course's, and without an end it ends when it is due.
+// it is numbered after the course's, without a start it opens now, and without an end it ends when due.
 func (s *Service) Assign(ctx context.Context, seat *Seat, settings contest.Settings) (assigned *contest.Contest, err error) {
-	if settings.EndsAt.IsZero() {
-		if settings.DueAt == nil {
-			return nil, fault.Invalid("invalid_schedule", "Homework needs a due time or an end.")
-		}
-		settings.EndsAt = *settings.DueAt
+	if settings.EndsAt.IsZero() && settings.DueAt == nil {
+		return nil, fault.Invalid("invalid_schedule", "Homework needs a due time or an end.")
+	}
+	if settings.StartsAt.IsZero() {
+		settings.StartsAt = time.Now()
 	}
 	settings.Rules = cmp.Or(settings.Rules, event.Homework)
 	err = s.change(ctx, seat.ID, func(ctx context.Context, course *Course) error {

@@ -28,6 +28,9 @@ func (s *Service) checkCode(ctx context.Context, problemID int64, allowed []stri
 	if err != nil {
 		return err
 	}
+	if revision.Kind == spec.Manual {
+		return errNoPractice
+	}
 	if revision.Kind == spec.OutputOnly {
 		if request.Files, err = unzipOutputs(request.Files, revision.Limits.SourceKB); err != nil {
 			return err

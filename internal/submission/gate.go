@@ -83,14 +83,14 @@ func (s *Service) AttemptsLeft(ctx context.Context, seat *contest.Seat, task *co
 }
 
 // checkAttempts refuses a submission past a task's limit, under the ledger lock. A repeat for a
-// solved task passes, since nothing can be gained by it.
+// solved task passes, since nothing can be gained by it, but for homework, which is read.
 func (s *Service) checkAttempts(ctx context.Context, seat *contest.Seat, submission *Submission) error {
 	task := seat.TaskByID(submission.TaskID)
 	if task.Attempts == 0 {
 		return nil
 	}
 	left, solved, err := s.AttemptsLeft(ctx, seat, task, submission.EntrantID)
-	if err == nil && left == 0 && !solved {
+	if err == nil && left == 0 && (!solved || seat.Rules == event.Homework) {
 		return fault.Conflict("no_attempts_left", "You have used every attempt at task %s, which allows %d.", task.Label, task.Attempts)
 	}
 	return err

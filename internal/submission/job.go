@@ -3,8 +3,10 @@ package submission
 import (
 	"context"
 
+	"podium/internal/event"
 	"podium/internal/job"
 	"podium/internal/problem"
+	"podium/internal/spec"
 )
 
 // buildJob returns what a worker needs to judge a queued submission. A refusal means that it never
@@ -24,6 +26,10 @@ func (s *Service) buildJob(ctx context.Context, queued queued, target *problem.P
 			return work, err
 		}
 		work.StopAtFailure = host.PassOrFail()
+		// Students are shown every test. None ends as SE, so seeking that skips none.
+		if host.Rules == event.Homework {
+			work.Seek = []spec.Verdict{spec.SystemError}
+		}
 	}
 	// Every worker then applies the factor that entrants are shown.
 	languages, err := s.Languages(ctx)

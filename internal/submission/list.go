@@ -81,6 +81,7 @@ type Attention struct {
 // Attention counts the submissions to a contest that wait for a judge or for the jury.
 func (s *Service) Attention(ctx context.Context, contestID int64) (attention Attention, err error) {
 	err = s.DB.Get(ctx, &attention, `SELECT COUNT(CASE WHEN verdict = 0 THEN 1 END) AS pending, COUNT(CASE WHEN verdict = ? AND ruling IS NULL THEN 1 END) AS failed
-		FROM submissions WHERE contest_id = ? AND entrant_id <> 0`, int64(spec.SystemError), contestID)
+		FROM submissions WHERE contest_id = ? AND entrant_id <> 0 AND problem_id NOT IN (SELECT id FROM problems WHERE kind = ?)`,
+		int64(spec.SystemError), contestID, string(spec.Manual))
 	return attention, err
 }

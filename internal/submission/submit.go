@@ -30,6 +30,8 @@ type Request struct {
 
 	// lock is set by draft for a flag.
 	lock Lock
+	// byHand is set by draft for what no worker judges.
+	byHand bool
 }
 
 // Submit stores a submission to a contest, and returns once it is on disk. One that comes after the
@@ -55,15 +57,14 @@ func (s *Service) Submit(ctx context.Context, seat *contest.Seat, request Reques
 			if err != nil {
 				return nil, err
 			}
-			urgency := liveContest
-			if !seat.Clock(entrant).InTime(submission.ReceivedAt.Time) {
-				urgency = practice
-			}
 			if err := s.insert(ctx, submission, request.Files, retry); err != nil {
 				return nil, err
 			}
-			entry := event.Submit(submission.ReceivedAt.Time, submission.ID, entrant.ID, submission.TaskID)
-			return []event.Entry{entry}, s.enqueue(ctx, submission, submission.Generation, urgency)
+			entries := []event.Entry{event.Submit(submission.ReceivedAt.Time, submission.ID, entrant.ID, submission.TaskID)}
+			if request.byHand {
+				return entries, nil
+			}
+			return entries, s.enqueue(ctx, submission, submission.Generation, urgencyOf(seat, entrant, submission.ReceivedAt.Time))
 		})
 	})
 }
@@ -97,7 +98,7 @@ func (s *Service) draft(ctx context.Context, seat *contest.Seat, request *Reques
 	case request.Flag != "":
 		return nil, fault.Invalid("program_expected", "Task %s takes a program, not a flag.", task.Label)
 	}
-	err = s.checkCode(ctx, task.ProblemID, seat.Languages, request)
+	err = s.checkWork(ctx, seat, submission, request)
 	submission.Language = request.Language
 	return submission, err
 }

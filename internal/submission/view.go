@@ -38,6 +38,9 @@ type View struct {
 	Flag        string    `json:"flag,omitempty" doc:"What was sent. Only the jury sees it."`
 	ReceivedAt  time.Time `json:"received_at"`
 	Expired     bool      `json:"expired" doc:"It came after the end, and does not score."`
+	Late        bool      `json:"late,omitempty" doc:"It came after the due time."`
+	LatePercent int       `json:"late_percent,omitempty" doc:"How much of the score it loses for that."`
+	ByHand      bool      `json:"by_hand,omitempty" doc:"No judge runs it: it is pending until a person's grade is released."`
 
 	Status  Status        `json:"status" doc:"pending, judging or done."`
 	Verdict *spec.Verdict `json:"verdict"`
@@ -83,8 +86,11 @@ func (s *Service) sightOf(ctx context.Context, user *account.User, submission *S
 		seen.feedback = contest.FeedbackFull
 	case !own:
 		return seen, notFound(submission.ID)
-	case seen.seat != nil && score.For(seen.seat.Rules).Traits().Sealed:
-		err = s.Boards.Read(ctx, submission.ContestID, func(b *board.Board) { seen.withheld = !b.OwnResultsShown() })
+	default:
+		err = s.Contests.RefuseIfSitting(ctx, user, submission.ContestID)
+		if err == nil && seen.seat != nil && score.For(seen.seat.Rules).Traits().Sealed {
+			err = s.Boards.Read(ctx, submission.ContestID, func(b *board.Board) { seen.withheld = !b.OwnResultsShown() })
+		}
 	}
 	return seen, err
 }
@@ -121,7 +127,7 @@ func (s *Service) view(ctx context.Context, user *account.User, submission *Subm
 	if err != nil {
 		return view, err
 	}
-	view.User, view.Title = author.Name, target.Title
+	view.User, view.Title, view.ByHand = author.Name, target.Title, target.Kind == spec.Manual
 	if seen.jury && target.Kind == spec.Flag {
 		view.Flag = submission.Text
 	}
@@ -148,7 +154,10 @@ func (s *Service) placeInContest(ctx context.Context, view *View, submission *Su
 	entrant, err := s.Contests.Entrant(ctx, seat.ID, submission.EntrantID)
 	if err == nil {
 		view.Entrant, view.EntrantName = entrant.ID, entrant.Name
-		view.Expired = !seat.Clock(entrant).InTime(view.ReceivedAt)
+		clock := seat.Clock(entrant)
+		if view.Expired = !clock.InTime(view.ReceivedAt); !view.Expired {
+			view.Late, view.LatePercent = clock.Late(view.ReceivedAt), clock.LatePercent(&seat.Options, view.ReceivedAt)
+		}
 	}
 	return err
 }
