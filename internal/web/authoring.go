@@ -27,7 +27,8 @@ func init() {
 			{"solutions", locale.Say("Solutions"), p.loadSolutions},
 			{"revisions", locale.Say("Revisions"), p.loadRevisions},
 		} {
-			p.page("/problems/{problem}/"+tab.name, route.ProblemEditor, "problem-"+tab.name, p.withEditor(tab.load)).in(problemMenu, 41+i, tab.label).when(takesCode)
+			p.page("/problems/{problem}/"+tab.name, route.ProblemEditor, "problem-"+tab.name, p.withEditor(tab.load)).in(problemMenu, 41+i, tab.label).
+				when(func(c *route.Call) bool { return takesCode(c) && (c.Problem.Kind != spec.Manual || tab.name == "text") })
 		}
 		p.page("/contests/{contest}/jury/solutions", route.Observer, "jury-solutions", p.loadContestSolutions).in(juryMenu, 45, locale.Say("Solutions"))
 	})

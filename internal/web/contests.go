@@ -15,7 +15,7 @@ func init() {
 		p.page("/{$}", route.Anyone, "contests", p.loadContests).in(siteMenu, 10, locale.Say("Contests"))
 		p.page("/contests/{contest}", route.Knower, "contest", p.loadContest).in(contestMenu, 10, locale.Say("Overview"))
 		p.page("/contests/{contest}/team", route.Participant, "team", p.loadTeam).in(contestMenu, 70, locale.Say("My entry")).
-			when(func(c *route.Call) bool { return c.Seat.Entrant != nil })
+			when(func(c *route.Call) bool { return c.Seat.Entrant != nil && c.Seat.CourseID == 0 })
 	})
 }
 
@@ -32,6 +32,10 @@ func (p *pages) loadContests(c *route.Call) (values, error) {
 	contests, next, err := p.Contests.List(c, c.User, page)
 	var running, upcoming, ended []*contest.Contest
 	for _, listed := range contests {
+		// Homework is listed in its course.
+		if listed.CourseID != 0 {
+			continue
+		}
 		switch listed.Phase() {
 		case score.Upcoming:
 			upcoming = append(upcoming, listed)
@@ -43,7 +47,7 @@ func (p *pages) loadContests(c *route.Call) (values, error) {
 	}
 	slices.SortStableFunc(upcoming, func(a, b *contest.Contest) int { return a.StartsAt.Compare(b.StartsAt) })
 	slices.SortStableFunc(ended, func(a, b *contest.Contest) int { return b.EndsAt.Compare(a.EndsAt) })
-	return values{"Any": len(contests) > 0, "Next": next, "Sections": []contestSection{
+	return values{"Any": len(running)+len(upcoming)+len(ended) > 0, "Next": next, "Sections": []contestSection{
 		{locale.Say("Running"), running}, {locale.Say("Upcoming"), upcoming}, {locale.Say("Ended"), ended},
 	}}, err
 }
@@ -76,7 +80,10 @@ type timing struct {
 func (v *view) Timing() timing {
 	now, clock := time.Now(), v.Seat.Clock(v.Seat.Entrant)
 	own := timing{Phase: clock.Phase(now), Now: now, Start: time.UnixMicro(clock.Start)}
-	if clock.End != score.Never {
+	// The clock runs down to the due time first, and then to the end.
+	if clock.Due < clock.End && !clock.Late(now) {
+		own.End = time.UnixMicro(clock.Due)
+	} else if clock.End != score.Never {
 		own.End = time.UnixMicro(clock.End)
 	}
 	return own

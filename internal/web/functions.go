@@ -35,22 +35,23 @@ func functions(language locale.Language) template.FuncMap {
 		"verdicts":    spec.Verdicts,
 		"span":        func(from, to time.Time) string { return span(language, to.Sub(from)) },
 
-		"static":   staticPath,
-		"markdown": func(text string) template.HTML { return markup.Render(text, nil) },
-		"avatar":   contest.AvatarPath,
-		"segment":  url.PathEscape,
-		"filePath": filePath,
-		"iso":      iso,
-		"time":     timeElement,
-		"clock":    clock,
-		"seconds":  func(ms int64) string { return strconv.FormatFloat(float64(ms)/1000, 'f', -1, 64) + "\u00a0s" },
-		"kib":      func(kb int64) string { return size(kb << 10) },
-		"size":     size,
-		"join":     strings.Join,
-		"upper":    func(text any) string { return strings.ToUpper(fmt.Sprint(text)) },
-		"has":      slices.Contains[[]string],
-		"add":      func(a, b int) int { return a + b },
-		"json":     func(value any) (string, error) { text, err := json.Marshal(value); return string(text), err },
+		"encodings": func() []string { return encodings },
+		"static":    staticPath,
+		"markdown":  func(text string) template.HTML { return markup.Render(text, nil) },
+		"avatar":    contest.AvatarPath,
+		"segment":   url.PathEscape,
+		"filePath":  filePath,
+		"iso":       iso,
+		"time":      timeElement,
+		"clock":     clock,
+		"seconds":   func(ms int64) string { return strconv.FormatFloat(float64(ms)/1000, 'f', -1, 64) + "\u00a0s" },
+		"kib":       func(kb int64) string { return size(kb << 10) },
+		"size":      size,
+		"join":      strings.Join,
+		"upper":     func(text any) string { return strings.ToUpper(fmt.Sprint(text)) },
+		"has":       slices.Contains[[]string],
+		"add":       func(a, b int) int { return a + b },
+		"json":      func(value any) (string, error) { text, err := json.Marshal(value); return string(text), err },
 		// args passes several named values to a shared template: args "Name" .Name "Page" $.
 		"args": func(pairs ...any) values {
 			named := values{}
@@ -61,6 +62,9 @@ func functions(language locale.Language) template.FuncMap {
 		},
 	}
 }
+
+// encodings is what people are offered for a file that is not Unicode.
+var encodings = []string{"GB18030", "Big5", "Shift_JIS", "EUC-KR", "Windows-1252", "Windows-1251", "Windows-1250"}
 
 var verdictNames = map[spec.Verdict]locale.Phrase{
 	spec.Accepted:     locale.Say("Accepted"),

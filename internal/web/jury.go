@@ -45,7 +45,7 @@ func (p *pages) loadDesk(c *route.Call) (values, error) {
 	}
 	data := values{"Attention": attention, "Workers": len(slices.DeleteFunc(workers, func(w submission.Worker) bool { return !w.Online() }))}
 	return data, p.Boards.Read(c, c.Seat.ID, func(b *board.Board) {
-		data["Frozen"], data["Entrants"] = b.Frozen(), b.Page(board.Query{View: board.Jury, Page: 1}).Total
+		data["Frozen"], data["Entrants"] = b.Frozen() && !score.BoardIsPrivate(c.Seat.Rules, &c.Seat.Options), b.Page(board.Query{View: board.Jury, Page: 1}).Total
 	})
 }
 

@@ -7,6 +7,7 @@ import (
 	"podium/internal/authoring"
 	"podium/internal/locale"
 	"podium/internal/route"
+	"podium/internal/spec"
 )
 
 func init() {
@@ -34,7 +35,7 @@ func (p *pages) loadProblemSettings(c *route.Call) (values, error) {
 		return nil, nil
 	}
 	return p.withEditor(func(c *route.Call, e *authoring.Editor, data values) (err error) {
-		if data["Status"].(authoring.Status).Unfinished == "" {
+		if data["Status"].(authoring.Status).Unfinished == "" && c.Problem.Kind != spec.Manual {
 			data["ExportWarnings"], err = e.ExportWarnings(c)
 		}
 		return err

@@ -2,9 +2,11 @@ package web
 
 import (
 	"html/template"
+	"path"
 	"strings"
 	"unicode/utf8"
 
+	"podium/internal/format/sheet"
 	"podium/internal/job"
 	"podium/internal/locale"
 	"podium/internal/markup"
@@ -61,17 +63,31 @@ type sourceFile struct {
 	Size int64
 	// HTML is empty for a file that is too large to show, or is not text.
 	HTML template.HTML
+	// Foreign marks text that is not Unicode. Shown is "picture" or "pdf" for what a browser can show.
+	Foreign bool
+	Shown   string
 }
 
-func sourceFiles(files []job.File, language string) []sourceFile {
+var shownKinds = map[string]string{".png": "picture", ".jpg": "picture", ".jpeg": "picture", ".gif": "picture", ".webp": "picture", ".pdf": "pdf"}
+
+func sourceFiles(files []job.File, language, charset string) []sourceFile {
 	budget := 1 << 20
 	shown := make([]sourceFile, len(files))
 	for i, file := range files {
-		shown[i] = sourceFile{Name: file.Name, Size: int64(len(file.Content))}
-		if len(file.Content) <= budget && utf8.Valid(file.Content) {
-			budget -= len(file.Content)
-			shown[i].HTML = markup.Code(string(file.Content), language)
+		shown[i] = sourceFile{Name: file.Name, Size: int64(len(file.Content)), Shown: shownKinds[strings.ToLower(path.Ext(file.Name))]}
+		if len(file.Content) > budget || shown[i].Shown != "" {
+			continue
 		}
+		text := string(file.Content)
+		if !utf8.ValidString(text) {
+			var err error
+			shown[i].Foreign = !strings.Contains(text, "\x00")
+			if text, err = sheet.Decode(file.Content, charset); err != nil {
+				continue
+			}
+		}
+		budget -= len(file.Content)
+		shown[i].HTML = markup.Code(text, language)
 	}
 	return shown
 }
@@ -94,7 +110,8 @@ func (p *pages) loadSubmission(c *route.Call) (values, error) {
 			return nil, err
 		}
 	}
-	return values{"Submission": detail, "Files": sourceFiles(files, detail.Language)}, nil
+	feedback, err := p.Grading.Feedback(c, c.User, detail.ID)
+	return values{"Submission": detail, "Files": sourceFiles(files, detail.Language, c.Query("charset")), "Feedback": feedback}, err
 }
 
 // linePair is one line of an output beside that of the answer.

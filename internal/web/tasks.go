@@ -69,6 +69,11 @@ func (p *pages) loadTask(c *route.Call) (values, error) {
 	if data["Languages"], err = p.Submissions.LanguagesAmong(c, c.Seat.Languages); err != nil || c.User == nil {
 		return data, err
 	}
+	if task.Attempts > 0 && c.Seat.Entrant != nil {
+		if data["AttemptsLeft"], _, err = p.Submissions.AttemptsLeft(c, c.Seat, task, c.Seat.Entrant.ID); err != nil {
+			return nil, err
+		}
+	}
 	const latest = 8
 	data["Submissions"], _, err = p.Submissions.List(c, c.Seat, submission.Filter{Task: task.Label, Mine: true}, db.Page{Limit: latest})
 	return data, err

@@ -1,6 +1,7 @@
 // Shows the reply to an import as password slips. They exist only in this page: the server keeps no
 // password that it could show again.
 
+import { csv } from "./csv.js";
 import { make } from "./dom.js";
 import { t } from "./text.js";
 
@@ -50,7 +51,7 @@ function summary({ slips, added, changed, existing = [], skipped = [] }) {
   if (slips.length > 0) {
     const printer = make("button", { class: "primary" }, t("Print the slips"));
     printer.addEventListener("click", () => print());
-    const href = URL.createObjectURL(new Blob([table(slips)], { type: "text/csv" }));
+    const href = URL.createObjectURL(table(slips));
     actions.prepend(
       printer,
       make("a", { class: "button", href, download: "passwords.csv" }, t("Save as CSV")),
@@ -69,10 +70,7 @@ function table(slips) {
     s.organization,
     s.location,
   ]);
-  // The apostrophe keeps a spreadsheet from taking a name for a formula.
-  const quoted = (cell = "") => `"${cell.replace(/^[=+\-@]/, "'$&").replaceAll('"', '""')}"`;
-  const lines = rows.map((row) => `${row.map(quoted).join(",")}\r\n`);
-  return `\ufeffusername,password,name,team,organization,seat\r\n${lines.join("")}`;
+  return csv([["username", "password", "name", "team", "organization", "seat"], ...rows]);
 }
 
 /**
