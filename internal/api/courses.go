@@ -60,6 +60,9 @@ func init() {
 			})
 
 		handleBody(a, "POST "+one+"/homework", route.CourseTeacher, "Set homework or an exam; it needs a title, and due_at or ends_at", a.assign, bodyLimit(2<<20))
+		handle(a, "DELETE "+one+"/homework/{slug}", route.CourseTeacher, "Take homework out of the course; its jury keeps it", func(c *route.Call, _ *nothing) (nothing, error) {
+			return nothing{}, a.Courses.Unassign(c, c.Course, c.Path("slug"))
+		})
 		handle(a, "GET "+one+"/homework", route.CourseMember, "List the homework, with the caller's own times and points", func(c *route.Call, _ *nothing) (homeworkList, error) {
 			homework, total, err := a.Grading.Assignments(c, c.Course)
 			return homeworkList{orEmpty(homework), total}, err

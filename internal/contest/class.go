@@ -43,8 +43,8 @@ type Classmate struct {
 	Name, Section string
 }
 
-// SeatClass makes a contest a course's, and gives these users their places in it. A student who
-// leaves keeps a hidden entrant, so that their work is there again if they come back.
+// SeatClass makes a contest a course's, or for 0 no course's, and gives these users their places in
+// it. A student who leaves keeps a hidden entrant, so that their work is there if they come back.
 func (s *Service) SeatClass(ctx context.Context, id, courseID int64, by *account.User, class []Classmate) (*Contest, error) {
 	return s.change(ctx, id, by, func(ctx context.Context, e *edit) error {
 		e.CourseID = courseID

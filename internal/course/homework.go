@@ -10,9 +10,11 @@ import (
 	_ "time/tzdata" // A bare container has no zone files.
 
 	"podium/internal/account"
+	"podium/internal/audit"
 	"podium/internal/contest"
 	"podium/internal/event"
 	"podium/internal/fault"
+	"podium/internal/locale"
 )
 
 // MaxHomework bounds the homework and exams of one course.
@@ -65,6 +67,34 @@ func (s *Service) Assign(ctx context.Context, seat *Seat, settings contest.Setti
 		return err
 	})
 	return assigned, err
+}
+
+// Unassign takes homework out of a course. It stays, with all that was sent to it, as a private
+// contest of its jury.
+func (s *Service) Unassign(ctx context.Context, seat *Seat, slug string) error {
+	return s.change(ctx, seat.ID, func(ctx context.Context, course *Course) error {
+		homework, err := s.Contests.BySlug(ctx, slug)
+		if err != nil || homework.CourseID != course.ID {
+			return cmp.Or(err, contest.NotFound(slug))
+		}
+		class, err := s.class(ctx, course)
+		if err != nil {
+			return err
+		}
+		for i := range class {
+			class[i].Student = false
+		}
+		if _, err := s.Contests.SeatClass(ctx, homework.ID, 0, seat.User, class); err != nil {
+			return err
+		}
+		s.courses.Forget(ctx, key(course.ID))
+		if err := s.DB.Exec(ctx, "DELETE FROM course_contests WHERE contest_id = ?", homework.ID); err != nil {
+			return err
+		}
+		return s.Audit.Record(ctx, homework.ID, seat.User, audit.Action{
+			Code: "homework_removed", Description: locale.Say("Took %s out of the course %s.", homework.Slug, course.Slug),
+		})
+	})
 }
 
 func (s *Service) class(ctx context.Context, course *Course) ([]contest.Classmate, error) {

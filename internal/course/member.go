@@ -23,7 +23,7 @@ type Member struct {
 	DisplayName string `json:"display_name" db:"display_name" doc:"As on the roster."`
 	Role        Role   `json:"role" db:"role" doc:"student, assistant or teacher."`
 	Section     string `json:"section,omitempty" db:"section"`
-	Email       string `json:"email,omitempty" db:"email"`
+	Email       string `json:"email,omitempty" db:"email" doc:"Only of an account that the course's roster made."`
 	// Listed says that this course's roster made the account, and NoPassword that it has none yet.
 	Listed     bool `json:"listed,omitempty" db:"is_listed" doc:"The course's roster made the account."`
 	NoPassword bool `json:"no_password,omitempty" db:"lacks_password"`
@@ -36,6 +36,12 @@ func (s *Service) Members(ctx context.Context, courseID int64) (members []Member
 	err = s.DB.Select(ctx, &members, `SELECT m.user_id, u.name, m.display_name, m.role, m.section, u.email,
 			u.origin = ? AS is_listed, u.password_hash = '' AS lacks_password
 		FROM course_members m JOIN users u ON u.id = m.user_id WHERE m.course_id = ?`, string(origin(courseID)), courseID)
+	for i := range members {
+		// A teacher can put anyone into a course, and must not learn their address by it.
+		if !members[i].Listed {
+			members[i].Email = ""
+		}
+	}
 	rank := map[Role]int{Teacher: 0, Assistant: 1, Student: 2}
 	slices.SortFunc(members, func(a, b Member) int { return cmp.Or(rank[a.Role]-rank[b.Role], cmp.Compare(a.Name, b.Name)) })
 	return members, err

@@ -184,9 +184,7 @@ func (s *Site) Judge(verdict spec.Verdict) {
 func (s *Site) User(name string) *Client {
 	s.T.Helper()
 	s.Admin.Post("/users", M{"name": name})
-	user := NewClient(s.T, s.URL, s.Admin.Post("/users/"+name+"/tokens", M{}).Text("token"))
-	user.Name = name
-	return user
+	return s.As(name)
 }
 
 // Entrant creates a user who has entered a contest alone.

@@ -19,7 +19,10 @@ func init() {
 		p.page(one+"/new", route.CourseTeacher, "course-assign", p.loadNewHomework)
 		p.page(one+"/members", route.CourseAssistant, "course-members", p.loadCourseMembers).in(courseMenu, 50, locale.Say("Members"))
 		p.page(one+"/grades", route.CourseAssistant, "course-grades", p.loadBook).in(courseMenu, 60, locale.Say("Grade book"))
-		p.page(one+"/settings", route.CourseTeacher, "course-settings", nil).in(courseMenu, 90, locale.Say("Settings"))
+		p.page(one+"/settings", route.CourseTeacher, "course-settings", func(c *route.Call) (values, error) {
+			homework, err := p.Courses.Homework(c, c.Course.Course)
+			return values{"Homework": homework}, err
+		}).in(courseMenu, 90, locale.Say("Settings"))
 
 		p.panel("home", 5, route.SignedIn, "due", func(c *route.Call) (values, error) {
 			due, err := p.Grading.Due(c, c.User)
