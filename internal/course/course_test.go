@@ -80,7 +80,7 @@ func TestACopyKeepsTheTimeOfDayAndHasNoStudents(t *testing.T) {
 		colleague.Get("/courses/winter/members").Expect("members.*.name", "[colleague]")
 		colleague.Get("/contests/winter-1").Expect("starts_at", "2025-12-31T07:00:00Z", "due_at", "2026-01-07T22:00:00Z", "ends_at", "2026-01-09T22:00:00Z",
 			"late_percent", "[10 30]", "weight", 2.5)
-		colleague.Get("/contests/winter-1/tasks").Expect("tasks.*.label", "[A B]", "tasks.0.attempts", 3, "tasks.0.requires", "[B]")
+		colleague.Get("/contests/winter-1/tasks").Expect("tasks.*.label", "[A B]", "tasks.0.settings.attempts", 3, "tasks.0.settings.requires", "[B]")
 	})
 }
 

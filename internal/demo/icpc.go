@@ -42,12 +42,14 @@ func programmingContest(ctx context.Context, s *site.Site, host *account.User) (
 		return nil, err
 	}
 	users, err := simulatedUsers(ctx, s)
-	return func(ctx context.Context) error { return submitProgram(ctx, s, running.ID, users[rand.N(len(users))]) }, err
+	return func(ctx context.Context) error {
+		return submitProgram(ctx, s, running.ID, users[rand.N(len(users))], time.Now())
+	}, err
 }
 
 // submitProgram sends one of a problem's own solutions, right or wrong, for one of the easiest
 // tasks that the user has not solved.
-func submitProgram(ctx context.Context, s *site.Site, contestID int64, user *account.User) error {
+func submitProgram(ctx context.Context, s *site.Site, contestID int64, user *account.User, at time.Time) error {
 	// A person's submission never waits behind more than one simulated one.
 	if backlog, err := s.Submissions.Backlog(ctx); err != nil || backlog.Jobs > 0 {
 		return err
@@ -68,7 +70,7 @@ func submitProgram(ctx context.Context, s *site.Site, contestID int64, user *acc
 		return err
 	}
 	_, err = s.Submissions.Submit(ctx, seat, submission.Request{
-		Task: task.Label, Language: judge.Detect(s.Submissions.Catalog, work.Files), Files: work.Files, ReceivedAt: time.Now(),
+		Task: task.Label, Language: judge.Detect(s.Submissions.Catalog, work.Files), Files: work.Files, ReceivedAt: at,
 	})
 	return err
 }

@@ -67,7 +67,7 @@ func (c *classroom) read(caller *sitetest.Client) map[string]string {
 	for _, r := range server.Routes(c.Site.Site).Routes() {
 		for i := 1; i <= 4 && r.Method == http.MethodGet; i++ {
 			path := fill(r.Path, map[string]string{
-				"course": "cs", "contest": "h", "user": "ada", "problem": "sum", "label": []string{"A", "B"}[i%2], "second": "1",
+				"course": "cs", "contest": "h", "user": "ada", "problem": "sum", "label": []string{"A", "B"}[i/3], "second": "1",
 				"name": []string{"main.cpp", "secret/1.in"}[i%2],
 			}, fmt.Sprint(i))
 			for _, query := range []string{"", "&view=jury&all=true&entrant=1&user=ada&q=" + []string{"zq", "sum", "why", "ada"}[i-1]} {

@@ -41,8 +41,8 @@ func TestATeacherGetsFromARosterToTheGradeSheet(t *testing.T) {
 	teacher.ClickAndLoad("button", "Import")
 	teacher.Click("#members button", "Password link")
 	teacher.Click("button", "Create")
-	teacher.See("[data-copied]", "/password#")
-	link := teacher.Eval("document.querySelector('dialog:modal [data-copied]').textContent")
+	teacher.See("code.secret", "/password#")
+	link := teacher.Eval("document.querySelector('dialog:modal code.secret').textContent")
 
 	hoursFromNow := func(hours int) string {
 		return teacher.Eval(fmt.Sprintf("new Date(Date.now() + %d * 3600e3).toLocaleString('sv').replace(' ', 'T').slice(0, 16)", hours))

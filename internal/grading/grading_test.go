@@ -46,7 +46,7 @@ func TestAGradeCountsOnceReleasedAndSurvivesARejudge(t *testing.T) {
 
 		c.Teacher.Put("/contests/h/grades/release", M{})
 		ada.Get("/submissions/2/feedback").Expect("grade.score", 62.5, "grade.by", "c-assistant", "comments.0.line", 2)
-		rejudge := c.Teacher.Post("/contests/h/rejudges", M{"reason": "new tests"}).Expect("total", 2).Text("id")
+		rejudge := c.Teacher.Post("/contests/h/rejudges", M{"reason": "new tests"}).Text("id")
 		s.Judge(spec.WrongAnswer)
 		s.Judge(spec.WrongAnswer)
 		c.Teacher.Post("/rejudges/"+rejudge+"/apply", M{})

@@ -9,6 +9,7 @@ import (
 	"testing"
 	"time"
 
+	"podium/internal/similarity"
 	"podium/internal/sitetest"
 	"podium/internal/spec"
 )
@@ -126,6 +127,23 @@ func TestFiveDisguisedCopiesLeadTheListAmong120Solutions(t *testing.T) {
 	}
 	if cheated := c.Teacher.Get("/contests/h/board?view=jury").Text("rows.*.cheated"); strings.Contains(cheated, "true") {
 		t.Error("the report marked someone")
+	}
+}
+
+func TestDisguisedCopiesLeadInOtherClassesToo(t *testing.T) {
+	for seed := range uint64(40) {
+		random, index := rand.New(rand.NewPCG(seed, 7)), similarity.NewIndex()
+		var solutions [][]string
+		for i := range 115 {
+			solutions = append(solutions, solve(random))
+			index.Add(similarity.Source{Language: "cpp", Text: named(solutions[i], "")})
+		}
+		for i, disguise := range disguises {
+			index.Add(similarity.Source{Language: "cpp", Text: disguise(solutions[i])})
+		}
+		if pairs := index.Pairs(5); slices.ContainsFunc(pairs, func(pair similarity.Pair) bool { return pair.Second != pair.First+115 }) {
+			t.Errorf("seed %d: %.2v", seed, index.Pairs(7))
+		}
 	}
 }
 

@@ -4,8 +4,8 @@
 // A source becomes tokens, and each run of gramTokens tokens a hash. In that hash an identifier is
 // only the distance to its last use within the run, so renaming changes nothing, while a + a still
 // differs from a + b. The smallest hash of each window is kept as a fingerprint. Sources are compared
-// as sets of those, so the order of functions does not matter, and a fingerprint weighs less the more
-// sources have it, since solutions to one problem share its idioms.
+// as sets of those, and no run crosses the end of a function, so their order does not matter. A
+// fingerprint weighs less the more sources have it, since solutions to one problem share its idioms.
 package similarity
 
 import (
@@ -76,11 +76,13 @@ func NewIndex(starters ...Source) *Index {
 
 // Add keeps a source's fingerprints. Pairs name sources by the order of adding, from 0.
 func (x *Index) Add(source Source) {
-	hashes := grams(tokenize(source))
 	var prints []uint64
-	for start := 0; start == 0 && len(hashes) > 0 || start+window <= len(hashes); start++ {
-		if least := slices.Min(hashes[start:min(start+window, len(hashes))]); !x.given[least] {
-			prints = append(prints, least)
+	for _, part := range parts(source) {
+		hashes := grams(part)
+		for start := 0; start == 0 && len(hashes) > 0 || start+window <= len(hashes); start++ {
+			if least := slices.Min(hashes[start:min(start+window, len(hashes))]); !x.given[least] {
+				prints = append(prints, least)
+			}
 		}
 	}
 	slices.Sort(prints)

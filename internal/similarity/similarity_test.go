@@ -46,7 +46,8 @@ func TestDisguisesChangeLittleAndStarterCodeCountsForNothing(t *testing.T) {
 	}{
 		{"renamed", "c", "", program, strings.NewReplacer("rest", "r", "limit", "上限", "middle", "m", "int ", "long long ").Replace(program), 1, 1},
 		{"commented", "c", "", program, strings.NewReplacer(";", "; /* a; b */\n", "{", "{ // opens\n").Replace(program), 1, 1},
-		{"reordered", "c", "", program, search + gcd + sieve, 0.7, 1},
+		{"reordered", "c", "", program, search + gcd + sieve, 1, 1},
+		{"reordered in a class", "java", "", "class A {" + program + "}", "public class B {" + sieve + search + gcd + "}", 1, 1},
 		{"unrelated", "c", "", gcd + sieve, search, 0, 0},
 		{"only the starter is shared", "c", gcd, gcd + sieve, gcd + search, 0, 0.1},
 		{"the same without a starter", "c", "", gcd + sieve, gcd + search, 0.25, 0.6},

@@ -13,6 +13,8 @@ type token struct {
 	line int32
 	// named marks an identifier. Its hash only says which others are the same one.
 	named bool
+	// leads marks the first token of a function, or of what follows one.
+	leads bool
 }
 
 // syntax says what a family of languages takes for a comment.
@@ -52,6 +54,36 @@ var (
 	// preambles begin lines that say nothing of the solution.
 	preambles = wordSet("import from using package use")
 )
+
+// outline follows a program's braces to find where its functions begin and end.
+type outline struct {
+	// depth counts the open braces of a function. Those of a class around it are left out.
+	depth int
+	// inHeader is true between a word such as class and its brace.
+	inHeader bool
+}
+
+// divides takes each piece of a source in turn, and reports whether a function ends or begins there.
+func (o *outline) divides(piece string) bool {
+	switch piece {
+	case "class", "struct", "namespace", "impl", "interface", "object":
+		o.inHeader = o.depth == 0
+	case "(", ";":
+		o.inHeader = false
+	case "{":
+		if !o.inHeader {
+			o.depth++
+		}
+		o.inHeader = false
+		return o.depth == 0
+	case "}":
+		o.depth = max(0, o.depth-1)
+		return o.depth == 0
+	case "def", "fn", "func", "fun", "function", "procedure":
+		return o.depth == 0
+	}
+	return false
+}
 
 func isWordRune(r rune) bool {
 	return r == '_' || r == '$' || unicode.IsLetter(r) || unicode.IsDigit(r)
@@ -141,17 +173,30 @@ func tokenize(source Source) (tokens []token) {
 	} else if source.Language != "" {
 		next = cLike.next
 	}
-	line, previous := int32(1), ""
+	var blocks outline
+	line, previous, leads := int32(1), "", false
 	for text := source.Text[:min(len(source.Text), MaxBytes)]; text != ""; {
 		kept, named, length := next(text)
+		leads = (source.Language != "" && blocks.divides(text[:length])) || leads
 		// "long long" is one type.
 		if kept != "" && (kept != "int" || previous != "int") {
-			tokens, previous = append(tokens, token{hashOf(kept), line, named}), kept
+			tokens, previous, leads = append(tokens, token{hashOf(kept), line, named, leads}), kept, false
 		}
 		line += int32(strings.Count(text[:length], "\n"))
 		text = text[length:]
 	}
 	return tokens
+}
+
+// parts returns a source's tokens cut at the ends of its functions.
+func parts(source Source) (all [][]token) {
+	tokens, from := tokenize(source), 0
+	for i := range tokens {
+		if i+1 == len(tokens) || tokens[i+1].leads {
+			all, from = append(all, tokens[from:i+1]), i+1
+		}
+	}
+	return all
 }
 
 // hashOf has no seed, so that every node and every run picks the same fingerprints.

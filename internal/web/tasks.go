@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"podium/internal/db"
+	"podium/internal/fault"
 	"podium/internal/locale"
 	"podium/internal/markup"
 	"podium/internal/problem"
@@ -76,5 +77,9 @@ func (p *pages) loadTask(c *route.Call) (values, error) {
 	}
 	const latest = 8
 	data["Submissions"], _, err = p.Submissions.List(c, c.Seat, submission.Filter{Task: task.Label, Mine: true}, db.Page{Limit: latest})
+	// An exam closes older submissions, but other work can still be handed in during a long one.
+	if fault.Is(err, fault.KindForbidden) {
+		err = nil
+	}
 	return data, err
 }
