@@ -3,7 +3,7 @@ VENDOR := internal/web/static/vendor
 VERSION := $(shell git describe --tags --always --dirty 2>/dev/null || echo development)
 export CGO_ENABLED := 0
 
-.PHONY: run build test chaos bench lint format
+.PHONY: run build install dist reference test chaos bench lint format
 
 run: build
 	bin/podium serve --demo
@@ -13,6 +13,19 @@ LIBRARIES := $(if $(shell command -v npm),$(VENDOR)/editor.js)
 
 build: $(LIBRARIES)
 	go build -ldflags "-X podium/internal/cli.version=$(VERSION)" -o bin/podium .
+
+PREFIX ?= $(if $(filter 0,$(shell id -u)),/usr/local,$(HOME)/.local)
+install: build
+	scripts/install-files bin/podium "$(DESTDIR)$(PREFIX)"
+
+# A release always has the pages' libraries, so this needs Node.js.
+TARGETS := linux/amd64 linux/arm64 darwin/arm64 windows/amd64
+dist: $(VENDOR)/editor.js build
+	scripts/dist $(VERSION) $(TARGETS)
+
+# Rewrites docs/openapi.json and docs/commands.md, unless that would break a program written against them.
+reference:
+	WRITE_REFERENCE=1 go test -count=1 -run TestTheReference ./internal/api ./internal/cli
 
 test: $(LIBRARIES)
 	scripts/with-databases go test -timeout 30m ./...
