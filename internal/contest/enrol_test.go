@@ -20,7 +20,7 @@ func signInWithSlip(s *sitetest.Site, reply sitetest.Reply, slip string) sitetes
 func TestAListMakesTeamsAndAccountsAndASecondImportChangesNothing(t *testing.T) {
 	const list = "team,username,name,password,id,organization,seat,groups\n" +
 		"Bees,ada,Ada,correct horse,017,Lund,B4,Students\nbees,,Bob,,,,,Guests\nAnts,,,,18,,B5,\n,old,,,,,C1,\n,,Cyd,,,,,\n"
-	sitetest.Each(t, func(t *testing.T, s *sitetest.Site) {
+	sitetest.Each(t, func(_ *testing.T, s *sitetest.Site) {
 		s.Contest("c", nil)
 		s.User("old")
 		made := s.Admin.Post(importPath, listFile(list)).Expect("added", 4, "existing", "[old]",

@@ -91,7 +91,7 @@ func startDirectory(t *testing.T) identity.LDAP {
 
 func TestSigningInThroughADirectory(t *testing.T) {
 	directory := startDirectory(t)
-	sitetest.Each(t, func(t *testing.T, s *sitetest.Site) {
+	sitetest.Each(t, func(_ *testing.T, s *sitetest.Site) {
 		s.Config.LDAP = directory
 		s.Must(s.Config.Check())
 		s.Restart()

@@ -105,7 +105,7 @@ func (s *Service) review(ctx context.Context, contestID int64) (again time.Time,
 	case !obstacles.RunsUntil.IsZero():
 		return obstacles.RunsUntil.Add(grace), nil
 	case obstacles.Refusal() != nil:
-		return again, nil
+		return again, nil //nolint:nilerr // An obstacle is a reason to wait, and no failure.
 	}
 	// An obstacle that has come since will ask for a review when it goes.
 	if _, err = s.Finalize(ctx, contestID, nil); fault.Is(err, fault.KindConflict) {

@@ -16,13 +16,16 @@ import { t } from "./text.js";
 export default function rebuild(form) {
   form.addEventListener("reply", (event) => {
     event.preventDefault();
-    one(form, "[data-report]").replaceChildren(...describe(/** @type {CustomEvent<Report>} */ (event).detail));
+    one(form, "[data-report]").replaceChildren(
+      ...describe(/** @type {CustomEvent<Report>} */ (event).detail),
+    );
   });
 }
 
 /** @param {Report} report */
 function describe({ submissions, found, unrepaired, differences, rows }) {
-  if (found + rows.length === 0) return [make("p", { class: "notice good" }, t("No differences. Submissions scored: %d.", submissions))];
+  if (found + rows.length === 0)
+    return [make("p", { class: "notice good" }, t("No differences. Submissions scored: %d.", submissions))];
   const lines = [
     ...differences.map(({ subject, id, ledger, stored, repaired }) => {
       return `${repaired ? "✓" : "✕"} ${subject} ${id ?? ""}: ${JSON.stringify(ledger)} → ${JSON.stringify(stored)}`;
@@ -30,5 +33,8 @@ function describe({ submissions, found, unrepaired, differences, rows }) {
     ...rows.map(({ name, served, rebuilt }) => `${name}: #${served?.rank ?? "–"} → #${rebuilt?.rank ?? "–"}`),
   ];
   const summary = t("Differences: %d. Not repaired: %d. Rows changed: %d.", found, unrepaired, rows.length);
-  return [make("p", { class: `notice ${unrepaired ? "bad" : "warn"}` }, summary), make("pre", { class: "output" }, lines.join("\n"))];
+  return [
+    make("p", { class: `notice ${unrepaired ? "bad" : "warn"}` }, summary),
+    make("pre", { class: "output" }, lines.join("\n")),
+  ];
 }

@@ -11,7 +11,11 @@ import { t } from "./text.js";
 /** @typedef {{start: Page, steps: Step[], medals: Record<number, "gold" | "silver" | "bronze">}} Ceremony */
 
 const autoplayPause = 700;
-const medalNames = { gold: () => t("Gold medal"), silver: () => t("Silver medal"), bronze: () => t("Bronze medal") };
+const medalNames = {
+  gold: () => t("Gold medal"),
+  silver: () => t("Silver medal"),
+  bronze: () => t("Bronze medal"),
+};
 
 /** @param {HTMLElement} element */
 export default async function resolver(element) {
@@ -21,7 +25,9 @@ export default async function resolver(element) {
   try {
     ceremony = await call("GET", `${document.body.dataset.contest}/ceremony?${query}`);
   } catch (error) {
-    one(element, "[data-table]").replaceChildren(make("p", { class: "notice bad" }, error instanceof Error ? error.message : ""));
+    one(element, "[data-table]").replaceChildren(
+      make("p", { class: "notice bad" }, error instanceof Error ? error.message : ""),
+    );
     return;
   }
   const { steps } = ceremony;
@@ -59,11 +65,19 @@ export default async function resolver(element) {
     end: () => go(steps.length),
     n: () => go(steps.findIndex((step, index) => index >= taken && step.settled) + 1 || steps.length),
     a: (wasPlaying) => wasPlaying || play(),
-    f: () => (document.fullscreenElement ? document.exitFullscreen() : document.documentElement.requestFullscreen()),
+    f: () =>
+      document.fullscreenElement ? document.exitFullscreen() : document.documentElement.requestFullscreen(),
   };
   document.addEventListener("keydown", (event) => {
     const action = keys[event.key.toLowerCase()];
-    if (!action || event.ctrlKey || event.metaKey || event.altKey || event.target instanceof HTMLAnchorElement) return;
+    if (
+      !action ||
+      event.ctrlKey ||
+      event.metaKey ||
+      event.altKey ||
+      event.target instanceof HTMLAnchorElement
+    )
+      return;
     event.preventDefault();
     const wasPlaying = playing !== 0;
     stop();
@@ -105,7 +119,12 @@ function tableAfter({ start, steps }, taken) {
   }
   // The script's solve counts are the true ones, and would give the end away.
   const tasks = start.tasks.map((task) => {
-    return { ...task, solves: rows.filter((row) => !row.unofficial && row.cells.some((cell) => cell.solved && cell.task === task.label)).length };
+    return {
+      ...task,
+      solves: rows.filter(
+        (row) => !row.unofficial && row.cells.some((cell) => cell.solved && cell.task === task.label),
+      ).length,
+    };
   });
   let place = 0;
   const ranked = rows.map((row) => {
@@ -134,14 +153,19 @@ function draw(element, table, ceremony, taken) {
     const entrant = page.rows[index].entrant;
     row.classList.toggle("current", next !== undefined && index === position);
     row.classList.toggle("settled", settled.has(entrant));
-    row.cells[0].className = settled.has(entrant) && ceremony.medals[entrant] ? `rank medal ${ceremony.medals[entrant]}` : "rank";
+    row.cells[0].className =
+      settled.has(entrant) && ceremony.medals[entrant] ? `rank medal ${ceremony.medals[entrant]}` : "rank";
   }
   const column = page.tasks.findIndex((task) => task.label === next?.task);
   const current = rows[position];
   if (column >= 0) current.cells[current.cells.length - page.tasks.length + column].classList.add("next");
 
   const view = one(element, "[data-table]");
-  if (current) view.scrollTo({ top: current.offsetTop + 3.5 * current.offsetHeight - view.clientHeight, behavior: "smooth" });
+  if (current)
+    view.scrollTo({
+      top: current.offsetTop + 3.5 * current.offsetHeight - view.clientHeight,
+      behavior: "smooth",
+    });
   element.classList.toggle("begun", taken > 0);
   const card = one(element, "[data-award]");
   card.replaceChildren(...(award ? citation(award.row, ceremony.medals[award.entrant]) : []));
@@ -155,6 +179,12 @@ function citation(row, medal) {
   const honours = [row.rank === 1 && t("Champion"), medal && medalNames[medal]()].filter(Boolean).join(" · ");
   return [
     make("span", { class: `medal ${medal ?? "gold"}` }, row.rank),
-    make("div", {}, make("small", {}, honours), make("b", {}, make("bdi", {}, row.name)), make("small", {}, make("bdi", {}, row.organization))),
+    make(
+      "div",
+      {},
+      make("small", {}, honours),
+      make("b", {}, make("bdi", {}, row.name)),
+      make("small", {}, make("bdi", {}, row.organization)),
+    ),
   ];
 }
