@@ -1,12 +1,15 @@
 package api
 
 import (
+	"cmp"
+	"mime"
 	"net/http"
 
 	"github.com/danielgtaylor/huma/v2"
 
 	"podium/internal/contest"
 	"podium/internal/format/manifest"
+	"podium/internal/format/sheet"
 	"podium/internal/route"
 	"podium/internal/transfer"
 )
@@ -27,6 +30,7 @@ func init() {
 			func(c *route.Call, options *transfer.StartOptions) (startedReply, error) {
 				return a.startContest(c, *options, forms)
 			}, takes("application/zip"))
+		handle(a, "POST /courses/import", route.Staff, "Create a course with the students of a roster, all or nothing", a.startCourse, takes("text/csv", xlsxType))
 	})
 }
 
@@ -57,6 +61,16 @@ func (a *api) startContest(c *route.Call, options transfer.StartOptions, forms t
 		return startedReply{}, err
 	}
 	return startedReply{created.Slug, len(created.Tasks), created.EntryCode, each(applied.Notes, c.Language().Phrase)}, nil
+}
+
+func (a *api) startCourse(c *route.Call, options *transfer.CourseOptions) (transfer.StartedCourse, error) {
+	upload, err := c.Upload(sheet.MaxBytes)
+	if err != nil {
+		return transfer.StartedCourse{}, err
+	}
+	_, parameters, _ := mime.ParseMediaType(c.Request.Header.Get("Content-Type"))
+	options.Charset = cmp.Or(options.Charset, parameters["charset"])
+	return transfer.StartCourse(c, a.Courses, c.User, upload, *options)
 }
 
 // formOf returns what checks fields as the body of a PATCH is checked, and merges them into a value.

@@ -50,6 +50,18 @@ func (all Findings) Count(level Level) (count int) {
 	return count
 }
 
+// Grouped gathers the findings of each code, so that one that sixty tasks share does not bury the rest.
+func (all Findings) Grouped() (groups []Findings) {
+	for _, finding := range all {
+		at := slices.IndexFunc(groups, func(group Findings) bool { return group[0].Code == finding.Code })
+		if at < 0 {
+			at, groups = len(groups), append(groups, nil)
+		}
+		groups[at] = append(groups[at], finding)
+	}
+	return groups
+}
+
 // Ready reports whether nothing worse than a warning is left.
 func (all Findings) Ready() bool { return all.Count(Warning) == len(all) }
 

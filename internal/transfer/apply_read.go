@@ -3,6 +3,7 @@ package transfer
 import (
 	"cmp"
 	"context"
+	"slices"
 
 	"podium/internal/contest"
 	"podium/internal/fault"
@@ -66,7 +67,13 @@ func (a *application) readChallenges(entry manifest.Entry, from *tree.Tree) erro
 		}
 		a.note(locale.Say("Left out: %s", fault.As(refusal)))
 	}
+	// Many repositories hide every challenge until the start, which a contest here does by itself.
+	allHidden := a.fresh && !slices.ContainsFunc(read.Challenges, func(one ctfcli.Challenge) bool { return !one.Hidden })
+	if allHidden {
+		a.note(locale.Say("Every challenge is marked as hidden. They stay so until the start, and then all open."))
+	}
 	for _, one := range read.Challenges {
+		one.Hidden = one.Hidden && !allHidden
 		one.Category, one.Tags = foreignLine(one.Category), challengeTags(one.Category, one.Tags)
 		a.wanted = append(a.wanted, &wantedTask{entry: entry, pack: one.Package, challenge: &one})
 	}

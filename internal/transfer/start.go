@@ -34,7 +34,7 @@ type StartOptions struct {
 // export brings its own title, times and teams.
 func (s *CTF) Start(ctx context.Context, by *account.User, upload io.Reader, options StartOptions, forms Forms) (_ Applied, err error) {
 	if options.Slug == "" {
-		if options.Slug, err = s.freeContestSlug(ctx, cmp.Or(name.Slug(options.Title), "contest")); err != nil {
+		if options.Slug, err = freeSlug(ctx, options.Title, "contest", s.Contests.BySlug); err != nil {
 			return Applied{}, err
 		}
 	}
@@ -67,9 +67,11 @@ func (o StartOptions) fields() manifest.Fields {
 	return fields
 }
 
-func (s *Service) freeContestSlug(ctx context.Context, wanted string) (string, error) {
+// freeSlug makes a slug that find does not know, from a title or, if that gives none, the fallback.
+func freeSlug[T any](ctx context.Context, title, fallback string, find func(context.Context, string) (T, error)) (string, error) {
+	wanted := cmp.Or(name.Slug(title), fallback)
 	for slug, suffix := wanted, 2; ; suffix++ {
-		if _, err := s.Contests.BySlug(ctx, slug); fault.Is(err, fault.KindNotFound) {
+		if _, err := find(ctx, slug); fault.Is(err, fault.KindNotFound) {
 			return slug, nil
 		} else if err != nil {
 			return "", err

@@ -12,7 +12,8 @@ import (
 func init() {
 	subject(func(p *pages) {
 		p.page("/start", route.Staff, "start", func(*route.Call) (values, error) {
-			start := time.Now().Truncate(time.Hour).Add(time.Hour)
+			// An hour at least is left to read the checklist.
+			start := time.Now().Truncate(time.Hour).Add(2 * time.Hour)
 			return values{"Start": start, "ContestEnd": start.Add(5 * time.Hour), "CTFEnd": start.Add(48 * time.Hour)}, nil
 		})
 		p.page("/contests/{contest}/jury/checklist", route.Observer, "jury-checklist", p.loadChecklist).in(juryMenu, 15, locale.Say("Checklist"))

@@ -16,14 +16,20 @@ export default function start(way) {
   showChosenFile(way);
   one(way, "form").addEventListener("reply", (event) => {
     event.preventDefault();
-    const { slug, tasks, entry_code: code, warnings } = /** @type {CustomEvent} */ (event).detail;
-    const summary = t("Tasks imported: %d. Share this link:", tasks);
-    showMade(way, { path: `/contests/${encodeURIComponent(slug)}`, summary, code, warnings });
+    const { slug, tasks, students, entry_code: code, warnings } = /** @type {CustomEvent} */ (event).detail;
+    if (students === undefined) {
+      const summary = t("Tasks imported: %d. Share this link:", tasks);
+      showMade(way, { path: `/contests/${encodeURIComponent(slug)}`, summary, code, warnings });
+      return;
+    }
+    const path = `/courses/${encodeURIComponent(slug)}`;
+    one(way, "[data-module=password-links]").dataset.api = `POST ${path}/password-links`;
+    showMade(way, { path, summary: t("Students enrolled: %d. Share this link:", students) });
   });
 }
 
 /** @param {HTMLElement} way */
-export function showChosenFile(way) {
+function showChosenFile(way) {
   /** @type {HTMLInputElement} */
   const input = one(way, "input[type=file]");
   const name = one(way, "[data-file-name]");
@@ -37,7 +43,7 @@ export function showChosenFile(way) {
  * @param {HTMLElement} way
  * @param {Made} made
  */
-export function showMade(way, { path, summary, code, warnings = [] }) {
+function showMade(way, { path, summary, code, warnings = [] }) {
   const done = one(way, "[data-done-panel]");
   one(done, "[data-summary]").textContent = summary;
   one(done, "[data-link]").textContent = location.origin + path;
