@@ -29,6 +29,7 @@ type contestImportCommand struct {
 }
 
 func (c *contestImportCommand) Run(ctx context.Context) error {
+	defer stillAt(ctx, "importing")()
 	var record *clics.Record
 	err := tree.Visit(c.Path, func(from *tree.Tree) (err error) {
 		record, err = clics.Read(from)

@@ -29,6 +29,7 @@ type ctfImportCommand struct {
 }
 
 func (c *ctfImportCommand) Run(ctx context.Context) error {
+	defer stillAt(ctx, "importing")()
 	return c.withSite(ctx, func(s *site.Site) error {
 		admin, err := s.Accounts.FirstAdmin(ctx)
 		if err != nil {

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"io"
 	"log/slog"
 	"os"
@@ -40,6 +41,17 @@ func startProgress(work string, total int64, figures func() decor.Decorator) pro
 		bar.Abort(true)
 		bars.Wait()
 	}}
+}
+
+// stillAt says now and then that work whose length is unknown goes on, until end is called.
+func stillAt(ctx context.Context, work string) (end func()) {
+	ctx, end = context.WithCancel(ctx)
+	go func(began time.Time) {
+		for pause(ctx, 3*time.Second) == nil {
+			slog.Info("still "+work, "after", time.Since(began).Round(time.Second))
+		}
+	}(time.Now())
+	return end
 }
 
 // countedReader adds what is read to a progress.

@@ -63,12 +63,14 @@ func (c *submitCommand) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	var reply rawAnd[submission.Detail]
 	body, err := c.prepare(ctx, api, target, files)
-	if err != nil {
-		return err
+	if err == nil {
+		reply, err = c.send(ctx, api, target.Slug, body)
 	}
-	reply, err := c.send(ctx, api, target.Slug, body)
-	if err != nil {
+	if refusal := fault.As(err); refusal != nil && refusal.Code == "not_entered" {
+		return fault.Forbidden(refusal.Code, "You have not entered this contest. Enter it at %s first.", api.address+contestPath(target.Slug))
+	} else if err != nil {
 		return err
 	}
 	id := reply.value.ID
