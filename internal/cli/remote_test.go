@@ -96,7 +96,7 @@ func TestALostReplyCostsNoSecondSubmission(t *testing.T) {
 	}))
 	defer proxy.Close()
 	newShell(t, sitetest.Files(map[string]string{"a.py": sitetest.RightPython})).
-		expect(0, "submit a.py -l python3 --no-wait --server "+proxy.URL+" --token "+ada.Token, "502 Bad Gateway", "is stored")
+		expect(0, "submit a.py --no-wait --server "+proxy.URL+" --token "+ada.Token, "502 Bad Gateway", "is stored")
 	ada.Get("/contests/cup/submissions").Expect("submissions.#", 1)
 }
 

@@ -76,7 +76,9 @@ func (c *submitCommand) Run(ctx context.Context) error {
 	id := reply.value.ID
 	slog.Info(fmt.Sprintf("Submission %d is stored: %s/submissions/%d", id, api.address, id))
 	if !c.NoWait && c.Flag == "" {
-		if reply, err = awaitVerdict(ctx, api, id); err != nil {
+		if reply, err = awaitVerdict(ctx, api, id); ctx.Err() != nil {
+			return fault.Unavailable("verdict_unknown", "Submission %d is stored, and will be judged all the same.", id)
+		} else if err != nil {
 			return fault.Unavailable("verdict_unknown", "Submission %d is stored, but the wait for its verdict ended: %s", id, err.Error())
 		}
 	}
