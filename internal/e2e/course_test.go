@@ -16,15 +16,19 @@ import (
 	"podium/internal/testenv"
 )
 
+// saved writes a file for the browser to choose.
+func saved(t *testing.T, name string, content []byte) string {
+	path := filepath.Join(t.TempDir(), name)
+	if err := os.WriteFile(path, content, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	return path
+}
+
 func TestATeacherGetsFromARosterToTheGradeSheet(t *testing.T) {
 	testenv.Tool(t, "g++")
 	s := sitetest.Start(t)
 	s.StartJudge(1)
-	saved := func(name string, content []byte) string {
-		path := filepath.Join(t.TempDir(), name)
-		s.Must(os.WriteFile(path, content, 0o600))
-		return path
-	}
 	account := s.User("teacher")
 	s.Admin.Patch("/users/teacher", M{"role": "staff"})
 	teacher := account.Window()
@@ -34,7 +38,7 @@ func TestATeacherGetsFromARosterToTheGradeSheet(t *testing.T) {
 	teacher.ClickAndLoad("button", "Create")
 
 	roster, _ := simplifiedchinese.GB18030.NewEncoder().Bytes([]byte("2027 春;;\r\n\r\n学号;姓名;班级\r\n0071;张三;A\r\n0072;Ada;A\r\n0073;=Eve;B\r\n"))
-	teacher.Choose("[name=roster]", saved("roster.csv", roster))
+	teacher.Choose("[name=roster]", saved(t, "roster.csv", roster))
 	teacher.See(".notice", "not Unicode")
 	teacher.Fill("charset", "GB18030")
 	teacher.See(".roster-preview", "张三")
@@ -52,7 +56,7 @@ func TestATeacherGetsFromARosterToTheGradeSheet(t *testing.T) {
 	teacher.Fill("title", "Sums", "starts_at", hoursFromNow(-100), "due_at", hoursFromNow(-30), "ends_at", hoursFromNow(48), "late_percent", "10, 25, 50")
 	teacher.ClickAndLoad("button", "Create")
 	teacher.Eval("window.leaving = true")
-	teacher.Choose("[data-api$='/tasks/import'] input", saved("sum.zip", sitetest.Zip(t, sitetest.SumPackage()).Content))
+	teacher.Choose("[data-api$='/tasks/import'] input", saved(t, "sum.zip", sitetest.Zip(t, sitetest.SumPackage()).Content))
 	teacher.Wait("!window.leaving")
 	teacher.Click("button", "New written question")
 	teacher.Fill("title", "Overflow", "points", "50", "statement", "Why is `int` too small?")
@@ -70,7 +74,7 @@ func TestATeacherGetsFromARosterToTheGradeSheet(t *testing.T) {
 	student.Click("button", "Submit")
 	student.See("#latest-submissions", "Accepted")
 	student.Go("/contests/cs-1/tasks/B")
-	student.Write("The sum may need 33 bits.")
+	student.Fill("source", "The sum may need 33 bits.")
 	student.Click("button", "Submit")
 	student.See("#latest-submissions", "Handed in")
 	ada := s.As("0072")
@@ -105,6 +109,36 @@ func TestATeacherGetsFromARosterToTheGradeSheet(t *testing.T) {
 	teacher.See("td", "106.5")
 	if got := account.Page(teacher.Eval("document.querySelector('a[download]').getAttribute('href')")); got != want {
 		t.Errorf("the sheet is\n%s", got)
+	}
+}
+
+func TestAnExamIsSetChangedAndSatInTheBrowser(t *testing.T) {
+	c := sitetest.Start(t).Class("cs", "ada")
+	window := c.Teacher.Window()
+	window.Go(c.Path)
+	window.ClickAndLoad("a", "New exam")
+	window.Fill("title", "Midterm", "timer_minutes", "45", "networks", "127.0.0.0/8, 192.0.2.7")
+	window.ClickAndLoad("button", "Create")
+	c.Teacher.Post("/contests/cs-1/tasks/import", sitetest.Zip(t, sitetest.SumPackage()))
+	window.Go("/contests/cs-1/jury/settings")
+	window.Fill("starts_at", "2020-01-01T09:00", "weight", "2.5")
+	window.ClickAndLoad("button", "Save")
+	c.Teacher.Get("/contests/cs-1").Expect("exam", true, "timer_minutes", 45, "networks.#", 2, "weight", 2.5, "feedback", "verdict", "phase", "running")
+
+	ada := c.Students[0]
+	window.Eval(fmt.Sprintf("document.cookie = %q", "podium_session="+ada.Token+"; path=/"))
+	window.Go("/contests/cs-1")
+	window.Click("button", "Start the timer")
+	window.ClickAndLoad("button.primary, button.danger", "")
+	window.ClickAndLoad("td a", "Sum")
+	window.Choose("[name=files]", saved(t, "sum.py", []byte("# \xd5\xc5\xc8\xfd\n")))
+	window.See(".notice", "not Unicode")
+	window.Eval("((field) => (field.value = 'GB18030', field.dispatchEvent(new Event('change'))))(document.querySelector('.notice select'))")
+	window.See(".notice pre", "张三")
+	window.Click("button", "Submit")
+	window.See("#latest-submissions", "In the queue")
+	if source := ada.Page("/api/v1/submissions/1/files/sum.py"); source != "# 张三\n" {
+		t.Errorf("the source is %q", source)
 	}
 }
 

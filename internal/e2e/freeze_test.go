@@ -33,7 +33,7 @@ var codeTasks, flagTasks = []string{"A", "B"}, []string{"F", "G"}
 
 func newFrozen(t *testing.T, rules string, seed uint64) *frozen {
 	s := sitetest.Start(t)
-	s.Contest("c", M{"rules": rules}, codeTasks...)
+	s.Contest("c", M{"rules": rules, "open_board": rules == "homework"}, codeTasks...)
 	for _, label := range flagTasks {
 		s.Admin.Post("/problems", M{"slug": "flag-" + label, "title": label, "kind": "flag", "flags": []M{{"value": "flag{right}"}}})
 		task := M{"problem": "flag-" + label, "label": label}
@@ -71,12 +71,14 @@ func (f *frozen) judge() {
 	f.Record(result)
 }
 
-// changeHiddenResults judges what waits, overrules some of it, and sends flags.
+// changeHiddenResults judges what waits, overrules and grades some of it, and sends flags.
 func (f *frozen) changeHiddenResults() {
 	for range f.hidden {
 		f.judge()
 	}
 	f.Admin.Put(fmt.Sprintf("/contests/c/submissions/%d/ruling", f.hidden[f.random.IntN(len(f.hidden))]), M{"verdict": "AC", "reason": "by eye"})
+	f.Admin.Put("/contests/c/grades/release", M{})
+	f.Admin.Put(fmt.Sprintf("/contests/c/submissions/%d/grade", f.hidden[0]), M{"score": 60})
 	for _, label := range flagTasks {
 		for _, flag := range []string{"flag{wrong}", "flag{right}"}[f.random.IntN(2):] {
 			f.ada.Post("/contests/c/submissions", M{"task": label, "flag": flag})
@@ -130,7 +132,7 @@ func firstDifference(a, b string) string {
 
 // Two histories, one the other's beginning, differ only in hidden results.
 func TestHiddenResultsChangeNoByteOfAnyRouteOrSocket(t *testing.T) {
-	for seed, rules := range []string{"icpc", "ioi", "oi", "ctf", "icpc", "ctf"} {
+	for seed, rules := range []string{"icpc", "ioi", "oi", "ctf", "icpc", "ctf", "homework"} {
 		t.Run(rules, func(t *testing.T) {
 			f := newFrozen(t, rules, uint64(seed))
 			before, socketPaths := f.look()

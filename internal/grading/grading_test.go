@@ -51,7 +51,7 @@ func TestAGradeCountsOnceReleasedAndSurvivesARejudge(t *testing.T) {
 		s.Judge(spec.WrongAnswer)
 		c.Teacher.Post("/rejudges/"+rejudge+"/apply", M{})
 		grade(c.Teacher, "h", 3, 15)
-		ada.Get("/submissions/2").Expect("score", 62.5, "overridden", true)
+		ada.Get("/submissions/2").Expect("score", 62.5, "graded", true)
 		ada.Get(c.Path+"/homework").Expect("homework.0.points", 77.5, "homework.0.out_of", 120)
 
 		c.Teacher.Delete("/contests/h/submissions/2/grade")

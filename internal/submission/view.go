@@ -7,6 +7,7 @@ import (
 	"podium/internal/account"
 	"podium/internal/board"
 	"podium/internal/contest"
+	"podium/internal/event"
 	"podium/internal/fault"
 	"podium/internal/score"
 	"podium/internal/spec"
@@ -49,6 +50,7 @@ type View struct {
 	Withheld   bool   `json:"withheld,omitempty" doc:"The rules hide the result for now."`
 	Ignored    bool   `json:"ignored,omitempty" doc:"The jury has taken it out of the scoring."`
 	Overridden bool   `json:"overridden,omitempty" doc:"The result is the jury's, not the judge's."`
+	Graded     bool   `json:"graded,omitempty" doc:"A person has scored this homework, or this written answer."`
 	TimeMS     *int64 `json:"time_ms,omitempty"`
 	MemoryKB   *int64 `json:"memory_kb,omitempty"`
 }
@@ -170,6 +172,7 @@ func (v *View) showResult(submission *Submission, seen sight) {
 	case submission.Verdict() != spec.Unjudged:
 		v.Status, v.Verdict, v.Score = Done, new(submission.Verdict()), new(submission.Score())
 		v.Overridden = submission.Ruling.V.Verdict != spec.Unjudged
+		v.Graded = v.Overridden && (v.ByHand || (seen.seat != nil && seen.seat.Rules == event.Homework && submission.Ruling.V.Score != nil))
 		if seen.feedback != contest.FeedbackVerdict && submission.MemoryKB+submission.TimeMS > 0 {
 			v.TimeMS, v.MemoryKB = &submission.TimeMS, &submission.MemoryKB
 		}

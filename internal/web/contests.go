@@ -15,7 +15,7 @@ func init() {
 		p.page("/{$}", route.Anyone, "contests", p.loadContests).in(siteMenu, 10, locale.Say("Contests"))
 		p.page("/contests/{contest}", route.Knower, "contest", p.loadContest).in(contestMenu, 10, locale.Say("Overview"))
 		p.page("/contests/{contest}/team", route.Participant, "team", p.loadTeam).in(contestMenu, 70, locale.Say("My entry")).
-			when(func(c *route.Call) bool { return c.Seat.Entrant != nil && c.Seat.CourseID == 0 })
+			when(func(c *route.Call) bool { return c.Seat.Entrant != nil && outsideCourse(c) })
 	})
 }
 

@@ -47,6 +47,9 @@ func init() {
 	})
 }
 
+// outsideCourse keeps what only a competition needs out of the menus of homework.
+func outsideCourse(c *route.Call) bool { return c.Seat.CourseID == 0 }
+
 // CoursePath returns the path of the page's course. Its API is at the same path under /api/v1.
 func (v *view) CoursePath() string { return "/courses/" + url.PathEscape(v.Course.Slug) }
 

@@ -88,6 +88,9 @@ func (v *view) links(name menu) (links []link) {
 // isUnder reports whether the page's own pattern is, or lies below, another.
 func (v *view) isUnder(pattern string) bool {
 	_, own, _ := strings.Cut(v.Request.Pattern, " ")
+	if v.Seat != nil && v.Seat.CourseID != 0 && (pattern == "/" || pattern == "/courses") {
+		return pattern == "/courses"
+	}
 	if pattern == "/" {
 		return own == "/{$}" || v.Seat != nil
 	}

@@ -11,7 +11,7 @@ import (
 
 func init() {
 	subject(func(p *pages) {
-		p.page("/contests/{contest}/jury/results", route.Observer, "jury-results", p.loadResults).in(juryMenu, 70, locale.Say("Results"))
+		p.page("/contests/{contest}/jury/results", route.Observer, "jury-results", p.loadResults).in(juryMenu, 70, locale.Say("Results")).when(outsideCourse)
 		p.page("/contests/{contest}/resolver", route.Observer, "resolver", nil)
 		p.page("/contests/{contest}/projector", route.Spectator, "projector", p.loadProjector)
 		always := func(*route.Call) (values, error) { return values{}, nil }

@@ -211,3 +211,6 @@
 "Graded": "已评分"
 "Handed in": "已提交"
 "Late": "迟交"
+"Judging and feedback": "评测与反馈"
+"While you sit it, the forum, the archive and your other submissions are closed.": "考试期间，论坛、题库和你的其他提交对你关闭。"
+"It can only be taken from certain addresses.": "只能从指定的地址参加。"

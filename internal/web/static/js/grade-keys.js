@@ -6,7 +6,8 @@ import { all, on, one } from "./dom.js";
 export default function gradeKeys(form) {
   const score = /** @type {HTMLInputElement} */ (one(form, "[name=score]"));
   const dialog = /** @type {HTMLDialogElement} */ (one(document, "#comment"));
-  const field = (/** @type {string} */ name) => /** @type {HTMLInputElement} */ (one(dialog, `[name=${name}]`));
+  const field = (/** @type {string} */ name) =>
+    /** @type {HTMLInputElement} */ (one(dialog, `[name=${name}]`));
 
   /** @type {Record<string, () => void>} */
   const commands = {

@@ -48,7 +48,8 @@ export default function roster(form) {
     const turn = ++latest;
     const outcome = await send(true).catch((/** @type {Error} */ error) => error);
     if (turn !== latest) return;
-    if (outcome instanceof Error) return preview.replaceChildren(make("p", { class: "notice bad" }, outcome.message));
+    if (outcome instanceof Error)
+      return preview.replaceChildren(make("p", { class: "notice bad" }, outcome.message));
     preview.replaceChildren(make("p", { class: "notice" }, summary(outcome)), ...table(outcome.changes));
     button.disabled = outcome.added + outcome.changed + outcome.removed === 0;
   });

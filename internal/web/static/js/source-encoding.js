@@ -12,7 +12,9 @@ export default function sourceEncoding(notice) {
   let chosen = [];
 
   picker.addEventListener("change", async () => {
-    chosen = await Promise.all([...(picker.files ?? [])].map(async (file) => ({ file, foreign: await foreignText(file) })));
+    chosen = await Promise.all(
+      [...(picker.files ?? [])].map(async (file) => ({ file, foreign: await foreignText(file) })),
+    );
     notice.hidden = !chosen.some(({ foreign }) => foreign);
     encoding.value = "";
     preview.hidden = true;

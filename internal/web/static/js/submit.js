@@ -62,6 +62,8 @@ export default async function submit(form) {
   });
   sendOnSubmit(form);
 
+  // A written answer has no language, and the plain box wraps its lines.
+  if (language?.hidden) return;
   const box = one(form, ".code-box");
   editor = (await library("editor"))?.createEditor(box, {
     text: text.value,
