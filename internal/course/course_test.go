@@ -130,6 +130,23 @@ func TestTheBestOrTheLastSubmissionCountsWithinTheAttempts(t *testing.T) {
 	ada.Get("/contests/h/board").Expect("rows.0.score", 40)
 }
 
+func TestEveryTestIsRunAndTheTeacherChoosesHowMuchOfItIsShown(t *testing.T) {
+	c := sitetest.Start(t).Class("c", "ada")
+	c.Homework("h", nil, "A")
+	c.Students[0].Submit("h", "A")
+	lease := c.Lease()
+	if lease.Job.StopAtFailure {
+		t.Error("judging would stop at the first failure")
+	}
+	result := partly(0)
+	result.Tests = []job.TestResult{{Name: "secret/1", Verdict: spec.WrongAnswer}}
+	c.Worker().Post("/queue/finish", job.Outcome{Ticket: lease.Ticket, Result: &result})
+	for level, want := range map[string][2]string{"verdict": {}, "tests": {"WA"}, "full": {"WA", "40000 1337\n"}} {
+		c.Teacher.Patch("/contests/h", M{"feedback": level})
+		c.Students[0].Get("/submissions/1").Expect("tests.0.verdict", want[0], "tests.0.input", want[1])
+	}
+}
+
 func TestAPersonalTimerOpensTheExamAndClosesOlderWork(t *testing.T) {
 	sitetest.Each(t, func(t *testing.T, s *sitetest.Site) {
 		c := s.Class("c", "ada", "bob")

@@ -23,6 +23,11 @@ type classroom struct {
 	others map[string]*sitetest.Client
 }
 
+const (
+	adasSecrets = "zqsource zqessay zqremark zqcomment"
+	allSecrets  = adasSecrets + " zqinput zqanswer"
+)
+
 func newClassroom(t *testing.T) *classroom {
 	s := sitetest.Start(t)
 	c := &classroom{Class: s.Class("cs", "ada", "bob")}
@@ -120,12 +125,11 @@ func TestEachSecretOfACourseReachesOnlyThoseItIsFor(t *testing.T) {
 	c.Teacher.Put("/contests/h/grades/release", M{})
 	// An open board shows scores, and must open nothing else.
 	c.Teacher.Patch("/contests/h", M{"open_board": true})
-	const adas, hidden = "zqsource zqessay zqremark zqcomment", " zqinput zqanswer"
 	for caller, want := range map[*sitetest.Client]string{
-		c.Teacher: adas + hidden, c.Assistant: adas + hidden, c.ada: adas, c.bob: "", c.others["another teacher"]: "", c.Visitor: "",
+		c.Teacher: allSecrets, c.Assistant: allSecrets, c.ada: adasSecrets, c.bob: "", c.others["another teacher"]: "", c.Visitor: "",
 	} {
 		seen := c.read(caller)
-		for _, secret := range strings.Fields(adas + hidden) {
+		for _, secret := range strings.Fields(allSecrets) {
 			var calls []string
 			for call, reply := range seen {
 				if strings.Contains(reply, secret) {
@@ -134,6 +138,21 @@ func TestEachSecretOfACourseReachesOnlyThoseItIsFor(t *testing.T) {
 			}
 			if len(calls) > 0 != strings.Contains(want, secret) {
 				t.Errorf("%q finds %s at %q", caller.Name, secret, calls)
+			}
+		}
+	}
+}
+
+func TestNoRouteShowsOlderWorkToOneWhoSitsAnExam(t *testing.T) {
+	c := newClassroom(t)
+	c.adaWorks()
+	c.gradeAda()
+	c.Teacher.Put("/contests/h/grades/release", M{})
+	c.Homework("exam", M{"exam": true}, "A")
+	for call, reply := range c.read(c.ada) {
+		for _, secret := range strings.Fields(adasSecrets) {
+			if strings.Contains(reply, secret) {
+				t.Errorf("%s shows %s", call, secret)
 			}
 		}
 	}

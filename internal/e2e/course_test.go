@@ -2,8 +2,6 @@ package e2e
 
 import (
 	"fmt"
-	"os"
-	"path/filepath"
 	"strings"
 	"sync"
 	"testing"
@@ -15,15 +13,6 @@ import (
 	"podium/internal/sitetest"
 	"podium/internal/testenv"
 )
-
-// saved writes a file for the browser to choose.
-func saved(t *testing.T, name string, content []byte) string {
-	path := filepath.Join(t.TempDir(), name)
-	if err := os.WriteFile(path, content, 0o600); err != nil {
-		t.Fatal(err)
-	}
-	return path
-}
 
 func TestATeacherGetsFromARosterToTheGradeSheet(t *testing.T) {
 	testenv.Tool(t, "g++")

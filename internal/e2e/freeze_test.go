@@ -49,6 +49,7 @@ func newFrozen(t *testing.T, rules string, seed uint64) *frozen {
 	f := &frozen{Site: s, random: rand.New(rand.NewPCG(seed, 0)), ada: s.Entrant("c", "ada")}
 	f.viewers = map[string]*sitetest.Client{"visitor": s.Visitor, "outsider": s.User("outsider"), "rival": s.Entrant("c", "rival")}
 	s.Admin.Patch("/users/outsider", M{"role": "staff"})
+	s.Admin.Put("/contests/c/grades/release", M{})
 
 	f.ada.Submit("c", "B")
 	s.Judge(spec.WrongAnswer)
@@ -77,7 +78,6 @@ func (f *frozen) changeHiddenResults() {
 		f.judge()
 	}
 	f.Admin.Put(fmt.Sprintf("/contests/c/submissions/%d/ruling", f.hidden[f.random.IntN(len(f.hidden))]), M{"verdict": "AC", "reason": "by eye"})
-	f.Admin.Put("/contests/c/grades/release", M{})
 	f.Admin.Put(fmt.Sprintf("/contests/c/submissions/%d/grade", f.hidden[0]), M{"score": 60})
 	for _, label := range flagTasks {
 		for _, flag := range []string{"flag{wrong}", "flag{right}"}[f.random.IntN(2):] {
