@@ -17,12 +17,13 @@ const MaxTags = 50
 
 // Settings is the part of a problem that one form holds. From the kind on, it is for code alone.
 type Settings struct {
-	Slug   string    `json:"slug"`
-	Title  string    `json:"title"`
-	Public bool      `json:"public"`
-	Source string    `json:"source,omitempty"`
-	Tags   []string  `json:"tags,omitempty"`
-	Kind   spec.Kind `json:"kind" doc:"batch, interactive or output."`
+	Slug       string    `json:"slug"`
+	Title      string    `json:"title"`
+	Public     bool      `json:"public"`
+	Source     string    `json:"source,omitempty"`
+	Tags       []string  `json:"tags,omitempty"`
+	Difficulty int       `json:"difficulty,omitempty" doc:"From 1, the easiest, to 5."`
+	Kind       spec.Kind `json:"kind" doc:"batch, interactive or output."`
 	spec.Limits
 	InputFile  string `json:"input_file,omitempty" doc:"Takes the place of standard input."`
 	OutputFile string `json:"output_file,omitempty" doc:"Takes the place of standard output."`
@@ -32,12 +33,15 @@ type Settings struct {
 func (s *Service) Configure(ctx context.Context, by *account.User, target *problem.Problem, change func(*Settings) error) (*problem.Problem, error) {
 	e := &Editor{s, by, target}
 	err := e.update(ctx, func(p *problem.Problem, revision *spec.Revision) error {
-		next := Settings{p.Slug, p.Title, p.Public, p.Source, p.Tags, revision.Kind, revision.Limits, revision.InputFile, revision.OutputFile}
+		next := Settings{p.Slug, p.Title, p.Public, p.Source, p.Tags, p.Difficulty, revision.Kind, revision.Limits, revision.InputFile, revision.OutputFile}
 		if err := change(&next); err != nil {
 			return err
 		}
 		if len(next.Tags) > MaxTags {
 			return fault.Invalid("too_many_tags", "A problem can have at most %d tags.", MaxTags)
+		}
+		if next.Difficulty < 0 || next.Difficulty > problem.MaxDifficulty {
+			return fault.Invalid("invalid_difficulty", "The difficulty must be from 1 to %d, or left out.", problem.MaxDifficulty)
 		}
 		var err error
 		// An imported source may be longer than what can be typed.
@@ -47,7 +51,7 @@ func (s *Service) Configure(ctx context.Context, by *account.User, target *probl
 		for i := range next.Tags {
 			err = cmp.Or(err, name.RequiredLine(locale.Say("A tag"), &next.Tags[i]))
 		}
-		p.Slug, p.Title, p.Public, p.Source, p.Tags = next.Slug, next.Title, next.Public, next.Source, next.Tags
+		p.Slug, p.Title, p.Public, p.Source, p.Tags, p.Difficulty = next.Slug, next.Title, next.Public, next.Source, next.Tags, next.Difficulty
 		return cmp.Or(err, next.applyTo(revision))
 	})
 	return e.Problem, err

@@ -15,6 +15,7 @@ import (
 	"podium/internal/fault"
 	"podium/internal/locale"
 	"podium/internal/name"
+	"podium/internal/score"
 )
 
 // ChangedTopic is the bus topic that carries a contest's id after each change to it, its tasks or
@@ -43,8 +44,14 @@ func (s *Service) write(ctx context.Context, id int64, by *account.User, work fu
 			return nil, err
 		}
 		e := &edit{Contest: contest, now: stored(time.Now())}
+		hadEnded := e.Phase() == score.Ended
 		if err := work(ctx, e); err != nil {
 			return nil, err
+		}
+		if hadEnded || e.Phase() == score.Ended {
+			if err := s.changedAfterEnd(ctx, e.Contest); err != nil {
+				return nil, err
+			}
 		}
 		for _, action := range e.actions {
 			if err := s.audit.Record(ctx, id, by, action); err != nil {

@@ -69,6 +69,10 @@ func (c *Contest) Phase() score.Phase { return c.Clock(nil).Phase(time.Now()) }
 
 // Service holds the contests of a site.
 type Service struct {
+	// OnChangeAfterEnd, if set before the site serves, is called in each transaction that changes an
+	// ended contest, its tasks or its entrants.
+	OnChangeAfterEnd func(context.Context, *Contest) error
+
 	db       *db.DB
 	bus      *bus.Bus
 	ledger   *ledger.Ledger
@@ -83,6 +87,8 @@ type Service struct {
 	entrants    *cache.Cache[*Entrant]
 	// exams holds, by user, the ids of the exams that they have entered.
 	exams *cache.Cache[[]int64]
+	// lastEnds holds, for a contest that has ended, the Unix microsecond at which its last entrant does.
+	lastEnds *cache.Cache[int64]
 
 	// entryGuesses counts each user's wrong entry and invitation codes.
 	entryGuesses *limit.Limiter
@@ -97,6 +103,7 @@ func New(database *db.DB, messages *bus.Bus, ledgers *ledger.Ledger, log *audit.
 		memberships: cache.New[int64](messages, "memberships", 100_000),
 		entrants:    cache.New[*Entrant](messages, "entrants", 50_000),
 		exams:       cache.New[[]int64](messages, "exams", 100_000),
+		lastEnds:    cache.New[int64](messages, "last-ends", 10_000),
 
 		entryGuesses: limit.New(30, 10*time.Second).Across(messages, "entry-codes"),
 	}

@@ -48,6 +48,7 @@ var admitted = map[route.Access]string{
 	route.Admin:           "admin",
 	route.Worker:          "worker",
 	route.ProblemReader:   "editor admin",
+	route.ProblemSolver:   "editor admin",
 	route.ProblemEditor:   "editor admin",
 	route.Knower:          "entrant observer judge admin",
 	route.Candidate:       "entrant observer judge admin",
@@ -170,7 +171,7 @@ func TestNoRouteDeclaresLessThanItsPathNeeds(t *testing.T) {
 		case strings.Contains(r.Path, "{contest}/jury"):
 			wrong = r.Access != route.Judge && (writes || r.Access != route.Observer)
 		case strings.Contains(r.Path, "{course}"):
-			wrong = r.Access < route.CourseMember || r.Access > route.CourseTeacher || writes && r.Access != route.CourseTeacher
+			wrong = r.Access < route.CourseMember || r.Access > route.CourseTeacher || writes && r.Access != route.CourseTeacher && !strings.HasSuffix(r.Path, "/forum/threads")
 		case strings.Contains(r.Path, "{contest}"):
 			wrong = r.Access < route.Knower || writes && r.Access.OpenToVisitors()
 		case writes:

@@ -34,8 +34,10 @@ type Problem struct {
 
 // Details is all of a problem that decides no verdict, and so changes without a new revision.
 type Details struct {
-	Source      string           `json:"source,omitempty"`
-	Tags        []string         `json:"tags,omitempty"`
+	Source string   `json:"source,omitempty"`
+	Tags   []string `json:"tags,omitempty"`
+	// Difficulty is from 1 to MaxDifficulty, or 0 if the setter has not said.
+	Difficulty  int              `json:"difficulty,omitempty"`
 	Color       string           `json:"color,omitempty"`
 	Statements  []spec.Statement `json:"statements,omitempty"`
 	Attachments []spec.File      `json:"attachments,omitempty"`
@@ -46,6 +48,9 @@ type Details struct {
 	// Warnings name what the imported package held and Podium could not honour.
 	Warnings []string `json:"warnings,omitempty"`
 }
+
+// MaxDifficulty is that of the hardest problems.
+const MaxDifficulty = 5
 
 const summaryColumns = "id, slug, title, kind, owner_id, is_public, revision_id, is_ready, created_at"
 
@@ -59,6 +64,10 @@ func (p *Problem) VisibleTo(user *account.User) bool { return p.Public || p.Edit
 
 // Service holds the problems of a site.
 type Service struct {
+	// OnSave holds what is called in the transaction that creates or changes a problem. It is filled
+	// before the site serves.
+	OnSave []func(context.Context, *Problem) error
+
 	db        *db.DB
 	bus       *bus.Bus
 	blobs     *blob.Dir

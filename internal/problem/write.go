@@ -132,7 +132,15 @@ func (s *Service) save(ctx context.Context, problem *Problem, revision *spec.Rev
 	err = s.db.Exec(ctx, `UPDATE problems SET slug = ?, slug_key = ?, title = ?, kind = ?, is_public = ?, revision_id = ?, is_ready = ?, details = ?
 		WHERE id = ?`, problem.Slug, name.Key(problem.Slug), problem.Title, string(problem.Kind), problem.Public, problem.RevisionID,
 		problem.Ready, db.AsJSON(problem.Details), problem.ID)
-	return s.explainDuplicate(err, problem)
+	if err != nil {
+		return s.explainDuplicate(err, problem)
+	}
+	for _, follow := range s.OnSave {
+		if err := follow(ctx, problem); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (s *Service) explainDuplicate(err error, problem *Problem) error {

@@ -22,8 +22,10 @@ const (
 	Admin
 	// Worker holds a worker's token.
 	Worker
-	// ProblemReader may read the {problem} outside any contest, and ProblemEditor change it.
+	// ProblemReader may read the {problem} outside any contest, which an exam forbids.
+	// ProblemSolver is one who has signed in, and ProblemEditor may change it.
 	ProblemReader
+	ProblemSolver
 	ProblemEditor
 	// CourseMember is in the {course}. CourseAssistant may see every student's work, and CourseTeacher change it.
 	CourseMember
@@ -66,8 +68,8 @@ func (c *Call) admit(access Access) (err error) {
 	switch {
 	case access == Self:
 		return c.admitSelf()
-	case access == ProblemReader || access == ProblemEditor:
-		c.Problem, err = c.site.Problems.Open(c, c.User, c.Path("problem"))
+	case access >= ProblemReader && access <= ProblemEditor:
+		c.Problem, err = c.site.Archive.Open(c, c.User, c.Path("problem"))
 	case access >= CourseMember && access <= CourseTeacher:
 		c.Course, err = c.site.Courses.Open(c, c.User, c.Path("course"))
 	case access >= Knower:

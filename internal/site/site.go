@@ -67,6 +67,7 @@ type Site struct {
 	hallServices
 	ctfServices
 	authoringServices
+	communityServices
 	teachingServices
 
 	// background holds the loops that Run keeps going.
@@ -112,6 +113,7 @@ func Open(ctx context.Context, config Config) (*Site, error) {
 	s.background = append(s.background, s.Results.Run, s.Clics.Run)
 	s.openCTF()
 	s.openAuthoring()
+	s.openCommunity()
 	return s, nil
 }
 

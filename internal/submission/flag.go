@@ -34,16 +34,11 @@ func (s *Service) ChallengeOf(ctx context.Context, task *contest.Task) (*spec.Ch
 
 // checkFlag gives a draft its flag and its verdict.
 func (s *Service) checkFlag(ctx context.Context, seat *contest.Seat, task *contest.Task, challenge *spec.Challenge, request *Request, draft *Submission) (err error) {
-	switch draft.Text = trimFlag(request.Flag); {
-	case len(request.Files) > 0:
+	if len(request.Files) > 0 {
 		return fault.Invalid("flag_expected", "Task %s takes a flag, not a program.", task.Label)
-	case draft.Text == "":
-		return fault.Invalid("empty_submission", "The flag is empty. Paste it and send it again.")
-	case len(draft.Text) > spec.MaxFlagBytes:
-		return fault.TooLarge("flag_too_long", "A flag can have at most %d bytes.", spec.MaxFlagBytes)
-	case strings.ContainsRune(draft.Text, 0):
-		// The database would refuse it too, but only after others' writes had joined its transaction.
-		return fault.Invalid("invalid_text", "Text must be UTF-8 and cannot hold a NUL character.")
+	}
+	if draft.Text, err = readFlag(request.Flag); err != nil {
+		return err
 	}
 	if request.lock, err = s.LockOf(ctx, seat.ID, task, challenge); err != nil {
 		return err
@@ -51,6 +46,20 @@ func (s *Service) checkFlag(ctx context.Context, seat *contest.Seat, task *conte
 	draft.Generation = 0
 	draft.JudgedVerdict, draft.JudgedScore = flagResult(request.lock.opens(draft.Text, seat.EntrantID()))
 	return nil
+}
+
+// readFlag returns a flag as it is stored and checked, or refuses it.
+func readFlag(sent string) (flag string, err error) {
+	switch flag = trimFlag(sent); {
+	case flag == "":
+		err = fault.Invalid("empty_submission", "The flag is empty. Paste it and send it again.")
+	case len(flag) > spec.MaxFlagBytes:
+		err = fault.TooLarge("flag_too_long", "A flag can have at most %d bytes.", spec.MaxFlagBytes)
+	case strings.ContainsRune(flag, 0):
+		// The database would refuse it too, but only after others' writes had joined its transaction.
+		err = fault.Invalid("invalid_text", "Text must be UTF-8 and cannot hold a NUL character.")
+	}
+	return flag, err
 }
 
 func flagResult(right bool) (spec.Verdict, spec.Score) {

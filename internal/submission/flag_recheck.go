@@ -89,13 +89,10 @@ func (s *Service) checkAgain(ctx context.Context, contestID int64, lock Lock) (f
 
 func (s *Service) storeRechecked(ctx context.Context, taskID int64, flags []*Submission, changes []event.Judgement) error {
 	for _, change := range changes {
-		changed, err := s.ByID(ctx, change.Submission)
-		if err != nil {
-			return err
-		}
-		changed.JudgedVerdict = change.Verdict
-		err = s.DB.Exec(ctx, "UPDATE submissions SET generation = ?, judged_verdict = ?, verdict = ?, score = ? WHERE id = ?",
-			change.Generation, int64(change.Verdict), int64(changed.Verdict()), int64(change.Score), changed.ID)
+		_, err := s.settle(ctx, change.Submission, func(flag *Submission) bool {
+			flag.Generation, flag.JudgedVerdict, flag.JudgedScore = change.Generation, change.Verdict, change.Score
+			return true
+		})
 		if err != nil {
 			return err
 		}

@@ -41,6 +41,7 @@ func (s *Service) buildJob(ctx context.Context, queued queued, target *problem.P
 			work.TimeFactor = language.TimeFactor
 		}
 	}
+	narrowToRun(&work, queued)
 	work.Files, err = s.Files(ctx, queued.SubmissionID)
 	return work, err
 }

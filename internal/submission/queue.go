@@ -22,6 +22,8 @@ const (
 	calibration priority = 10
 	liveContest priority = 20
 	practice    priority = 40
+	// trying is for runs, which wait for every submission.
+	trying priority = 45
 	// setting is for a setter's own runs: reference solutions, and the trial of a checker.
 	setting    priority = 50
 	background priority = 60
@@ -122,20 +124,32 @@ func (s *Service) StopLeasing() { close(s.stopping) }
 // claim leases a job if any is free at that time: never leased, leased too long ago, or given up by
 // another worker.
 func (q *Queue) claim(ctx context.Context, languages []string, now db.Time) (*job.Lease, error) {
+	var passedOver priority
 	for {
 		// Several are read, so that workers who lose the race for the first need not read again.
 		var candidates []queued
 		err := q.service.DB.Select(ctx, &candidates, selectQueued+`JOIN problems p ON p.id = s.problem_id LEFT JOIN tasks t ON t.id = s.task_id
 			WHERE (j.held_until <= ? OR (j.lease = '' AND j.worker_id <> ?)) AND s.language IN (?) AND (p.is_ready OR j.priority = ?)
-				AND NOT (s.entrant_id <> 0 AND COALESCE(t.is_judging_stopped, FALSE))
+				AND j.priority <> ? AND NOT (s.entrant_id <> 0 AND COALESCE(t.is_judging_stopped, FALSE))
 				AND EXISTS (SELECT 1 FROM workers w WHERE w.id = ? AND NOT w.is_revoked AND (j.pinned_to = w.id OR (j.pinned_to = 0 AND NOT w.is_draining)))
-			ORDER BY j.priority, j.turn, j.id LIMIT 8`, now, q.workerID, append([]string{""}, languages...), int64(calibration), q.workerID)
+			ORDER BY j.priority, j.turn, j.id LIMIT 8`, now, q.workerID, append([]string{""}, languages...), int64(calibration), int64(passedOver), q.workerID)
 		if len(candidates) == 0 {
 			return nil, err
 		}
 		for _, candidate := range candidates {
-			if lease, err := q.take(ctx, candidate); lease != nil || err != nil {
+			var lease *job.Lease
+			var full bool
+			if candidate.Priority == trying {
+				lease, full, err = q.takeRun(ctx, candidate)
+			} else {
+				lease, err = q.take(ctx, candidate)
+			}
+			if lease != nil || err != nil {
 				return lease, err
+			}
+			if full {
+				passedOver = trying
+				break
 			}
 		}
 	}

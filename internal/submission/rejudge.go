@@ -96,7 +96,7 @@ func (s *Service) RejudgeProblem(ctx context.Context, by *account.User, target *
 // narrow adds the request's conditions, and leaves out what has no program to run.
 func (r RejudgeRequest) narrow(where string, args []any) (string, []any, error) {
 	and := func(condition string, values ...any) { where, args = where+" AND "+condition, append(args, values...) }
-	and("s.purpose <> ? AND EXISTS (SELECT 1 FROM submission_files f WHERE f.submission_id = s.id)", string(ForReference))
+	and("s.purpose IN (?, ?) AND EXISTS (SELECT 1 FROM submission_files f WHERE f.submission_id = s.id)", string(ForContest), string(ForPractice))
 	// One that still waits will meet the present tests anyway. One that is being judged may not have.
 	and("(s.judged_verdict <> 0 OR EXISTS (SELECT 1 FROM jobs j WHERE j.submission_id = s.id AND j.lease <> ''))")
 	if r.Submission != 0 {

@@ -9,8 +9,8 @@ import (
 )
 
 // settle is the one place where the verdict or score that counts for a stored submission changes:
-// by its judgement, a rejudge or a ruling. Whatever is derived from them belongs here, where both
-// the old and the new state are known.
+// by its judgement, a rejudge, a recheck or a ruling. Whatever is derived from them belongs here,
+// where both the old and the new state are known.
 //
 // It runs in the caller's transaction, and stores what change does unless that returns false. The
 // caller writes the ledger entry, and so holds the contest's lock.
@@ -24,6 +24,11 @@ func (s *Service) settle(ctx context.Context, id int64, change func(*Submission)
 	after := before
 	if !change(&after) {
 		return false, nil
+	}
+	if after.Verdict() != before.Verdict() || after.Ruling.V.Ignored != before.Ruling.V.Ignored {
+		if err := s.OnVerdict(ctx, &after); err != nil {
+			return false, err
+		}
 	}
 	var ruling any
 	if after.Ruling.V != (event.Ruling{}) {

@@ -6,6 +6,7 @@ package submission
 import (
 	"cmp"
 	"context"
+	"sync"
 	"sync/atomic"
 
 	"podium/internal/account"
@@ -20,6 +21,7 @@ import (
 	"podium/internal/job"
 	"podium/internal/judge"
 	"podium/internal/ledger"
+	"podium/internal/limit"
 	"podium/internal/live"
 	"podium/internal/problem"
 	"podium/internal/spec"
@@ -31,7 +33,8 @@ type Purpose string
 // The purposes. Only ForContest reaches a ledger.
 const (
 	ForContest Purpose = "contest"
-	// ForPractice is a try that counts on no board: a jury's test, or one after the contest.
+	// ForPractice is a try that counts on no board: a jury's test, one after the contest, or one
+	// in the archive.
 	ForPractice Purpose = "practice"
 	// ForReference runs one of a problem's own solutions.
 	ForReference Purpose = "reference"
@@ -48,7 +51,7 @@ type Submission struct {
 	TaskID    int64  `db:"task_id"`
 	EntrantID int64  `db:"entrant_id"`
 	Language  string `db:"language"`
-	// Text is the flag that was sent, or the path of a reference solution.
+	// Text is the flag that was sent, the path of a reference solution, or the input of a run.
 	Text       string  `db:"text"`
 	Address    string  `db:"address"`
 	ReceivedAt db.Time `db:"received_at"`
@@ -98,11 +101,18 @@ type Parts struct {
 // Service holds the submissions, the queue and the workers of a site.
 type Service struct {
 	Parts
+	// OnArchived is called in the transaction that stores a submission outside any contest, and OnVerdict
+	// in each that changes a stored one's verdict or whether it is ignored. They are set before the site serves.
+	OnArchived, OnVerdict func(context.Context, *Submission) error
+
 	workerIDs *cache.Cache[int64]
 	languages *cache.Cache[[]job.Language]
 	flagLines flagLines
 	figures   figures
 	finished  atomic.Int64
+	// runs limits each user's runs, and leasingRuns keeps two slots from both taking the last place for one.
+	runs        *limit.Limiter
+	leasingRuns sync.Mutex
 	// stopping is closed by StopLeasing.
 	stopping chan struct{}
 }
@@ -111,16 +121,17 @@ type Service struct {
 func New(parts Parts) *Service {
 	return &Service{
 		Parts:     parts,
+		runs:      limit.New(runBurst, runInterval).Across(parts.Bus, "runs"),
 		stopping:  make(chan struct{}),
 		workerIDs: cache.New[int64](parts.Bus, "worker-ids", 10_000),
 		languages: cache.New[[]job.Language](parts.Bus, "languages", 10),
 	}
 }
 
-// ByID returns a submission. Who may see it is the caller's business.
+// ByID returns a submission, but never a run. Who may see it is the caller's business.
 func (s *Service) ByID(ctx context.Context, id int64) (*Submission, error) {
 	submission := new(Submission)
-	if found, err := s.DB.Find(ctx, submission, selectSubmissions+"WHERE s.id = ?", id); !found {
+	if found, err := s.DB.Find(ctx, submission, selectSubmissions+"WHERE s.id = ?", id); !found || submission.Purpose.isRun() {
 		return nil, cmp.Or(err, notFound(id))
 	}
 	return submission, nil
@@ -152,6 +163,11 @@ func (s *Service) insert(ctx context.Context, submission *Submission, files []jo
 	submission.ID, err = s.DB.Insert(ctx, "INSERT INTO "+submissionColumns+" VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", submission.row(retry)...)
 	if err != nil {
 		return err
+	}
+	if submission.Purpose == ForPractice && submission.ContestID == 0 {
+		if err := s.OnArchived(ctx, submission); err != nil {
+			return err
+		}
 	}
 	// One statement each, since together they could pass MySQL's packet limit.
 	for position, file := range files {

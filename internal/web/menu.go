@@ -17,6 +17,7 @@ const (
 	juryMenu    menu = "/contests/{contest}/jury"
 	problemMenu menu = "/problems/{problem}"
 	courseMenu  menu = "/courses/{course}"
+	archiveMenu menu = "/archive"
 	adminMenu   menu = "/admin"
 )
 
@@ -100,13 +101,15 @@ func (v *view) isUnder(pattern string) bool {
 // SiteLinks returns the links of the top bar.
 func (v *view) SiteLinks() []link { return v.links(siteMenu) }
 
-// Tabs returns the links of the contest or the problem that the page belongs to.
+// Tabs returns the links of the contest, the problem or the archive that the page belongs to.
 func (v *view) Tabs() []link {
 	switch {
 	case v.Seat != nil:
 		return v.links(contestMenu)
 	case v.Problem != nil:
 		return v.links(problemMenu)
+	case v.isUnder(string(archiveMenu)):
+		return v.links(archiveMenu)
 	}
 	return nil
 }

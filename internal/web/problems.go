@@ -2,7 +2,6 @@ package web
 
 import (
 	"cmp"
-	"net/url"
 
 	"podium/internal/authoring"
 	"podium/internal/locale"
@@ -13,10 +12,7 @@ import (
 func init() {
 	subject(func(p *pages) {
 		p.page("/library", route.Staff, "library", p.loadLibrary).in(siteMenu, 40, locale.Say("Library"))
-		p.page("/problems/{problem}", route.ProblemReader, "problem", func(c *route.Call) (values, error) {
-			shown, err := p.statementOf(c, c.Problem, "/problems/"+url.PathEscape(c.Problem.Slug))
-			return values{"Statement": shown}, err
-		}).in(problemMenu, 10, locale.Say("Statement"))
+		p.page("/problems/{problem}", route.ProblemReader, "problem", p.loadProblem).in(problemMenu, 10, locale.Say("Statement"))
 		p.page("/problems/{problem}/edit", route.ProblemEditor, "problem-edit", p.loadProblemSettings).in(problemMenu, 50, locale.Say("Settings"))
 	})
 }

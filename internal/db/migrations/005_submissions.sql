@@ -10,7 +10,7 @@ CREATE TABLE submissions (
     task_id BIGINT NOT NULL,
     entrant_id BIGINT NOT NULL,
     language {key} NOT NULL,
-    -- The flag that was sent, or the path of a reference solution.
+    -- The flag that was sent, the path of a reference solution, or the input of a run.
     text {text} NOT NULL,
     address {key} NOT NULL,
     received_at BIGINT NOT NULL,

@@ -73,10 +73,18 @@ const verdictNames = {
   SE: () => t("Judge error"),
 };
 
+/**
+ * @param {string} verdict
+ * @returns {string}
+ */
+export function verdictName(verdict) {
+  return verdictNames[verdict]?.() ?? verdict;
+}
+
 /** @param {import("./board-state.js").Message} message Anything from a contest's socket. */
 export function receive(message) {
   if (message.type === "verdict") {
-    const name = verdictNames[message.verdict]?.() ?? message.verdict;
+    const name = verdictName(message.verdict);
     toast(
       `${message.task}: ${name}`,
       message.verdict === "AC" ? "good" : "bad",

@@ -1,0 +1,135 @@
+// Package search finds problems and posts by their words. It owns an inverted index in a plain table,
+// so every database gives the same results in the same order. It decides nothing about access: it
+// opens each match as the reader, and drops those that refuse.
+package search
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"podium/internal/account"
+	"podium/internal/db"
+	"podium/internal/fault"
+	"podium/internal/forum"
+	"podium/internal/locale"
+	"podium/internal/name"
+	"podium/internal/submission"
+)
+
+// MaxResults is how far a search can be paged.
+const MaxResults = 1000
+
+// The kinds of result.
+const (
+	Problem = "problem"
+	Post    = "post"
+)
+
+// Service searches a site.
+type Service struct {
+	submission.Parts
+	submissions *submission.Service
+	forum       *forum.Service
+}
+
+// New returns the search, and has it told of every problem and post that is written.
+func New(submissions *submission.Service, posts *forum.Service) *Service {
+	s := &Service{Parts: submissions.Parts, submissions: submissions, forum: posts}
+	s.Problems.OnSave = append(s.Problems.OnSave, s.indexProblem)
+	posts.OnPost = s.indexPost
+	return s
+}
+
+// Query is what somebody looks for.
+type Query struct {
+	Text string
+	// Kind is Problem, Post, or empty for both.
+	Kind string
+	// User is nil for a visitor. Their Address matters to contests that admit only some.
+	User     *account.User
+	Address  string
+	Language locale.Language
+}
+
+// Result is something that the reader may open.
+type Result struct {
+	Kind    string  `json:"kind" doc:"problem or post."`
+	Title   string  `json:"title"`
+	URL     string  `json:"url" doc:"The path of its page."`
+	Within  string  `json:"within,omitempty" doc:"The title of the contest, or of the course or problem whose board it is on."`
+	Excerpt []Piece `json:"excerpt,omitempty"`
+}
+
+// match is a subject that has every term. The last two fields are a post's.
+type match struct {
+	Kind     int   `db:"kind"`
+	ID       int64 `db:"id"`
+	Score    int64 `db:"score"`
+	ThreadID int64 `db:"thread_id"`
+	forum.Place
+}
+
+// hit is a match that the reader may open, with the texts to take its excerpt from.
+type hit struct {
+	Result
+	texts func() ([]string, error)
+}
+
+// Find returns what has all the words of a query, the best first. Its pages go by position.
+func (s *Service) Find(ctx context.Context, query Query, page db.Page) (results []Result, next int64, err error) {
+	if err := cmp.Or(s.Contests.RefuseIfSitting(ctx, query.User, 0), name.Prose(locale.Say("The search"), query.Text, name.MaxLine)); err != nil {
+		return nil, 0, err
+	}
+	if query.Kind != "" && query.Kind != Problem && query.Kind != Post {
+		return nil, 0, fault.Invalid("invalid_parameter", "The parameter kind must be problem or post.")
+	}
+	terms := termsOf(query.Text)
+	if len(terms) == 0 || page.After >= MaxResults {
+		return nil, 0, nil
+	}
+	matches, err := s.matches(ctx, query, terms)
+	if err != nil {
+		return nil, 0, err
+	}
+	hits, err := s.open(ctx, query, matches, min(MaxResults, int(page.After)+page.Fetch()))
+	hits, next = db.Cut(page, hits[min(len(hits), int(page.After)):], func(*hit) int64 { return page.After + int64(page.Size()) })
+	for i := 0; i < len(hits) && err == nil; i++ {
+		var texts []string
+		if texts, err = hits[i].texts(); err == nil {
+			hits[i].Excerpt = excerpt(terms, texts...)
+		}
+		results = append(results, hits[i].Result)
+	}
+	return results, next, err
+}
+
+func termsOf(query string) (terms []string) {
+	for t := range tokens(query) {
+		if !t.covered && !slices.Contains(terms, t.term) {
+			terms = append(terms, t.term)
+		}
+	}
+	return terms
+}
+
+// matches leaves out what is plainly not the reader's, only to spare opening it.
+func (s *Service) matches(ctx context.Context, query Query, terms []string) (matches []match, err error) {
+	const having = `(SELECT kind, subject_id AS id, SUM(weight) AS score FROM search_terms WHERE kind = ? AND term IN (?)
+		GROUP BY kind, subject_id HAVING COUNT(*) = ?) m`
+	var posts []match
+	if query.Kind != Post {
+		err = s.DB.Select(ctx, &matches, "SELECT m.kind, m.id, m.score FROM "+having+` JOIN problems p ON p.id = m.id
+			WHERE p.is_public OR ? OR p.owner_id = ? OR EXISTS (SELECT 1 FROM tasks t WHERE t.problem_id = p.id)`,
+			problemKind, terms, len(terms), query.User.IsAdmin(), query.User.Ref())
+	}
+	if query.Kind != Problem && err == nil {
+		err = s.DB.Select(ctx, &posts, "SELECT m.kind, m.id, m.score, p.thread_id, t.course_id, t.problem_id FROM "+having+`
+			JOIN posts p ON p.id = m.id JOIN threads t ON t.id = p.thread_id WHERE NOT p.is_hidden AND NOT t.is_hidden`, postKind, terms, len(terms))
+	}
+	matches = append(matches, posts...)
+	slices.SortFunc(matches, func(a, b match) int {
+		return cmp.Or(cmp.Compare(b.Score, a.Score), a.Kind-b.Kind, cmp.Compare(b.ID, a.ID))
+	})
+	return matches, err
+}
