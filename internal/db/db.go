@@ -124,10 +124,8 @@ func (d *DB) Insert(ctx context.Context, query string, args ...any) (id int64, e
 
 // InsertRows adds rows with as few statements as it can. The target reads "table (a, b)".
 func (d *DB) InsertRows(ctx context.Context, target string, rows [][]any) error {
-	// Far below every database's limit on arguments; SQLite binds long lists in quadratic time.
-	const rowsPerStatement = 64
 	for len(rows) > 0 {
-		count := min(len(rows), rowsPerStatement)
+		count := min(len(rows), d.dialect.rowsPerInsert)
 		tuple := ", (?" + strings.Repeat(", ?", len(rows[0])-1) + ")"
 		args := make([]any, 0, count*len(rows[0]))
 		for _, row := range rows[:count] {

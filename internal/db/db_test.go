@@ -3,6 +3,7 @@ package db_test
 import (
 	"context"
 	"errors"
+	"fmt"
 	"sync"
 	"testing"
 	"time"
@@ -91,4 +92,28 @@ func TestAFailedTransactionUndoesNestedWorkAndItsActions(t *testing.T) {
 			t.Fatalf("err %v, acted %v, found %v, %v", err, acted, found, findErr)
 		}
 	})
+}
+
+func TestAStatementWorksAgainAfterItFailedOrWasForgotten(t *testing.T) {
+	d, ctx := dbtest.SQLite(t), t.Context()
+	const insert = "INSERT INTO ledger_counters (contest_id, last_seq) VALUES (?, 0)"
+	for id := range 500 {
+		if err := d.Exec(ctx, insert, id); err != nil {
+			t.Fatal(err)
+		}
+		if err := d.Exec(ctx, insert, id); !d.IsDuplicate(err) {
+			t.Fatalf("the repeat of %d: %v", id, err)
+		}
+		// Each of these is a new statement, so the connection's limit is passed.
+		err := d.Tx(ctx, func(ctx context.Context) error {
+			var count int
+			if err := d.Get(ctx, &count, fmt.Sprint("SELECT COUNT(*) - ", id, " FROM ledger_counters")); err != nil || count == 1 {
+				return err
+			}
+			return fmt.Errorf("%d rows too many", count-1)
+		})
+		if err != nil {
+			t.Fatal(err)
+		}
+	}
 }

@@ -17,6 +17,7 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/stdlib"
 	"github.com/jmoiron/sqlx"
+	sqlitedriver "modernc.org/sqlite"
 
 	"podium/internal/fault"
 )
@@ -78,16 +79,20 @@ func openSQLite(path string) (*DB, error) {
 	}
 	pool := func(size int, options url.Values) (*sqlx.DB, error) {
 		file := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: options.Encode()}
-		pool, err := sqlx.Open("sqlite", file.String())
-		if err == nil {
-			pool.SetMaxOpenConns(size)
-			pool.SetMaxIdleConns(size)
+		connector, err := sqlitedriver.NewConnector(file.String())
+		if err != nil {
+			return nil, err
 		}
-		return pool, err
+		pool := sqlx.NewDb(sql.OpenDB(preparingConnector{connector}), "sqlite")
+		pool.SetMaxOpenConns(size)
+		pool.SetMaxIdleConns(size)
+		return pool, nil
 	}
 	writer, err := pool(1, url.Values{"_txlock": {"immediate"}, "_pragma": {
 		"busy_timeout(30000)", "journal_mode(WAL)", "synchronous(FULL)", "foreign_keys(ON)",
 		"cache_size(-16000)", "wal_autocheckpoint(10000)",
+		// A statement of many rows copies each page that it touches, to be able to fail alone.
+		"temp_store(MEMORY)",
 	}})
 	if err != nil {
 		return nil, err

@@ -47,12 +47,8 @@ func (s *Service) insertFlags(ctx context.Context, flags []*sentFlag) error {
 	for i, flag := range flags {
 		rows[i] = flag.row(flag.retry)
 	}
-	// Binding takes SQLite quadratic time, and these rows are wide.
-	const rowsPerStatement = 16
-	for some := range slices.Chunk(rows, rowsPerStatement) {
-		if err := s.DB.InsertRows(ctx, submissionColumns, some); err != nil {
-			return err
-		}
+	if err := s.DB.InsertRows(ctx, submissionColumns, rows); err != nil {
+		return err
 	}
 	// Ids rise in the order of the rows, and under the lock nobody else adds one that has an entrant.
 	var ids []int64
