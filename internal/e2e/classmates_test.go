@@ -72,10 +72,10 @@ func (c *classroom) read(caller *sitetest.Client) map[string]string {
 	for _, r := range server.Routes(c.Site.Site).Routes() {
 		for i := 1; i <= 4 && r.Method == http.MethodGet; i++ {
 			path := fill(r.Path, map[string]string{
-				"course": "cs", "contest": "h", "user": "ada", "problem": "sum", "label": []string{"A", "B"}[i/3], "second": "1",
+				"course": "cs", "contest": "h", "user": "ada", "problem": []string{"sum", "sum-2"}[i/3], "label": []string{"A", "B"}[i/3], "second": "1",
 				"name": []string{"main.cpp", "secret/1.in"}[i%2],
 			}, fmt.Sprint(i))
-			for _, query := range []string{"", "&view=jury&all=true&entrant=1&user=ada&q=" + []string{"zq", "sum", "why", "ada"}[i-1]} {
+			for _, query := range []string{"", "&view=jury&all=true&entrant=1&user=ada&q=" + []string{"notes", "sum", "why", "ada"}[i-1]} {
 				if call := path + "?stream=false" + query; seen[call] == "" {
 					reply := caller.Fetch(http.MethodGet, call, nil)
 					seen[call] = fmt.Sprint(reply.Status, reply.Header["Etag"], "\n", serverTime.ReplaceAllString(string(reply.Body), ""))
@@ -84,6 +84,16 @@ func (c *classroom) read(caller *sitetest.Client) map[string]string {
 		}
 	}
 	return seen
+}
+
+// showing returns the calls whose replies hold a text.
+func showing(seen map[string]string, text string) (calls []string) {
+	for call, reply := range seen {
+		if strings.Contains(reply, text) {
+			calls = append(calls, call)
+		}
+	}
+	return calls
 }
 
 func expectSame(t *testing.T, who string, before, after map[string]string) {
@@ -130,30 +140,27 @@ func TestEachSecretOfACourseReachesOnlyThoseItIsFor(t *testing.T) {
 	} {
 		seen := c.read(caller)
 		for _, secret := range strings.Fields(allSecrets) {
-			var calls []string
-			for call, reply := range seen {
-				if strings.Contains(reply, secret) {
-					calls = append(calls, call)
-				}
-			}
-			if len(calls) > 0 != strings.Contains(want, secret) {
+			if calls := showing(seen, secret); len(calls) > 0 != strings.Contains(want, secret) {
 				t.Errorf("%q finds %s at %q", caller.Name, secret, calls)
 			}
 		}
 	}
 }
 
-func TestNoRouteShowsOlderWorkToOneWhoSitsAnExam(t *testing.T) {
+func TestNoRouteShowsOlderWorkTheForumOrTheArchiveToOneWhoSitsAnExam(t *testing.T) {
 	c := newClassroom(t)
 	c.adaWorks()
 	c.gradeAda()
 	c.Teacher.Put("/contests/h/grades/release", M{})
+	c.bob.Post("/forum/threads", M{"title": "Notes zqsite", "text": "zqsite"})
+	c.bob.Post(c.Path+"/forum/threads", M{"title": "Notes zqboard", "text": "zqboard"})
+	c.Admin.Patch("/problems/"+c.Import(sitetest.SumPackage()), M{"title": "Notes zqarchive", "public": true})
+	before := c.read(c.ada)
 	c.Homework("exam", M{"exam": true}, "A")
-	for call, reply := range c.read(c.ada) {
-		for _, secret := range strings.Fields(adasSecrets) {
-			if strings.Contains(reply, secret) {
-				t.Errorf("%s shows %s", call, secret)
-			}
+	during := c.read(c.ada)
+	for _, secret := range strings.Fields(adasSecrets + " zqsite zqboard zqarchive") {
+		if len(showing(before, secret)) == 0 || len(showing(during, secret)) > 0 {
+			t.Errorf("%s is at %q before the exam, and at %q during it", secret, showing(before, secret), showing(during, secret))
 		}
 	}
 }
