@@ -14,7 +14,7 @@ type post struct {
 	text   string
 }
 
-// startThreads fills the site's board, and that of the problem "boats".
+// startThreads fills the site's board, and that of the problem about boats.
 func startThreads(ctx context.Context, s *site.Site, host *account.User, users []*account.User, boats *problem.Problem) error {
 	for _, thread := range []struct {
 		place forum.Place

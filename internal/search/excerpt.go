@@ -16,7 +16,7 @@ type Piece struct {
 }
 
 // markdownSigns would only be noise in an excerpt.
-var markdownSigns = strings.NewReplacer("```", " ", "`", "", "**", "", "$", "", "## ", "", "\\le ", "≤ ", "\\ge ", "≥ ")
+var markdownSigns = strings.NewReplacer("```", " ", "`", "", "**", "", "$", "", "## ", "", "\\le ", "≤ ", "\\ge ", "≥ ", "\\ldots", "…", "\\cdot", "·")
 
 // excerpt returns the part around the first match in the first text that has one, or else the start
 // of the first text.

@@ -58,7 +58,8 @@ func (s *Service) index(ctx context.Context, kind int, id int64, title, text str
 		Term   string `db:"term"`
 		Weight int    `db:"weight"`
 	}
-	err := s.DB.Select(ctx, &stored, "SELECT term, weight FROM search_terms WHERE subject_id = ? AND kind = ?", id, kind)
+	// The sum keeps SQLite from walking all terms of the kind, which the primary key would offer.
+	err := s.DB.Select(ctx, &stored, "SELECT term, weight FROM search_terms WHERE subject_id = ? AND kind + 0 = ?", id, kind)
 	weights := weigh(title, text)
 	var stale []string
 	for _, row := range stored {

@@ -75,7 +75,9 @@ func (v *view) links(name menu) (links []link) {
 		if v.Check(item.access) != nil || (item.shown != nil && !item.shown(v.Call)) {
 			continue
 		}
-		if v.isUnder(item.pattern) && len(item.pattern) > longest {
+		// A profile lies under the archive's list of problems, but is not a part of it.
+		isProfile := name == archiveMenu && v.Path("name") != ""
+		if v.isUnder(item.pattern) && !isProfile && len(item.pattern) > longest {
 			current, longest = len(links), len(item.pattern)
 		}
 		links = append(links, link{Path: strings.NewReplacer(fill...).Replace(item.pattern), Label: v.Language.Phrase(item.label), Topics: item.topics})
@@ -92,8 +94,15 @@ func (v *view) isUnder(pattern string) bool {
 	if v.Seat != nil && v.Seat.CourseID != 0 && (pattern == "/" || pattern == "/courses") {
 		return pattern == "/courses"
 	}
-	if pattern == "/" {
+	switch {
+	case pattern == "/":
 		return own == "/{$}" || v.Seat != nil
+	case pattern == string(archiveMenu) && v.Problem != nil:
+		return v.Problem.Public
+	case pattern == "/forum" && own == "/threads/{id}":
+		return v.Problem == nil && v.Course == nil
+	case strings.HasSuffix(pattern, "}/forum") && own == "/threads/{id}":
+		return true
 	}
 	return strings.HasPrefix(own+"/", pattern+"/")
 }

@@ -34,7 +34,6 @@ CREATE TABLE archive_tallies (
     is_solved BOOLEAN NOT NULL,
     PRIMARY KEY (user_id, problem_id)
 ) {clustered};
-CREATE INDEX archive_tallies_by_problem ON archive_tallies (problem_id);
 
 CREATE TABLE ranking (
     user_id BIGINT NOT NULL PRIMARY KEY,

@@ -6,4 +6,4 @@ CREATE TABLE search_terms (
     weight INTEGER NOT NULL,
     PRIMARY KEY (kind, term, subject_id)
 ) {clustered};
-CREATE INDEX search_terms_by_subject ON search_terms (subject_id, kind);
+CREATE INDEX search_terms_by_subject ON search_terms (subject_id);

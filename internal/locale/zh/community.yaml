@@ -106,3 +106,5 @@
 "User": "用户"
 "Markdown, with `code` and $formulas$.": "支持 Markdown，可写 `代码` 和 $公式$。"
 "Pinned": "已置顶"
+"Closed to replies": "已锁定"
+"Solved problems": "已通过的题目"

@@ -9,6 +9,8 @@ import { localizeTimes } from "./time.js";
  */
 export function enhance(root) {
   localizeTimes(root);
+  // Code that scrolls sideways must be within reach of the keyboard.
+  for (const code of all(root, ".prose pre")) code.tabIndex = 0;
   typeset(all(root, ".math"));
   const started = all(root, "[data-module]").flatMap((element) =>
     element.dataset.module?.split(" ").map(async (name) => {
