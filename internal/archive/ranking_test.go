@@ -7,6 +7,7 @@ import (
 	"slices"
 	"sync"
 	"testing"
+	"time"
 
 	"podium/internal/archive"
 	"podium/internal/db"
@@ -167,21 +168,35 @@ func crowd(b *testing.B, users int) *sitetest.Site {
 	return s
 }
 
+// pageAt returns the address of the page that lies a share of the way down the ranking.
+func pageAt(s *sitetest.Site, users int, share float64) string {
+	var after int64
+	for range int(float64(users)*share) / db.DefaultPageSize {
+		_, next, err := s.Archive.Ranking(s.T.Context(), nil, db.Page{After: after})
+		s.Must(err)
+		after = next
+	}
+	return fmt.Sprint("/archive/ranking?after=", after)
+}
+
+// The two sites are read in turns, so that whatever else the machine does slows both alike.
 func BenchmarkRankingPage(b *testing.B) {
-	for _, users := range []int{1000, 100_000} {
-		s := crowd(b, users)
-		var late int64
-		for range users * 9 / 10 / db.DefaultPageSize {
-			_, next, err := s.Archive.Ranking(b.Context(), nil, db.Page{After: late})
-			s.Must(err)
-			late = next
-		}
-		for i, after := range []int64{0, late} {
-			b.Run(fmt.Sprintf("users=%d/%s", users, []string{"first", "late"}[i]), func(b *testing.B) {
-				for b.Loop() {
-					s.Admin.Page(fmt.Sprint("/archive/ranking?after=", after))
+	const few, many = 1000, 100_000
+	sites := []*sitetest.Site{crowd(b, few), crowd(b, many)}
+	for _, share := range []float64{0, 0.5, 0.9} {
+		paths := []string{pageAt(sites[0], few, share), pageAt(sites[1], many, share)}
+		b.Run(fmt.Sprint("down=", share), func(b *testing.B) {
+			var took [2]time.Duration
+			for b.Loop() {
+				for i, s := range sites {
+					began := time.Now()
+					s.Admin.Page(paths[i])
+					took[i] += time.Since(began)
 				}
-			})
-		}
+			}
+			b.ReportMetric(took[0].Seconds()*1000/float64(b.N), "ms/page-of-1000")
+			b.ReportMetric(took[1].Seconds()*1000/float64(b.N), "ms/page-of-100000")
+			b.ReportMetric(float64(took[1])/float64(took[0]), "ratio")
+		})
 	}
 }
