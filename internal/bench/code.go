@@ -37,7 +37,7 @@ const staticC = `static:
 // openContest starts a contest whose task N has N tests, to all of which the answer is "ok".
 func (s *server) openContest(testCounts ...int) {
 	s.post("/contests", object{
-		"slug": "code", "title": "Code", "rules": "icpc", "visibility": "public", "feedback": "tests", "submissions_per_minute": 0,
+		"slug": "code", "title": "Code", "rules": "icpc", "visibility": "public", "feedback": "tests", "submissions_per_minute": 1000,
 		"starts_at": time.Now().Add(-time.Minute), "ends_at": time.Now().Add(24 * time.Hour),
 	})
 	for _, count := range testCounts {

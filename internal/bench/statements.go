@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
+	"time"
 )
 
 // measureStatements counts a contest's database work. It is its own worker, and runs no program, since
@@ -25,6 +26,11 @@ func (r *run) measureStatements() {
 		worker.post("/queue/finish", object{"ticket": lease.Ticket, "result": object{"verdict": "WA"}})
 	}
 
+	// The caches are filled by what comes before a contest's first submission.
+	spread(8, len(entrants), readBoard)
+	submit(0)
+	judge(0)
+
 	r.say("judging %d submissions one by one, between %d board reads", count, count*readsEach)
 	reads, writes := s.statements(func() {
 		for i := range count {
@@ -38,6 +44,18 @@ func (r *run) measureStatements() {
 	perSubmission := reads / float64(count)
 	r.report(Row{Name: "statements", What: fmt.Sprintf("Reads for each of %d judged submissions, none sharing a commit", count), Unit: "reads", Podium: perSubmission}.
 		judged("at most 3", perSubmission <= 3).noting("%.0f reads and %.0f writes in all, with %d board reads", reads, writes, count*readsEach))
+
+	// A worker that finds the queue empty looks for work, and for a lease that may lapse, before it waits.
+	reads, _ = s.statements(func() {
+		for i := range entrants {
+			together(func() { judge(i) }, func() {
+				time.Sleep(20 * time.Millisecond)
+				submit(i)
+			})
+		}
+	})
+	r.report(Row{Name: "waiting-statements", What: "The same when the worker has to wait for each", Unit: "reads", Podium: reads / float64(len(entrants))}.
+		judged("at most 3", reads <= 3*float64(len(entrants))))
 
 	reads, writes = s.statements(func() { spread(8, count, readBoard) })
 	r.report(Row{Name: "read-statements", What: fmt.Sprintf("Statements for %d more board reads", count), Unit: "statements", Podium: reads + writes}.

@@ -80,7 +80,7 @@ func seatOf(s *sitetest.Site, name string) *contest.Seat {
 	return seat
 }
 
-func TestAFlagCostsThreeReads(t *testing.T) {
+func TestAFlagCostsOneRead(t *testing.T) {
 	s := sitetest.Start(t)
 	open(s, M{"submissions_per_minute": 100}, "a", "b")
 	ada := s.Entrant("c", "ada")
@@ -93,5 +93,5 @@ func TestAFlagCostsThreeReads(t *testing.T) {
 		after, _ := s.DB.Queries()
 		least = min(least, after-before)
 	}
-	expect(s, least, 3)
+	expect(s, least, 1)
 }

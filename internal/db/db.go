@@ -115,11 +115,17 @@ func (d *DB) Insert(ctx context.Context, query string, args ...any) (id int64, e
 		}
 		return result.LastInsertId()
 	}
-	query, args, err = d.prepare(query+" RETURNING id", args)
+	err = d.ExecReturning(ctx, &id, query+" RETURNING id", args...)
+	return id, err
+}
+
+// ExecReturning is Get for a write with a RETURNING clause, which MySQL lacks.
+func (d *DB) ExecReturning(ctx context.Context, into any, query string, args ...any) error {
+	query, args, err := d.prepare(query, args)
 	if err != nil {
-		return 0, err
+		return err
 	}
-	return id, sqlx.GetContext(ctx, d.forWriting(ctx), &id, query, args...)
+	return sqlx.GetContext(ctx, d.forWriting(ctx), into, query, args...)
 }
 
 // InsertRows adds rows with as few statements as it can. The target reads "table (a, b)".

@@ -79,9 +79,10 @@ var mySQL = &dialect{
 		cause, ok := errors.AsType[*mysql.MySQLError](err)
 		return ok && cause.Number == 1062
 	},
-	// These locks are server-wide, so the name includes the database's.
-	lockSchema:   "SELECT GET_LOCK(CONCAT('podium ', MD5(DATABASE())), 3600)",
-	unlockSchema: "SELECT RELEASE_LOCK(CONCAT('podium ', MD5(DATABASE())))",
+	// These locks are server-wide, so the name includes the database's. It can have 64 characters,
+	// and MySQL 9.6 has neither MD5 nor SHA1.
+	lockSchema:   "SELECT GET_LOCK(CONCAT('podium ', SHA2(DATABASE(), 224)), 3600)",
+	unlockSchema: "SELECT RELEASE_LOCK(CONCAT('podium ', SHA2(DATABASE(), 224)))",
 }
 
 func isSQLiteBusy(err error) bool {

@@ -92,19 +92,36 @@ func (l *Ledger) Read(ctx context.Context, contestID, after int64, visit func(ev
 	return nil
 }
 
-// lock takes a contest's counter until the transaction in ctx ends, and returns its value.
+// lock takes a contest's counter until the transaction in ctx ends, and returns its value. A
+// transaction of SQLite holds the whole database, so there the counter is left to advance.
 func (l *Ledger) lock(ctx context.Context, contestID int64) (last int64, err error) {
-	err = l.db.Get(ctx, &last, "SELECT last_seq FROM ledger_counters WHERE contest_id = ?"+l.db.ForUpdate(), contestID)
+	if l.db.Shared() {
+		err = l.db.Get(ctx, &last, "SELECT last_seq FROM ledger_counters WHERE contest_id = ?"+l.db.ForUpdate(), contestID)
+	}
 	if err != nil {
 		return 0, fmt.Errorf("locking the ledger of contest %d: %w", contestID, err)
 	}
 	return last, nil
 }
 
-// store numbers entries from last+1 and inserts them, under the contest's lock.
-func (l *Ledger) store(ctx context.Context, contestID, last int64, entries []event.Entry) error {
+// advance takes so many numbers from a counter that lock has returned, and returns the one before them.
+func (l *Ledger) advance(ctx context.Context, contestID, locked int64, count int) (last int64, err error) {
+	const update = "UPDATE ledger_counters SET last_seq = last_seq + ? WHERE contest_id = ?"
+	if l.db.Shared() {
+		return locked, l.db.Exec(ctx, update, count, contestID)
+	}
+	err = l.db.ExecReturning(ctx, &last, update+" RETURNING last_seq - ?", count, contestID, count)
+	return last, err
+}
+
+// store numbers entries and inserts them, under the contest's lock.
+func (l *Ledger) store(ctx context.Context, contestID, locked int64, entries []event.Entry) error {
 	if len(entries) == 0 {
 		return nil
+	}
+	last, err := l.advance(ctx, contestID, locked, len(entries))
+	if err != nil {
+		return fmt.Errorf("numbering entries of contest %d: %w", contestID, err)
 	}
 	rows := make([][]any, len(entries))
 	for i := range entries {
@@ -132,7 +149,6 @@ func (l *Ledger) store(ctx context.Context, contestID, last int64, entries []eve
 			follower(contestID, entries)
 		}
 	})
-	last += int64(len(entries))
-	l.bus.Announce(ctx, grownTopic, fmt.Sprint(contestID, last))
-	return l.db.Exec(ctx, "UPDATE ledger_counters SET last_seq = ? WHERE contest_id = ?", last, contestID)
+	l.bus.Announce(ctx, grownTopic, fmt.Sprint(contestID, last+int64(len(entries))))
+	return nil
 }

@@ -40,7 +40,7 @@ type request struct {
 // contests in the order of their ids, and before any of their rows.
 func (l *Ledger) Write(ctx context.Context, contestID int64, change Change) error {
 	if db.InTx(ctx) {
-		last, err := l.lock(ctx, contestID)
+		locked, err := l.lock(ctx, contestID)
 		if err != nil {
 			return err
 		}
@@ -48,7 +48,7 @@ func (l *Ledger) Write(ctx context.Context, contestID int64, change Change) erro
 		if err != nil {
 			return err
 		}
-		return l.store(ctx, contestID, last, entries)
+		return l.store(ctx, contestID, locked, entries)
 	}
 
 	mine := &request{change: change, caller: ctx, done: make(chan struct{})}
@@ -119,7 +119,7 @@ func (l *Ledger) attempt(contestID int64, group []*request) (spoiler int, err er
 	defer cancel()
 	spoiler = -1
 	err = l.db.Tx(ctx, func(ctx context.Context) error {
-		last, err := l.lock(ctx, contestID)
+		locked, err := l.lock(ctx, contestID)
 		if err != nil {
 			return err
 		}
@@ -137,7 +137,7 @@ func (l *Ledger) attempt(contestID int64, group []*request) (spoiler int, err er
 				return err
 			}
 		}
-		return l.store(ctx, contestID, last, all)
+		return l.store(ctx, contestID, locked, all)
 	})
 	return spoiler, err
 }

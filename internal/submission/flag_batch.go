@@ -100,74 +100,53 @@ func (s *Service) writeFlags(ctx context.Context, batch []*sentFlag) {
 	}
 }
 
-// admitFlags is admit for a batch. It sets each refusal, stores the others and returns their entries.
+// admitFlags is admitOne for a batch. It sets each refusal, stores the others and returns their entries.
 func (s *Service) admitFlags(ctx context.Context, batch []*sentFlag) (entries []event.Entry, err error) {
-	users := make([]int64, len(batch))
-	for i, flag := range batch {
-		users[i] = flag.UserID
-	}
-	entrants, err := s.Contests.CurrentEntrants(ctx, batch[0].ContestID, users)
-	if err != nil {
-		return nil, err
-	}
-	usedKeys, err := s.usedKeys(ctx, batch)
-	if err != nil {
-		return nil, err
-	}
-	var admitted []*sentFlag
-	flush := func() error {
+	for len(batch) > 0 {
+		var admitted []*sentFlag
+		if admitted, batch, err = s.admitSome(ctx, batch); err != nil {
+			return nil, err
+		}
 		stored, err := s.storeFlags(ctx, admitted)
-		entries, admitted = append(entries, stored...), nil
-		return err
+		if err != nil {
+			return nil, err
+		}
+		entries = append(entries, stored...)
 	}
-	for _, flag := range batch {
-		entrant := entrants[flag.UserID]
-		if flag.err = refuseFlag(entrant, usedKeys[flag.retry.key.String]); flag.err != nil {
-			continue
-		}
-		flag.EntrantID = entrant.ID
-		// Limits count stored rows, so the entrant's earlier flags of this batch are stored first.
-		limited := flag.seat.SubmissionsPerMinute > 0 || flag.seat.TaskByID(flag.TaskID).Attempts > 0
-		if limited && slices.ContainsFunc(admitted, func(other *sentFlag) bool { return other.EntrantID == entrant.ID }) {
-			if err := flush(); err != nil {
-				return nil, err
-			}
-		}
-		if flag.err = s.checkLimits(ctx, flag.seat, flag.Submission); flag.err == nil {
-			admitted, usedKeys[flag.retry.key.String] = append(admitted, flag), flag.retry.key.Valid
-		} else if fault.As(flag.err) == nil {
-			return nil, fmt.Errorf("admitting a flag: %w", flag.err)
-		}
-	}
-	err = flush()
-	return entries, err
+	return entries, nil
 }
 
-func refuseFlag(entrant *contest.Entrant, repeated bool) error {
-	switch {
-	case repeated:
-		return errRepeated
-	case entrant == nil:
-		return contest.ErrNotEntered
-	}
-	return entrant.RefuseIfBanned()
-}
-
-// usedKeys returns those of a batch's retry keys that are stored. A flag that is alone has nobody to
-// spare a rollback, and leaves the question to the unique index.
-func (s *Service) usedKeys(ctx context.Context, batch []*sentFlag) (used map[string]bool, err error) {
-	var keys, found []string
+// admitSome admits at most one flag of each entrant, and leaves its others for later: limits and retry
+// keys are checked against stored rows.
+func (s *Service) admitSome(ctx context.Context, batch []*sentFlag) (admitted, later []*sentFlag, _ error) {
+	var users []int64
+	var keys, usedKeys []string
 	for _, flag := range batch {
-		if flag.retry.key.Valid {
+		if users = append(users, flag.UserID); flag.retry.key.Valid {
 			keys = append(keys, flag.retry.key.String)
 		}
 	}
-	if len(keys) > 0 && len(batch) > 1 {
-		err = s.DB.Select(ctx, &found, "SELECT retry_key FROM submissions WHERE retry_key IN (?)", keys)
+	senders, err := s.senders(ctx, batch[0].seat.Contest, users, keys)
+	if err != nil {
+		return nil, nil, err
 	}
-	used = map[string]bool{}
-	for _, key := range found {
-		used[key] = true
+	taken := map[int64]bool{}
+	for _, flag := range batch {
+		from := senders[flag.UserID]
+		if from != nil && from.KeyUsed && usedKeys == nil {
+			if err := s.DB.Select(ctx, &usedKeys, "SELECT retry_key FROM submissions WHERE retry_key IN (?)", keys); err != nil {
+				return nil, nil, err
+			}
+		}
+		if slices.Contains(usedKeys, flag.retry.key.String) {
+			flag.err = errRepeated
+		} else if from != nil && taken[from.EntrantID] {
+			later = append(later, flag)
+		} else if _, flag.err = s.admit(ctx, flag.seat, from, flag.Submission); flag.err == nil {
+			admitted, taken[from.EntrantID] = append(admitted, flag), true
+		} else if fault.As(flag.err) == nil {
+			return nil, nil, fmt.Errorf("admitting a flag: %w", flag.err)
+		}
 	}
-	return used, err
+	return admitted, later, nil
 }

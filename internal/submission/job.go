@@ -42,6 +42,6 @@ func (s *Service) buildJob(ctx context.Context, queued queued, target *problem.P
 		}
 	}
 	narrowToRun(&work, queued)
-	work.Files, err = s.Files(ctx, queued.SubmissionID)
+	work.Files, err = s.takeFiles(ctx, queued.SubmissionID)
 	return work, err
 }

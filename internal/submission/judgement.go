@@ -65,9 +65,9 @@ func (s *Service) Judgement(ctx context.Context, submissionID int64, generation 
 // puts the job back for another worker, and the third makes it SE.
 func (q *Queue) Finish(ctx context.Context, outcome job.Outcome) error {
 	s, ticket := q.service, outcome.Ticket
-	var held queued
-	if found, err := s.DB.Find(ctx, &held, selectQueued+"WHERE j.id = ? AND j.lease = ? AND j.lease <> ''", ticket.Job, ticket.Lease); !found {
-		return cmp.Or(err, errLeaseLost)
+	held, err := s.takeLeased(ctx, ticket)
+	if err != nil {
+		return err
 	}
 	switch result := outcome.Result; {
 	case result != nil && (result.Verdict == spec.Unjudged || result.Score < 0):

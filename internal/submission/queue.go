@@ -45,18 +45,11 @@ func (s *Service) wakeWorkers(ctx context.Context) {
 
 // enqueue asks for one generation of a submission's judgement.
 func (s *Service) enqueue(ctx context.Context, submission *Submission, generation int32, urgency priority) error {
-	owner := cmp.Or(submission.EntrantID, -submission.UserID)
-	var last db.Time
-	if err := s.DB.Get(ctx, &last, "SELECT MAX(turn) FROM jobs WHERE owner = ? AND priority = ?", owner, int64(urgency)); err != nil {
-		return err
-	}
-	turn := db.Now()
-	if spaced := last.Add(turnSpacing); spaced.After(turn.Time) {
-		turn = db.At(spaced)
-	}
+	owner, now := cmp.Or(submission.EntrantID, -submission.UserID), db.Now()
 	s.wakeWorkers(ctx)
-	return s.DB.Exec(ctx, `INSERT INTO jobs (submission_id, generation, priority, turn, owner, lease, held_until, worker_id, revision_id, leases, failures, created_at)
-		VALUES (?, ?, ?, ?, ?, '', 0, 0, 0, 0, 0, ?)`, submission.ID, generation, int64(urgency), turn, owner, db.Now())
+	return s.DB.Exec(ctx, `INSERT INTO jobs (submission_id, generation, priority, owner, created_at, turn, lease, held_until, worker_id, revision_id, leases, failures)
+		SELECT ?, ?, ?, ?, ?, COALESCE(MAX(turn) + ?, ?), '', 0, 0, 0, 0, 0 FROM jobs WHERE owner = ? AND priority = ? AND turn > ?`,
+		submission.ID, generation, int64(urgency), owner, now, turnSpacing.Microseconds(), now, owner, int64(urgency), db.At(now.Add(-turnSpacing)))
 }
 
 // queued is a job with what is needed of its submission.
@@ -179,6 +172,7 @@ func (q *Queue) take(ctx context.Context, candidate queued) (*job.Lease, error) 
 	} else if err != nil {
 		return nil, err
 	}
+	s.keepLeased(ticket, candidate)
 	return &job.Lease{Ticket: ticket, Job: work}, nil
 }
 

@@ -35,18 +35,6 @@ func shortHash(data []byte) sql.NullString {
 
 var errRepeated = fault.Conflict("repeated", "This request was already received.")
 
-// checkNotRepeated spares a group of writes the rollback that the unique index would cause.
-func (s *Service) checkNotRepeated(ctx context.Context, retry retry) error {
-	if !retry.key.Valid {
-		return nil
-	}
-	found, err := s.DB.Find(ctx, new(int64), "SELECT id FROM submissions WHERE retry_key = ?", retry.key)
-	if found {
-		return errRepeated
-	}
-	return err
-}
-
 // once runs store. If that fails for any reason and the request was stored before, the earlier
 // submission is the answer: a repeat succeeds even after a ban, the end or the rate limit.
 func (s *Service) once(ctx context.Context, retry retry, store func() (*Submission, error)) (*Submission, error) {

@@ -108,6 +108,7 @@ type Service struct {
 	workerIDs *cache.Cache[int64]
 	languages *cache.Cache[[]job.Language]
 	flagLines flagLines
+	atHand    atHand
 	figures   figures
 	finished  atomic.Int64
 	// runs limits each user's runs, and leasingRuns keeps two slots from both taking the last place for one.
@@ -122,6 +123,7 @@ func New(parts Parts) *Service {
 	return &Service{
 		Parts:     parts,
 		runs:      limit.New(runBurst, runInterval).Across(parts.Bus, "runs"),
+		atHand:    newAtHand(),
 		stopping:  make(chan struct{}),
 		workerIDs: cache.New[int64](parts.Bus, "worker-ids", 10_000),
 		languages: cache.New[[]job.Language](parts.Bus, "languages", 10),

@@ -53,7 +53,7 @@ func (s *Service) Submit(ctx context.Context, seat *contest.Seat, request Reques
 			return submission, s.submitFlag(ctx, &sentFlag{Submission: submission, seat: seat, lock: request.lock, retry: retry})
 		}
 		return submission, s.Ledger.Write(ctx, seat.ID, func(ctx context.Context) ([]event.Entry, error) {
-			entrant, err := s.admit(ctx, seat, submission, retry)
+			entrant, err := s.admitOne(ctx, seat, submission, retry)
 			if err != nil {
 				return nil, err
 			}
@@ -64,6 +64,7 @@ func (s *Service) Submit(ctx context.Context, seat *contest.Seat, request Reques
 			if request.byHand {
 				return entries, nil
 			}
+			s.keepFiles(ctx, submission.ID, request.Files)
 			return entries, s.enqueue(ctx, submission, submission.Generation, urgencyOf(seat, entrant, submission.ReceivedAt.Time))
 		})
 	})
@@ -125,33 +126,9 @@ func purposeOf(seat *contest.Seat, task *contest.Task, wantsPractice bool, recei
 	return ForContest, nil
 }
 
-// admit makes the checks that others' requests could race with, under the ledger lock and before
-// any write. It sets the submission's entrant.
-func (s *Service) admit(ctx context.Context, seat *contest.Seat, submission *Submission, retry retry) (*contest.Entrant, error) {
-	if err := s.checkNotRepeated(ctx, retry); err != nil {
-		return nil, err
-	}
-	entrant, err := s.Contests.CurrentEntrant(ctx, seat)
-	if err != nil {
-		return nil, err
-	}
-	submission.EntrantID = entrant.ID
-	return entrant, s.checkLimits(ctx, seat, submission)
-}
-
-func (s *Service) checkLimits(ctx context.Context, seat *contest.Seat, submission *Submission) error {
-	if err := s.checkAttempts(ctx, seat, submission); err != nil {
-		return err
-	}
-	return s.checkRate(ctx, seat.SubmissionsPerMinute, "entrant_id", submission.EntrantID)
-}
-
-// PracticePerMinute limits each user's submissions outside contests.
-const PracticePerMinute = 60
-
 func (s *Service) storePractice(ctx context.Context, submission *Submission, files []job.File, retry retry) error {
 	return s.DB.Tx(ctx, func(ctx context.Context) error {
-		if err := s.checkRate(ctx, PracticePerMinute, "purpose <> 'reference' AND user_id", submission.UserID); err != nil {
+		if err := s.admitPractice(ctx, submission.UserID); err != nil {
 			return err
 		}
 		if err := s.insert(ctx, submission, files, retry); err != nil || submission.JudgedVerdict != spec.Unjudged {
@@ -159,18 +136,4 @@ func (s *Service) storePractice(ctx context.Context, submission *Submission, fil
 		}
 		return s.enqueue(ctx, submission, submission.Generation, practice)
 	})
-}
-
-// checkRate refuses a submission if perMinute others with that value in the column came in the last
-// minute. Counting stored rows makes the limit exact, and the same on every node.
-func (s *Service) checkRate(ctx context.Context, perMinute int, column string, id int64) error {
-	if perMinute == 0 {
-		return nil
-	}
-	var oldest db.Time
-	_, err := s.DB.Find(ctx, &oldest, "SELECT received_at FROM submissions WHERE "+column+" = ? ORDER BY id DESC LIMIT 1 OFFSET ?", id, perMinute-1)
-	if wait := time.Until(oldest.Add(time.Minute)); wait > 0 {
-		return fault.TooFast(wait, "too_many_submissions", "The limit is %d submissions a minute. Try again in %d s.", perMinute, fault.Seconds(wait))
-	}
-	return err
 }
