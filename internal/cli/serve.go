@@ -48,7 +48,7 @@ func (f judgingFlags) slots(least int) (int, error) {
 type serveCommand struct {
 	siteFlags
 	judgingFlags
-	hallFlags
+	site.Connections
 	networkFlags
 	Redis   string `help:"A redis:// URL, through which nodes wake each other and share rate limits." placeholder:"URL"`
 	LogJSON bool   `help:"Write the log as lines of JSON." name:"log-json"`
@@ -64,7 +64,7 @@ func (c *serveCommand) Run(ctx context.Context) error {
 		slog.SetDefault(slog.New(slog.NewJSONHandler(os.Stderr, nil)))
 	}
 	config := c.config()
-	config.LanguagesFile, config.RedisURL, config.MaxSockets = c.Languages, c.Redis, c.MaxSockets
+	config.LanguagesFile, config.RedisURL, config.MaxSockets, config.Connections = c.Languages, c.Redis, c.MaxSockets, c.Connections
 	if config.TrustedProxies, err = c.proxies(); err != nil {
 		return err
 	}
@@ -78,7 +78,6 @@ func (c *serveCommand) Run(ctx context.Context) error {
 		return fmt.Errorf("%w; choose another address with --listen", err)
 	}
 	defer listener.Close()
-	c.apply(&config)
 	s, err := site.Open(ctx, config)
 	if err != nil {
 		return err

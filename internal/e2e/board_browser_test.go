@@ -37,7 +37,9 @@ func BenchmarkABrowserFollowsTwentySolvesASecond(b *testing.B) {
 
 	w := sitetest.OpenWindow(b, s.URL)
 	w.Go("/contests/c/board")
-	shows := func(solves int) { w.Wait(fmt.Sprint(`document.querySelectorAll("tbody td.solved").length === `, solves)) }
+	shows := func(solves int) {
+		w.Wait(fmt.Sprint(`document.querySelectorAll("tbody td.solved").length === `, solves))
+	}
 	shows(earlier)
 	time.Sleep(2 * time.Second)
 	w.Eval(`(window.long = [], new PerformanceObserver((list) => long.push(...list.getEntries().map((e) => e.duration))).observe({type: "longtask"}), "")`)

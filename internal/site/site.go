@@ -6,43 +6,42 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/netip"
 	"os"
 	"path/filepath"
+	"strings"
 	"sync"
 
 	"podium/internal/account"
+	"podium/internal/archive"
 	"podium/internal/audit"
+	"podium/internal/authoring"
+	"podium/internal/balloon"
 	"podium/internal/blob"
+	"podium/internal/brand"
 	"podium/internal/bus"
+	"podium/internal/challenge"
+	"podium/internal/clarification"
 	"podium/internal/clicsapi"
 	"podium/internal/contest"
+	"podium/internal/course"
 	"podium/internal/db"
+	"podium/internal/forum"
+	"podium/internal/grading"
+	"podium/internal/identity"
 	"podium/internal/judge"
 	"podium/internal/ledger"
 	"podium/internal/live"
+	"podium/internal/mail"
+	"podium/internal/picture"
+	"podium/internal/printing"
 	"podium/internal/problem"
 	"podium/internal/results"
+	"podium/internal/search"
 	"podium/internal/submission"
 	"podium/internal/transfer"
 	"podium/internal/virtual"
+	"podium/internal/webhook"
 )
-
-// Config says where a site keeps its data.
-type Config struct {
-	DataDir string
-	// DatabaseURL and BlobsURL are empty for SQLite and a folder, both in DataDir.
-	DatabaseURL string
-	BlobsURL    string
-	// RedisURL, if set, lets nodes wake each other and share rate limits.
-	RedisURL string
-	// TrustedProxies may name the client for whom they call. MaxSockets, unless 0, caps this node's sockets.
-	TrustedProxies []netip.Prefix
-	MaxSockets     int
-	// LanguagesFile, if set, adds to the built-in languages.
-	LanguagesFile string
-	HallConfig
-}
 
 // Site is every service of one node.
 type Site struct {
@@ -60,18 +59,27 @@ type Site struct {
 	Problems    *problem.Service
 	Contests    *contest.Service
 	Submissions *submission.Service
-	Transfer    *transfer.Service
-	Results     *results.Service
-	Virtual     *virtual.Service
-	Clics       *clicsapi.Service
-	hallServices
-	ctfServices
-	authoringServices
-	communityServices
-	teachingServices
 
-	// background holds the loops that Run keeps going.
-	background []func(context.Context)
+	Archive        *archive.Service
+	Authoring      *authoring.Service
+	Balloons       *balloon.Service
+	Brand          *brand.Service
+	Challenges     *challenge.Service
+	Clarifications *clarification.Service
+	Clics          *clicsapi.Service
+	Courses        *course.Service
+	CTFImport      *transfer.CTF
+	Forum          *forum.Service
+	Grading        *grading.Service
+	Pictures       *picture.Store
+	Printing       *printing.Service
+	Results        *results.Service
+	Search         *search.Service
+	Transfer       *transfer.Service
+	Virtual        *virtual.Service
+	Webhooks       *webhook.Service
+	// OpenID is nil unless the operator has named a provider.
+	OpenID *identity.OpenID
 }
 
 // Open opens a site, creating its folder and its tables if need be.
@@ -103,24 +111,55 @@ func Open(ctx context.Context, config Config) (*Site, error) {
 		DB: s.DB, Bus: s.Bus, Blobs: s.Blobs, Ledger: s.Ledger, Boards: s.Boards, Audit: s.Audit,
 		Accounts: s.Accounts, Problems: s.Problems, Contests: s.Contests, Catalog: catalog,
 	})
-	s.Transfer = &transfer.Service{Parts: s.Submissions.Parts, Submissions: s.Submissions, ScratchDir: s.ScratchDir}
-	s.background = append(s.background, s.Contests.RunClock)
-	s.openTeaching()
-	s.openHall()
-	s.Results = results.New(s.Submissions, s.Clarifications)
-	s.Virtual = &virtual.Service{Parts: s.Submissions.Parts, Submissions: s.Submissions}
-	s.Clics = clicsapi.New(s.Submissions, s.Clarifications)
-	s.background = append(s.background, s.Results.Run, s.Clics.Run)
-	s.openCTF()
-	s.openAuthoring()
-	s.openCommunity()
+	s.addFeatures()
+	s.connect(config.Connections)
 	return s, nil
+}
+
+func (s *Site) addFeatures() {
+	submissions, parts := s.Submissions, s.Submissions.Parts
+	s.Authoring = &authoring.Service{Parts: parts, Submissions: submissions, ScratchDir: s.ScratchDir}
+	s.Transfer = &transfer.Service{Parts: parts, Submissions: submissions, ScratchDir: s.ScratchDir}
+	s.Pictures = picture.New(s.DB)
+	s.Brand = brand.New(s.DB, s.Bus, s.Audit)
+
+	s.Clarifications = clarification.New(parts)
+	s.Balloons = &balloon.Service{Parts: parts}
+	s.Printing = printing.New(parts, s.Config.PrintCommand)
+	s.Results = results.New(submissions, s.Clarifications)
+	s.Virtual = &virtual.Service{Parts: parts, Submissions: submissions}
+	s.Clics = clicsapi.New(submissions, s.Clarifications)
+
+	s.Challenges = &challenge.Service{Parts: parts, Submissions: submissions}
+	s.CTFImport = &transfer.CTF{Service: s.Transfer, Challenges: s.Challenges}
+	s.Webhooks = webhook.New(parts)
+
+	s.Courses = course.New(course.Parts{
+		DB: s.DB, Bus: s.Bus, Ledger: s.Ledger, Audit: s.Audit, Accounts: s.Accounts, Problems: s.Problems, Contests: s.Contests,
+	})
+	s.Grading = &grading.Service{Parts: parts, Submissions: submissions, Courses: s.Courses}
+	s.Archive = archive.New(submissions)
+	s.Forum = forum.New(s.Archive, s.Courses)
+	s.Search = search.New(submissions, s.Forum)
+}
+
+func (s *Site) connect(to Connections) {
+	publicURL := strings.TrimSuffix(to.PublicURL, "/")
+	if to.Mail.Server != "" {
+		s.Accounts.Mailer = &mail.Mailer{Config: to.Mail, SiteURL: publicURL}
+	}
+	if to.LDAP.URL != "" {
+		s.Accounts.Directory = to.LDAP.Check
+	}
+	if to.OIDC.Issuer != "" {
+		s.OpenID = identity.NewOpenID(to.OIDC, publicURL)
+	}
 }
 
 // Run does the site's timed work until ctx ends.
 func (s *Site) Run(ctx context.Context) {
 	var loops sync.WaitGroup
-	for _, loop := range s.background {
+	for _, loop := range []func(context.Context){s.Contests.RunClock, s.Results.Run, s.Clics.Run, s.Printing.Run, s.Webhooks.Run} {
 		loops.Go(func() { loop(ctx) })
 	}
 	loops.Wait()

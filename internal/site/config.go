@@ -2,6 +2,7 @@ package site
 
 import (
 	"cmp"
+	"net/netip"
 	"net/url"
 	"strings"
 
@@ -11,8 +12,24 @@ import (
 	"podium/internal/printing"
 )
 
-// HallConfig holds what an operator sets for printing, mail and sign-in. Its tags make the flags.
-type HallConfig struct {
+// Config is what an operator decides about a node.
+type Config struct {
+	DataDir string
+	// DatabaseURL and BlobsURL are empty for SQLite and a folder, both in DataDir.
+	DatabaseURL string
+	BlobsURL    string
+	// RedisURL, if set, lets nodes wake each other and share rate limits.
+	RedisURL string
+	// TrustedProxies may name the client for whom they call. MaxSockets, unless 0, caps this node's sockets.
+	TrustedProxies []netip.Prefix
+	MaxSockets     int
+	// LanguagesFile, if set, adds to the built-in languages.
+	LanguagesFile string
+	Connections
+}
+
+// Connections names the printer and the servers for mail and sign-in. Its tags make the flags.
+type Connections struct {
 	PrintCommand printing.Command `help:"The program that prints its standard input, such as \"lp -d hall\". No shell reads it." placeholder:"COMMAND"`
 	// PublicURL is never taken from a request, whose Host a stranger could choose.
 	PublicURL string              `help:"Where users reach the site, such as https://podium.example.edu. Mail and OpenID Connect need it." placeholder:"URL"`
@@ -21,8 +38,8 @@ type HallConfig struct {
 	LDAP      identity.LDAP       `embed:"" prefix:"ldap-" group:"LDAP"`
 }
 
-// Check refuses settings that cannot work. It asks no server, so a site starts while one is away.
-func (c HallConfig) Check() error {
+// Validate refuses settings that cannot work. It asks no server, so a site starts while one is away.
+func (c Connections) Validate() error {
 	if c.PublicURL != "" || c.Mail.Server != "" || c.OIDC.Issuer != "" {
 		parsed, err := url.Parse(c.PublicURL)
 		if err != nil || (parsed.Scheme != "http" && parsed.Scheme != "https") || parsed.Host == "" ||
