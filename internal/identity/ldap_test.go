@@ -93,7 +93,7 @@ func TestSigningInThroughADirectory(t *testing.T) {
 	directory := startDirectory(t)
 	sitetest.Each(t, func(_ *testing.T, s *sitetest.Site) {
 		s.Config.LDAP = directory
-		s.Must(s.Config.Check())
+		s.Must(s.Config.Validate())
 		s.Restart()
 		signIn := func(name, password string) sitetest.Reply {
 			return s.Visitor.Try("POST", "/session", M{"name": name, "password": password})
