@@ -6,6 +6,7 @@ import (
 	"encoding/csv"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -372,7 +373,7 @@ func TestAnImportedRecordHasItsOfficialResult(t *testing.T) {
 			if report := must(s.Results.Rebuild(ctx, &contest.Seat{Contest: host, User: admin})); report.Found+len(report.Rows) > 0 {
 				t.Errorf("the rebuild found %+v", report)
 			}
-			group, got := "", map[string]string{}
+			group, got := "", map[string]map[string]any{}
 			for _, known := range record.Groups {
 				if known.ID == c.group {
 					group = known.Name
@@ -381,12 +382,16 @@ func TestAnImportedRecordHasItsOfficialResult(t *testing.T) {
 			var table *board.Page
 			check(t, s.Boards.Read(ctx, host.ID, func(b *board.Board) { table = b.Table(board.Public, group) }))
 			for _, row := range table.Rows {
-				got[must(s.Contests.Entrant(ctx, host.ID, row.Entrant)).ExternalID] = fmt.Sprint(row.Rank)
+				id := must(s.Contests.Entrant(ctx, host.ID, row.Entrant)).ExternalID
+				got[id] = map[string]any{"external_id": id, "rank": row.Rank, "solved": row.Solved, "penalty": row.Penalty, "score": row.Score}
 			}
 			official := must(csv.NewReader(bytes.NewReader(must(os.ReadFile(folder + "/expected.csv")))).ReadAll())
 			for _, line := range official[1:] {
-				if got[line[1]] != line[0] || !table.Final {
-					t.Errorf("%v has the rank %s", line, got[line[1]])
+				row := got[line[slices.Index(official[0], "external_id")]]
+				for i, column := range official[0] {
+					if fmt.Sprint(row[column]) != line[i] || !table.Final {
+						t.Errorf("%v has the %s %v", line, column, row[column])
+					}
 				}
 			}
 		})
