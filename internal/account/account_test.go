@@ -18,8 +18,13 @@ const password = "correct horse"
 
 // browser returns a client with the session that a reply has set.
 func browser(s *sitetest.Site, reply sitetest.Reply) *sitetest.Client {
-	cookie, err := http.ParseSetCookie(reply.OK().Header.Get("Set-Cookie"))
-	if s.Must(err); !cookie.HttpOnly || cookie.SameSite != http.SameSiteLaxMode {
+	cookie := &http.Cookie{}
+	for _, set := range (&http.Response{Header: reply.OK().Header}).Cookies() {
+		if set.Name == "podium_session" {
+			cookie = set
+		}
+	}
+	if !cookie.HttpOnly || cookie.SameSite != http.SameSiteLaxMode {
 		s.T.Errorf("the cookie is %v", cookie)
 	}
 	return s.Visitor.With("Cookie", cookie.Name+"="+cookie.Value)
