@@ -113,7 +113,13 @@ func (r *run) newCTF(s size) *ctf {
 	spread(16, s.teams, func(team int) { c.tokens[team] = c.as(fmt.Sprint("team-", team)).token })
 	// The import's memory is not the running contest's.
 	c.restart()
+	c.awaitBoard()
 	return c
+}
+
+// awaitBoard asks until the board has loaded, since one that takes long says so.
+func (s *server) awaitBoard() {
+	s.run.until("the board", func() bool { return attempt(func() { s.board(1) }) == nil })
 }
 
 func (r *run) usualContest() *ctf {

@@ -9,7 +9,7 @@ func (r *run) measureIdle() {
 		c.stop()
 		starts = append(starts, timed(func() {
 			c.restart()
-			c.visitor().board(1)
+			c.awaitBoard()
 		}).Seconds())
 		r.say("the first board came after %.2f s", starts[len(starts)-1])
 		time.Sleep(time.Duration(r.sized(3000)) * time.Millisecond)

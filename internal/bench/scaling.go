@@ -17,11 +17,9 @@ func (r *run) costs(s size, export string) (costs []cost) {
 	site := r.newServer(0, "")
 	defer os.RemoveAll(site.data)
 	defer func() { site.stop() }()
-	// A board that takes long to load says so, and is asked for again.
-	load := func() { r.until("the board", func() bool { return attempt(func() { site.board(1) }) == nil }) }
 	for i, operate := range []func(){
 		func() { site.importExport(export) },
-		load,
+		site.awaitBoard,
 		func() {
 			report := call[struct{ Submissions, Found int }](site.caller, http.MethodPost, ctfPath+"/rebuild", nil)
 			if report.Found > 0 || report.Submissions != s.solves+s.wrong {
@@ -38,7 +36,7 @@ func (r *run) costs(s size, export string) (costs []cost) {
 			site.restart()
 		}
 		if i > 1 {
-			load()
+			site.awaitBoard()
 		}
 		costs = append(costs, cost{timed(operate).Seconds(), site.megabytes("VmHWM")})
 		r.say("%s, %d teams: %.2f s, %.0f MB", operations[i], s.teams, costs[i].seconds, costs[i].megabytes)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"io"
 	"net/http"
+	"net/url"
 	"strconv"
 	"strings"
 	"time"
@@ -33,7 +34,8 @@ type Call struct {
 	Course  *course.Seat
 	Queue   *submission.Queue
 
-	site *site.Site
+	site  *site.Site
+	query url.Values
 	// refused is the status of the refusal that the caller got, if any.
 	refused int
 }
@@ -50,7 +52,12 @@ func (c *Call) ID(wildcard string) int64 {
 }
 
 // Query returns a parameter of the query string.
-func (c *Call) Query(parameter string) string { return c.Request.URL.Query().Get(parameter) }
+func (c *Call) Query(parameter string) string {
+	if c.query == nil {
+		c.query = c.Request.URL.Query()
+	}
+	return c.query.Get(parameter)
+}
 
 // Number returns a parameter of the query string that is a count or an id, or 0 if it is absent.
 func (c *Call) Number(parameter string) (int64, error) {
