@@ -11,7 +11,6 @@ import (
 	"podium/internal/account"
 	"podium/internal/cache"
 	"podium/internal/contest"
-	"podium/internal/fault"
 	"podium/internal/problem"
 	"podium/internal/submission"
 )
@@ -46,26 +45,9 @@ func (s *Service) Open(ctx context.Context, user *account.User, slug string) (*p
 	return target, err
 }
 
-// ClosedTo reports whether a contest uses the problem, so that the user may only read it. Otherwise
-// entrants could try their programs here at no cost, under any name. Its editors know its tests anyway.
-func (s *Service) ClosedTo(ctx context.Context, user *account.User, target *problem.Problem) (bool, error) {
-	if target.EditableBy(user) {
-		return false, nil
-	}
-	return s.Contests.InUse(ctx, target.ID)
-}
-
-// RefuseIfClosed is ClosedTo as a refusal. That does not name the contest, which may be private.
-func (s *Service) RefuseIfClosed(ctx context.Context, user *account.User, target *problem.Problem) error {
-	if closed, err := s.ClosedTo(ctx, user, target); !closed {
-		return err
-	}
-	return fault.Forbidden("problem_in_use", "A contest or homework is using this problem. Until it ends, the problem can only be read here.")
-}
-
 // Submit stores a submission to a problem that Open has returned.
 func (s *Service) Submit(ctx context.Context, user *account.User, target *problem.Problem, request submission.Request) (submission.View, error) {
-	stored, err := s.submissions.SubmitToProblem(ctx, user, target, request, func() error { return s.RefuseIfClosed(ctx, user, target) })
+	stored, err := s.submissions.SubmitToProblem(ctx, user, target, request, func() error { return s.submissions.RefuseIfClosed(ctx, user, target.ID) })
 	if err != nil {
 		return submission.View{}, err
 	}
@@ -74,7 +56,7 @@ func (s *Service) Submit(ctx context.Context, user *account.User, target *proble
 
 // Run tries a program on a problem that Open has returned.
 func (s *Service) Run(ctx context.Context, user *account.User, target *problem.Problem, request submission.RunRequest) (submission.RunView, error) {
-	if err := s.RefuseIfClosed(ctx, user, target); err != nil {
+	if err := s.submissions.RefuseIfClosed(ctx, user, target.ID); err != nil {
 		return submission.RunView{}, err
 	}
 	return s.submissions.StartRun(ctx, user, target, nil, request)

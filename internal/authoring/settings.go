@@ -3,6 +3,7 @@ package authoring
 import (
 	"cmp"
 	"context"
+	"slices"
 
 	"podium/internal/account"
 	"podium/internal/fault"
@@ -58,8 +59,8 @@ func (s *Service) Configure(ctx context.Context, by *account.User, target *probl
 }
 
 func (s Settings) applyTo(revision *spec.Revision) error {
-	code := s.Kind == spec.Batch || s.Kind == spec.Interactive || s.Kind == spec.OutputOnly
-	if s.Kind != revision.Kind && (revision.Kind == spec.Flag || !code) {
+	code := []spec.Kind{spec.Batch, spec.Interactive, spec.OutputOnly}
+	if s.Kind != revision.Kind && (!slices.Contains(code, revision.Kind) || !slices.Contains(code, s.Kind)) {
 		return fault.Invalid("invalid_kind", "A problem can only change between the kinds batch, interactive and output.")
 	}
 	if revision.Kind == spec.Flag {

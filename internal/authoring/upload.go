@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"io/fs"
 	"mime/multipart"
+	"net/http"
 	"os"
 	"path/filepath"
 	"strings"
@@ -93,13 +93,20 @@ func receive(upload *multipart.Reader, dir string) error {
 		if err == nil {
 			err = spool(part, dir)
 		}
-		if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
-			return fault.Invalid("invalid_request", "The upload ended early, so nothing was changed. Send it again.")
-		} else if err != nil {
-			return fmt.Errorf("receiving the upload: %w", err)
+		if err != nil {
+			return explainUpload(err)
 		}
 	}
 	return fault.TooLarge("too_many_tests", "One upload can have at most %d files.", 2*spec.MaxTests)
+}
+
+// explainUpload blames the sender for all but a failure of the disk. The errors of a malformed form have no type.
+func explainUpload(err error) error {
+	_, disk := errors.AsType[*fs.PathError](err)
+	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); disk || tooLarge || fault.As(err) != nil {
+		return err
+	}
+	return fault.Invalid("invalid_request", "The upload is damaged or ended early, so nothing was changed. Send it again.")
 }
 
 func spool(part *multipart.Part, dir string) error {

@@ -27,7 +27,15 @@ type Task struct {
 	ID        int64
 	ProblemID int64
 	TaskSettings
+	// Borrowed says that the problem was placed by someone who could only read it, as any jury can a public one.
+	Borrowed bool
 	labelKey string
+}
+
+// storedTask is the document in a task's row.
+type storedTask struct {
+	TaskSettings
+	Borrowed bool `json:"borrowed,omitempty"`
 }
 
 // TaskSettings is what a jury chooses for a task. It is stored as it is, and is the API's form.
@@ -56,26 +64,45 @@ var balloonColors = []string{
 
 func (s *Service) loadTasks(ctx context.Context, contest *Contest) error {
 	var rows []struct {
-		ID        int64                 `db:"id"`
-		ProblemID int64                 `db:"problem_id"`
-		LabelKey  string                `db:"label_key"`
-		Settings  db.JSON[TaskSettings] `db:"settings"`
+		ID        int64               `db:"id"`
+		ProblemID int64               `db:"problem_id"`
+		LabelKey  string              `db:"label_key"`
+		Settings  db.JSON[storedTask] `db:"settings"`
 	}
 	err := s.db.Select(ctx, &rows, "SELECT id, problem_id, label_key, settings FROM tasks WHERE contest_id = ?", contest.ID)
 	for _, row := range rows {
-		contest.Tasks = append(contest.Tasks, &Task{ID: row.ID, ProblemID: row.ProblemID, TaskSettings: row.Settings.V, labelKey: row.LabelKey})
+		contest.Tasks = append(contest.Tasks, &Task{row.ID, row.ProblemID, row.Settings.V.TaskSettings, row.Settings.V.Borrowed, row.LabelKey})
 	}
 	slices.SortFunc(contest.Tasks, func(a, b *Task) int { return cmp.Or(cmp.Compare(a.Order, b.Order), cmp.Compare(a.ID, b.ID)) })
 	return err
 }
 
 // AddTask places a problem in a contest.
-func (s *Service) AddTask(ctx context.Context, seat *Seat, placed *problem.Problem, settings TaskSettings) (task *Task, err error) {
+func (s *Service) AddTask(ctx context.Context, seat *Seat, placed *problem.Problem, settings TaskSettings) (*Task, error) {
+	return s.addTask(ctx, seat, placed, settings, !placed.EditableBy(seat.User))
+}
+
+// CopyTask places the problem of another contest's task, and entrusts as much of it as that did.
+func (s *Service) CopyTask(ctx context.Context, seat *Seat, original *Task, settings TaskSettings) (*Task, error) {
+	placed, err := s.problems.ByID(ctx, original.ProblemID)
+	if err != nil {
+		return nil, err
+	}
+	return s.addTask(ctx, seat, placed, settings, original.Borrowed)
+}
+
+// Entrusted reports whether the contest may show the caller the secrets of a task's problem: its
+// tests, flags and checker's words. The task is nil if it has been removed.
+func (s *Seat) Entrusted(task *Task, placed *problem.Problem) bool {
+	return placed.EditableBy(s.User) || (task != nil && !task.Borrowed)
+}
+
+func (s *Service) addTask(ctx context.Context, seat *Seat, placed *problem.Problem, settings TaskSettings, borrowed bool) (task *Task, err error) {
 	_, err = s.change(ctx, seat.ID, seat.User, func(ctx context.Context, e *edit) error {
 		if len(e.Tasks) >= MaxTasks {
 			return fault.Conflict("too_many_tasks", "A contest can have at most %d tasks.", MaxTasks)
 		}
-		task = &Task{ProblemID: placed.ID, TaskSettings: settings}
+		task = &Task{ProblemID: placed.ID, TaskSettings: settings, Borrowed: borrowed}
 		task.Label = cmp.Or(task.Label, e.freeLabel())
 		if task.Category == "" && placed.Kind == spec.Flag && len(placed.Tags) > 0 {
 			task.Category = placed.Tags[0]
@@ -196,7 +223,7 @@ func (s *Service) saveTask(ctx context.Context, e *edit, task *Task) error {
 	}
 	e.append(event.SetTask(e.now, task.ID, entry))
 	return s.db.Exec(ctx, "UPDATE tasks SET label_key = ?, is_judging_stopped = ?, settings = ? WHERE id = ?",
-		task.labelKey, task.JudgingStopped, db.AsJSON(task.TaskSettings), task.ID)
+		task.labelKey, task.JudgingStopped, db.AsJSON(storedTask{task.TaskSettings, task.Borrowed}), task.ID)
 }
 
 // TaskEntry returns a task as the ledger records it.

@@ -167,13 +167,9 @@ func (s *Service) copyHomework(ctx context.Context, into *Seat, original *contes
 	}
 	seat := &contest.Seat{Contest: assigned, User: into.User}
 	for _, task := range original.Tasks {
-		placed, err := s.Problems.ByID(ctx, task.ProblemID)
-		if err != nil {
-			return err
-		}
 		same := task.TaskSettings
 		same.ReleasesAt, same.Requires, same.SubmittingStopped, same.JudgingStopped = shift(same.ReleasesAt), nil, false, false
-		if _, err := s.Contests.AddTask(ctx, seat, placed, same); err != nil {
+		if _, err := s.Contests.CopyTask(ctx, seat, task, same); err != nil {
 			return err
 		}
 	}

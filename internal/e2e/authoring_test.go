@@ -64,6 +64,8 @@ func TestEditingTestsAndSubtasksMakesRevisions(t *testing.T) {
 		cut := testFiles(t, "1.in", "2\n", "1.out", "1 1\n")
 		cut.Content = cut.Content[:len(cut.Content)-20]
 		admin.Try("POST", p+"/tests", cut).Refused(422, "invalid_request")
+		malformed := sitetest.Upload{Type: "multipart/form-data; boundary=b", Content: []byte("--b\r\nno header\r\n\r\n")}
+		admin.Try("POST", p+"/tests", malformed).Refused(422, "invalid_request")
 
 		packed := sitetest.Zip(t, sitetest.Files(map[string]string{
 			"data/large_10.IN": "900\n", "data/large_10.ANS": "1 899\n", "data/large_2.in": "800\n", "data/large_2.out": "1 799\n", "__MACOSX/data/._x.in": "",

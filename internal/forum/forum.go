@@ -9,11 +9,11 @@ import (
 	"time"
 
 	"podium/internal/account"
-	"podium/internal/archive"
 	"podium/internal/cache"
 	"podium/internal/course"
 	"podium/internal/fault"
 	"podium/internal/limit"
+	"podium/internal/submission"
 )
 
 const (
@@ -30,17 +30,17 @@ type Service struct {
 	OnPost func(ctx context.Context, id int64, title, text string) error
 
 	course.Parts
-	archive *archive.Service
-	courses *course.Service
-	writes  *limit.Limiter
+	submissions *submission.Service
+	courses     *course.Service
+	writes      *limit.Limiter
 	// unread holds, by user, the number of their notifications.
 	unread *cache.Cache[int]
 }
 
 // New returns the forum.
-func New(problems *archive.Service, courses *course.Service) *Service {
+func New(submissions *submission.Service, courses *course.Service) *Service {
 	return &Service{
-		Parts: courses.Parts, archive: problems, courses: courses,
+		Parts: courses.Parts, submissions: submissions, courses: courses,
 		writes: limit.New(writeBurst, writeInterval).Across(courses.Bus, "posts"),
 		unread: cache.New[int](courses.Bus, "unread-threads", 100_000),
 	}
@@ -103,7 +103,7 @@ func (s *Service) Board(ctx context.Context, user *account.User, place Place) (*
 		} else if !target.VisibleTo(user) {
 			return nil, errNoThread
 		}
-		if err := s.archive.RefuseIfClosed(ctx, user, target); err != nil {
+		if err := s.submissions.RefuseIfClosed(ctx, user, target.ID); err != nil {
 			return nil, err
 		}
 		board.Problem, board.Title, board.Moderates = target.Slug, target.Title, target.EditableBy(user)

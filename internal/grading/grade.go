@@ -33,6 +33,13 @@ type Service struct {
 	Courses     *course.Service
 }
 
+// New returns the grading, and has it asked before the jury rules on a submission.
+func New(submissions *submission.Service, courses *course.Service) *Service {
+	s := &Service{Parts: submissions.Parts, Submissions: submissions, Courses: courses}
+	submissions.OnRuling = s.keepGrade
+	return s
+}
+
 // Grade is a person's score for a submission.
 type Grade struct {
 	SubmissionID int64        `json:"-" db:"submission_id"`
@@ -179,6 +186,22 @@ func (s *Service) publish(ctx context.Context, seat *contest.Seat, id int64, ver
 	}
 	entry, err := s.Submissions.Overrule(ctx, id, verdict, score)
 	return []event.Entry{entry}, err
+}
+
+// keepGrade keeps a ruling from undoing a grade, which would still be listed as given.
+func (s *Service) keepGrade(ctx context.Context, ruled *submission.Submission) error {
+	var grade Grade
+	if graded, err := s.DB.Find(ctx, &grade, selectGrades+"WHERE g.submission_id = ?", ruled.ID); !graded {
+		return err
+	}
+	if ruled.Ruling.V.Verdict != spec.Unjudged {
+		return fault.Conflict("already_graded", "Submission %d has a grade. Change that, or take it away first.", ruled.ID)
+	}
+	released, err := s.Released(ctx, ruled.ContestID)
+	if released {
+		ruled.Ruling.V.Verdict, ruled.Ruling.V.Score = grade.Verdict, &grade.Score
+	}
+	return err
 }
 
 // Release makes all of a contest's grades count and shows them, and later ones at once; or takes

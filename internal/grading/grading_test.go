@@ -62,6 +62,28 @@ func TestAGradeCountsOnceReleasedAndSurvivesARejudge(t *testing.T) {
 	})
 }
 
+func TestARulingDoesNotUndoAGrade(t *testing.T) {
+	c := sitetest.Start(t).Class("c", "ada")
+	c.Homework("h", nil, "A")
+	c.Students[0].Submit("h", "A")
+	c.Judge(spec.Accepted)
+	grade(c.Teacher, "h", 1, 40)
+	c.Teacher.Put("/contests/h/grades/release", M{})
+	const ruling = "/contests/h/submissions/1/ruling"
+	c.Teacher.Try("PUT", ruling, M{"verdict": "AC", "reason": "by eye"}).Refused(409, "already_graded")
+	c.Teacher.Put(ruling, M{"ignored": true, "reason": "copied?"})
+	c.Teacher.Get(c.Path+"/grades").Expect("rows.0.total", 0)
+	c.Teacher.Put(ruling, M{"reason": "it was not"})
+	c.Teacher.Get(c.Path+"/grades").Expect("rows.0.total", 40)
+}
+
+func TestAWrittenQuestionKeepsItsKind(t *testing.T) {
+	c := sitetest.Start(t).Class("c")
+	c.Homework("h", nil)
+	c.Teacher.Post("/contests/h/questions", M{"title": "Why"})
+	c.Teacher.Try("PATCH", "/problems/why", M{"kind": "batch"}).Refused(422, "invalid_kind")
+}
+
 func TestTheBookWeighsWhatHasOpenedAndExportsNoFormula(t *testing.T) {
 	c := sitetest.Start(t).Class("c", "007", "008")
 	c.Teacher.Post(c.Path+"/roster", sitetest.CSV("username,name,section\n007,=1+1,Monday\n008,张三,Friday\n"))

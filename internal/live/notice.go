@@ -106,9 +106,10 @@ func (c *contest) announce(entry event.Entry, publicChange bool) {
 }
 
 // sendVerdict carries no score or timings: how much of those an entrant sees is the API's business.
+// So is the result of an expired submission, which waits while another contest uses its problem.
 func (c *contest) sendVerdict(submission int64) {
 	result, known := c.board.Result(submission)
-	if !known || result.Verdict == spec.Unjudged || !c.board.OwnResultsShown() || !c.sockets.has(result.Entrant) {
+	if !known || result.Expired || result.Verdict == spec.Unjudged || !c.board.OwnResultsShown() || !c.sockets.has(result.Entrant) {
 		return
 	}
 	c.sockets.send(Entrant(result.Entrant), encode(struct {

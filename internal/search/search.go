@@ -7,18 +7,24 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"time"
 
 	"podium/internal/account"
 	"podium/internal/db"
 	"podium/internal/fault"
 	"podium/internal/forum"
+	"podium/internal/limit"
 	"podium/internal/locale"
 	"podium/internal/name"
 	"podium/internal/submission"
 )
 
-// MaxResults is how far a search can be paged.
-const MaxResults = 1000
+const (
+	// MaxResults is how far a search can be paged.
+	MaxResults = 1000
+	// A user, or all the visitors at one address, may search Burst times at once, and then once at each interval.
+	Burst, interval = 120, 500 * time.Millisecond
+)
 
 // The kinds of result.
 const (
@@ -31,11 +37,12 @@ type Service struct {
 	submission.Parts
 	submissions *submission.Service
 	forum       *forum.Service
+	searches    *limit.Limiter
 }
 
 // New returns the search, and has it told of every problem and post that is written.
 func New(submissions *submission.Service, posts *forum.Service) *Service {
-	s := &Service{Parts: submissions.Parts, submissions: submissions, forum: posts}
+	s := &Service{Parts: submissions.Parts, submissions: submissions, forum: posts, searches: limit.New(Burst, interval).Across(submissions.Bus, "searches")}
 	s.Problems.OnSave = append(s.Problems.OnSave, s.indexProblem)
 	posts.OnPost = s.indexPost
 	return s
@@ -50,6 +57,13 @@ type Query struct {
 	User     *account.User
 	Address  string
 	Language locale.Language
+}
+
+func (q Query) asker() string {
+	if q.User == nil {
+		return "address " + q.Address
+	}
+	return "user " + q.User.Name
 }
 
 // Result is something that the reader may open.
@@ -87,6 +101,9 @@ func (s *Service) Find(ctx context.Context, query Query, page db.Page) (results 
 	terms := termsOf(query.Text)
 	if len(terms) == 0 || page.After >= MaxResults {
 		return nil, 0, nil
+	}
+	if wait := s.searches.Take(query.asker()); wait > 0 {
+		return nil, 0, fault.TooFast(wait, "too_many_searches", "You are searching very fast. Try again in %d s.", fault.Seconds(wait))
 	}
 	matches, err := s.matches(ctx, query, terms)
 	if err != nil {

@@ -6,6 +6,7 @@ import (
 	"testing"
 	"time"
 
+	"podium/internal/search"
 	"podium/internal/sitetest"
 )
 
@@ -97,4 +98,19 @@ func TestAFlagIsNeverIndexed(t *testing.T) {
 	s.Admin.Post("/problems", M{"slug": "f", "title": "Locksmith", "kind": "flag", "flags": []M{{"value": "flag{marzipan}"}}})
 	find(s.Admin, "locksmith").Expect("results.#", 1)
 	find(s.Admin, "marzipan").Expect("results.#", 0)
+}
+
+func TestOneWhoSearchesTooFastIsSlowedAlone(t *testing.T) {
+	s := sitetest.Start(t)
+	ada := s.User("ada")
+	for range search.Burst {
+		find(ada, "graph")
+	}
+	// A turn or two may have come back meanwhile.
+	reply := ada.Try("GET", "/search?q=graph", nil)
+	for tries := 0; reply.Status == 200 && tries < search.Burst; tries++ {
+		reply = ada.Try("GET", "/search?q=graph", nil)
+	}
+	reply.Refused(429, "too_many_searches")
+	find(s.Visitor, "graph")
 }

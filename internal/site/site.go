@@ -137,9 +137,9 @@ func (s *Site) addFeatures() {
 	s.Courses = course.New(course.Parts{
 		DB: s.DB, Bus: s.Bus, Ledger: s.Ledger, Audit: s.Audit, Accounts: s.Accounts, Problems: s.Problems, Contests: s.Contests,
 	})
-	s.Grading = &grading.Service{Parts: parts, Submissions: submissions, Courses: s.Courses}
+	s.Grading = grading.New(submissions, s.Courses)
 	s.Archive = archive.New(submissions)
-	s.Forum = forum.New(s.Archive, s.Courses)
+	s.Forum = forum.New(submissions, s.Courses)
 	s.Search = search.New(submissions, s.Forum)
 }
 

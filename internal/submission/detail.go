@@ -84,7 +84,10 @@ func (s *Service) Detail(ctx context.Context, user *account.User, id int64) (det
 		return detail, err
 	}
 	if seen.jury {
-		detail.Jury.JudgedAt, detail.Jury.Worker, detail.Jury.Failure = judgement.JudgedAt.Time, judgement.Worker, judgement.Failure
+		detail.Jury.JudgedAt, detail.Jury.Worker = judgement.JudgedAt.Time, judgement.Worker
+	}
+	if seen.secrets() {
+		detail.Jury.Failure = judgement.Failure
 	}
 	detail.CompilerMessage = judgement.Result.V.CompilerMessage
 	if seen.feedback == contest.FeedbackVerdict || len(judgement.Result.V.Tests) == 0 {
@@ -120,7 +123,7 @@ func (s *Service) testViews(revision *spec.Revision, results []job.TestResult, s
 		if full {
 			view.Name = test.Name
 		}
-		if seen.jury {
+		if seen.secrets() {
 			view.JuryMessage = result.JuryMessage
 		}
 		public := test.Sample && revision.Kind != spec.Interactive

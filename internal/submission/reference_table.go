@@ -148,6 +148,13 @@ func (s *Service) ContestSolutions(ctx context.Context, seat *contest.Seat) ([]T
 		if err != nil {
 			return nil, err
 		}
+		if !seat.Entrusted(task, target) {
+			for _, solution := range table {
+				for i := range solution.Runs {
+					solution.Runs[i].Disagreement = ""
+				}
+			}
+		}
 		shown := TaskSolutions{Task: task.Label, Title: target.Title, TimeMS: revision.Limits.TimeMS, Solutions: table}
 		if target.EditableBy(seat.User) {
 			shown.Problem = target.Slug

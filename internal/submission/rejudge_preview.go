@@ -144,7 +144,11 @@ func (s *Service) verdictChanges(ctx context.Context, user *account.User, rejudg
 		if err != nil {
 			return nil, 0, err
 		}
-		view, err := s.View(ctx, user, submission)
+		seen, err := s.sightOf(ctx, user, submission)
+		if err != nil {
+			return nil, 0, err
+		}
+		view, err := s.view(ctx, user, submission, seen)
 		if err != nil {
 			return nil, 0, err
 		}
@@ -155,7 +159,10 @@ func (s *Service) verdictChanges(ctx context.Context, user *account.User, rejudg
 		changes[i] = VerdictChange{
 			Submission: view.ID, Contest: view.Contest, Task: view.Task, Name: view.User, Language: view.Language,
 			OldVerdict: item.OldVerdict, OldScore: item.OldScore, Verdict: item.Verdict, Score: item.Score,
-			Ruled: view.Overridden || view.Ignored, Explanation: judgement.explanation(),
+			Ruled: view.Overridden || view.Ignored,
+		}
+		if seen.secrets() {
+			changes[i].Explanation = judgement.explanation()
 		}
 		if view.EntrantName != "" {
 			changes[i].Name = view.EntrantName

@@ -35,6 +35,9 @@ func (s *Service) Rule(ctx context.Context, seat *contest.Seat, id int64, ruling
 		if err := s.Audit.Record(ctx, seat.ID, seat.User, describeRuling(id, ruled.Ruling.V, reason)); err != nil {
 			return nil, err
 		}
+		if err := s.OnRuling(ctx, ruled); err != nil {
+			return nil, err
+		}
 		_, err = s.settle(ctx, id, func(submission *Submission) bool {
 			submission.Ruling = ruled.Ruling
 			return true

@@ -64,6 +64,11 @@ func (s *Service) RunInContest(ctx context.Context, seat *contest.Seat, request 
 	if _, refusal := purposeOf(seat, task, seat.Entrant == nil && seat.Phase() == score.Ended, request.ReceivedAt); err != nil || refusal != nil {
 		return RunView{}, cmp.Or(err, refusal)
 	}
+	if !seat.Clock(seat.Entrant).InTime(request.ReceivedAt) {
+		if err := s.admitAfterEnd(ctx, seat, task); err != nil {
+			return RunView{}, err
+		}
+	}
 	revision, err := s.Problems.Revision(ctx, target.RevisionID)
 	if err != nil {
 		return RunView{}, err

@@ -102,8 +102,9 @@ type Parts struct {
 type Service struct {
 	Parts
 	// OnArchived is called in the transaction that stores a submission outside any contest, and OnVerdict
-	// in each that changes a stored one's verdict or whether it is ignored. They are set before the site serves.
-	OnArchived, OnVerdict func(context.Context, *Submission) error
+	// in each that changes a stored one's verdict or whether it is ignored. OnRuling is called before
+	// the jury's ruling is stored, and may amend or refuse it. They are set before the site serves.
+	OnArchived, OnVerdict, OnRuling func(context.Context, *Submission) error
 
 	workerIDs *cache.Cache[int64]
 	languages *cache.Cache[[]job.Language]

@@ -35,7 +35,7 @@ type Request struct {
 }
 
 // Submit stores a submission to a contest, and returns once it is on disk. One that comes after the
-// end is stored and judged too, but does not score.
+// end is stored and judged too, but does not score, and its result is withheld while its problem is closed.
 func (s *Service) Submit(ctx context.Context, seat *contest.Seat, request Request) (*Submission, error) {
 	retry, err := newRetry(seat.User.ID, request.RetryKey, []any{seat.ID, request})
 	if err != nil {
@@ -84,6 +84,9 @@ func (s *Service) draft(ctx context.Context, seat *contest.Seat, request *Reques
 		return nil, err
 	}
 	purpose, err := purposeOf(seat, task, request.Practice, received.Time)
+	if purpose == ForPractice {
+		err = s.admitAfterEnd(ctx, seat, task)
+	}
 	if err != nil {
 		return nil, err
 	}

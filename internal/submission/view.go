@@ -5,11 +5,9 @@ import (
 	"time"
 
 	"podium/internal/account"
-	"podium/internal/board"
 	"podium/internal/contest"
 	"podium/internal/event"
 	"podium/internal/fault"
-	"podium/internal/score"
 	"podium/internal/spec"
 )
 
@@ -53,48 +51,6 @@ type View struct {
 	Graded     bool   `json:"graded,omitempty" doc:"A person has scored this homework, or this written answer."`
 	TimeMS     *int64 `json:"time_ms,omitempty"`
 	MemoryKB   *int64 `json:"memory_kb,omitempty"`
-}
-
-// sight is how much of a submission a caller may see.
-type sight struct {
-	// seat is nil outside contests.
-	seat     *contest.Seat
-	jury     bool
-	withheld bool
-	feedback contest.Feedback
-}
-
-// sightOf says how much of a submission a user may see, or that it is not theirs to know of. Its
-// entrant's members see it, or outside a board its author; and the jury, or the problem's editors.
-func (s *Service) sightOf(ctx context.Context, user *account.User, submission *Submission) (seen sight, err error) {
-	own := user.Is(submission.UserID)
-	if submission.ContestID == 0 {
-		target, err := s.Problems.ByID(ctx, submission.ProblemID)
-		if err != nil {
-			return seen, err
-		}
-		seen = sight{jury: target.EditableBy(user), feedback: contest.FeedbackTests}
-	} else {
-		if seen.seat, err = s.Contests.SeatByID(ctx, submission.ContestID, user); err != nil {
-			return seen, err
-		}
-		seen.jury, seen.feedback = seen.seat.Observes(), seen.seat.FeedbackLevel()
-		if submission.Purpose == ForContest {
-			own = seen.seat.EntrantID() == submission.EntrantID
-		}
-	}
-	switch {
-	case seen.jury:
-		seen.feedback = contest.FeedbackFull
-	case !own:
-		return seen, notFound(submission.ID)
-	default:
-		err = s.Contests.RefuseIfSitting(ctx, user, submission.ContestID)
-		if err == nil && seen.seat != nil && score.For(seen.seat.Rules).Traits().Sealed {
-			err = s.Boards.Read(ctx, submission.ContestID, func(b *board.Board) { seen.withheld = !b.OwnResultsShown() })
-		}
-	}
-	return seen, err
 }
 
 // View returns a submission as the user may see it.

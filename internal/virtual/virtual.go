@@ -146,6 +146,14 @@ func (s *Service) entries(ctx context.Context, seat *contest.Seat, run *Run) ([]
 		Name: seat.User.Shown(), Avatar: contest.AvatarPath(seat.User.Avatar), StartsAt: &run.StartsAt.Time, EndsAt: &run.EndsAt.Time,
 	})}
 	for _, one := range sent {
+		// Only a late submission can reach a closed problem, and its result is withheld.
+		if task := seat.TaskByID(one.TaskID); one.EntrantID != 0 {
+			if closed, err := s.Submissions.ClosedTo(ctx, seat.User, task.ProblemID); err != nil {
+				return nil, err
+			} else if closed {
+				continue
+			}
+		}
 		// A former entrant's late submission is in the ledger already, under its own id.
 		one.Submission += 1 << 53
 		one.EntrantID = Entrant

@@ -91,7 +91,7 @@ func (p *pages) loadProblem(c *route.Call) (values, error) {
 		return nil, err
 	}
 	data := values{"Statement": shown, "Runs": submission.OffersRuns(nil, revision), "ByHand": revision.Kind == spec.Manual}
-	if data["Closed"], err = p.Archive.ClosedTo(c, c.User, c.Problem); err != nil || c.User == nil {
+	if data["Closed"], err = p.Submissions.ClosedTo(c, c.User, c.Problem.ID); err != nil || c.User == nil {
 		return data, err
 	}
 	if data["Languages"], err = p.Submissions.Languages(c); err != nil || !p.outsideExams(c) {

@@ -71,8 +71,7 @@ func (p *pages) loadJuryFlags(c *route.Call) (values, error) {
 			continue
 		}
 		line := flagTask{TaskStanding: task, PerTeam: slices.ContainsFunc(secrets.Flags, submission.PerTeam)}
-		// Any jury can place a public problem, which must not be a way to its flags.
-		if !task.Problem.Public || task.Problem.EditableBy(c.User) {
+		if c.Seat.Entrusted(task.Task, task.Problem) {
 			line.Flags = secrets.Flags
 		}
 		tasks = append(tasks, line)

@@ -20,7 +20,7 @@
 "One upload can have at most %d files.": "一次最多上传 %d 个文件。"
 "The test %s has no answer. Send %[1]s.out or %[1]s.ans with its input.": "测试点 %s 没有答案。请将 %[1]s.out 或 %[1]s.ans 与输入一起上传。"
 "The test %s has no input. Send %[1]s.in with its answer.": "测试点 %s 没有输入。请将 %[1]s.in 与答案一起上传。"
-"The upload ended early, so nothing was changed. Send it again.": "上传中途中断，未作任何更改。请重新上传。"
+"The upload is damaged or ended early, so nothing was changed. Send it again.": "上传的内容已损坏或提前中断，未做任何更改。请重新发送。"
 "--tests-mb must be from 1 to %d.": "--tests-mb 必须在 1 到 %d 之间。"
 "The problem has no revision %d.": "题目没有版本 %d。"
 "This is not testlib.h. Get the raw file from github.com/MikeMirzayanov/testlib.": "这不是 testlib.h。请从 github.com/MikeMirzayanov/testlib 获取原始文件。"

@@ -108,3 +108,5 @@
 "Pinned": "已置顶"
 "Closed to replies": "已锁定"
 "Solved problems": "已通过的题目"
+"You are searching very fast. Try again in %d s.": "你搜索得太快了，请 %d 秒后再试。"
+"Submission %d has a grade. Change that, or take it away first.": "提交 %d 已有评分。请修改评分，或先将其撤销。"
