@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"log/slog"
 	"strings"
 
 	"podium/internal/fault"
@@ -42,14 +41,19 @@ func (s *Service) Recognize(ctx context.Context, identity Identity) (*User, erro
 	if err != nil || identity.Role == "" || identity.Role == user.Role {
 		return user, err
 	}
-	changed, err := s.Update(ctx, user.ID, func(user *User) error {
-		user.Role = identity.Role
-		return nil
+	var changed *User
+	err = s.db.Tx(ctx, func(ctx context.Context) (err error) {
+		changed, err = s.Update(ctx, user.ID, func(user *User) error {
+			user.Role = identity.Role
+			return nil
+		})
+		if err != nil {
+			return err
+		}
+		return s.OnGroupRole(ctx, changed, identity.Provider)
 	})
 	if fault.Code(err) == "last_admin" {
 		return user, nil
-	} else if err == nil {
-		slog.Info("groups changed a role", "user", user.Name, "role", identity.Role, "provider", identity.Provider)
 	}
 	return changed, err
 }
@@ -98,10 +102,10 @@ func (s *Service) claimListed(ctx context.Context, identity Identity) (*User, er
 	return user, s.HandOver(ctx, user.ID, "")
 }
 
-// createFor makes an account under the person's name, or the nearest that is free. What the provider
+// createFor makes a member's account under the person's name, or the nearest that is free. What the provider
 // says that does not fit an account is left out.
 func (s *Service) createFor(ctx context.Context, identity Identity) (*User, error) {
-	draft := NewUser{Name: identity.Name, Role: identity.Role, Origin: identity.Provider}
+	draft := NewUser{Name: identity.Name, Origin: identity.Provider}
 	if name.Line(locale.Phrase{}, &identity.DisplayName) == nil {
 		draft.DisplayName = identity.DisplayName
 	}

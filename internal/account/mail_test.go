@@ -1,6 +1,7 @@
 package account_test
 
 import (
+	"fmt"
 	"io"
 	"mime/quotedprintable"
 	"net"
@@ -12,6 +13,7 @@ import (
 	"github.com/emersion/go-smtp"
 
 	"podium/internal/db/dbtest"
+	"podium/internal/fault"
 	"podium/internal/mail"
 	"podium/internal/site"
 	"podium/internal/sitetest"
@@ -74,6 +76,8 @@ func TestAConfirmedAddressMakesOneAccountAndResetsItsPassword(t *testing.T) {
 			s.Visitor.Try("POST", "/sign-up", M{"code": code, "name": "twin", "password": password}).Refused(403, "invalid_link")
 			s.Visitor.Post("/sign-up/link", M{"email": "ada@cs.example.edu"})
 			mails.code(t, "/password/forgotten")
+			ada.Try("PATCH", "/users/ada", M{"email": "dean@example.edu"}).Refused(403, "email_fixed")
+			ada.Patch("/users/ada", M{"email": "ada@cs.example.edu", "display_name": "Ada"})
 
 			s.Visitor.Post("/password/link", M{"name": "nobody"})
 			s.Visitor.Post("/password/link", M{"name": "ADA@cs.example.edu"})
@@ -102,5 +106,26 @@ func TestSignUpCanBeClosed(t *testing.T) {
 	s.Visitor.Try("POST", "/sign-up", M{"name": "ada", "password": password}).Refused(403, "sign_up_closed")
 	if page := s.Visitor.Page("/sign-up"); !strings.Contains(page, "Sign-up is closed.") {
 		t.Error(page)
+	}
+}
+
+func TestAnAddressStaysWithinTheAllowedDomains(t *testing.T) {
+	s := sitetest.Start(t)
+	s.Admin.Patch("/site/sign-up", M{"domains": []string{"example.edu"}, "closed": true})
+	ada := s.User("ada")
+	ada.Try("PATCH", "/users/ada", M{"email": "ada@example.com"}).Refused(422, "domain_not_allowed")
+	ada.Patch("/users/ada", M{"email": "ada@example.edu"})
+	s.Admin.Patch("/users/ada", M{"email": "ada@example.com"})
+	s.Admin.Get("/audit").Expect("entries.0.description", "Made an API token for ada.")
+}
+
+func TestGuessesFromOneIPv6NetworkCountTogether(t *testing.T) {
+	s := sitetest.Start(t)
+	var err error
+	for i := 0; i < 30 && fault.Code(err) != "too_many_sign_ins"; i++ {
+		_, err = s.Accounts.CheckPassword(t.Context(), "admin", "guess", fmt.Sprintf("2001:db8::%x", i+1))
+	}
+	if fault.Code(err) != "too_many_sign_ins" {
+		t.Fatal(err)
 	}
 }

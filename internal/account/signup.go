@@ -32,7 +32,7 @@ func (s *Service) UpdatePolicy(ctx context.Context, edit func(*Policy) error) (P
 			return err
 		}
 		for i, typed := range policy.Domains {
-			if policy.Domains[i] = strings.ToLower(strings.TrimLeft(strings.TrimSpace(typed), "@*.")); !domainPattern.MatchString(policy.Domains[i]) {
+			if policy.Domains[i] = strings.ToLower(strings.TrimLeft(strings.TrimSpace(typed), "@*.")); len(typed) > 253 || !domainPattern.MatchString(policy.Domains[i]) {
 				return fault.Invalid("invalid_domain", "%q is not a domain. Write it like example.edu.", typed)
 			}
 		}
@@ -48,11 +48,28 @@ func (p Policy) admit(email string) error {
 	if p.Closed {
 		return fault.Forbidden("sign_up_closed", "Sign-up is closed. Ask the organisers for an account.")
 	}
+	return p.checkDomain(email)
+}
+
+func (p Policy) checkDomain(email string) error {
 	host := "." + strings.ToLower(email[strings.LastIndex(email, "@")+1:])
 	if len(p.Domains) > 0 && !slices.ContainsFunc(p.Domains, func(domain string) bool { return strings.HasSuffix(host, "."+domain) }) {
 		return fault.Invalid("domain_not_allowed", "Sign-up needs an email address at %s.", strings.Join(p.Domains, ", "))
 	}
 	return nil
+}
+
+// CheckOwnEmail refuses a user an address for their own account that sign-up would not have taken
+// on their word.
+func (s *Service) CheckOwnEmail(ctx context.Context, email string) error {
+	policy, err := s.Policy(ctx)
+	if err != nil {
+		return err
+	}
+	if policy.ConfirmEmail {
+		return fault.Forbidden("email_fixed", "This site confirms email addresses, so only an administrator can change yours.")
+	}
+	return policy.checkDomain(strings.TrimSpace(email))
 }
 
 // Application is a visitor's wish for an account.
@@ -64,7 +81,7 @@ type Application struct {
 }
 
 func (s *Service) countSignUp(address string) error {
-	if wait := s.throttle.signUps.Take(address); wait > 0 {
+	if wait := s.throttle.signUps.Take(network(address)); wait > 0 {
 		return fault.TooFast(wait, "too_many_sign_ups", "Too many accounts were made from this address. Try again in %d s.", fault.Seconds(wait))
 	}
 	return nil

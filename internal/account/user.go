@@ -85,6 +85,8 @@ type Service struct {
 	// Mailer and Directory are set before the site serves, or stay nil.
 	Mailer    *mail.Mailer
 	Directory Directory
+	// OnGroupRole is called in each transaction in which a provider's groups give a user a role.
+	OnGroupRole func(ctx context.Context, user *User, provider Origin) error
 }
 
 // New returns the accounts in a database.
@@ -140,6 +142,9 @@ func (s *Service) Create(ctx context.Context, draft NewUser) (*User, error) {
 func (u *User) check() error {
 	if err := cmp.Or(name.Line(locale.Say("The display name"), &u.DisplayName), name.Line(locale.Say("The email address"), &u.Email)); err != nil {
 		return err
+	}
+	if name.Key(u.DisplayName) == "" {
+		u.DisplayName = ""
 	}
 	if u.Role != Member && u.Role != Staff && u.Role != Admin {
 		return fault.Invalid("unknown_role", "%q is not a role. Use member, staff or admin.", u.Role)

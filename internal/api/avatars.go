@@ -1,6 +1,8 @@
 package api
 
 import (
+	"context"
+	"log/slog"
 	"net/http"
 
 	"podium/internal/account"
@@ -21,26 +23,37 @@ func init() {
 	})
 }
 
-// sentPicture stores the body of a PUT and returns its hash. For a DELETE that is empty.
-func (a *api) sentPicture(c *route.Call, shape picture.Shape) (string, error) {
-	if c.Request.Method == http.MethodDelete {
-		return "", nil
+// replacePicture stores the body of a PUT, or for a DELETE takes no picture. It calls change with the
+// function that puts that in a picture's place, and then lets go of whichever of the two is left over.
+func (a *api) replacePicture(c *route.Call, shape picture.Shape, change func(replace func(place *string)) error) error {
+	var sent, old string
+	if c.Request.Method != http.MethodDelete {
+		upload, err := c.Upload(picture.MaxBytes)
+		if err != nil {
+			return err
+		}
+		if sent, err = a.Pictures.Put(c, c.User.ID, upload, shape); err != nil {
+			return err
+		}
 	}
-	upload, err := c.Upload(picture.MaxBytes)
+	err := change(func(place *string) { old, *place = *place, sent })
 	if err != nil {
-		return "", err
+		old = sent
 	}
-	return a.Pictures.Put(c, c.User.ID, upload, shape)
+	if err := a.Pictures.Release(context.WithoutCancel(c), old); err != nil {
+		slog.Warn("a picture that is no longer shown was not deleted", "error", err)
+	}
+	return err
 }
 
 func (a *api) setUserAvatar(c *route.Call, _ *nothing) (userReply, error) {
-	hash, err := a.sentPicture(c, picture.Avatar)
-	if err != nil {
-		return userReply{}, err
-	}
-	user, err := a.Contests.UpdateUser(c, c.Subject.ID, func(user *account.User) error {
-		user.Avatar = hash
-		return nil
+	var user *account.User
+	err := a.replacePicture(c, picture.Avatar, func(replace func(*string)) (err error) {
+		user, err = a.Contests.UpdateUser(c, c.Subject.ID, func(user *account.User) error {
+			replace(&user.Avatar)
+			return nil
+		})
+		return err
 	})
 	if err != nil {
 		return userReply{}, err
@@ -52,21 +65,20 @@ func (a *api) setEntrantAvatar(c *route.Call, _ *nothing) (entrantReply, error) 
 	if err := c.Check(route.Judge); err != nil && c.ID("id") != c.Seat.EntrantID() {
 		return entrantReply{}, err
 	}
-	hash, err := a.sentPicture(c, picture.Avatar)
-	if err != nil {
-		return entrantReply{}, err
-	}
 	var entrant *contest.Entrant
-	if c.Seat.Judges() {
-		entrant, err = a.Contests.UpdateEntrant(c, c.Seat, c.ID("id"), "", func(details *contest.EntrantDetails) error {
-			details.Avatar = hash
-			return nil
-		})
-	} else {
+	err := a.replacePicture(c, picture.Avatar, func(replace func(*string)) (err error) {
+		if c.Seat.Judges() {
+			entrant, err = a.Contests.UpdateEntrant(c, c.Seat, c.ID("id"), "", func(details *contest.EntrantDetails) error {
+				replace(&details.Avatar)
+				return nil
+			})
+			return err
+		}
 		entrant, err = a.Contests.UpdateProfile(c, c.Seat, c.ID("id"), func(_ *contest.Profile, avatar *string) error {
-			*avatar = hash
+			replace(avatar)
 			return nil
 		})
-	}
+		return err
+	})
 	return a.entrantOf(c, entrant, err)
 }

@@ -60,7 +60,7 @@ func (a *api) placeChallenge(c *route.Call, body placeChallengeBody) (placedChal
 }
 
 func (a *api) updateChallenge(c *route.Call, body patch[challenge.Draft]) (problemSummary, error) {
-	updated, err := a.Challenges.Update(c, c.Problem.ID, func(draft *challenge.Draft) error { return merge(body, draft, challenge.Draft{}) })
+	updated, err := a.Challenges.Update(c, c.User, c.Problem.ID, func(draft *challenge.Draft) error { return merge(body, draft, challenge.Draft{}) })
 	if err != nil {
 		return problemSummary{}, err
 	}

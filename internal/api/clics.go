@@ -42,6 +42,9 @@ func init() {
 		}
 		get(contest+"submissions/{id}/files", route.Observer, a.serveClicsFiles)
 		get(contest+"event-feed", route.Spectator, a.serveClicsFeed)
+		get("/{unknown...}", route.Anyone, func(c *route.Call) error {
+			return fault.NotFound("route_not_found", "The Contest API has no endpoint %s here.", c.Request.URL.Path)
+		})
 	})
 }
 
@@ -80,6 +83,14 @@ func (a *api) serveClicsFiles(c *route.Call) error {
 }
 
 func (a *api) serveClicsFeed(c *route.Call) error {
+	follows := c.Query("stream") != "false" && c.Request.Method != http.MethodHead
+	if follows {
+		leave, err := a.Clics.Admit(c.Seat)
+		if err != nil {
+			return err
+		}
+		defer leave()
+	}
 	feed, err := a.Clics.OpenFeed(c, c.Seat, c.Query("since_token"))
 	if err != nil {
 		return err
@@ -88,7 +99,7 @@ func (a *api) serveClicsFeed(c *route.Call) error {
 	// Otherwise nginx holds events back until its buffer is full.
 	c.Writer.Header().Set("X-Accel-Buffering", "no")
 	err = feed.Send(c, eagerWriter{c.Writer})
-	if err == nil && c.Query("stream") != "false" && c.Request.Method != http.MethodHead {
+	if err == nil && follows {
 		err = feed.Follow(c, c.Unchanged(route.Spectator))
 	}
 	if err != nil {

@@ -35,7 +35,7 @@ type jurorList struct {
 }
 
 type jurorBody struct {
-	Role contest.JuryRole `json:"role" minLength:"1" doc:"judge, or observer for one who changes nothing."`
+	Role contest.JuryRole `json:"role" minLength:"1" doc:"judge, grader, or observer for one who changes nothing."`
 }
 
 type auditReply struct {

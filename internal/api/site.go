@@ -39,14 +39,15 @@ func siteOf(b brand.Brand, err error) (siteReply, error) {
 }
 
 func (a *api) setLogo(c *route.Call, _ *nothing) (siteReply, error) {
-	hash, err := a.sentPicture(c, picture.Logo)
-	if err != nil {
-		return siteReply{}, err
-	}
-	return siteOf(a.Brand.Update(c, c.User, func(b *brand.Brand) error {
-		b.Logo = hash
-		return nil
-	}))
+	var updated brand.Brand
+	err := a.replacePicture(c, picture.Logo, func(replace func(*string)) (err error) {
+		updated, err = a.Brand.Update(c, c.User, func(b *brand.Brand) error {
+			replace(&b.Logo)
+			return nil
+		})
+		return err
+	})
+	return siteOf(updated, err)
 }
 
 func (a *api) updateSignUp(c *route.Call, body patch[account.Policy]) (policy account.Policy, err error) {

@@ -99,6 +99,11 @@ func (a *api) updateUser(c *route.Call, body patch[UserFields]) (updated userRep
 			if err := c.Check(route.Admin); (fields.Role != user.Role || fields.Suspended != user.Suspended) && err != nil {
 				return err
 			}
+			if fields.Email != user.Email && !c.User.IsAdmin() {
+				if err := a.Accounts.CheckOwnEmail(ctx, fields.Email); err != nil {
+					return err
+				}
+			}
 			user.DisplayName, user.Email, user.Role, user.Suspended = fields.DisplayName, fields.Email, fields.Role, fields.Suspended
 			return nil
 		})
@@ -155,9 +160,14 @@ type secretReply struct {
 	Token string `json:"token" doc:"It cannot be read again."`
 }
 
-func (a *api) createToken(c *route.Call, body createTokenBody) (secretReply, error) {
-	token, err := a.Accounts.CreateToken(c, c.Subject, body.Label)
-	return secretReply{token}, err
+func (a *api) createToken(c *route.Call, body createTokenBody) (created secretReply, err error) {
+	err = a.DB.Tx(c, func(ctx context.Context) (err error) {
+		if created.Token, err = a.Accounts.CreateToken(ctx, c.Subject, body.Label); err != nil || c.User.Is(c.Subject.ID) {
+			return err
+		}
+		return a.Audit.Record(ctx, 0, c.User, audit.Action{Code: "token_made", Description: locale.Say("Made an API token for %s.", c.Subject.Name)})
+	})
+	return created, err
 }
 
 type tokenReply struct {

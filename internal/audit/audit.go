@@ -57,6 +57,11 @@ func (l *Log) Record(ctx context.Context, contestID int64, by *account.User, act
 		db.Ref(contestID), by.Ref(), action.Code, db.AsJSON(description), action.Reason, db.Now())
 }
 
+// RecordGroupRole notes that the groups of an OpenID provider or a directory have given a user a role.
+func (l *Log) RecordGroupRole(ctx context.Context, user *account.User, provider account.Origin) error {
+	return l.Record(ctx, 0, nil, Action{Code: "role_changed", Description: locale.Say("Groups in %s gave %s the role %s.", provider, user.Name, user.Role)})
+}
+
 // List returns a contest's entries, or with a contestID of 0 the site's, newest first.
 func (l *Log) List(ctx context.Context, contestID int64, page db.Page) (entries []Entry, next int64, err error) {
 	where, args := "a.contest_id IS NULL", []any{}

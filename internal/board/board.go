@@ -129,7 +129,11 @@ func (b *Board) configure(settings event.Settings) {
 }
 
 func (b *Board) currentStage() stage {
-	s := stage{hideFrom: b.clock.Freeze, sealed: b.traits.Sealed && b.now < b.clock.End}
+	opens := b.clock.End
+	if until := b.settings.SealedUntil; until != nil {
+		opens = max(opens, until.UnixMicro())
+	}
+	s := stage{hideFrom: b.clock.Freeze, sealed: b.traits.Sealed && b.now < opens}
 	switch {
 	case s.sealed, score.BoardIsPrivate(b.settings.Rules, &b.settings.Options):
 		s.hideFrom = math.MinInt64

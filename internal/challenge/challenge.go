@@ -11,6 +11,7 @@ import (
 	"slices"
 
 	"podium/internal/account"
+	"podium/internal/audit"
 	"podium/internal/contest"
 	"podium/internal/fault"
 	"podium/internal/locale"
@@ -113,8 +114,8 @@ func (s *Service) Read(ctx context.Context, p *problem.Problem) (Draft, error) {
 
 // Update stores what apply does to a challenge. Attempts that were already made keep their verdicts
 // until they are rechecked.
-func (s *Service) Update(ctx context.Context, problemID int64, apply func(*Draft) error) (*problem.Problem, error) {
-	return s.Contests.UpdateProblem(ctx, problemID, func(p *problem.Problem, revision *spec.Revision) (bool, error) {
+func (s *Service) Update(ctx context.Context, by *account.User, problemID int64, apply func(*Draft) error) (*problem.Problem, error) {
+	return s.Revise(ctx, by, problemID, func(p *problem.Problem, revision *spec.Revision) (bool, error) {
 		draft, err := draftOf(p, revision)
 		if err != nil {
 			return false, err
@@ -130,6 +131,28 @@ func (s *Service) Update(ctx context.Context, problemID int64, apply func(*Draft
 		revision.Challenge = &draft.Challenge
 		return revised, nil
 	})
+}
+
+// Revise stores an edit of a challenge. One that changes its flags, hints or connection goes to the
+// audit log of each contest that has it.
+func (s *Service) Revise(ctx context.Context, by *account.User, problemID int64, edit problem.Edit) (updated *problem.Problem, err error) {
+	err = s.DB.Tx(ctx, func(ctx context.Context) error {
+		var revised bool
+		updated, err = s.Contests.UpdateProblem(ctx, problemID, func(p *problem.Problem, revision *spec.Revision) (_ bool, err error) {
+			revised, err = edit(p, revision)
+			return revised, err
+		})
+		if err != nil || !revised {
+			return err
+		}
+		hosts, err := s.Contests.Using(ctx, problemID)
+		action := audit.Action{Code: "challenge_changed", Description: locale.Say("Changed the flags, hints or connection of %s.", updated.Title)}
+		for i := 0; i < len(hosts) && err == nil; i++ {
+			err = s.Audit.Record(ctx, hosts[i].ID, by, action)
+		}
+		return err
+	})
+	return updated, err
 }
 
 // Attach gives a challenge a file to download, in place of any of the same name.

@@ -42,6 +42,23 @@ type Feed struct {
 // tokenPrefixes keep a token of one view from being taken for one of the other.
 var tokenPrefixes = [...]string{board.Public: "p", board.Jury: "j"}
 
+// MaxFollowers bounds the feeds that one node keeps open for others than juries. Unlike a socket,
+// each reads the whole board after every change, and counts as a request in progress.
+const MaxFollowers = 100
+
+// Admit takes a place for a feed that is to stay open, and returns the function that gives it back.
+func (s *Service) Admit(seat *contest.Seat) (leave func(), err error) {
+	if viewOf(seat) == board.Jury {
+		return func() {}, nil
+	}
+	leave = func() { s.followers.Add(-1) }
+	if s.followers.Add(1) > MaxFollowers {
+		leave()
+		return nil, fault.Unavailable("feeds_full", "This server has all the open feeds it takes. Read the feed with stream=false instead.")
+	}
+	return leave, nil
+}
+
 // OpenFeed returns a feed from the beginning, or from a token that an earlier one gave.
 func (s *Service) OpenFeed(ctx context.Context, seat *contest.Seat, token string) (*Feed, error) {
 	f := &Feed{resumed: token != "", known: map[string]map[string]string{}}

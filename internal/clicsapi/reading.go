@@ -160,7 +160,7 @@ func (m *mirror) state(view board.View) (state stateObject) {
 	if from := frozenFrom(settings, m.unfrozenAt); !from.IsZero() && (m.board.Frozen() || now >= clock.End) {
 		state.Frozen.Time = later(from, settings.StartsAt)
 		if !m.board.Frozen() {
-			state.Thawed.Time = later(m.unfrozenAt, settings.EndsAt)
+			state.Thawed.Time = later(m.unfrozenAt, *cmp.Or(settings.SealedUntil, &settings.EndsAt))
 		}
 	}
 	if m.board.Final(view) {

@@ -11,6 +11,7 @@ package clicsapi
 import (
 	"context"
 	"strconv"
+	"sync/atomic"
 
 	"podium/internal/bus"
 	"podium/internal/cache"
@@ -27,6 +28,8 @@ type Service struct {
 	mirrors     *cache.Cache[*mirror]
 	// changes has a topic for each contest, which wakes its feeds on this node.
 	changes bus.Bus
+	// followers counts the open feeds of the public view.
+	followers atomic.Int64
 	// stopping is closed when Run ends.
 	stopping chan struct{}
 }

@@ -73,6 +73,9 @@ func (s *Service) change(ctx context.Context, id int64, by *account.User, work f
 		if err := e.normalize(); err != nil {
 			return err
 		}
+		if err := s.seal(ctx, e.Contest); err != nil {
+			return err
+		}
 		if len(changedFields(oldScoring, fields(e.Scoring()))) > 0 {
 			e.append(event.SetSettings(e.now, e.Scoring()))
 		}
@@ -91,6 +94,15 @@ func (s *Service) change(ctx context.Context, id int64, by *account.User, work f
 		return s.explainDuplicate(err, e.Slug)
 	})
 	return changed, err
+}
+
+// writeEntrants is write for work on entrants. An end that the jury gives one may move SealedUntil.
+func (s *Service) writeEntrants(ctx context.Context, seat *Seat, work func(context.Context, *edit) error) error {
+	if !seat.Judges() || !score.For(seat.Rules).Traits().Sealed {
+		return s.write(ctx, seat.ID, seat.User, work)
+	}
+	_, err := s.change(ctx, seat.ID, seat.User, work)
+	return err
 }
 
 func (s *Service) explainDuplicate(err error, slug string) error {

@@ -27,7 +27,11 @@ func (c *Contest) timedSteps() []timedStep {
 			steps = append(steps, timedStep{"release " + key(task.ID), event.StepRelease, max(clock.Start, task.ReleasesAt.UnixMicro())})
 		}
 	}
-	return append(steps, timedStep{"freeze", event.StepFreeze, clock.Freeze}, timedStep{"end", event.StepEnd, clock.End})
+	steps = append(steps, timedStep{"freeze", event.StepFreeze, clock.Freeze}, timedStep{"end", event.StepEnd, clock.End})
+	if c.SealedUntil != nil {
+		steps = append(steps, timedStep{"last end", event.StepEnd, c.SealedUntil.UnixMicro()})
+	}
+	return steps
 }
 
 // takeSteps records each step that is due and was not recorded before, and returns when the next

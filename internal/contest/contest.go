@@ -43,6 +43,8 @@ type State struct {
 	Reached     []string  `json:"reached,omitempty"`
 	UnfrozenAt  time.Time `json:"unfrozen_at,omitzero"`
 	FinalizedAt time.Time `json:"finalized_at,omitzero"`
+	// SealedUntil is the last entrant's end, if that is after the contest's and the rules hide results.
+	SealedUntil *time.Time `json:"sealed_until,omitempty"`
 	// CourseID names the course whose homework this is, or is 0.
 	CourseID int64 `json:"course,omitempty"`
 }
@@ -51,6 +53,7 @@ type State struct {
 func (c *Contest) Scoring() event.Settings {
 	return event.Settings{
 		Rules: c.Rules, StartsAt: c.StartsAt, EndsAt: c.EndsAt, FreezesAt: c.FreezesAt, Pauses: c.Pauses, Options: c.Options,
+		SealedUntil: c.SealedUntil,
 	}
 }
 
@@ -92,6 +95,7 @@ type Service struct {
 
 	// entryGuesses counts each user's wrong entry and invitation codes.
 	entryGuesses *limit.Limiter
+	ownChanges   *limit.Limiter
 }
 
 // New returns the contests in a database. Their timers run once RunClock is called.
@@ -106,6 +110,7 @@ func New(database *db.DB, messages *bus.Bus, ledgers *ledger.Ledger, log *audit.
 		lastEnds:    cache.New[int64](messages, "last-ends", 10_000),
 
 		entryGuesses: limit.New(30, 10*time.Second).Across(messages, "entry-codes"),
+		ownChanges:   limit.New(60, 10*time.Second).Across(messages, "own-changes"),
 	}
 }
 

@@ -66,7 +66,7 @@ func (s *Service) UpdateProfile(ctx context.Context, seat *Seat, id int64, apply
 			return errNotCaptain
 		}
 		if e.Clock(entrant).Phase(e.now) == score.Ended {
-			return fault.Conflict("contest_ended", "The contest has ended, so only the jury can change its entrants.")
+			return errEnded
 		}
 		updated = entrant
 		oldName := entrant.Name

@@ -99,7 +99,7 @@ func (s *Service) join(ctx context.Context, e *edit, user *account.User, invitat
 		return nil, cmp.Or(err, fault.Forbidden("wrong_invitation", "No team here has that invitation code. Ask its captain for the present one."))
 	}
 	team := teams[0]
-	if err := s.checkRosterIsOpen(ctx, team); err != nil {
+	if err := s.checkRosterIsOpen(ctx, e, team); err != nil {
 		return nil, err
 	}
 	members, err := s.Members(ctx, team.ID)
@@ -123,7 +123,7 @@ type Registration struct {
 // Register enters users or teams on the jury's word, at any time and all or none. One with a single
 // member and no name is that user, entered alone; any other is a team.
 func (s *Service) Register(ctx context.Context, seat *Seat, registrations ...Registration) (entrants []*Entrant, err error) {
-	err = s.write(ctx, seat.ID, seat.User, func(ctx context.Context, e *edit) error {
+	err = s.writeEntrants(ctx, seat, func(ctx context.Context, e *edit) error {
 		entrants = nil
 		for _, registration := range registrations {
 			entrant, err := s.register(ctx, e, registration)

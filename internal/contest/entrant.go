@@ -13,6 +13,7 @@ import (
 	"podium/internal/fault"
 	"podium/internal/locale"
 	"podium/internal/name"
+	"podium/internal/score"
 )
 
 // MaxGroups bounds the groups that one entrant is in.
@@ -148,6 +149,7 @@ func (e *Entrant) normalize(contest *Contest) error {
 		name.Line(locale.Say("The organisation"), &e.Organization),
 		name.Line(locale.Say("The external id"), &e.ExternalID),
 		name.Line(locale.Say("The seat"), &e.Location),
+		checkTimes(e.StartsAt, e.EndsAt),
 	); err != nil {
 		return err
 	}
@@ -169,8 +171,13 @@ func (e *Entrant) normalize(contest *Contest) error {
 	slices.Sort(e.Groups)
 	e.Groups = slices.Compact(e.Groups)
 	e.StartsAt, e.EndsAt = storedIfSet(e.StartsAt), storedIfSet(e.EndsAt)
-	if clock := contest.Clock(e); (e.StartsAt != nil || e.EndsAt != nil) && clock.End <= clock.Start {
+	switch clock := contest.Clock(e); {
+	case e.StartsAt == nil && e.EndsAt == nil, clock.End == score.Never:
+	case clock.End <= clock.Start:
 		return fault.Invalid("invalid_schedule", "The end of %s must come after its start.", e.Name)
+	case clock.End > time.UnixMicro(clock.Start).AddDate(score.MaxYears+2, 0, 0).UnixMicro():
+		// The two years leave room for an extension.
+		return fault.Invalid("invalid_schedule", "A contest can last at most %d years.", score.MaxYears)
 	}
 	return nil
 }
@@ -196,6 +203,9 @@ func (s *Service) saveEntrant(ctx context.Context, e *edit, entrant *Entrant) (e
 
 // checkNameIsFree keeps a team from taking another entrant's name. The jury may give any name.
 func (s *Service) checkNameIsFree(ctx context.Context, contestID int64, entrant *Entrant) error {
+	if err := name.Required(locale.Say("The name"), name.Key(entrant.Name)); err != nil {
+		return err
+	}
 	taken, err := s.db.Find(ctx, new(int64), "SELECT id FROM entrants WHERE contest_id = ? AND name_key = ? AND id <> ? LIMIT 1",
 		contestID, name.Key(entrant.Name), entrant.ID)
 	if taken {

@@ -46,16 +46,34 @@ func (s *Service) Over(ctx context.Context, host *Contest) (bool, error) {
 	if host.Phase() != score.Ended {
 		return false, nil
 	}
-	last, err := s.lastEnds.Get(ctx, key(host.ID), func(ctx context.Context) (last int64, err error) {
-		entrants, err := s.AllEntrants(ctx, host.ID)
-		for _, entrant := range entrants {
-			if !entrant.Banned {
-				last = max(last, host.Clock(entrant).End)
-			}
-		}
-		return last, err
-	})
+	last, err := s.lastEnds.Get(ctx, key(host.ID), func(ctx context.Context) (int64, error) { return s.LastEnd(ctx, host) })
 	return err == nil && last <= time.Now().UnixMicro(), err
+}
+
+// LastEnd returns the Unix microsecond at which a contest has ended for every entrant who is not
+// banned. It is score.Never during a pause.
+func (s *Service) LastEnd(ctx context.Context, host *Contest) (int64, error) {
+	// The patterns only spare decoding the many entrants who follow the contest's clock.
+	entrants, err := s.selectEntrants(ctx, "contest_id = ? AND (details LIKE ? OR details LIKE ?)", host.ID, `%"ends_at"%`, `%"extra_minutes"%`)
+	last := host.Clock(nil).End
+	for _, entrant := range entrants {
+		if !entrant.Banned {
+			last = max(last, host.Clock(entrant).End)
+		}
+	}
+	return last, err
+}
+
+// seal keeps results that the rules hide until the end from an entrant who has more time than the rest.
+func (s *Service) seal(ctx context.Context, host *Contest) error {
+	if host.SealedUntil = nil; !score.For(host.Rules).Traits().Sealed {
+		return nil
+	}
+	last, err := s.LastEnd(ctx, host)
+	if last > host.Clock(nil).End && last != score.Never {
+		host.SealedUntil = new(time.UnixMicro(last).UTC())
+	}
+	return err
 }
 
 func (s *Service) changedAfterEnd(ctx context.Context, host *Contest) error {

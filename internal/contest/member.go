@@ -11,6 +11,7 @@ import (
 	"podium/internal/fault"
 	"podium/internal/locale"
 	"podium/internal/name"
+	"podium/internal/score"
 )
 
 // Member is a user who belongs to an entrant.
@@ -73,26 +74,49 @@ func (s *Service) deleteMember(ctx context.Context, contestID, userID int64) err
 	return s.db.Exec(ctx, "DELETE FROM entrant_members WHERE contest_id = ? AND user_id = ?", contestID, userID)
 }
 
-// checkRosterIsOpen refuses what would let a team change its members, or escape a ban or a mark.
-func (s *Service) checkRosterIsOpen(ctx context.Context, entrant *Entrant) error {
-	if err := entrant.RefuseIfBanned(); err != nil {
-		return err
-	}
-	if entrant.Cheated {
+// checkRosterIsOpen refuses to let a team change its own members where the jury enters people, and
+// wherever entering afresh would shed something: a ban, a mark, a hint's cost, a penalty or a timer.
+func (s *Service) checkRosterIsOpen(ctx context.Context, e *edit, entrant *Entrant) error {
+	switch {
+	case entrant.Banned:
+		return entrant.RefuseIfBanned()
+	case entrant.Cheated:
 		return fault.Conflict("roster_fixed", "%s is marked as cheating, so only the jury can change its members.", entrant.Name)
+	case e.EntryMode() == EntryJury:
+		return fault.Forbidden("entry_closed", "Only the jury enters people into this contest, or takes them out.")
+	case e.Clock(entrant).Phase(e.now) == score.Ended:
+		return errEnded
 	}
-	begun, err := s.hasSubmissions(ctx, "entrant_id = ?", entrant.ID)
-	if begun {
-		return fault.Conflict("roster_fixed", "%s has submitted, so only the jury can change its members.", entrant.Name)
+	var begun bool
+	err := s.db.Get(ctx, &begun, `SELECT EXISTS (SELECT 1 FROM submissions WHERE entrant_id = ?) OR EXISTS (SELECT 1 FROM hint_purchases WHERE entrant_id = ?)
+		OR EXISTS (SELECT 1 FROM adjustments WHERE entrant_id = ? AND NOT is_revoked)`, entrant.ID, entrant.ID, entrant.ID)
+	if begun || (entrant.StartsAt != nil && !entrant.StartsAt.After(e.now)) {
+		return fault.Conflict("roster_fixed", "%s has begun to compete, so only the jury can change its members.", entrant.Name)
 	}
 	return err
 }
+
+// countOwnChange limits what entrants do to their own row, since each change is kept in the ledger
+// and sent to everyone who watches the board.
+func (s *Service) countOwnChange(userID int64) error {
+	if wait := s.ownChanges.Take(key(userID)); wait > 0 {
+		return fault.TooFast(wait, "too_many_changes", "You have made many changes. Try again in %d s.", fault.Seconds(wait))
+	}
+	return nil
+}
+
+var errEnded = fault.Conflict("contest_ended", "The contest has ended, so only the jury can change its entrants.")
 
 var errNotCaptain = fault.Forbidden("not_captain", "Only the team's captain or the jury can do that.")
 
 // writeEntrant is write for work on one entrant, which it loads with its members.
 func (s *Service) writeEntrant(ctx context.Context, seat *Seat, id int64, work func(context.Context, *edit, *Entrant, []Member) error) error {
-	return s.write(ctx, seat.ID, seat.User, func(ctx context.Context, e *edit) error {
+	if !seat.Judges() {
+		if err := s.countOwnChange(seat.User.ID); err != nil {
+			return err
+		}
+	}
+	return s.writeEntrants(ctx, seat, func(ctx context.Context, e *edit) error {
 		entrant, err := s.Entrant(ctx, e.ID, id)
 		if err != nil {
 			return err
@@ -128,8 +152,11 @@ func (s *Service) RemoveMember(ctx context.Context, seat *Seat, entrantID int64,
 		if e.CourseID != 0 || e.Exam {
 			return fault.Forbidden("roster_fixed", "Only the teacher can take you out of homework or an exam.")
 		}
-		if err := s.checkRosterIsOpen(ctx, entrant); err != nil {
+		if err := s.checkRosterIsOpen(ctx, e, entrant); err != nil {
 			return err
+		}
+		if entrant.Hidden || entrant.Unofficial {
+			return fault.Conflict("roster_fixed", "The jury has taken %s out of the ranking, so only the jury can remove its members.", entrant.Name)
 		}
 		if len(members) == 1 {
 			return s.deleteEntrant(ctx, e, entrant, members)
@@ -173,6 +200,9 @@ func (s *Service) RenewInvitation(ctx context.Context, seat *Seat, entrantID int
 		}
 		if !entrant.IsTeam() {
 			return fault.Conflict("not_a_team", "%s entered alone, and has no invitation code.", entrant.Name)
+		}
+		if seat.Judges() {
+			e.record("invitation_renewed", "", locale.Say("Gave %s a new invitation code.", entrant.Name))
 		}
 		renewed, entrant.Invitation = entrant, name.Code(invitationLength)
 		return s.saveEntrant(ctx, e, entrant)

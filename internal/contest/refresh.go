@@ -34,7 +34,10 @@ func (s *Service) UpdateUser(ctx context.Context, userID int64, apply func(*acco
 		var before account.User
 		user, err = s.accounts.Update(ctx, userID, func(user *account.User) error {
 			before = *user
-			return apply(user)
+			if err := apply(user); err != nil || len(contestIDs) == 0 || user.DisplayName == before.DisplayName {
+				return err
+			}
+			return s.countOwnChange(userID)
 		})
 		if err != nil || (user.Shown() == before.Shown() && user.Avatar == before.Avatar) {
 			return err

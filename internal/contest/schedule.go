@@ -38,6 +38,9 @@ func (s *Service) Resume(ctx context.Context, seat *Seat, reason string) (*Conte
 
 // RemoveInterval takes an interval out of contest time, as if the contest had been paused for it.
 func (s *Service) RemoveInterval(ctx context.Context, seat *Seat, from, until time.Time, reason string) (*Contest, error) {
+	if err := checkTimes(&from, &until); err != nil {
+		return nil, err
+	}
 	return s.changePauses(ctx, seat, reason, func(e *edit, pauses []event.Pause) ([]event.Pause, error) {
 		pauses = append(pauses, event.Pause{From: stored(from), Until: new(stored(until))})
 		slices.SortFunc(pauses, func(a, b event.Pause) int { return a.From.Compare(b.From) })

@@ -117,10 +117,16 @@ func (c *Contest) normalize() error {
 		name.Prose(locale.Say("The description"), c.Description, name.MaxProse),
 		name.Line(locale.Say("The entry code"), &c.EntryCode),
 		score.ValidateSettings(c.Scoring()),
+		checkTimes(&c.StartsAt, &c.EndsAt),
 		c.Proctoring.check(),
 		c.checkCoursework(),
 	); err != nil {
 		return err
+	}
+	for _, id := range c.Languages {
+		if err := name.RequiredLine(locale.Say("The language"), &id); err != nil {
+			return err
+		}
 	}
 	if c.EntryMode() == EntryCode && c.EntryCode == "" {
 		c.EntryCode = name.Code(10)
@@ -138,6 +144,18 @@ func (c *Contest) normalize() error {
 		return fault.Invalid("invalid_rate", "Submissions per minute must be from 0, for no limit, to %d.", MaxSubmissionsPerMinute)
 	case len(c.Languages) > MaxLanguages:
 		return fault.Invalid("too_many_languages", "A contest can list at most %d languages.", MaxLanguages)
+	}
+	return nil
+}
+
+// The years that a time may lie in, with room for pauses and extensions within those that JSON can spell.
+const firstYear, lastYear = 1900, 9000
+
+func checkTimes(times ...*time.Time) error {
+	for _, t := range times {
+		if t != nil && (t.Year() < firstYear || t.Year() > lastYear) {
+			return fault.Invalid("invalid_time", "A time must lie in the years %d to %d.", firstYear, lastYear)
+		}
 	}
 	return nil
 }

@@ -35,6 +35,18 @@ func idsOf(entrants []*Entrant) []int64 {
 	return ids
 }
 
+// checkKeptBy refuses an account that a contest's lists do not keep, or whose password would open
+// the door to another contest's jury.
+func (s *Service) checkKeptBy(ctx context.Context, user *account.User, contestID int64) error {
+	juror, err := s.db.Find(ctx, new(int64), "SELECT contest_id FROM jurors WHERE user_id = ? AND contest_id <> ? LIMIT 1", user.ID, contestID)
+	if juror {
+		return fault.Forbidden("not_your_account", "The password of %s is not yours to set. Ask an administrator.", user.Name)
+	} else if err != nil {
+		return err
+	}
+	return s.accounts.CheckKeptBy(ctx, user, accountsOrigin(contestID))
+}
+
 // RenewPasswords gives new passwords to the members of one entrant, or for the id 0 of all, and
 // signs them out. It touches only accounts that this contest's lists made and still keep.
 func (s *Service) RenewPasswords(ctx context.Context, seat *Seat, entrantID int64) (slips []Slip, err error) {
@@ -56,7 +68,7 @@ func (s *Service) RenewPasswords(ctx context.Context, seat *Seat, entrantID int6
 		for _, member := range members[entrant.ID] {
 			user, err := s.accounts.ByID(ctx, member.UserID)
 			if err == nil {
-				err = s.accounts.CheckKeptBy(ctx, user, accountsOrigin(seat.ID))
+				err = s.checkKeptBy(ctx, user, seat.ID)
 			}
 			var password string
 			if err == nil {

@@ -201,7 +201,7 @@ func (c *Contest) normalizeTask(task *Task) error {
 		return fault.Conflict("label_taken", "The contest already has a task %s. Choose another label.", other.Label)
 	}
 	task.labelKey, task.ReleasesAt = name.Key(task.Label), storedIfSet(task.ReleasesAt)
-	if err := c.normalizeRequires(task); err != nil {
+	if err := cmp.Or(checkTimes(task.ReleasesAt), c.normalizeRequires(task)); err != nil {
 		return err
 	}
 	switch {

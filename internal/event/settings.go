@@ -25,6 +25,8 @@ type Settings struct {
 	StartsAt  time.Time  `json:"starts_at"`
 	EndsAt    time.Time  `json:"ends_at"`
 	FreezesAt *time.Time `json:"freezes_at,omitempty"`
+	// SealedUntil, if set, takes the place of the end under rules that hide results until then.
+	SealedUntil *time.Time `json:"sealed_until,omitempty"`
 	// Pauses are in order and do not overlap. Only the last may be open.
 	Pauses []Pause `json:"pauses,omitempty"`
 	Options

@@ -26,14 +26,22 @@ const (
 var (
 	slugPattern = regexp.MustCompile(`^[A-Za-z0-9_][A-Za-z0-9_.-]*$`)
 	notSlug     = regexp.MustCompile(`[^a-z0-9_]+`)
+	accents     = regexp.MustCompile(`\pM`)
 	userPattern = regexp.MustCompile(`^[\pL\pN_][\pL\pM\pN_.@+-]*$`)
 )
 
-// Key returns the form under which names that differ only in case or width are the same. It fits a
-// {key} column.
+// Key returns the form under which names that differ only in case, width or invisible characters
+// are the same. It fits a {key} column.
 func Key(text string) string {
-	key := []rune(cases.Fold().String(norm.NFKC.String(text)))
+	key := []rune(cases.Fold().String(norm.NFKC.String(strings.Map(unlessInvisible, text))))
 	return strings.TrimSpace(string(key[:min(len(key), 191)]))
+}
+
+func unlessInvisible(r rune) rune {
+	if r >= utf8.RuneSelf && unicode.In(r, unicode.Cf, unicode.Variation_Selector, unicode.Other_Default_Ignorable_Code_Point) {
+		return -1
+	}
+	return r
 }
 
 // CheckSlug refuses what cannot stand in an address as it is.
@@ -47,13 +55,13 @@ func CheckSlug(what locale.Phrase, slug string) error {
 
 // Slug makes a slug from any text, leaving room for a suffix. It is empty if nothing is left.
 func Slug(text string) string {
-	slug := strings.Trim(notSlug.ReplaceAllString(Key(text), "-"), "-")
+	slug := strings.Trim(notSlug.ReplaceAllString(accents.ReplaceAllString(norm.NFD.String(Key(text)), ""), "-"), "-")
 	return strings.TrimRight(slug[:min(len(slug), MaxSlug-8)], "-")
 }
 
 // CheckUser refuses what cannot be a user's name.
 func CheckUser(user string) error {
-	if utf8.RuneCountInString(user) > MaxSlug || !userPattern.MatchString(user) {
+	if utf8.RuneCountInString(user) > MaxSlug || !userPattern.MatchString(user) || Key(user) == "" {
 		return fault.Invalid("invalid_name",
 			"A user name must be 1 to %d letters, digits or the signs _ . @ + -, and begin with a letter or a digit.", MaxSlug)
 	}
@@ -79,6 +87,12 @@ func RequiredLine(what locale.Phrase, text *string) error {
 		return err
 	}
 	return Required(what, *text)
+}
+
+// ForeignLine makes another system's name one that Line takes.
+func ForeignLine(text string) string {
+	letters := []rune(strings.Join(strings.FieldsFunc(text, unicode.IsControl), " "))
+	return strings.TrimSpace(string(letters[:min(len(letters), MaxLine)]))
 }
 
 // Required refuses a text of nothing but blanks.

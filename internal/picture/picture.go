@@ -119,3 +119,18 @@ func (s *Store) Get(ctx context.Context, hash string) (content []byte, err error
 	}
 	return content, err
 }
+
+// Release deletes a picture that has been replaced or refused, unless a user, an entrant or the site
+// still shows it. It looks into the tables of higher packages, since any of them may share one.
+func (s *Store) Release(ctx context.Context, hash string) error {
+	if hash == "" {
+		return nil
+	}
+	var shown bool
+	err := s.db.Get(ctx, &shown, `SELECT EXISTS (SELECT 1 FROM users WHERE avatar = ?) OR EXISTS (SELECT 1 FROM settings WHERE document LIKE ?)
+		OR EXISTS (SELECT 1 FROM entrants WHERE details LIKE ?)`, hash, `%"logo":"`+hash+`"%`, `%"avatar":"`+hash+`"%`)
+	if shown || err != nil {
+		return err
+	}
+	return s.db.Exec(ctx, "DELETE FROM pictures WHERE hash = ?", hash)
+}

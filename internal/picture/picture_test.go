@@ -39,7 +39,11 @@ func TestAnAvatarIsRedrawnAndShowsOnTheBoardAtOnce(t *testing.T) {
 			t.Errorf("served %+v, %v", size, err)
 		}
 		ada.Delete("/users/ada/avatar")
+		s.Visitor.Fetch("GET", address, nil).OK()
 		s.Admin.Delete(team)
+		if status := s.Visitor.Fetch("GET", address, nil).Status; status != 404 {
+			t.Errorf("a picture that nobody shows answers %d", status)
+		}
 		s.Visitor.Get("/contests/c/board").Expect("rows.*.avatar", "[<nil> <nil>]")
 	})
 }

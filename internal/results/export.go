@@ -5,7 +5,6 @@ import (
 	_ "embed"
 	"html/template"
 	"io"
-	"slices"
 
 	"podium/internal/board"
 	"podium/internal/contest"
@@ -46,8 +45,12 @@ func (s *Service) Export(ctx context.Context, seat *contest.Seat, query board.Qu
 // cellsOf returns a row's cell for each task, nil where it has none.
 func (e *Export) cellsOf(row board.Row) []*board.Cell {
 	cells := make([]*board.Cell, len(e.page.Tasks))
-	for i, cell := range row.Cells {
-		cells[slices.IndexFunc(e.page.Tasks, func(task board.Task) bool { return task.Label == cell.Task })] = &row.Cells[i]
+	// A row's cells are in the order of the tasks.
+	rest := row.Cells
+	for i, task := range e.page.Tasks {
+		if len(rest) > 0 && rest[0].Task == task.Label {
+			cells[i], rest = &rest[0], rest[1:]
+		}
 	}
 	return cells
 }

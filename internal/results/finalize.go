@@ -2,6 +2,7 @@ package results
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"podium/internal/account"
@@ -48,18 +49,16 @@ func (s *Service) Obstacles(ctx context.Context, host *contest.Contest) (Obstacl
 }
 
 func (s *Service) obstacles(ctx context.Context, host *contest.Contest, unsettled int) (Obstacles, error) {
-	obstacles, now := Obstacles{Unsettled: unsettled}, time.Now()
-	if host.Clock(nil).Phase(now) != score.Ended {
-		obstacles.RunsUntil = host.EndsAt
-	}
-	entrants, err := s.Contests.AllEntrants(ctx, host.ID)
-	if err != nil {
+	obstacles := Obstacles{Unsettled: unsettled}
+	last, err := s.Contests.LastEnd(ctx, host)
+	switch now := time.Now(); {
+	case err != nil:
 		return obstacles, err
-	}
-	for _, entrant := range entrants {
-		if end := entrant.EndsAt; end != nil && !entrant.Banned && end.After(now) && end.After(obstacles.RunsUntil) {
-			obstacles.RunsUntil = *end
-		}
+	case last == score.Never:
+		// Nobody knows when a pause will end.
+		obstacles.RunsUntil = slices.MaxFunc([]time.Time{host.EndsAt, now.Add(time.Minute).UTC()}, time.Time.Compare)
+	case last > now.UnixMicro():
+		obstacles.RunsUntil = time.UnixMicro(last).UTC()
 	}
 	obstacles.Unanswered, err = s.clarifications.Unanswered(ctx, host.ID)
 	return obstacles, err

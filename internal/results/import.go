@@ -7,7 +7,6 @@ import (
 	"regexp"
 	"strings"
 	"time"
-	"unicode"
 
 	"podium/internal/account"
 	"podium/internal/contest"
@@ -43,7 +42,7 @@ func (s *Service) Import(ctx context.Context, by *account.User, record *clics.Re
 		return imported, fault.Invalid("not_ended", "The contest in the record has not ended yet. Import it afterwards.")
 	}
 	settings := contest.DefaultSettings()
-	settings.Slug, settings.Title = cmp.Or(options.Slug, name.Slug(record.ID), name.Slug(record.Name), "imported"), cmp.Or(oneLine(record.Name), "Imported")
+	settings.Slug, settings.Title = cmp.Or(options.Slug, name.Slug(record.ID), name.Slug(record.Name), "imported"), cmp.Or(name.ForeignLine(record.Name), "Imported")
 	settings.Rules, settings.Options, settings.Entry = record.Settings.Rules, record.Settings.Options, contest.EntryJury
 	settings.StartsAt, settings.EndsAt, settings.FreezesAt = record.Settings.StartsAt, record.Settings.EndsAt, record.Settings.FreezesAt
 	if options.Public {
@@ -111,16 +110,16 @@ func (s *Service) problemFor(ctx context.Context, seat *contest.Seat, recorded c
 	if err != nil {
 		return nil, err
 	}
-	return s.Problems.CreateUntested(ctx, seat.User, slug, cmp.Or(oneLine(recorded.Title), slug), recorded.TimeLimit.Milliseconds(), score.FullScore(&recorded.Task))
+	return s.Problems.CreateUntested(ctx, seat.User, slug, cmp.Or(name.ForeignLine(recorded.Title), slug), recorded.TimeLimit.Milliseconds(), score.FullScore(&recorded.Task))
 }
 
 func registrations(teams []clics.Team) []contest.Registration {
 	all := make([]contest.Registration, len(teams))
 	for i, team := range teams {
-		all[i].Profile = contest.Profile{Name: cmp.Or(oneLine(team.Name), oneLine(team.ID), "?"), Organization: oneLine(team.Organization)}
-		all[i].Placement = contest.Placement{ExternalID: oneLine(team.ID), Hidden: team.Hidden}
+		all[i].Profile = contest.Profile{Name: cmp.Or(name.ForeignLine(team.Name), name.ForeignLine(team.ID), "?"), Organization: name.ForeignLine(team.Organization)}
+		all[i].Placement = contest.Placement{ExternalID: name.ForeignLine(team.ID), Hidden: team.Hidden}
 		for _, group := range team.Groups {
-			all[i].Groups = append(all[i].Groups, cmp.Or(oneLine(group), "?"))
+			all[i].Groups = append(all[i].Groups, cmp.Or(name.ForeignLine(group), "?"))
 		}
 	}
 	return all
@@ -139,10 +138,4 @@ func foreignSubmissions(recorded []clics.Submission, tasks []*contest.Task, entr
 		})
 	}
 	return all, unsettled
-}
-
-// oneLine makes another system's name one that Podium takes.
-func oneLine(text string) string {
-	letters := []rune(strings.Join(strings.FieldsFunc(text, unicode.IsControl), " "))
-	return strings.TrimSpace(string(letters[:min(len(letters), name.MaxLine)]))
 }

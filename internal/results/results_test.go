@@ -138,7 +138,9 @@ func TestFinalizingIsRefusedUntilNothingIsInTheWay(t *testing.T) {
 	f := newFinals(t, "sqlite", event.ICPC, true)
 	f.change(2, func(d *contest.EntrantDetails) { d.EndsAt = new(time.Now().Add(time.Hour)) })
 	f.wantRefusal("not_ended")
-	f.change(2, func(d *contest.EntrantDetails) { d.EndsAt = nil })
+	f.change(2, func(d *contest.EntrantDetails) { d.EndsAt, d.ExtraMinutes = nil, 120 })
+	f.wantRefusal("not_ended")
+	f.change(2, func(d *contest.EntrantDetails) { d.ExtraMinutes = 0 })
 	for i, verdict := range []spec.Verdict{spec.Unjudged, spec.SystemError} {
 		f.send(2, 30, verdict)
 		f.wantRefusal("unsettled_submissions")
@@ -252,6 +254,9 @@ func TestAContestWithoutAFreezeFinalizesItselfAndThenMakesNoQuery(t *testing.T) 
 			var count int
 			return f.DB.Get(f.ctx, &count, "SELECT COUNT(*) FROM final_tables") == nil && count == 3
 		})
+		if f.DB.Shared() {
+			return // Its nodes poll for each other's messages.
+		}
 		eventually(t, "the site is idle", func() bool {
 			before, _ := f.DB.Queries()
 			time.Sleep(500 * time.Millisecond)

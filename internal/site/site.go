@@ -148,6 +148,7 @@ func (s *Site) connect(to Connections) {
 	if to.Mail.Server != "" {
 		s.Accounts.Mailer = &mail.Mailer{Config: to.Mail, SiteURL: publicURL}
 	}
+	s.Accounts.OnGroupRole = s.Audit.RecordGroupRole
 	if to.LDAP.URL != "" {
 		s.Accounts.Directory = to.LDAP.Check
 	}

@@ -12,6 +12,7 @@ import (
 	"podium/internal/format/manifest"
 	"podium/internal/format/tree"
 	"podium/internal/locale"
+	"podium/internal/name"
 	"podium/internal/problem"
 	"podium/internal/spec"
 )
@@ -74,7 +75,7 @@ func (a *application) readChallenges(entry manifest.Entry, from *tree.Tree) erro
 	}
 	for _, one := range read.Challenges {
 		one.Hidden = one.Hidden && !allHidden
-		one.Category, one.Tags = foreignLine(one.Category), challengeTags(one.Category, one.Tags)
+		one.Category, one.Tags = name.ForeignLine(one.Category), challengeTags(one.Category, one.Tags)
 		a.wanted = append(a.wanted, &wantedTask{entry: entry, pack: one.Package, challenge: &one})
 	}
 	return nil

@@ -6,8 +6,6 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
-	"strings"
-	"unicode"
 
 	"podium/internal/challenge"
 	"podium/internal/contest"
@@ -54,17 +52,11 @@ func freeName(wanted string, taken map[string]bool) string {
 	return free
 }
 
-// foreignLine makes another system's name one that Podium takes.
-func foreignLine(text string) string {
-	letters := []rune(strings.Join(strings.FieldsFunc(text, unicode.IsControl), " "))
-	return strings.TrimSpace(string(letters[:min(len(letters), name.MaxLine)]))
-}
-
 // challengeTags puts the category first, where a task looks for it.
 func challengeTags(category string, tags []string) (kept []string) {
 	seen := map[string]bool{"": true}
 	for _, tag := range append([]string{category}, tags...) {
-		if tag = foreignLine(tag); !seen[tag] && len(kept) < challenge.MaxTags {
+		if tag = name.ForeignLine(tag); !seen[tag] && len(kept) < challenge.MaxTags {
 			seen[tag], kept = true, append(kept, tag)
 		}
 	}

@@ -68,7 +68,7 @@ func (s *CTF) sync(ctx context.Context, seat *contest.Seat, read ctfcli.Import) 
 	}
 	var stored []ctfcli.Challenge
 	for i, one := range read.Challenges {
-		one.Category, one.Tags = foreignLine(one.Category), challengeTags(one.Category, one.Tags)
+		one.Category, one.Tags = name.ForeignLine(one.Category), challengeTags(one.Category, one.Tags)
 		task := known[i]
 		err := s.DB.Tx(ctx, func(ctx context.Context) (err error) {
 			if task != nil {
@@ -137,7 +137,7 @@ func (s *CTF) matchTasks(ctx context.Context, seat *contest.Seat, challenges []c
 	for _, anyCategory := range []bool{false, true} {
 		for i, one := range challenges {
 			free := byTitle[one.Title]
-			found := slices.IndexFunc(free, func(task *contest.Task) bool { return anyCategory || task.Category == foreignLine(one.Category) })
+			found := slices.IndexFunc(free, func(task *contest.Task) bool { return anyCategory || task.Category == name.ForeignLine(one.Category) })
 			if matches[i] == nil && found >= 0 {
 				matches[i] = free[found]
 				byTitle[one.Title] = slices.Delete(free, found, found+1)
@@ -153,7 +153,7 @@ func describeTask(settings *contest.TaskSettings, one ctfcli.Challenge) {
 
 // updateChallenge leaves alone when and whether the task is released, which is the jury's business by then.
 func (s *CTF) updateChallenge(ctx context.Context, seat *contest.Seat, task *contest.Task, one ctfcli.Challenge) error {
-	_, err := s.Contests.UpdateProblem(ctx, task.ProblemID, func(p *problem.Problem, revision *spec.Revision) (bool, error) {
+	_, err := s.Challenges.Revise(ctx, seat.User, task.ProblemID, func(p *problem.Problem, revision *spec.Revision) (bool, error) {
 		if !p.EditableBy(seat.User) {
 			return false, fault.Forbidden("not_editor", "Only the problem's owner or an administrator can do that.")
 		}

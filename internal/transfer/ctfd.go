@@ -97,7 +97,7 @@ func (s *CTF) ImportCTFd(ctx context.Context, by *account.User, export string, o
 
 func (i *ctfdImport) contestSettings(options CTFdOptions) contest.Settings {
 	settings := contest.DefaultSettings()
-	settings.Slug, settings.Title = cmp.Or(options.Slug, name.Slug(i.record.Name), "imported"), cmp.Or(foreignLine(i.record.Name), "Imported")
+	settings.Slug, settings.Title = cmp.Or(options.Slug, name.Slug(i.record.Name), "imported"), cmp.Or(name.ForeignLine(i.record.Name), "Imported")
 	settings.Description, settings.Rules, settings.Entry = i.record.Description, i.record.Settings.Rules, contest.EntryJury
 	settings.StartsAt, settings.EndsAt, settings.FreezesAt = i.record.Settings.StartsAt, i.record.Settings.EndsAt, i.record.Settings.FreezesAt
 	if options.Public {
@@ -122,9 +122,9 @@ func (i *ctfdImport) packages(from *tree.Tree) (packs []spec.Package, err error)
 			secrets.Flags = []spec.Secret{spec.StandInFlag()}
 		}
 		for _, hint := range one.Hints {
-			secrets.Hints = append(secrets.Hints, spec.Hint{Title: foreignLine(hint.Title), Markdown: cmp.Or(strings.TrimSpace(hint.Content), "…"), Cost: hint.Cost})
+			secrets.Hints = append(secrets.Hints, spec.Hint{Title: name.ForeignLine(hint.Title), Markdown: cmp.Or(strings.TrimSpace(hint.Content), "…"), Cost: hint.Cost})
 		}
-		pack := spec.Package{Title: cmp.Or(foreignLine(one.Title), one.Label), Tags: challengeTags(one.Category, one.Tags), Revision: spec.Revision{Kind: spec.Flag, Challenge: secrets}}
+		pack := spec.Package{Title: cmp.Or(name.ForeignLine(one.Title), one.Label), Tags: challengeTags(one.Category, one.Tags), Revision: spec.Revision{Kind: spec.Flag, Challenge: secrets}}
 		if one.Description != "" {
 			pack.Statements = []spec.Statement{{Language: "en", Markdown: one.Description}}
 		}
@@ -171,7 +171,7 @@ func (i *ctfdImport) addTasks(ctx context.Context, packs []spec.Package) (err er
 	taken := map[string]bool{}
 	for place, one := range i.record.Challenges {
 		i.tasks[one.ID], err = i.placeChallenge(ctx, i.seat, packs[place], contest.TaskSettings{
-			Label: freeName(cmp.Or(name.Slug(one.Title), one.Label), taken), Category: foreignLine(one.Category), Points: one.Points,
+			Label: freeName(cmp.Or(name.Slug(one.Title), one.Label), taken), Category: name.ForeignLine(one.Category), Points: one.Points,
 			Held: one.Held, Withdrawn: one.Withdrawn, Attempts: max(0, one.MaxAttempts),
 		})
 		if refusal := fault.As(err); refusal != nil {

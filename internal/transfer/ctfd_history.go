@@ -27,10 +27,10 @@ func (i *ctfdImport) addEntrants(ctx context.Context, withAccounts bool) error {
 	registrations := make([]contest.Registration, len(i.record.Accounts))
 	for place, one := range i.record.Accounts {
 		r := &registrations[place]
-		r.Profile = contest.Profile{Name: cmp.Or(foreignLine(one.Name), "?"), Organization: foreignLine(one.Organization)}
+		r.Profile = contest.Profile{Name: cmp.Or(name.ForeignLine(one.Name), "?"), Organization: name.ForeignLine(one.Organization)}
 		r.Placement = contest.Placement{ExternalID: fmt.Sprint(one.ID), Hidden: one.Hidden, Banned: one.Banned}
 		for _, group := range one.Groups {
-			r.Groups = append(r.Groups, cmp.Or(foreignLine(group), "?"))
+			r.Groups = append(r.Groups, cmp.Or(name.ForeignLine(group), "?"))
 		}
 		for _, player := range players[one.ID] {
 			user, err := i.addUser(ctx, player)
@@ -59,7 +59,7 @@ func (i *ctfdImport) addEntrants(ctx context.Context, withAccounts bool) error {
 
 // addUser never takes an account that is there for the player's, since the same name proves nothing.
 func (i *ctfdImport) addUser(ctx context.Context, player ctfd.User) (*account.User, error) {
-	draft := account.NewUser{Name: player.Name, DisplayName: foreignLine(player.Name)}
+	draft := account.NewUser{Name: player.Name, DisplayName: name.ForeignLine(player.Name)}
 	if address, err := mail.ParseAddress(player.Email); err == nil && address.Address == player.Email && len(player.Email) < name.MaxSlug*2 {
 		draft.Email = player.Email
 	}
@@ -91,7 +91,7 @@ func (i *ctfdImport) addHistory(ctx context.Context) error {
 		if award.Score == 0 {
 			continue
 		}
-		adjustment := contest.Adjustment{EntrantID: i.entrants[award.Account], Title: foreignLine(award.Title), Score: award.Score, CreatedAt: db.At(award.At)}
+		adjustment := contest.Adjustment{EntrantID: i.entrants[award.Account], Title: name.ForeignLine(award.Title), Score: award.Score, CreatedAt: db.At(award.At)}
 		if _, err := i.Contests.Adjust(ctx, i.seat, adjustment, "Imported from CTFd."); err != nil {
 			return err
 		}

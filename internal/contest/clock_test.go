@@ -1,0 +1,41 @@
+package contest_test
+
+import (
+	"fmt"
+	"testing"
+	"time"
+
+	"podium/internal/sitetest"
+)
+
+func TestSealedResultsOpenOnlyWhenTheLastEntrantHasEnded(t *testing.T) {
+	sitetest.Each(t, func(t *testing.T, s *sitetest.Site) {
+		s.Contest("c", sitetest.M{"rules": "oi"})
+		addChallenge(s)
+		ada := s.Entrant("c", "ada")
+		sent := fmt.Sprint("/submissions/", ada.Post("/contests/c/submissions", sitetest.M{"task": "A", "flag": "flag"}).Int("id"))
+		s.Admin.Patch(entrantPath(ada), sitetest.M{"extra_minutes": 30})
+		s.Admin.Patch("/contests/c", sitetest.M{"ends_at": time.Now().Add(-time.Minute)})
+		ada.Get(sent).Expect("verdict", "")
+		s.Visitor.Get("/contests/c/board").Expect("frozen", true, "rows.0.score", 0)
+		s.Admin.Try("POST", "/contests/c/finalize", sitetest.M{}).Refused(409, "not_ended")
+
+		s.Admin.Patch(entrantPath(ada), sitetest.M{"extra_minutes": nil, "ends_at": time.Now().Add(time.Second)})
+		sitetest.Eventually(t, "the final board", func() bool { return s.Visitor.Get("/contests/c/board").Text("final") == "true" })
+		ada.Get(sent).Expect("verdict", "AC")
+		s.Admin.Post("/contests/c/rebuild", sitetest.M{}).Expect("found", 0, "rows.#", 0)
+	})
+}
+
+func TestTimesOutsideTheCalendarAreRefused(t *testing.T) {
+	const past9999, before0 = "9999-12-31T23:59:59-23:00", "0000-01-01T00:00:00+23:00"
+	s := sitetest.Start(t)
+	s.Contest("c", sitetest.M{"rules": "ctf"})
+	addChallenge(s)
+	ada := s.Entrant("c", "ada")
+	s.Admin.Try("PATCH", "/contests/c", sitetest.M{"starts_at": "9999-01-01T00:00:00Z", "ends_at": past9999}).Refused(422, "invalid_time")
+	s.Admin.Try("PATCH", "/contests/c/tasks/A", sitetest.M{"releases_at": past9999}).Refused(422, "invalid_time")
+	s.Admin.Try("PATCH", entrantPath(ada), sitetest.M{"starts_at": before0}).Refused(422, "invalid_time")
+	s.Admin.Try("PATCH", entrantPath(ada), sitetest.M{"ends_at": "8000-01-01T00:00:00Z"}).Refused(422, "invalid_schedule")
+	s.Admin.Try("POST", "/contests/c/pauses", sitetest.M{"from": past9999, "until": past9999, "reason": "never"}).Refused(422, "invalid_time")
+}
