@@ -214,7 +214,7 @@ func TestAProblemIsWrittenInTheBrowserAndSolvedByAnother(t *testing.T) {
 	setter.Choose(".drop input", saved("sample.in", "2\n", "sample.out", "1 1\n", "small-1.in", "9\n", "small-1.out", "4 5\n", "big.in", "900\n", "big.out", "450 450\n")...)
 	setter.See("#readiness", "The subtask large has no tests")
 	setter.Click("[name=names][value=big]", "")
-	setter.Eval(`((list) => (list.value = '"large"', list.dispatchEvent(new Event('change', {bubbles: true}))))(document.querySelector('.test-tools select'))`)
+	setter.Eval(`((list) => (list.value = '"large"', list.dispatchEvent(new Event('change', {bubbles: true}))))(document.querySelector('.card-head select'))`)
 	setter.Wait("!document.querySelector('#readiness .notice')")
 
 	setter.Click("[name=names][value=small-1]", "")

@@ -109,7 +109,8 @@ func TestAContestIsRunFromCreationToCeremonyInPagesAlone(t *testing.T) {
 
 	moveToNow(jury, "ends_at")
 	jury.Go(base + "/jury/results")
-	jury.ClickAndLoad("button:enabled", "Finalize")
+	jury.Click("button:enabled", "Finalize")
+	jury.ClickAndLoad(".confirm button", "Finalize")
 	jury.ClickAndLoad("button", "Open the resolver")
 	jury.Wait(fmt.Sprintf(leader, "Red"))
 	jury.Press("nn")

@@ -29,7 +29,7 @@ func init() {
 		p.page(jury+"/webhooks", route.Observer, "jury-webhooks", func(c *route.Call) (values, error) {
 			hooks, err := p.Webhooks.List(c, c.Seat.ID)
 			return values{"Webhooks": hooks}, err
-		}).in(juryMenu, 85, locale.Say("Webhooks"))
+		}).in(juryMenu, 85, locale.Say("Webhooks")).when(outsideCourse)
 
 		always := func(*route.Call) (values, error) { return values{}, nil }
 		p.panel("library-tools", 20, route.Staff, "challenge-new", always)

@@ -53,9 +53,6 @@ func outsideCourse(c *route.Call) bool { return c.Seat.CourseID == 0 }
 // CoursePath returns the path of the page's course. Its API is at the same path under /api/v1.
 func (v *view) CoursePath() string { return "/courses/" + url.PathEscape(v.Course.Slug) }
 
-// CourseTabs returns the links of the page's course.
-func (v *view) CourseTabs() []link { return v.links(courseMenu) }
-
 func (p *pages) loadCourses(c *route.Call) (values, error) {
 	page, err := listPage(c)
 	if err != nil {

@@ -14,7 +14,7 @@ func init() {
 	const jury = "/contests/{contest}/jury"
 	subject(func(p *pages) {
 		p.page(jury+"/balloons", route.Observer, "jury-balloons", p.loadBalloons).in(juryMenu, 60, locale.Say("Balloons")).when(outsideCourse)
-		p.page(jury+"/printouts", route.Observer, "jury-printouts", p.loadPrintouts).in(juryMenu, 62, locale.Say("Printouts")).markedBy(printing.Topic)
+		p.page(jury+"/printouts", route.Observer, "jury-printouts", p.loadPrintouts).in(juryMenu, 62, locale.Say("Printouts")).when(outsideCourse).markedBy(printing.Topic)
 		p.page("/contests/{contest}/print", route.Participant, "print", p.loadPrintouts).in(contestMenu, 60, locale.Say("Print")).
 			when(func(c *route.Call) bool {
 				rules, _ := p.Printing.Rules(c, c.Seat.ID)

@@ -88,9 +88,29 @@ func (v *view) links(name menu) (links []link) {
 	return links
 }
 
-// isUnder reports whether the page's own pattern is, or lies below, another.
-func (v *view) isUnder(pattern string) bool {
+// place returns the page's own pattern, or that of the list it belongs to if its address lies elsewhere.
+func (v *view) place() string {
 	_, own, _ := strings.Cut(v.Request.Pattern, " ")
+	switch {
+	case v.Seat == nil:
+		return own
+	case own == "/submissions/{id}" && v.Seat.Observes():
+		return string(juryMenu) + "/submissions"
+	case own == "/submissions/{id}":
+		return string(contestMenu) + "/submissions"
+	case own == "/rejudges/{id}":
+		return string(juryMenu) + "/rejudges"
+	case own == string(contestMenu)+"/entrants/{id}":
+		return string(contestMenu) + "/board"
+	case own == string(contestMenu)+"/tasks/{label}" && isCTF(v.Call):
+		return string(contestMenu) + "/challenges"
+	}
+	return own
+}
+
+// isUnder reports whether the page's place is, or lies below, another.
+func (v *view) isUnder(pattern string) bool {
+	own := v.place()
 	if v.Seat != nil && v.Seat.CourseID != 0 && (pattern == "/" || pattern == "/courses") {
 		return pattern == "/courses"
 	}
@@ -110,13 +130,15 @@ func (v *view) isUnder(pattern string) bool {
 // SiteLinks returns the links of the top bar.
 func (v *view) SiteLinks() []link { return v.links(siteMenu) }
 
-// Tabs returns the links of the contest, the problem or the archive that the page belongs to.
+// Tabs returns the links of the contest, the problem, the course or the archive that the page belongs to.
 func (v *view) Tabs() []link {
 	switch {
 	case v.Seat != nil:
 		return v.links(contestMenu)
 	case v.Problem != nil:
 		return v.links(problemMenu)
+	case v.Course != nil:
+		return v.links(courseMenu)
 	case v.isUnder(string(archiveMenu)):
 		return v.links(archiveMenu)
 	}

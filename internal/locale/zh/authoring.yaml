@@ -116,7 +116,6 @@
 "Solutions": "参考解答"
 "1.in with 1.out or 1.ans, or zips of them. A file replaces that of the test with its name.": "1.in 配 1.out 或 1.ans，也可以是它们的 zip。文件会替换同名测试点的对应文件。"
 "Add a subtask": "添加子任务"
-"Change": "修改"
 "Choose all": "全选"
 "Drop tests here, or choose them": "将测试点拖到此处，或点击选择"
 "Earlier subtasks, between commas. Unless all their tests pass, this one scores nothing.": "排在前面的子任务，以逗号分隔。它们的测试点全部通过后，本子任务才能得分。"

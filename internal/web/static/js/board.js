@@ -2,7 +2,7 @@
 
 import { BoardTable } from "./board-table.js";
 import { watchBoard } from "./board-watch.js";
-import { one } from "./dom.js";
+import { all, one } from "./dom.js";
 import { announce } from "./live.js";
 import { t } from "./text.js";
 
@@ -20,7 +20,9 @@ export default function board(element) {
     if (total < 0) findOwnRow();
     else if (Math.ceil(total / 100) !== Math.ceil(page.total / 100)) announce("entrants");
     total = page.total;
-    one(element, "[data-total]").textContent = total === 1 ? t("%d entrant", 1) : t("%d entrants", total);
+    for (const count of all(element, "[data-entrants]")) {
+      count.textContent = total === 1 ? t("%d entrant", 1) : t("%d entrants", total);
+    }
     element.dispatchEvent(new CustomEvent("board", { detail: page, bubbles: true }));
   });
   window.addEventListener("hashchange", findOwnRow);

@@ -64,19 +64,37 @@ on("click", "body", (_body, event) => {
   }
 });
 
+on("keydown", ".dropdown[open]", (open, event) => {
+  if (event.key !== "Escape") return;
+  open.removeAttribute("open");
+  open.querySelector("summary")?.focus();
+});
+
+/** Scrolls each menu that is wider than a phone to the link of this page. */
+export function showCurrentLinks() {
+  for (const link of all(document, "nav > [aria-current=page]")) {
+    const menu = /** @type {HTMLElement} */ (link.parentElement);
+    const [room, place] = [menu.getBoundingClientRect(), link.getBoundingClientRect()];
+    if (place.right > room.right - place.width / 2) {
+      menu.scrollLeft += place.left - room.left - (room.width - place.width) / 2;
+    }
+  }
+}
+
 /**
  * Asks before something that cannot be taken back.
  *
  * @param {string} consequence What will happen.
  * @param {string} action The label of the button that does it.
+ * @param {boolean} [destroys] Makes that button red.
  * @returns {Promise<boolean>}
  */
-export function confirmAction(consequence, action) {
+export function confirmAction(consequence, action, destroys) {
   const buttons = make(
     "div",
     { class: "row end" },
     make("button", { value: "" }, t("Cancel")),
-    make("button", { value: "yes", class: "primary" }, action),
+    make("button", { value: "yes", class: destroys ? "primary danger" : "primary" }, action),
   );
   const form = make("form", { method: "dialog", class: "stack" }, make("p", {}, consequence), buttons);
   const dialog = document.body.appendChild(make("dialog", { class: "confirm", "aria-label": action }, form));

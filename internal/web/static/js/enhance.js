@@ -9,8 +9,16 @@ import { localizeTimes } from "./time.js";
  */
 export function enhance(root) {
   localizeTimes(root);
-  // Code that scrolls sideways must be within reach of the keyboard.
-  for (const code of all(root, ".prose pre")) code.tabIndex = 0;
+  // What may scroll must be within reach of the keyboard. Links and fields inside do that already.
+  for (const box of all(
+    root,
+    ".prose :is(pre, table), .math.display, .source > pre, .scroll, .stage-table",
+  )) {
+    if (!box.querySelector("a, button, input, select")) box.tabIndex = 0;
+  }
+  for (const dialog of all(root, "dialog:not([aria-label], [aria-labelledby])")) {
+    dialog.ariaLabel = dialog.querySelector("h2")?.textContent ?? null;
+  }
   typeset(all(root, ".math"));
   const started = all(root, "[data-module]").flatMap((element) =>
     element.dataset.module?.split(" ").map(async (name) => {

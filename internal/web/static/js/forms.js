@@ -13,7 +13,12 @@ on("submit", "form[data-api]", async (element, event) => {
   const form = /** @type {HTMLFormElement} */ (element);
   const button = event.submitter instanceof HTMLButtonElement ? event.submitter : null;
   const question = button?.dataset.confirm ?? form.dataset.confirm;
-  if (question && !(await confirmAction(question, button?.textContent ?? t("Continue")))) return;
+  const action = button?.textContent ?? t("Continue");
+  if (question && !(await confirmAction(question, action, button?.matches(".danger")))) {
+    // A field that sent the form by changing would go on showing a value that was not saved.
+    if (!button) form.reset();
+    return;
+  }
   await attempt(form, async () => succeed(form, await send(form, button)));
 });
 

@@ -57,8 +57,23 @@ function replace(old, fresh) {
     return;
   }
   sent.set(fresh, fresh.outerHTML);
+  const focused = old.querySelector(":focus");
+  const scrolled = all(old, ".scroll").map((box) => box.scrollLeft);
   old.replaceWith(fresh);
   enhance(fresh);
+  for (const [index, box] of all(fresh, ".scroll").entries()) box.scrollLeft = scrolled[index] ?? 0;
+  if (focused) {
+    const twin = all(fresh, focused.localName).find((control) => purpose(control) === purpose(focused));
+    twin?.focus({ preventScroll: true });
+  }
+}
+
+/**
+ * @param {Element} control
+ * @returns {string} The same for a link or a button and for its twin in a fresh copy of the page.
+ */
+function purpose(control) {
+  return control.getAttribute("href") ?? `${control.closest("form")?.dataset.api} ${control.outerHTML}`;
 }
 
 /** @type {Record<string, () => string>} */

@@ -30,6 +30,11 @@ export default function tiles(element) {
   const dialog = /** @type {HTMLDialogElement} */ (one(element, "dialog"));
   if (one(dialog, "#open-challenge").children.length > 0) dialog.showModal();
   dialog.addEventListener("close", () => {
+    // The tile that opened it may have been replaced by now, and then the browser has nowhere to return to.
+    const task = new URLSearchParams(location.search).get("task");
+    all(element, ".tile")
+      .find((tile) => tile.dataset.task === task)
+      ?.focus({ preventScroll: true });
     history.replaceState(null, "", location.pathname);
     one(dialog, "#open-challenge").replaceChildren();
   });
