@@ -79,7 +79,13 @@ func (w *Window) Go(path string) {
 	w.do("opening "+path, chromedp.Navigate(w.url+path))
 }
 
-// Eval returns what a script gives, as fmt prints it.
+// Resize gives pages a width, in pixels.
+func (w *Window) Resize(width int64) {
+	w.t.Helper()
+	w.do("resizing", chromedp.EmulateViewport(width, 900))
+}
+
+// Eval returns what a script gives or promises, as fmt prints it.
 func (w *Window) Eval(script string) string {
 	w.t.Helper()
 	value, err := w.eval(script)
@@ -92,7 +98,7 @@ func (w *Window) Eval(script string) string {
 func (w *Window) eval(script string) (string, error) {
 	ctx, cancel := context.WithTimeout(w.ctx, patience)
 	defer cancel()
-	value, err := chromedp.Run(ctx, chromedp.Evaluate[any](script))
+	value, err := chromedp.Run(ctx, chromedp.Evaluate[any](script, chromedp.EvalAwaitPromise))
 	return fmt.Sprint(value), err
 }
 

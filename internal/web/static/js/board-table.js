@@ -211,7 +211,9 @@ function profile(row, address) {
       address ? "a" : "span",
       { href: address },
       make("bdi", {}, row.name),
-      !!row.organization && make("small", {}, make("bdi", {}, row.organization)),
+      !!row.organization &&
+        row.organization !== row.name &&
+        make("small", {}, make("bdi", {}, row.organization)),
     ),
     row.cheated && make("span", { class: "pill bad" }, t("Cheating")),
     row.unofficial && make("span", { class: "pill" }, t("Unofficial")),

@@ -57,14 +57,16 @@ function replace(old, fresh) {
     return;
   }
   sent.set(fresh, fresh.outerHTML);
-  const focused = old.querySelector(":focus");
+  const focused = all(old, ":focus")[0];
   const scrolled = all(old, ".scroll").map((box) => box.scrollLeft);
   old.replaceWith(fresh);
   enhance(fresh);
   for (const [index, box] of all(fresh, ".scroll").entries()) box.scrollLeft = scrolled[index] ?? 0;
   if (focused) {
     const twin = all(fresh, focused.localName).find((control) => purpose(control) === purpose(focused));
-    twin?.focus({ preventScroll: true });
+    // Without a twin, the next Tab goes on from this part and not from the top of the page.
+    if (!twin) fresh.tabIndex = -1;
+    (twin ?? fresh).focus({ preventScroll: true });
   }
 }
 
