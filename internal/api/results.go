@@ -77,6 +77,11 @@ func (a *api) exportResults(c *route.Call) error {
 	if err != nil {
 		return err
 	}
+	done, err := a.Results.TakeTurn(c, c.Seat)
+	if err != nil {
+		return err
+	}
+	defer done()
 	export, err := a.Results.Export(c, c.Seat, query, number)
 	if err != nil {
 		return err
@@ -95,7 +100,8 @@ func (a *api) exportResults(c *route.Call) error {
 	default:
 		err = fault.Invalid("invalid_parameter", "%q is not a format of results. Use csv, xlsx or html.", format)
 	}
-	if err == nil {
+	// A slow reader must not keep the turn.
+	if done(); err == nil {
 		_, _ = file.WriteTo(c.Writer)
 	}
 	return err

@@ -5,6 +5,8 @@ import (
 	_ "embed"
 	"html/template"
 	"io"
+	"sync"
+	"time"
 
 	"podium/internal/board"
 	"podium/internal/contest"
@@ -19,6 +21,25 @@ type Export struct {
 	contest *contest.Contest
 	group   string
 	page    *board.Page
+}
+
+// exportPatience is how long an export waits for its turn.
+const exportPatience = 10 * time.Second
+
+// TakeTurn waits until no other export is being made, and returns the function that ends the turn.
+// An export holds a whole board in memory and any visitor may ask for one. A jury never waits.
+func (s *Service) TakeTurn(ctx context.Context, seat *contest.Seat) (done func(), err error) {
+	if seat.Observes() {
+		return func() {}, nil
+	}
+	ctx, cancel := context.WithTimeout(ctx, exportPatience)
+	defer cancel()
+	select {
+	case s.exporting <- struct{}{}:
+		return sync.OnceFunc(func() { <-s.exporting }), nil
+	case <-ctx.Done():
+		return nil, fault.Unavailable("overloaded", "The server is too busy. Nothing was changed; try again.")
+	}
 }
 
 // Export returns a stored table if number is not 0, and otherwise all rows of the board as it is now.

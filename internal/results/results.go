@@ -24,13 +24,15 @@ type Service struct {
 	// stirred holds the contests that Run has yet to look at, and wake has a signal if there are any.
 	stirred map[int64]bool
 	wake    chan struct{}
+	// exporting is full while an export is made for anyone but a jury.
+	exporting chan struct{}
 }
 
 // New returns the results in a database. Contests finalize themselves once Run is called.
 func New(submissions *submission.Service, clarifications *clarification.Service) *Service {
 	s := &Service{
 		Parts: submissions.Parts, submissions: submissions, clarifications: clarifications,
-		stirred: map[int64]bool{}, wake: make(chan struct{}, 1),
+		stirred: map[int64]bool{}, wake: make(chan struct{}, 1), exporting: make(chan struct{}, 1),
 	}
 	s.Ledger.Watch(func(contestID, _ int64) { s.Review(contestID) })
 	s.Bus.Subscribe(clarification.SentTopic, func(contestID string) {

@@ -352,6 +352,19 @@ func TestExportsHoldTheirViewAndKeepNamesAsText(t *testing.T) {
 	}
 }
 
+func TestVisitorsExportOneAtATimeAndTheJuryDoesNotWait(t *testing.T) {
+	f := newFinals(t, "sqlite", event.ICPC, false)
+	done := must(f.Results.TakeTurn(f.ctx, f.visitor()))
+	impatient, cancel := context.WithTimeout(f.ctx, 10*time.Millisecond)
+	defer cancel()
+	if _, err := f.Results.TakeTurn(impatient, f.visitor()); fault.Code(err) != "overloaded" {
+		t.Errorf("a second visitor got %v", err)
+	}
+	must(f.Results.TakeTurn(impatient, f.jury()))()
+	done()
+	must(f.Results.TakeTurn(f.ctx, f.visitor()))()
+}
+
 func TestAStoredTableKeepsScoresThatEqualTheirTasksValue(t *testing.T) {
 	f := newFinals(t, "sqlite", event.CTF, false)
 	must(f.Results.Finalize(f.ctx, f.id, f.admin))
