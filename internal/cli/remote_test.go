@@ -79,6 +79,14 @@ func TestAContestantSignsInSubmitsAndReadsTheBoard(t *testing.T) {
 	ada.expect(0, "board --server "+s.URL, "NAME 1 1 ")
 }
 
+func TestAWrittenAnswerIsHandedInWithoutWaitingForItsGrade(t *testing.T) {
+	c := sitetest.Start(t).Class("c", "ada")
+	c.Homework("h", nil)
+	c.Teacher.Post("/contests/h/questions", sitetest.M{"title": "Why"})
+	newShell(t, sitetest.Files(map[string]string{"why.txt": "Because."})).
+		expect(0, "submit why.txt --server "+c.URL+" --token "+c.Students[0].Token, "Handed in.")
+}
+
 func TestALostReplyCostsNoSecondSubmission(t *testing.T) {
 	s := sitetest.Start(t)
 	s.Contest("cup", nil, "A")

@@ -75,7 +75,7 @@ func (c *submitCommand) Run(ctx context.Context) error {
 	}
 	id := reply.value.ID
 	slog.Info(fmt.Sprintf("Submission %d is stored: %s/submissions/%d", id, api.address, id))
-	if !c.NoWait && c.Flag == "" {
+	if !c.NoWait && c.Flag == "" && !reply.value.ByHand {
 		if reply, err = awaitVerdict(ctx, api, id); ctx.Err() != nil {
 			return fault.Unavailable("verdict_unknown", "Submission %d is stored, and will be judged all the same.", id)
 		} else if err != nil {

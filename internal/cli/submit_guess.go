@@ -31,6 +31,9 @@ func chooseTask(tasks []remoteTask, named string, paths []string) (remoteTask, e
 		}
 	} else {
 		tasks = matching(tasks, func(task remoteTask) bool { return (task.Kind == spec.Flag) == (len(paths) == 0) })
+		if len(tasks) == 0 {
+			return remoteTask{}, fault.NotFound("task_not_found", "No open task takes that. Give a file for a problem, and --flag for a challenge.")
+		}
 		if found = tasks; len(tasks) > 1 && len(paths) > 0 {
 			found = guessTasks(tasks, paths[0])
 		}

@@ -25,6 +25,9 @@ func TestATaskIsGuessedOnlyWhenOneFits(t *testing.T) {
 	if task, err := chooseTask(tasks, "", nil); task.Label != "warm-up" {
 		t.Errorf("a flag goes to %q (%v)", task.Label, err)
 	}
+	if _, err := chooseTask(tasks[:1], "", nil); err == nil || !strings.Contains(err.Error(), "No open task takes that") {
+		t.Errorf("a flag for a contest of programs gives %v", err)
+	}
 	if task, err := chooseTask(tasks, "black friday", []string{"b.cpp"}); task.Label != "A" {
 		t.Errorf("a named task gives way to %q (%v)", task.Label, err)
 	}

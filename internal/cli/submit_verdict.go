@@ -22,6 +22,10 @@ func printVerdict(detail submission.Detail, target remoteContest) error {
 	if detail.Expired {
 		slog.Warn("It came after the end, and does not score.")
 	}
+	if detail.Verdict == nil && detail.ByHand {
+		fmt.Println("Handed in. A person will grade it.")
+		return nil
+	}
 	if detail.Verdict == nil {
 		fmt.Println("Received. The rules hide its result for now.")
 		return nil

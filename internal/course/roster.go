@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"regexp"
 	"strings"
 
 	"podium/internal/account"
@@ -115,6 +116,9 @@ func readRoster(file io.Reader, charset string) (students []RosterChange, err er
 	return students, nil
 }
 
+// decimal is what a program that took the column for numbers writes, as in 20230001.0.
+var decimal = regexp.MustCompile(`^\d+\.0+$`)
+
 func studentOf(row sheet.Row) (RosterChange, error) {
 	// A cell may wrap, and registrars pad short names with spaces.
 	words := func(text string) string { return strings.Join(strings.Fields(text), " ") }
@@ -125,6 +129,9 @@ func studentOf(row sheet.Row) (RosterChange, error) {
 	}
 	if student.Name == "" {
 		return student, fault.Invalid("missing_field", "The user name or student number is empty.")
+	}
+	if decimal.MatchString(student.Name) {
+		return student, fault.Invalid("rounded_number", "%s is a student number that was saved as a decimal, and may have lost leading zeros. Format that column as text.", student.Name)
 	}
 	if name.CheckUser(student.Name) != nil {
 		return student, fault.Invalid("invalid_name", "%q cannot be a user name, which has up to %d letters, digits or the signs _ . @ + -. Correct the row, or delete it.",

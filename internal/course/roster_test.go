@@ -95,6 +95,7 @@ func TestABadRowIsNamedByItsLineAndNothingIsApplied(t *testing.T) {
 		"0071,Another,":            "repeated_user",
 		"0073,Ada,not an address":  "invalid_email",
 		"2.02301E+11,Ada,":         "rounded_number",
+		"20230001.0,Ada,":          "rounded_number",
 		"42,Ada,":                  "lost_zeros",
 		"0073,Hopper, Grace,g@h.i": "extra_cells",
 	} {

@@ -11,6 +11,7 @@ import (
 	chromahtml "github.com/alecthomas/chroma/v2/formatters/html"
 	"github.com/alecthomas/chroma/v2/lexers"
 	"github.com/alecthomas/chroma/v2/styles"
+	"golang.org/x/time/rate"
 )
 
 const (
@@ -46,9 +47,17 @@ func Code(source, languageName string) template.HTML {
 	return newHighlighter().highlight(normalise(source), languageName, numberedFormatter)
 }
 
-type highlighter struct{ deadline time.Time }
+// siteAllowance holds the milliseconds that all calls together may spend on colours: a quarter of the
+// time, and five seconds at once. Otherwise a page of slow posts would cost a budget for each, at
+// every visit, on a machine that also judges.
+var siteAllowance = rate.NewLimiter(250, 5000)
 
-func newHighlighter() highlighter { return highlighter{time.Now().Add(highlightBudget)} }
+type highlighter struct {
+	deadline  time.Time
+	allowance *rate.Limiter
+}
+
+func newHighlighter() highlighter { return highlighter{time.Now().Add(highlightBudget), siteAllowance} }
 
 func (h highlighter) highlight(source, language string, formatter *chromahtml.Formatter) template.HTML {
 	if strings.Count(source, "\n") > maxCodeLines || time.Now().After(h.deadline) {
@@ -57,6 +66,12 @@ func (h highlighter) highlight(source, language string, formatter *chromahtml.Fo
 	language = strings.ToLower(language)
 	// An operator's "cpp20" is C++.
 	lexer := cmp.Or(lexerByName()[language], lexerByName()[strings.TrimRight(language, "0123456789")], lexerByName()["text"])
+	if h.allowance.Tokens() <= 0 {
+		lexer = lexerByName()["text"]
+	}
+	defer func(began time.Time) {
+		h.allowance.ReserveN(time.Now(), int(min(time.Since(began), highlightBudget).Milliseconds()))
+	}(time.Now())
 	next, err := lexer.Tokenise(nil, source)
 	if err != nil {
 		return plain(source)

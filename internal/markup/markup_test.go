@@ -5,8 +5,10 @@ import (
 	"net/url"
 	"strings"
 	"testing"
+	"time"
 
 	"golang.org/x/net/html"
+	"golang.org/x/time/rate"
 )
 
 func fileURL(name string) string { return "/files/" + url.PathEscape(name) }
@@ -71,6 +73,13 @@ func TestCodeIsColouredByClassesAndStaysText(t *testing.T) {
 
 func TestCodePastItsBudgetIsStillShown(t *testing.T) {
 	if got := (highlighter{}).highlight("int <a>;", "c", blockFormatter); got != "<pre>int &lt;a&gt;;</pre>" {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestCodePastTheSitesAllowanceKeepsItsLinesAndLosesItsColours(t *testing.T) {
+	spent := highlighter{time.Now().Add(time.Hour), rate.NewLimiter(0, 0)}
+	if got := string(spent.highlight("int a;", "c", numberedFormatter)); strings.Contains(got, `"kt"`) || !strings.Contains(got, `<span class="ln">1</span>`) {
 		t.Errorf("got %s", got)
 	}
 }

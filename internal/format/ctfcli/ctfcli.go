@@ -4,7 +4,6 @@ package ctfcli
 
 import (
 	"errors"
-	"io/fs"
 
 	"podium/internal/blob"
 	"podium/internal/event"
@@ -45,15 +44,6 @@ func Read(path string, into *blob.Dir) (result Import, err error) {
 		return err
 	})
 	return result, err
-}
-
-// ReadFS is Read for a file system.
-func ReadFS(fsys fs.FS, into *blob.Dir) (Import, error) {
-	t, err := tree.FromFS(fsys, "")
-	if err != nil {
-		return Import{}, err
-	}
-	return ReadTree(t, into)
 }
 
 // ReadTree is Read for a tree that is open.

@@ -8,6 +8,7 @@ import (
 
 	"podium/internal/blob"
 	"podium/internal/fault"
+	"podium/internal/format/tree"
 	"podium/internal/testenv"
 )
 
@@ -40,7 +41,11 @@ func store(t testing.TB) *blob.Dir {
 }
 
 func readOne(t *testing.T, into *blob.Dir, text string) Import {
-	result, err := ReadFS(fstest.MapFS{"web/vault/challenge.yml": {Data: []byte(text)}, "web/vault/dist/a.txt": {}}, into)
+	files, err := tree.FromFS(fstest.MapFS{"web/vault/challenge.yml": {Data: []byte(text)}, "web/vault/dist/a.txt": {}}, "")
+	if err != nil {
+		t.Fatal(err)
+	}
+	result, err := ReadTree(files, into)
 	if err != nil {
 		t.Fatal(err)
 	}

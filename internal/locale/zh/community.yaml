@@ -110,3 +110,5 @@
 "Solved problems": "已通过的题目"
 "You are searching very fast. Try again in %d s.": "你搜索得太快了，请 %d 秒后再试。"
 "Submission %d has a grade. Change that, or take it away first.": "提交 %d 已有评分。请修改评分，或先将其撤销。"
+"%s is a student number that was saved as a decimal, and may have lost leading zeros. Format that column as text.": "学号 %s 被存成了小数，开头的零可能已丢失。请把该列设为文本格式。"
+"No open task takes that. Give a file for a problem, and --flag for a challenge.": "没有已开放的题目接受这类提交。编程题请给出文件，CTF 题请使用 --flag。"
