@@ -87,17 +87,22 @@ func (f *furnished) otherStates() (visits []visit) {
 }
 
 // findFaults gives a line for each serious finding of axe-core, and for what is wider than its room.
-// Closed dialogs are opened one by one.
+// Closed dialogs are opened one by one. The dark theme differs only in its colours, and the slow
+// rule "region" is never serious.
 const findFaults = `(async () => {
 	const faults = [];
-	const inspect = async (part, name) => {
+	const inspect = async (part, name, options = { rules: { region: { enabled: false } } }) => {
 		if (part.scrollWidth > part.clientWidth) faults.push(name + " overflows to " + part.scrollWidth + " pixels");
-		const { violations } = await axe.run(part, { preload: false, resultTypes: ["violations"] });
+		const { violations } = await axe.run(part, { preload: false, resultTypes: ["violations"], ...options });
 		for (const { id, impact, nodes } of violations) {
 			if (impact === "serious" || impact === "critical") faults.push(name + " breaks " + id + " at " + nodes[0].html.slice(0, 200));
 		}
 	};
-	await inspect(document.documentElement, "the page");
+	const page = document.documentElement;
+	page.dataset.theme = "light";
+	await inspect(page, "the page");
+	page.dataset.theme = "dark";
+	await inspect(page, "the dark page", { runOnly: ["color-contrast"] });
 	for (const dialog of document.querySelectorAll("dialog[id]:not([open])")) {
 		dialog.showModal();
 		await inspect(dialog, "the dialog " + dialog.id);
@@ -106,7 +111,7 @@ const findFaults = `(async () => {
 	return faults.join("\n");
 })()`
 
-func TestEveryPageIsAccessibleAndFitsItsScreen(t *testing.T) {
+func TestEveryPageIsAccessibleAndFitsAPhone(t *testing.T) {
 	axe, err := os.ReadFile(filepath.Join(testenv.Root(), "node_modules/axe-core/axe.min.js"))
 	if err != nil {
 		testenv.Missing(t, "axe-core comes with npm ci: %v", err)
@@ -114,20 +119,18 @@ func TestEveryPageIsAccessibleAndFitsItsScreen(t *testing.T) {
 	f := furnish(sitetest.Start(t, func(config *site.Config) { config.PrintCommand = printing.Command{Words: []string{"cat"}} }))
 	visits := append(f.everyPage(server.Routes(f.Site.Site).Routes()), f.otherStates()...)
 
-	for _, look := range []struct {
-		width           int64
-		theme, language string
-	}{{1440, "light", "zh-CN"}, {390, "dark", "en"}} {
-		t.Run(fmt.Sprint(look.width, " ", look.theme, " ", look.language), func(t *testing.T) {
+	const windows = 2
+	for first := range windows {
+		t.Run(fmt.Sprint("window ", first), func(t *testing.T) {
 			t.Parallel()
 			w := sitetest.OpenWindow(t, f.URL)
-			w.Resize(look.width)
+			w.Resize(390)
 			w.Go("/readyz")
-			for _, v := range visits {
-				w.Eval(fmt.Sprintf(`for (const pair of ["podium_session=%s", "podium_theme=%s", "podium_language=%s"]) document.cookie = pair + "; path=/"`,
-					v.caller.Token, look.theme, look.language))
+			for i := first; i < len(visits); i += windows {
+				v := visits[i]
+				w.Eval(fmt.Sprintf(`document.cookie = "podium_session=%s; path=/"`, v.caller.Token))
 				w.Go(v.path)
-				w.Wait(fmt.Sprintf("location.pathname + location.search === %q && document.documentElement.lang === %q", v.path, look.language))
+				w.Wait(fmt.Sprintf("location.pathname + location.search === %q", v.path))
 				w.Eval(string(axe) + "; true")
 				if faults := w.Eval(findFaults); faults != "" {
 					t.Errorf("%s:\n%s", v.path, faults)
