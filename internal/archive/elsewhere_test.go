@@ -39,6 +39,19 @@ func TestAnEndedContestTellsNothingOfAProblemThatAnotherUses(t *testing.T) {
 	ada.Post("/contests/old/submissions", practice)
 }
 
+func TestAnEndedContestGivesAwayNoHintThatAnotherSells(t *testing.T) {
+	s := sitetest.Start(t)
+	s.Admin.Post("/problems", M{"slug": "f", "title": "F", "kind": "flag", "flags": []M{{"value": "flag{x}"}}, "hints": []M{{"markdown": "Look up.", "cost": 10}}})
+	for _, slug := range []string{"old", "new"} {
+		s.Contest(slug, M{"rules": "ctf"})
+		s.Admin.Post("/contests/"+slug+"/tasks", M{"problem": "f", "label": "F"})
+	}
+	s.Admin.Patch("/contests/old", M{"ends_at": time.Now()})
+	s.Visitor.Get("/contests/old/tasks/F").Expect("hints.0.markdown", "")
+	s.Admin.Patch("/contests/new", M{"ends_at": time.Now()})
+	s.Visitor.Get("/contests/old/tasks/F").Expect("hints.0.markdown", "Look up.")
+}
+
 func TestAJuryThatBorrowsAPublicProblemLearnsNoneOfItsSecrets(t *testing.T) {
 	const secret = "41337"
 	c := sitetest.Start(t).Class("c", "ada")

@@ -49,7 +49,15 @@ func (s *Service) Briefing(ctx context.Context, seat *contest.Seat, task *contes
 			return nil, err
 		}
 	}
-	free := seat.Observes() || submission.Over(seat) || !score.For(seat.Rules).Traits().Points
+	free := seat.Observes() || !score.For(seat.Rules).Traits().Points
+	if !free && len(challenge.Hints) > 0 && submission.Over(seat) {
+		// Another contest may still be selling them.
+		closed, err := s.Submissions.ClosedTo(ctx, seat.User, task.ProblemID)
+		if err != nil {
+			return nil, err
+		}
+		free = !closed
+	}
 	for i, hint := range challenge.Hints {
 		shown := Hint{Number: i + 1, Title: hint.Title, Cost: hint.Cost, Bought: slices.Contains(bought, i+1)}
 		if shown.Open = free || shown.Bought || hint.Cost == 0; shown.Open {
