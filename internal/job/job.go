@@ -21,6 +21,8 @@ type Job struct {
 	// StopAtFailure ends judging at the first test that fails. Otherwise every test is run, but for
 	// those of a subtask that can no longer score.
 	StopAtFailure bool `json:"stop_at_failure,omitempty"`
+	// EveryTest runs even the tests that can no longer change the result.
+	EveryTest bool `json:"every_test,omitempty"`
 	// Seek puts off all stopping and skipping until a test has got one of these verdicts.
 	Seek []spec.Verdict `json:"seek,omitempty"`
 	// TimeFactor, if set, replaces that of the language.

@@ -13,7 +13,7 @@ type scoreSheet struct {
 	tests    []job.TestResult
 	subtasks map[string]*tally
 	failed   bool
-	// seeking is set until a test has got one of the job's Seek verdicts.
+	// seeking is set until a test has got one of the job's Seek verdicts, and so for ever with EveryTest.
 	seeking bool
 }
 
@@ -30,7 +30,7 @@ type tally struct {
 }
 
 func newScoreSheet(work job.Job) *scoreSheet {
-	sheet := &scoreSheet{job: work, subtasks: map[string]*tally{}, seeking: len(work.Seek) > 0}
+	sheet := &scoreSheet{job: work, subtasks: map[string]*tally{}, seeking: work.EveryTest || len(work.Seek) > 0}
 	for _, subtask := range work.Revision.Subtasks {
 		t := &tally{Subtask: subtask}
 		// Looking up only earlier subtasks rules out a cycle.

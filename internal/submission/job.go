@@ -6,7 +6,6 @@ import (
 	"podium/internal/event"
 	"podium/internal/job"
 	"podium/internal/problem"
-	"podium/internal/spec"
 )
 
 // buildJob returns what a worker needs to judge a queued submission. A refusal means that it never
@@ -26,10 +25,7 @@ func (s *Service) buildJob(ctx context.Context, queued queued, target *problem.P
 			return work, err
 		}
 		work.StopAtFailure = host.PassOrFail()
-		// Students are shown every test. None ends as SE, so seeking that skips none.
-		if host.Rules == event.Homework {
-			work.Seek = []spec.Verdict{spec.SystemError}
-		}
+		work.EveryTest = host.Rules == event.Homework
 	}
 	// Every worker then applies the factor that entrants are shown.
 	languages, err := s.Languages(ctx)
