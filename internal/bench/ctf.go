@@ -108,8 +108,8 @@ func (r *run) newCTF(s size) *ctf {
 	c := &ctf{server: r.newServer(1, r.DatabaseURL), size: s, tokens: make([]string, s.teams), order: s.cells()}
 	c.importExport(r.writeExport(s))
 	c.solved.Store(int64(s.solves))
-	// The limit is checked as in any contest, but no team reaches it.
-	c.fetch(http.MethodPatch, "/api/v1"+ctfPath, object{"submissions_per_minute": 1000})
+	// The limit is checked as in any contest, but no team has more tasks to solve than it allows.
+	c.fetch(http.MethodPatch, "/api/v1"+ctfPath, object{"submissions_per_minute": tasks})
 	spread(16, s.teams, func(team int) { c.tokens[team] = c.as(fmt.Sprint("team-", team)).token })
 	// The import's memory is not the running contest's.
 	c.restart()

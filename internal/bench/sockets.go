@@ -68,18 +68,21 @@ type audience struct {
 	messages, bytes int
 }
 
-func (c *ctf) gather(url string, version int64) *audience {
-	a := &audience{viewers: make([]viewer, c.teams), conns: make([]*websocket.Conn, c.teams), version: version}
+func (a *audience) gather(c *ctf, url string, version int64) {
+	a.viewers, a.conns, a.version = make([]viewer, c.teams), make([]*websocket.Conn, c.teams), version
 	spread(16, c.teams, func(i int) {
 		a.conns[i] = caller{c.ctx, url, c.tokens[i]}.socket(fmt.Sprintf("%s/live?page=%d&version=%d", ctfPath, i%c.pages()+1, version))
 		go a.viewers[i].listen(a.conns[i])
 	})
-	return a
+	// Either side clears up after so many handshakes.
+	time.Sleep(time.Duration(c.run.sized(1000)) * time.Millisecond)
 }
 
 func (a *audience) leave() {
 	for _, conn := range a.conns {
-		_ = conn.CloseNow() // The server may have closed it.
+		if conn != nil {
+			_ = conn.CloseNow() // The server may have closed it.
+		}
 	}
 }
 
@@ -106,37 +109,47 @@ func (r *run) p99(a *audience, times []time.Time, send func()) float64 {
 	return quantile(waits, 0.99)
 }
 
-func (r *run) measureSockets(c *ctf, name string, perSecond int) {
-	bare, baseline := r.startBaseline()
-	defer bare.stop()
-	r.say("opening %d sockets to each server", c.teams)
-	ours, theirs := c.gather(c.url, c.visitor().board(1).Version), c.gather(baseline.url, 0)
-	defer ours.leave()
-	defer theirs.leave()
-	length, seconds := time.Duration(r.sized(5000))*time.Millisecond, 0.0
+// measureSockets returns the server's peak memory. Each repeat has fresh servers and sockets, so that
+// only one audience at a time needs open files.
+func (r *run) measureSockets(c *ctf, name string, perSecond int) (megabytes float64) {
+	var (
+		length = time.Duration(r.sized(5000)) * time.Millisecond
+		ours   *audience
+	)
 	row := r.compare(Row{Name: name, What: fmt.Sprintf("Flag sent to update received, p99: %d sockets, %d solves a second", c.teams, perSecond), Unit: "ms"}, 5,
 		func() float64 {
-			seconds += length.Seconds()
-			return r.p99(ours, schedule(perSecond, length), c.solve)
+			c.restart()
+			c.awaitBoard()
+			ours = new(audience)
+			defer ours.leave()
+			ours.gather(c, c.url, c.visitor().board(1).Version)
+			wait := r.p99(ours, schedule(perSecond, length), c.solve)
+			if c.checkBoard(); c.visitor().board(1).Version != ours.version {
+				check(fmt.Errorf("the board is not at version %d, which the sockets hold", ours.version))
+			}
+			megabytes = max(megabytes, c.megabytes("VmHWM"))
+			return wait
 		},
 		func() float64 {
+			bare, baseline := r.startBaseline()
+			defer bare.stop()
+			theirs := new(audience)
+			defer theirs.leave()
+			theirs.gather(c, baseline.url, 0)
 			path := fmt.Sprint("/broadcast?", ours.bytes/ours.messages)
 			return r.p99(theirs, schedule(perSecond, length), func() { baseline.fetch(http.MethodPost, path, nil) })
 		})
-	if c.checkBoard(); c.visitor().board(1).Version != ours.version {
-		check(fmt.Errorf("the board is not at version %d, which the sockets hold", ours.version))
-	}
 	r.report(row.judged("at most 1.5 times, plus 100 ms", row.Podium <= 1.5*row.Baseline+100).
-		noting("%d bytes a message, %.1f MB a second in all", ours.bytes/ours.messages, float64(ours.bytes)/seconds/1e6))
+		noting("%d bytes a message, %.1f MB a second in all", ours.bytes/ours.messages, float64(ours.bytes)/length.Seconds()/1e6))
+	return megabytes
 }
 
 func (r *run) measureCrowd() {
 	crowd := r.usualSize()
 	crowd.teams = r.sized(10_000)
 	c := r.newCTF(crowd)
-	defer c.stop()
-	r.measureSockets(c, "crowd", 2)
-	if peak := c.megabytes("VmHWM"); peak > 0 {
+	defer func() { c.stop() }()
+	if peak := r.measureSockets(c, "crowd", 2); peak > 0 {
 		r.report(Row{Name: "crowd-memory", What: "The server's peak memory with those sockets", Unit: "MB", Podium: peak}.judged("under 600 MB", peak < 600))
 	}
 }

@@ -87,6 +87,7 @@ func (c *serveCommand) Run(ctx context.Context) error {
 		return err
 	}
 
+	go server.Warm(ctx, s)
 	var alongside []func(context.Context) error
 	if slots > 0 {
 		if inside, err := server.BuiltInWorker(ctx, s, slots, c.Cache); err != nil {

@@ -172,6 +172,12 @@ func (s *Service) List(ctx context.Context, user *account.User, page db.Page) (c
 	return contests, next, err
 }
 
+// Imminent returns the ids of the few contests whose start, freeze or end comes soonest.
+func (s *Service) Imminent(ctx context.Context) (ids []int64, err error) {
+	err = s.db.Select(ctx, &ids, "SELECT id FROM contests WHERE next_step_at > 0 ORDER BY next_step_at LIMIT 8")
+	return ids, err
+}
+
 // Task returns the task of a label, in any case, or nil. Who may see it is the caller's business.
 func (c *Contest) Task(label string) *Task {
 	labelKey := name.Key(label)

@@ -20,14 +20,14 @@ type timing struct {
 	load time.Duration
 	// idle is how long a board without readers or sockets stays in memory, at least.
 	idle time.Duration
-	// merge is the least time between two broadcasts.
+	// merge is the least time from the start of one broadcast to that of the next.
 	merge time.Duration
 	// ping, write and recheck are a socket's: between pings, for one message, between access checks.
 	ping, write, recheck time.Duration
 }
 
 var usualTiming = timing{
-	load: 3 * time.Second, idle: 15 * time.Minute, merge: 50 * time.Millisecond,
+	load: 3 * time.Second, idle: 15 * time.Minute, merge: 40 * time.Millisecond,
 	ping: 30 * time.Second, write: 30 * time.Second, recheck: time.Second,
 }
 

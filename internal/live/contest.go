@@ -71,8 +71,8 @@ func (c *contest) run() {
 				slog.Warn("a board is behind its ledger", "contest", c.id, "error", err)
 				time.AfterFunc(time.Second, c.doubt)
 			}
-			if c.sockets.count() > 0 && c.broadcast() {
-				time.Sleep(b.timing.merge)
+			if next := time.Now().Add(b.timing.merge); c.sockets.count() > 0 && c.broadcast() {
+				time.Sleep(time.Until(next))
 			}
 		}
 	}

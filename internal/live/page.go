@@ -21,7 +21,8 @@ type Page struct {
 
 	encode, compress, wrap sync.Once
 	json, gzip, reset      []byte
-	etag                   string
+	// etag and gzipLength are values of headers.
+	etag, gzipLength []string
 }
 
 // JSON returns the page as the API gives it.
@@ -33,55 +34,65 @@ func (p *Page) JSON() []byte {
 		}
 		// The usual sizes of a task, a row and a cell spare the buffer its growing.
 		p.json = p.AppendJSON(make([]byte, 0, 128+100*len(p.Tasks)+192*len(p.Rows)+48*cells))
-		// The tag is weak because it stands for the compressed form too.
-		p.etag = `W/"` + strconv.FormatUint(xxhash.Sum64(p.json), 36) + `"`
 	})
 	return p.json
 }
 
 // ETag returns a tag that hashes the JSON, and so is the same on every node.
 func (p *Page) ETag() string {
-	p.JSON()
-	return p.etag
+	p.Gzip()
+	return p.etag[0]
+}
+
+// compressor has room for a page's JSON, which nearly no reader wants as it is.
+type compressor struct {
+	plain  []byte
+	packed bytes.Buffer
+	writer *gzip.Writer
 }
 
 var compressors = sync.Pool{New: func() any {
 	writer, _ := gzip.NewWriterLevel(nil, gzip.BestSpeed) // The level is valid.
-	return writer
+	return &compressor{writer: writer}
 }}
 
 // Gzip returns the JSON, compressed.
 func (p *Page) Gzip() []byte {
 	p.compress.Do(func() {
-		buffer := bytes.NewBuffer(make([]byte, 0, len(p.JSON())/4))
-		writer := compressors.Get().(*gzip.Writer)
-		defer compressors.Put(writer)
-		writer.Reset(buffer)
+		c := compressors.Get().(*compressor)
+		defer compressors.Put(c)
+		c.plain = p.AppendJSON(c.plain[:0])
+		c.packed.Reset()
+		c.writer.Reset(&c.packed)
 		// A bytes.Buffer takes every write.
-		_, _ = writer.Write(p.JSON())
-		_ = writer.Close()
-		p.gzip = buffer.Bytes()
+		_, _ = c.writer.Write(c.plain)
+		_ = c.writer.Close()
+		p.gzip, p.gzipLength = bytes.Clone(c.packed.Bytes()), []string{strconv.Itoa(c.packed.Len())}
+		// The tag is weak because it stands for both forms.
+		p.etag = []string{`W/"` + strconv.FormatUint(xxhash.Sum64(c.plain), 36) + `"`}
 	})
 	return p.gzip
 }
 
+var (
+	revalidated, byEncoding = []string{"private, no-cache"}, []string{"Accept-Encoding"}
+	inJSON, inGzip          = []string{"application/json"}, []string{"gzip"}
+)
+
 // ServeHTTP answers with the page: compressed if the client takes that, and 304 if it has it.
 func (p *Page) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	header := w.Header()
-	header.Set("Etag", p.ETag())
-	header.Set("Cache-Control", "private, no-cache")
-	header.Add("Vary", "Accept-Encoding")
-	if held := r.Header.Get("If-None-Match"); held == "*" || strings.Contains(held, p.etag[len("W/"):]) {
+	header, body := w.Header(), p.Gzip()
+	header["Etag"], header["Cache-Control"], header["Vary"] = p.etag, revalidated, byEncoding
+	if held := r.Header.Get("If-None-Match"); held == "*" || strings.Contains(held, p.etag[0][len("W/"):]) {
 		w.WriteHeader(http.StatusNotModified)
 		return
 	}
-	body := p.json
-	if acceptsGzip(r.Header.Get("Accept-Encoding")) {
-		body = p.Gzip()
-		header.Set("Content-Encoding", "gzip")
+	if header["Content-Type"] = inJSON; acceptsGzip(r.Header.Get("Accept-Encoding")) {
+		header["Content-Encoding"], header["Content-Length"] = inGzip, p.gzipLength
+	} else {
+		body = p.JSON()
+		header.Set("Content-Length", strconv.Itoa(len(body)))
 	}
-	header.Set("Content-Type", "application/json")
-	header.Set("Content-Length", strconv.Itoa(len(body)))
 	_, _ = w.Write(body) // A reader who has gone needs no answer.
 }
 

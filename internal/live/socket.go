@@ -104,6 +104,9 @@ func (s *socket) send(message []byte) {
 
 func (s *socket) run(ctx context.Context, conn *websocket.Conn, b *Boards) {
 	s.keepAlive(ctx, conn, b.timing.ping)
+	// A context for each write would cost a third as much as the write.
+	stuck := time.AfterFunc(b.timing.write, s.drop)
+	stuck.Stop()
 	var ticks <-chan time.Time
 	if s.Allowed != nil {
 		ticks = time.Tick(b.timing.recheck)
@@ -123,22 +126,23 @@ func (s *socket) run(ctx context.Context, conn *websocket.Conn, b *Boards) {
 			_ = conn.Close(websocket.StatusGoingAway, "the server is shutting down")
 			return
 		case <-s.pending:
-			if s.flush(ctx, conn, b.timing.write) != nil {
+			if s.flush(conn, stuck, b.timing.write) != nil {
 				return
 			}
 		}
 	}
 }
 
-func (s *socket) flush(ctx context.Context, conn *websocket.Conn, patience time.Duration) error {
+func (s *socket) flush(conn *websocket.Conn, stuck *time.Timer, patience time.Duration) error {
 	s.mu.Lock()
 	messages := s.backlog
 	s.backlog, s.size = nil, 0
 	s.mu.Unlock()
-	ctx, cancel := context.WithTimeout(ctx, patience)
-	defer cancel()
+	stuck.Reset(patience)
+	defer stuck.Stop()
 	for _, message := range messages {
-		if err := conn.Write(ctx, websocket.MessageText, message); err != nil {
+		// Dropping ends the socket's read, which closes the connection under this write.
+		if err := conn.Write(context.Background(), websocket.MessageText, message); err != nil {
 			return err
 		}
 	}
