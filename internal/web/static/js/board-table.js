@@ -60,6 +60,8 @@ export class BoardTable {
         index,
       };
       this.#fill(drawn.element, drawn.row, row, page, repriced);
+      // A row that is put in anew is styled anew, so one that falls is taken out for the others to stay.
+      if (body.rows[index + 1] === drawn.element) body.rows[index].remove();
       if (body.rows[index] !== drawn.element) body.insertBefore(drawn.element, body.rows[index] ?? null);
       if (drawn.index !== index) this.#slide(drawn.element, drawn.index - index);
       this.#drawn.set(row.entrant, { element: drawn.element, row, index });
