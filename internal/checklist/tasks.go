@@ -117,7 +117,7 @@ func (t taskCheck) checkFlags() {
 func (t taskCheck) checkJudging(ctx context.Context) error {
 	if lack := fault.As(t.revision.Unfinished()); lack != nil {
 		t.find(Error, "unfinished", t.editor(), locale.Phrase{Format: lack.Format, Args: lack.Args})
-		return nil
+		return nil //nolint:nilerr // A refusal is a finding, and no failure of the checklist.
 	}
 	if !t.problem.Ready {
 		t.find(Waiting, "deriving_time_limit", t.juryPage("solutions"), locale.Say("Its time limit is being derived. Submissions wait meanwhile."))

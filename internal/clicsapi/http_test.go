@@ -26,12 +26,12 @@ func TestVisitorsCannotFillANodeWithOpenFeeds(t *testing.T) {
 		open("") //nolint:bodyclose // The test's end closes it.
 	}
 	//nolint:bodyclose // The test's end closes them.
-	if visitor, jury := open("").StatusCode, open(s.Admin.Token).StatusCode; first.StatusCode != 200 || visitor != 503 || jury != 200 {
+	if visitor, jury := open("").StatusCode, open(s.Admin.Token).StatusCode; first.StatusCode != http.StatusOK || visitor != http.StatusServiceUnavailable || jury != http.StatusOK {
 		t.Fatalf("the first got %d, one too many %d, and the jury %d", first.StatusCode, visitor, jury)
 	}
 	s.Visitor.Fetch("GET", path+"?stream=false", nil).OK()
 	first.Body.Close()
-	sitetest.Eventually(t, "a free place", func() bool { return open("").StatusCode == 200 }) //nolint:bodyclose // The test's end closes it.
+	sitetest.Eventually(t, "a free place", func() bool { return open("").StatusCode == http.StatusOK }) //nolint:bodyclose // The test's end closes it.
 }
 
 func TestAnUnknownEndpointIsRefusedInTheSpecificationsForm(t *testing.T) {

@@ -26,7 +26,7 @@ type Proctoring struct {
 	Networks     []string `json:"networks,omitempty" doc:"The addresses, or ranges such as 10.2.0.0/16, from which entrants may take part; any if empty."`
 }
 
-func (p *Proctoring) check() error {
+func (p *Proctoring) checkProctoring() error {
 	if p.TimerMinutes < 0 || p.TimerMinutes > MaxExtraMinutes {
 		return fault.Invalid("invalid_timer", "The timer must be from 0, for none, to %d minutes.", MaxExtraMinutes)
 	}

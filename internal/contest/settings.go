@@ -118,7 +118,7 @@ func (c *Contest) normalize() error {
 		name.Line(locale.Say("The entry code"), &c.EntryCode),
 		score.ValidateSettings(c.Scoring()),
 		checkTimes(&c.StartsAt, &c.EndsAt),
-		c.Proctoring.check(),
+		c.checkProctoring(),
 		c.checkCoursework(),
 	); err != nil {
 		return err

@@ -11,7 +11,7 @@ import (
 )
 
 func TestStudentsJoinByTheCodeAndFindWhatIsDue(t *testing.T) {
-	sitetest.Each(t, func(t *testing.T, s *sitetest.Site) {
+	sitetest.Each(t, func(_ *testing.T, s *sitetest.Site) {
 		c, ada := s.Class("c", "bob"), s.User("ada")
 		c.Homework("later", M{"due_at": time.Now().Add(48 * time.Hour)}, "A")
 		c.Homework("sooner", nil)
@@ -66,7 +66,7 @@ func TestHomeworkThatIsTakenOutLeavesTheBookAndStaysWithTheStaff(t *testing.T) {
 }
 
 func TestACopyKeepsTheTimeOfDayAndHasNoStudents(t *testing.T) {
-	sitetest.Each(t, func(t *testing.T, s *sitetest.Site) {
+	sitetest.Each(t, func(_ *testing.T, s *sitetest.Site) {
 		c := s.Class("autumn", "ada")
 		c.Homework("h", M{"starts_at": "2025-10-01T08:00:00+02:00", "due_at": "2025-10-08T23:00:00+02:00", "ends_at": "2025-10-10T23:00:00+02:00",
 			"late_percent": []int{10, 30}, "weight": 2.5}, "A", "B")

@@ -65,7 +65,7 @@ func TestARosterThatIsNotUnicodeNeedsItsEncodingNamed(t *testing.T) {
 }
 
 func TestARosterIsPreviewedAppliedOnceAndUpdated(t *testing.T) {
-	sitetest.Each(t, func(t *testing.T, s *sitetest.Site) {
+	sitetest.Each(t, func(_ *testing.T, s *sitetest.Site) {
 		c := s.Class("c")
 		c.Homework("h", nil)
 		c.Teacher.Post(c.Path+"/roster?preview=true", sitetest.CSV(cleanRoster)).Expect("added", 2, "changes.*.action", "[create create]")

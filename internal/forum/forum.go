@@ -18,7 +18,8 @@ import (
 
 const (
 	// MaxPost bounds a post, and MaxReason a report, in characters.
-	MaxPost, MaxReason = 20_000, 2000
+	MaxPost   = 20_000
+	MaxReason = 2000
 	// A user may post, edit or report writeBurst times at once, and then once at each writeInterval.
 	writeBurst, writeInterval = 20, 10 * time.Second
 )

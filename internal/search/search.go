@@ -22,7 +22,7 @@ import (
 const (
 	// MaxResults is how far a search can be paged.
 	MaxResults = 1000
-	// A user, or all the visitors at one address, may search Burst times at once, and then once at each interval.
+	// Burst is how often a user, or all the visitors at one address, may search at once; then once at each interval.
 	Burst, interval = 120, 500 * time.Millisecond
 )
 
