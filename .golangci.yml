@@ -51,6 +51,9 @@ linters:
     presets: [std-error-handling]
     paths: [node_modules]
 
+issues:
+  max-same-issues: 0
+
 formatters:
   enable: [gofmt, goimports]
   settings:

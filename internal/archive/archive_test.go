@@ -31,7 +31,7 @@ func send(s *sitetest.Site, user *sitetest.Client, slug string, verdicts ...spec
 }
 
 func TestTheListHoldsPublicProblemsAndFiltersThem(t *testing.T) {
-	sitetest.Each(t, func(t *testing.T, s *sitetest.Site) {
+	sitetest.Each(t, func(_ *testing.T, s *sitetest.Site) {
 		publish(s, M{"title": "Two Piles", "tags": []string{"Math", "easy"}, "difficulty": 1})
 		publish(s, M{"title": "最短路", "tags": []string{"math"}, "difficulty": 3})
 		publish(s, M{"title": "Kites"})

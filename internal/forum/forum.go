@@ -17,8 +17,9 @@ import (
 )
 
 const (
-	// MaxPost bounds a post, and MaxReason a report, in characters.
-	MaxPost   = 20_000
+	// MaxPost bounds a post, in characters.
+	MaxPost = 20_000
+	// MaxReason bounds a report, in characters.
 	MaxReason = 2000
 	// A user may post, edit or report writeBurst times at once, and then once at each writeInterval.
 	writeBurst, writeInterval = 20, 10 * time.Second

@@ -25,7 +25,7 @@ func grade(by *sitetest.Client, contest string, id int64, score float64) {
 }
 
 func TestAGradeCountsOnceReleasedAndSurvivesARejudge(t *testing.T) {
-	sitetest.Each(t, func(t *testing.T, s *sitetest.Site) {
+	sitetest.Each(t, func(_ *testing.T, s *sitetest.Site) {
 		c := s.Class("c", "ada")
 		c.Homework("h", nil, "A")
 		c.Teacher.Post("/contests/h/questions", M{"title": "Why?", "points": 20})
@@ -130,7 +130,7 @@ func TestTheZipHoldsTheSourcesThatCountOrAll(t *testing.T) {
 }
 
 func TestInsightCountsScoresFailedTestsAndWhoHasNotStarted(t *testing.T) {
-	sitetest.Each(t, func(t *testing.T, s *sitetest.Site) {
+	sitetest.Each(t, func(_ *testing.T, s *sitetest.Site) {
 		c := s.Class("c", "ada", "bob", "cy")
 		c.Homework("h", nil, "A")
 		for _, student := range c.Students[:2] {

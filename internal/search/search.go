@@ -23,7 +23,8 @@ const (
 	// MaxResults is how far a search can be paged.
 	MaxResults = 1000
 	// Burst is how often a user, or all the visitors at one address, may search at once; then once at each interval.
-	Burst, interval = 120, 500 * time.Millisecond
+	Burst    = 120
+	interval = 500 * time.Millisecond
 )
 
 // The kinds of result.
