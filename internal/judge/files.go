@@ -46,9 +46,17 @@ func writeFile(path string, content io.Reader) error {
 	return errors.Join(err, file.Chmod(sharedMode), file.Close())
 }
 
+// writeProgramFile is writeFile for what may be run. It holds up every fork, so the content must be at hand.
+func writeProgramFile(path string, content io.Reader) error {
+	// A child forked while an executable is open for writing makes running it fail with ETXTBSY.
+	syscall.ForkLock.RLock()
+	defer syscall.ForkLock.RUnlock()
+	return writeFile(path, content)
+}
+
 func writeFiles(dir string, files []job.File) error {
 	for _, file := range files {
-		if err := writeFile(filepath.Join(dir, filepath.FromSlash(file.Name)), bytes.NewReader(file.Content)); err != nil {
+		if err := writeProgramFile(filepath.Join(dir, filepath.FromSlash(file.Name)), bytes.NewReader(file.Content)); err != nil {
 			return err
 		}
 	}
@@ -60,9 +68,6 @@ var errTooMuch = errors.New("the compiler wrote too much")
 // copyProducts copies the regular files that a build left, but for those to skip. Sparse files and
 // hard links can add up to more than the sandbox's disk, hence the limit.
 func copyProducts(from fs.FS, to string, skip map[string]bool, limit int64) error {
-	// A child forked while an executable is open for writing makes running it fail with ETXTBSY.
-	syscall.ForkLock.RLock()
-	defer syscall.ForkLock.RUnlock()
 	return fs.WalkDir(from, ".", func(name string, entry fs.DirEntry, err error) error {
 		if err != nil || !entry.Type().IsRegular() || skip[name] {
 			return err
@@ -75,7 +80,7 @@ func copyProducts(from fs.FS, to string, skip map[string]bool, limit int64) erro
 		if limit -= size; limit < 0 {
 			return errTooMuch
 		}
-		return writeFile(filepath.Join(to, filepath.FromSlash(name)), file)
+		return writeProgramFile(filepath.Join(to, filepath.FromSlash(name)), file)
 	})
 }
 
