@@ -39,7 +39,8 @@ bench:
 
 lint: $(GO_LINT) node_modules
 	$(GO_LINT) run
-	for target in darwin/arm64 windows/amd64 linux/arm64; do GOOS=$${target%/*} GOARCH=$${target#*/} go build -o /dev/null . || exit 1; done
+	GOOS=windows GOARCH=amd64 go build -o /dev/null .
+	for system in darwin linux; do GOOS=$$system GOARCH=arm64 go build ./internal/judge || exit 1; done
 	npx biome ci --error-on-warnings
 	npx tsc
 
