@@ -137,6 +137,9 @@ func JudgeCache(t testing.TB) string {
 // StartJudge runs the real worker inside the server, with that many slots.
 func (s *Site) StartJudge(slots int) {
 	s.T.Helper()
+	// The tests' programs are in these languages.
+	testenv.Tool(s.T, "g++")
+	testenv.Tool(s.T, "python3")
 	inside, err := server.BuiltInWorker(s.T.Context(), s.Site, slots, JudgeCache(s.T))
 	if err != nil {
 		testenv.Missing(s.T, "this host cannot judge: %v", err)
