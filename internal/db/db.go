@@ -11,6 +11,7 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"unicode/utf8"
@@ -130,19 +131,29 @@ func (d *DB) ExecReturning(ctx context.Context, into any, query string, args ...
 
 // InsertRows adds rows with as few statements as it can. The target reads "table (a, b)".
 func (d *DB) InsertRows(ctx context.Context, target string, rows [][]any) error {
-	for len(rows) > 0 {
-		count := min(len(rows), d.dialect.rowsPerInsert)
-		tuple := ", (?" + strings.Repeat(", ?", len(rows[0])-1) + ")"
-		args := make([]any, 0, count*len(rows[0]))
-		for _, row := range rows[:count] {
-			args = append(args, row...)
+	_, err := d.insertRows(ctx, "INSERT INTO %s", target, rows)
+	return err
+}
+
+// InsertNewRows is InsertRows for rows whose key may be taken. It skips those, and counts the others.
+// The rows must be valid, since MySQL lets their other faults pass too.
+func (d *DB) InsertNewRows(ctx context.Context, target string, rows [][]any) (added int, err error) {
+	return d.insertRows(ctx, d.dialect.insertNew, target, rows)
+}
+
+func (d *DB) insertRows(ctx context.Context, form, target string, rows [][]any) (added int, err error) {
+	for some := range slices.Chunk(rows, d.dialect.rowsPerInsert) {
+		tuples := strings.Repeat(", (?"+strings.Repeat(", ?", len(some[0])-1)+")", len(some))
+		result, err := d.exec(ctx, fmt.Sprintf(form, target+" VALUES "+tuples[2:]), slices.Concat(some...))
+		if err != nil {
+			return added, err
 		}
-		if err := d.Exec(ctx, "INSERT INTO "+target+" VALUES "+strings.Repeat(tuple, count)[2:], args...); err != nil {
-			return err
+		count, err := result.RowsAffected()
+		if added += int(count); err != nil {
+			return added, err
 		}
-		rows = rows[count:]
 	}
-	return nil
+	return added, nil
 }
 
 // ForUpdate is the clause that locks a SELECT's rows until the transaction ends. It is empty for

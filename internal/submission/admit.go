@@ -2,6 +2,7 @@ package submission
 
 import (
 	"context"
+	"strconv"
 	"time"
 
 	"podium/internal/contest"
@@ -24,12 +25,14 @@ type sender struct {
 
 // senders reads, in one query, all that admitting takes. It leaves out users who have not entered.
 func (s *Service) senders(ctx context.Context, host *contest.Contest, userIDs []int64, retryKeys []string) (map[int64]*sender, error) {
+	// As an argument, this would make SQLite plan the query again each time.
+	offset := strconv.Itoa(max(0, host.SubmissionsPerMinute-1))
 	var found []*sender
 	err := s.DB.Select(ctx, &found, `SELECT m.user_id, m.entrant_id, e.details,
-			(SELECT received_at FROM submissions WHERE entrant_id = m.entrant_id ORDER BY id DESC LIMIT 1 OFFSET ?) AS counted,
+			(SELECT received_at FROM submissions WHERE entrant_id = m.entrant_id ORDER BY id DESC LIMIT 1 OFFSET `+offset+`) AS counted,
 			EXISTS (SELECT 1 FROM submissions WHERE retry_key IN (?)) AS key_used
 		FROM entrant_members m JOIN entrants e ON e.id = m.entrant_id WHERE m.contest_id = ? AND m.user_id IN (?)`,
-		max(0, host.SubmissionsPerMinute-1), append(retryKeys, ""), host.ID, userIDs)
+		append(retryKeys, ""), host.ID, userIDs)
 	byUser := make(map[int64]*sender, len(found))
 	for _, one := range found {
 		byUser[one.UserID] = one
@@ -72,7 +75,7 @@ const PracticePerMinute = 60
 
 func (s *Service) admitPractice(ctx context.Context, userID int64) error {
 	var counted db.Time
-	_, err := s.DB.Find(ctx, &counted, "SELECT received_at FROM submissions WHERE purpose <> ? AND user_id = ? ORDER BY id DESC LIMIT 1 OFFSET ?",
+	_, err := s.DB.Find(ctx, &counted, "SELECT received_at FROM submissions WHERE "+offBoard+" AND purpose <> ? AND user_id = ? ORDER BY id DESC LIMIT 1 OFFSET ?",
 		string(ForReference), userID, PracticePerMinute-1)
 	if err != nil {
 		return err

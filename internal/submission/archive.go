@@ -44,7 +44,7 @@ func (s *Service) SubmitToProblem(ctx context.Context, user *account.User, targe
 // OwnOutsideContests returns a user's latest submissions to a problem outside any contest.
 func (s *Service) OwnOutsideContests(ctx context.Context, user *account.User, problemID int64, count int) ([]View, error) {
 	var found []*Submission
-	err := s.DB.Select(ctx, &found, selectSubmissions+"WHERE s.user_id = ? AND s.problem_id + 0 = ? AND s.contest_id + 0 = 0 AND s.purpose = ? ORDER BY s.id DESC LIMIT ?",
+	err := s.DB.Select(ctx, &found, selectSubmissions+"WHERE "+offBoard+" AND s.user_id = ? AND s.problem_id + 0 = ? AND s.contest_id + 0 = 0 AND s.purpose = ? ORDER BY s.id DESC LIMIT ?",
 		user.ID, problemID, string(ForPractice), count)
 	views := make([]View, len(found))
 	for i := 0; i < len(found) && err == nil; i++ {

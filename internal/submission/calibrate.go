@@ -57,7 +57,7 @@ func (s *Service) setTimeLimit(ctx context.Context, problemID int64) error {
 			return false, nil
 		}
 		var times []int64
-		err := s.DB.Select(ctx, &times, "SELECT time_ms FROM submissions WHERE problem_id = ? AND purpose = ? AND judged_verdict = ?",
+		err := s.DB.Select(ctx, &times, "SELECT time_ms FROM submissions WHERE "+offBoard+" AND problem_id = ? AND purpose = ? AND judged_verdict = ?",
 			problemID, string(ForReference), int64(spec.Accepted))
 		if len(times) > 0 && target.TimeRule.StepMS > 0 {
 			revision.Limits.TimeMS, target.LimitDerived = min(spec.MaxTimeMS, target.TimeRule.Limit(slices.Max(times))), true

@@ -78,7 +78,7 @@ func (s *Service) TryChecker(ctx context.Context, by *account.User, target *prob
 // the site has no testlib.h.
 func (s *Service) RetryBrokenCheckers(ctx context.Context, by *account.User) error {
 	var ids []int64
-	err := s.DB.Select(ctx, &ids, "SELECT problem_id FROM submissions WHERE purpose = ? AND verdict = ? AND text = ?",
+	err := s.DB.Select(ctx, &ids, "SELECT problem_id FROM submissions WHERE "+offBoard+" AND purpose = ? AND verdict = ? AND text = ?",
 		string(ForReference), int64(spec.SystemError), rightOutputs)
 	for _, id := range ids {
 		target, err := s.Problems.ByID(ctx, id)

@@ -62,25 +62,17 @@ func (s *Service) insertFlags(ctx context.Context, flags []*sentFlag) error {
 // noteSolves keeps each right flag as its entrant's solve, unless one was received earlier. Requests
 // do not commit in the order of receipt, so a flag may replace a solve.
 func (s *Service) noteSolves(ctx context.Context, right []*Submission) error {
-	if len(right) == 0 {
-		return nil
+	rows := make([][]any, len(right))
+	for i, flag := range right {
+		rows[i] = []any{flag.EntrantID, flag.TaskID, flag.ID, flag.ReceivedAt}
 	}
-	slices.SortStableFunc(right, func(a, b *Submission) int { return a.ReceivedAt.Compare(b.ReceivedAt.Time) })
-	var ids, entrants []int64
-	seen := map[[2]int64]bool{}
-	for _, flag := range right {
-		if cell := [2]int64{flag.EntrantID, flag.TaskID}; !seen[cell] {
-			seen[cell], ids, entrants = true, append(ids, flag.ID), append(entrants, flag.EntrantID)
-		}
+	added, err := s.DB.InsertNewRows(ctx, "solves (entrant_id, task_id, submission_id, received_at)", rows)
+	for i := 0; added < len(right) && i < len(right) && err == nil; i++ {
+		flag := right[i]
+		err = s.DB.Exec(ctx, "UPDATE solves SET submission_id = ?, received_at = ? WHERE entrant_id = ? AND task_id = ? AND received_at > ?",
+			flag.ID, flag.ReceivedAt, flag.EntrantID, flag.TaskID, flag.ReceivedAt)
 	}
-	const sameCell = "s.entrant_id + 0 = solves.entrant_id AND s.task_id = solves.task_id"
-	err := s.DB.Exec(ctx, `DELETE FROM solves WHERE entrant_id IN (?) AND received_at > ?
-		AND EXISTS (SELECT 1 FROM submissions s WHERE s.id IN (?) AND `+sameCell+" AND s.received_at < solves.received_at)", entrants, right[0].ReceivedAt, ids)
-	if err != nil {
-		return err
-	}
-	return s.DB.Exec(ctx, `INSERT INTO solves (entrant_id, task_id, submission_id, received_at)
-		SELECT s.entrant_id, s.task_id, s.id, s.received_at FROM submissions s WHERE s.id IN (?) AND NOT EXISTS (SELECT 1 FROM solves WHERE `+sameCell+")", ids)
+	return err
 }
 
 // ForeignFlag is a flag that another system took and checked.

@@ -15,6 +15,11 @@ func (s *Service) buildJob(ctx context.Context, queued queued, target *problem.P
 	if err != nil {
 		return work, err
 	}
+	if queued.Purpose == ForReference || queued.Purpose.isRun() {
+		if err := s.DB.Get(ctx, &queued.Text, "SELECT text FROM submissions WHERE id = ?", queued.SubmissionID); err != nil {
+			return work, err
+		}
+	}
 	if queued.Purpose == ForReference {
 		return s.referenceJob(target, *revision, queued)
 	}

@@ -123,11 +123,7 @@ func (q *Queue) store(ctx context.Context, held queued, ticket job.Ticket, resul
 		if held.RejudgeID != 0 {
 			return nil, s.holdResult(ctx, held, result)
 		}
-		counts, err := s.settle(ctx, held.SubmissionID, func(submission *Submission) bool {
-			submission.JudgedVerdict, submission.JudgedScore = result.Verdict, result.Score
-			submission.TimeMS, submission.MemoryKB = result.TimeMS, result.MemoryKB
-			return submission.Generation == held.Generation
-		})
+		counts, err := s.settleJudged(ctx, held, result)
 		if !counts || err != nil {
 			return nil, err
 		}

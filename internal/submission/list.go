@@ -48,7 +48,7 @@ func (f Filter) clause(seat *contest.Seat) (where string, args []any, err error)
 	if f.Mine || !seat.Observes() {
 		// The union lets each half use its own index, where an OR would walk the whole contest.
 		and(`s.id IN (SELECT id FROM (SELECT id FROM submissions WHERE entrant_id = ? AND entrant_id <> 0
-			UNION ALL SELECT id FROM submissions WHERE user_id = ? AND entrant_id + 0 = 0) own)`, seat.EntrantID(), seat.User.ID)
+			UNION ALL SELECT id FROM submissions WHERE user_id = ? AND `+offBoard+") own)", seat.EntrantID(), seat.User.ID)
 	}
 	if f.Task != "" {
 		task, err := seat.OpenTask(f.Task)

@@ -57,6 +57,7 @@ type queued struct {
 	ID         int64    `db:"id"`
 	Generation int32    `db:"generation"`
 	Priority   priority `db:"priority"`
+	Turn       int64    `db:"turn"`
 	HeldUntil  db.Time  `db:"held_until"`
 	RevisionID int64    `db:"revision_id"`
 	Leases     int      `db:"leases"`
@@ -65,14 +66,16 @@ type queued struct {
 
 	SubmissionID int64   `db:"submission_id"`
 	Purpose      Purpose `db:"purpose"`
+	UserID       int64   `db:"user_id"`
 	ProblemID    int64   `db:"problem_id"`
 	ContestID    int64   `db:"contest_id"`
 	Language     string  `db:"language"`
-	Text         string  `db:"text"`
+	// Text is read only for the few jobs that need it, by buildJob.
+	Text string `db:"-"`
 }
 
-const selectQueued = `SELECT j.id, j.generation, j.priority, j.held_until, j.revision_id, j.leases, j.failures, j.rejudge_id,
-		j.submission_id, s.purpose, s.problem_id, s.contest_id, s.language, s.text
+const selectQueued = `SELECT j.id, j.generation, j.priority, j.turn, j.held_until, j.revision_id, j.leases, j.failures, j.rejudge_id,
+		j.submission_id, s.purpose, s.user_id, s.problem_id, s.contest_id, s.language
 	FROM jobs j JOIN submissions s ON s.id = j.submission_id `
 
 // Lease returns the most urgent job in one of the languages. It waits for one, making no query
@@ -86,13 +89,9 @@ func (q *Queue) Lease(ctx context.Context, languages []string, patience time.Dur
 		givenUp = time.After(patience)
 	}
 	for {
-		now := db.Now()
-		if lease, err := q.claim(ctx, languages, now); lease != nil || err != nil {
+		lease, nextFree, err := q.claim(ctx, languages)
+		if lease != nil || err != nil {
 			return lease, err
-		}
-		var nextFree db.Time
-		if err := q.service.DB.Get(ctx, &nextFree, "SELECT MIN(held_until) FROM jobs WHERE held_until > ?", now); err != nil {
-			return nil, err
 		}
 		var freed <-chan time.Time
 		if !nextFree.IsZero() {
@@ -114,23 +113,15 @@ func (q *Queue) Lease(ctx context.Context, languages []string, patience time.Dur
 // StopLeasing ends the waits of workers, which would otherwise hold up a shutdown. Call it once.
 func (s *Service) StopLeasing() { close(s.stopping) }
 
-// claim leases a job if any is free at that time: never leased, leased too long ago, or given up by
-// another worker.
-func (q *Queue) claim(ctx context.Context, languages []string, now db.Time) (*job.Lease, error) {
+// claim leases a job if any is free. Otherwise it says when the next hold ends, if there is one.
+func (q *Queue) claim(ctx context.Context, languages []string) (lease *job.Lease, nextFree db.Time, err error) {
 	var passedOver priority
 	for {
-		// Several are read, so that workers who lose the race for the first need not read again.
 		var candidates []queued
-		err := q.service.DB.Select(ctx, &candidates, selectQueued+`JOIN problems p ON p.id = s.problem_id LEFT JOIN tasks t ON t.id = s.task_id
-			WHERE (j.held_until <= ? OR (j.lease = '' AND j.worker_id <> ?)) AND s.language IN (?) AND (p.is_ready OR j.priority = ?)
-				AND j.priority <> ? AND NOT (s.entrant_id <> 0 AND COALESCE(t.is_judging_stopped, FALSE))
-				AND EXISTS (SELECT 1 FROM workers w WHERE w.id = ? AND NOT w.is_revoked AND (j.pinned_to = w.id OR (j.pinned_to = 0 AND NOT w.is_draining)))
-			ORDER BY j.priority, j.turn, j.id LIMIT 8`, now, q.workerID, append([]string{""}, languages...), int64(calibration), int64(passedOver), q.workerID)
-		if len(candidates) == 0 {
-			return nil, err
+		if candidates, nextFree, err = q.look(ctx, languages, passedOver); len(candidates) == 0 {
+			return nil, nextFree, err
 		}
 		for _, candidate := range candidates {
-			var lease *job.Lease
 			var full bool
 			if candidate.Priority == trying {
 				lease, full, err = q.takeRun(ctx, candidate)
@@ -138,7 +129,7 @@ func (q *Queue) claim(ctx context.Context, languages []string, now db.Time) (*jo
 				lease, err = q.take(ctx, candidate)
 			}
 			if lease != nil || err != nil {
-				return lease, err
+				return lease, nextFree, err
 			}
 			if full {
 				passedOver = trying
@@ -146,6 +137,24 @@ func (q *Queue) claim(ctx context.Context, languages []string, now db.Time) (*jo
 			}
 		}
 	}
+}
+
+// look reads the most urgent jobs that are free: never leased, leased too long ago, or given up by
+// another worker. It reads several, so that workers who lose the race for the first need not read
+// again. The same query tells when the next hold ends, in a row that sorts before the jobs.
+func (q *Queue) look(ctx context.Context, languages []string, passedOver priority) (free []queued, nextFree db.Time, err error) {
+	now := db.Now()
+	err = q.service.DB.Select(ctx, &free, "SELECT * FROM ("+selectQueued+`JOIN problems p ON p.id = s.problem_id LEFT JOIN tasks t ON t.id = s.task_id
+			WHERE (j.held_until + 0 <= ? OR (j.lease = '' AND j.worker_id <> ?)) AND s.language IN (?) AND (p.is_ready OR j.priority = ?)
+				AND j.priority <> ? AND NOT (s.entrant_id <> 0 AND COALESCE(t.is_judging_stopped, FALSE))
+				AND EXISTS (SELECT 1 FROM workers w WHERE w.id = ? AND NOT w.is_revoked AND (j.pinned_to = w.id OR (j.pinned_to = 0 AND NOT w.is_draining)))
+			ORDER BY j.priority, j.turn, j.id LIMIT 8) candidates
+		UNION ALL SELECT 0, 0, 0, 0, MIN(held_until), 0, 0, 0, 0, 0, '', 0, 0, 0, '' FROM jobs WHERE held_until > ?
+		ORDER BY priority, turn, id`, now, q.workerID, append([]string{""}, languages...), int64(calibration), int64(passedOver), q.workerID, now)
+	if err != nil {
+		return nil, nextFree, err
+	}
+	return free[1:], free[0].HeldUntil, nil
 }
 
 // take leases a job unless another worker has since it was read, or it cannot be judged.

@@ -104,7 +104,7 @@ func (s *Service) queueReference(ctx context.Context, by *account.User, run *Sub
 func (s *Service) ForgetRuns(ctx context.Context, problemID int64, path string) error {
 	return s.DB.Tx(ctx, func(ctx context.Context) error {
 		var ids []int64
-		err := s.DB.Select(ctx, &ids, "SELECT id FROM submissions WHERE problem_id = ? AND purpose = ? AND text = ?", problemID, string(ForReference), path)
+		err := s.DB.Select(ctx, &ids, "SELECT id FROM submissions WHERE "+offBoard+" AND problem_id = ? AND purpose = ? AND text = ?", problemID, string(ForReference), path)
 		if len(ids) == 0 {
 			return err
 		}

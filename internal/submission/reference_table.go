@@ -55,7 +55,7 @@ func (s *Service) referenceRuns(ctx context.Context, problemID int64) (map[strin
 	var runs []referenceRun
 	err := s.DB.Select(ctx, &runs, `SELECT s.id, s.text, s.language, COALESCE(g.worker_id, j.pinned_to, 0) AS worker_id
 		FROM submissions s LEFT JOIN judgements g ON g.submission_id = s.id LEFT JOIN jobs j ON j.submission_id = s.id
-		WHERE s.problem_id = ? AND s.purpose = ? ORDER BY s.id DESC`, problemID, string(ForReference))
+		WHERE `+offBoard+` AND s.problem_id = ? AND s.purpose = ? ORDER BY s.id DESC`, problemID, string(ForReference))
 	latest := map[string][]referenceRun{}
 	for _, run := range runs {
 		if !slices.ContainsFunc(latest[run.Text], func(newer referenceRun) bool { return newer.WorkerID == run.WorkerID }) {

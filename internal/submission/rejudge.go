@@ -90,7 +90,9 @@ func (s *Service) RejudgeProblem(ctx context.Context, by *account.User, target *
 		}
 	}
 	return s.startRejudge(ctx, by, &Rejudge{ProblemID: target.ID, Request: db.AsJSON(request)}, judged,
-		"s.problem_id = ? AND s.contest_id IN (?)", []any{target.ID, append([]int64{0}, judged...)})
+		`s.id IN (SELECT id FROM (SELECT id FROM submissions WHERE `+offBoard+` AND problem_id = ? AND contest_id + 0 = 0
+			UNION ALL SELECT id FROM submissions WHERE contest_id IN (?) AND problem_id = ?) chosen)`,
+		[]any{target.ID, append([]int64{-1}, judged...), target.ID})
 }
 
 // narrow adds the request's conditions, and leaves out what has no program to run.

@@ -138,7 +138,7 @@ func (s *Service) StartRun(ctx context.Context, user *account.User, target *prob
 // judged cannot be called back, so it is waited for.
 func (s *Service) dropRuns(ctx context.Context, userID int64) error {
 	var ids []int64
-	if err := s.DB.Select(ctx, &ids, "SELECT id FROM submissions WHERE user_id = ? AND purpose IN (?)", userID, runPurposes); len(ids) == 0 {
+	if err := s.DB.Select(ctx, &ids, "SELECT id FROM submissions WHERE "+offBoard+" AND user_id = ? AND purpose IN (?)", userID, runPurposes); len(ids) == 0 {
 		return err
 	}
 	if busy, err := s.DB.Find(ctx, new(int64), "SELECT id FROM jobs WHERE submission_id IN (?) AND lease <> '' AND held_until > ?", ids, db.Now()); busy || err != nil {

@@ -40,6 +40,9 @@ const (
 	ForReference Purpose = "reference"
 )
 
+// offBoard is the condition of the indexes by user and by problem. A query needs it to use them.
+const offBoard = "purpose <> 'contest'"
+
 // Submission is a stored submission with the whole truth about it. A caller is shown a View.
 type Submission struct {
 	ID        int64   `db:"id"`
@@ -102,7 +105,8 @@ type Parts struct {
 type Service struct {
 	Parts
 	// OnArchived is called in the transaction that stores a submission outside any contest, and OnVerdict
-	// in each that changes a stored one's verdict or whether it is ignored. OnRuling is called before
+	// in each that changes a stored one's verdict or whether it is ignored; it gets the ids of the
+	// submission, its user and its problem, the verdict and the ruling. OnRuling is called before
 	// the jury's ruling is stored, and may amend or refuse it. They are set before the site serves.
 	OnArchived, OnVerdict, OnRuling func(context.Context, *Submission) error
 

@@ -25,14 +25,15 @@ CREATE TABLE submissions (
     ruling {text},
     -- The ruling's verdict if it has one, and otherwise the judged one.
     verdict SMALLINT NOT NULL,
-    UNIQUE (retry_key),
     FOREIGN KEY (user_id) REFERENCES users (id),
     FOREIGN KEY (problem_id) REFERENCES problems (id)
 ) {options};
 CREATE INDEX submissions_by_contest ON submissions (contest_id, id);
 CREATE INDEX submissions_by_entrant ON submissions (entrant_id, id);
-CREATE INDEX submissions_by_user ON submissions (user_id, id);
-CREATE INDEX submissions_by_problem ON submissions (problem_id, id);
+CREATE UNIQUE INDEX submissions_by_retry_key ON submissions (retry_key) {only} retry_key IS NOT NULL {end};
+-- Each of these would cost a contest's submission one more page to sync. A query that wants one repeats its condition.
+CREATE INDEX submissions_by_user ON submissions (user_id, id) {only} purpose <> 'contest' {end};
+CREATE INDEX submissions_by_problem ON submissions (problem_id, id) {only} purpose <> 'contest' {end};
 
 CREATE TABLE submission_files (
     submission_id BIGINT NOT NULL,
@@ -51,7 +52,9 @@ CREATE TABLE workers (
     is_revoked BOOLEAN NOT NULL,
     -- What the worker last said of itself: slots, sandbox, languages.
     report {text} NOT NULL,
-    seen_at BIGINT NOT NULL
+    seen_at BIGINT NOT NULL,
+    -- A draining worker finishes what it holds, and then takes only the jobs that are pinned to it.
+    is_draining BOOLEAN NOT NULL DEFAULT FALSE
 ) {options};
 
 -- The primary key is what keeps a job to one result.
@@ -69,6 +72,7 @@ CREATE TABLE judgements (
     PRIMARY KEY (submission_id, generation),
     FOREIGN KEY (submission_id) REFERENCES submissions (id)
 ) {options};
+CREATE INDEX judgements_by_time ON judgements (judged_at, worker_id);
 
 -- The queue. A row is deleted by the transaction that stores its judgement.
 CREATE TABLE jobs (
@@ -89,8 +93,13 @@ CREATE TABLE jobs (
     leases INTEGER NOT NULL,
     failures INTEGER NOT NULL,
     created_at BIGINT NOT NULL,
+    -- The rejudge that waits for the job, or 0.
+    rejudge_id BIGINT NOT NULL DEFAULT 0,
+    -- The only worker that may take the job, or 0 for any.
+    pinned_to BIGINT NOT NULL DEFAULT 0,
     UNIQUE (submission_id, generation),
     FOREIGN KEY (submission_id) REFERENCES submissions (id)
 ) {options};
 CREATE INDEX jobs_in_order ON jobs (priority, turn, id);
 CREATE INDEX jobs_by_owner ON jobs (owner, priority, turn);
+CREATE INDEX jobs_by_hold ON jobs (held_until);

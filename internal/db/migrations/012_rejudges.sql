@@ -29,6 +29,3 @@ CREATE TABLE rejudge_items (
     FOREIGN KEY (rejudge_id) REFERENCES rejudges (id),
     FOREIGN KEY (submission_id) REFERENCES submissions (id)
 ) {clustered};
-
--- The rejudge that waits for the job, or 0.
-ALTER TABLE jobs ADD COLUMN rejudge_id BIGINT NOT NULL DEFAULT 0;
