@@ -21,6 +21,9 @@ func (c changes) or(other changes) changes {
 
 // Apply folds in the next entry. Submissions and judgements may come in any order, or twice.
 func (b *Board) Apply(entry event.Entry) {
+	if endsEra(entry.Kind) {
+		b.era++
+	}
 	for view, changed := range b.apply(entry) {
 		if changed {
 			b.versions[view]++
@@ -126,6 +129,9 @@ func (b *Board) setEntrant(e *entrant, to *event.Entrant) changes {
 }
 
 func (b *Board) receive(entry event.Entry) changes {
+	if b.setAside(entry) {
+		return changes{}
+	}
 	s := b.submission(entry.Submission)
 	if s.cell != nil {
 		return changes{}
@@ -135,7 +141,6 @@ func (b *Board) receive(entry event.Entry) changes {
 		s.verdict, s.judged = entry.Verdict, true
 	}
 	b.entrant(entry.Entrant).cell(b.task(entry.Task)).insert(s)
-	// Most entries of a CTF are wrong flags, which cannot change a cell.
 	if b.traits.SolvesOnly && s.attempt().Verdict != spec.Accepted {
 		return changes{}
 	}

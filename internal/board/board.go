@@ -59,12 +59,17 @@ type Board struct {
 	tasks       map[int64]*task
 	entrants    map[int64]*entrant
 	submissions map[int64]*submission
-	collator    *collate.Collator
+	// misses is sorted by id. One that is also in submissions counts only there.
+	misses   []miss
+	collator *collate.Collator
 	// scratch spares an allocation for each cell that is folded.
 	scratch score.Tally
 
 	versions [len(views)]int64
 	rankings [len(views)]*ranking
+	// era rises whenever the rows that entrants keep may be stale. bloods are those that it began with.
+	era    int
+	bloods [len(views)][]solve
 }
 
 // stage is what follows from the schedule and the time that the ledger has reached.
@@ -121,6 +126,9 @@ func (b *Board) configure(settings event.Settings) {
 	b.settings = settings
 	if rules := score.For(settings.Rules); rules != nil {
 		b.rules, b.traits = rules, rules.Traits()
+	}
+	if !b.traits.SolvesOnly {
+		b.takeInMisses()
 	}
 	b.clock = score.NewClock(&b.settings, nil)
 	for _, e := range b.entrants {

@@ -244,3 +244,33 @@ func BenchmarkSolve(b *testing.B) {
 		})
 	}
 }
+
+func TestALateTryThatGainsNothingLeavesTheWorkOnTime(t *testing.T) {
+	c := newContest(event.Homework, event.Options{DueAt: new(minute(60))}, 1)
+	c.code(10, 1, 1, spec.WrongAnswer, 50)
+	c.code(20, 1, 1, spec.WrongAnswer, 50)
+	c.code(70, 1, 1, spec.WrongAnswer, 50)
+	if mark := c.Marks()[1].Tasks[1]; mark.Submission != 2 || mark.Late {
+		t.Errorf("got %+v", mark)
+	}
+	c.code(80, 1, 1, spec.WrongAnswer, 60)
+	if mark := c.Marks()[1].Tasks[1]; mark.Submission != 4 || !mark.Late {
+		t.Errorf("got %+v", mark)
+	}
+}
+
+func TestAWrongFlagIsKnownThoughItHasNoCell(t *testing.T) {
+	c := newContest(event.CTF, event.Options{}, 1)
+	c.flag(1, 1, 1, spec.WrongAnswer)
+	c.flag(2, 1, 1, spec.WrongAnswer)
+	c.flag(3, 1, 1, spec.Accepted)
+	if result, known := c.Result(2); !known || result.Verdict != spec.WrongAnswer || result.Task != "A" || result.Entrant != 1 {
+		t.Errorf("got %+v", result)
+	}
+	settings := c.Settings()
+	settings.Rules = event.ICPC
+	expectRows(t, c.With(event.SetSettings(minute(4), settings)).Table(board.Jury, "").Rows, "1 a 1 43 0*")
+	if mark := c.Marks()[1].Tasks[1]; !mark.First.Equal(minute(1)) {
+		t.Errorf("got %+v", mark)
+	}
+}

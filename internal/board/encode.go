@@ -50,8 +50,14 @@ func (r *Row) appendJSON(dst []byte) []byte {
 	if !r.LastSolveAt.IsZero() {
 		dst = append(r.LastSolveAt.AppendFormat(append(dst, `,"last_solve_at":"`...), time.RFC3339), '"')
 	}
-	dst = appendList(dst, `,"cells":`, r.Cells, (*Cell).appendJSON)
-	return append(dst, '}')
+	return append(r.appendCells(dst), '}')
+}
+
+func (r *Row) appendCells(dst []byte) []byte {
+	if r.cellsJSON != nil {
+		return append(dst, r.cellsJSON...)
+	}
+	return appendList(dst, `,"cells":`, r.Cells, (*Cell).appendJSON)
 }
 
 func (c *Cell) appendJSON(dst []byte) []byte {

@@ -74,7 +74,7 @@ type Result struct {
 
 // Result returns what counts of a submission, if the ledger has it.
 func (b *Board) Result(submission int64) (Result, bool) {
-	s := b.submissions[submission]
+	s := b.known(submission)
 	if s == nil || s.cell == nil {
 		return Result{}, false
 	}

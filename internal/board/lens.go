@@ -54,7 +54,8 @@ func (b *Board) tally(c *cell, l lens, step func(at int64, result score.Result))
 		case !hidden:
 			attempt = s.attempt()
 		}
-		attempt.Minute, attempt.LatePercent = int32(elapsed/time.Minute), clock.LatePercent(&b.settings.Options, received)
+		attempt.Minute = int32(elapsed / time.Minute)
+		attempt.Late, attempt.LatePercent = clock.Late(received), clock.LatePercent(&b.settings.Options, received)
 		more := b.rules.Add(tally, attempt)
 		if step != nil {
 			step(s.At, tally.Result)

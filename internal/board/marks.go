@@ -32,6 +32,7 @@ type Mark struct {
 
 // Marks returns the jury's view by entrant id, with the submission behind each cell.
 func (b *Board) Marks() map[int64]Marks {
+	b.takeInMisses()
 	r := b.ranking(Jury)
 	all := map[int64]Marks{}
 	for _, p := range r.group("") {

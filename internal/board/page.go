@@ -62,6 +62,8 @@ type Row struct {
 	Progress
 	// Cells is in the order of the tasks, and leaves out those that were not tried.
 	Cells []Cell `json:"cells"`
+	// cellsJSON is set in the rows of Board.Page, where it is at hand.
+	cellsJSON []byte
 }
 
 // Profile says who a row is.
@@ -109,25 +111,26 @@ type Query struct {
 	Page int
 }
 
-// Page returns one page. A page past the last, or of an unknown group, has no rows.
+// Page returns one page. A page past the last, or of an unknown group, has no rows. As in its
+// JSON, a cell that is AtValue has no Score.
 func (b *Board) Page(query Query) *Page {
 	r := b.ranking(query.View)
 	places := r.group(query.Group)
 	from := min(min(max(query.Page, 1)-1, len(places))*PageSize, len(places))
-	return r.page(places[from:min(from+PageSize, len(places))], len(places))
+	return r.page(places[from:min(from+PageSize, len(places))], len(places), r.sharedRow)
 }
 
 // Table returns all rows as one page. The group is empty for everyone.
 func (b *Board) Table(view View, group string) *Page {
 	r := b.ranking(view)
 	places := r.group(group)
-	return r.page(places, len(places))
+	return r.page(places, len(places), r.row)
 }
 
 // Tasks returns the view's columns, with their values and solve counts.
 func (b *Board) Tasks(view View) []Task { return b.ranking(view).tasks() }
 
-func (r *ranking) page(places []place, total int) *Page {
+func (r *ranking) page(places []place, total int, row func(place) Row) *Page {
 	b, view := r.board, r.lens.view
 	page := &Page{
 		Version: b.versions[view], Total: total, Frozen: b.Frozen(), Final: b.Final(view), NextPullAfter: pullAfter,
@@ -137,7 +140,7 @@ func (r *ranking) page(places []place, total int) *Page {
 		page.NextPullAfter = pullAfterFinal
 	}
 	for i, p := range places {
-		page.Rows[i] = r.row(p)
+		page.Rows[i] = row(p)
 	}
 	return page
 }
@@ -154,17 +157,21 @@ func (r *ranking) tasks() []Task {
 	return tasks
 }
 
-func (r *ranking) row(p place) Row {
+// bareRow returns who a row is, and where it stands.
+func (p place) bareRow() Row {
 	e := p.entrant
-	row := Row{
+	return Row{
 		Rank: p.rank, Entrant: e.id, Score: p.total.Score,
 		Profile: Profile{
 			Name: e.Name, Organization: e.Organization, OrganizationKind: e.OrganizationKind, Avatar: e.Avatar,
 			Unofficial: e.Unofficial, Cheated: e.Cheated,
 		},
-		Progress: Progress{Solved: p.total.Solved, Penalty: p.total.Penalty},
-		Cells:    make([]Cell, 0, len(p.outcomes)),
 	}
+}
+
+func (r *ranking) row(p place) Row {
+	row := p.bareRow()
+	row.Progress, row.Cells = Progress{Solved: p.total.Solved, Penalty: p.total.Penalty}, make([]Cell, 0, len(p.outcomes))
 	var lastSolve int64
 	for _, o := range r.inColumnOrder(make([]*outcome, 0, usualTasks), p.outcomes) {
 		cell := r.cell(r.column(o.task), &o.Result)

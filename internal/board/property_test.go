@@ -50,6 +50,9 @@ func TestTheFoldAgreesWithItsNaiveTwin(t *testing.T) {
 				// Reading after every entry fills the caches that a wrong fold would leave stale.
 				group := []string{"", "north"}[i%2]
 				got := b.Table(view, group)
+				if page := b.Page(board.Query{View: view, Group: group}); unversioned(page) != unversioned(got) {
+					t.Fatalf("seed %d, entry %d, view %d:\n page %s\ntable %s", seed, i, view, unversioned(page), unversioned(got))
+				}
 				if i%7 != 0 && i != len(history)-1 {
 					continue
 				}

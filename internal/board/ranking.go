@@ -53,6 +53,7 @@ type place struct {
 func (b *Board) ranking(view View) *ranking {
 	if b.rankings[view] == nil {
 		b.rankings[view] = b.rank(b.lens(view), func(e *entrant) []outcome { return e.outcomes[view] })
+		b.noteBloods(b.rankings[view])
 	}
 	return b.rankings[view]
 }

@@ -49,7 +49,7 @@ func (b *Board) Reveal(group string) *Reveal {
 		places = append(places, p)
 	}
 	slices.SortFunc(places, b.order)
-	reveal := &Reveal{Start: truth.page(b.number(places), len(places)), Steps: []RevealStep{}}
+	reveal := &Reveal{Start: truth.page(b.number(places), len(places), truth.row), Steps: []RevealStep{}}
 
 	for at := len(places) - 1; at >= 0; {
 		p := place{standing: places[at].standing}

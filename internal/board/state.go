@@ -30,6 +30,7 @@ type entrant struct {
 	// cellTasks repeats the cells' task ids: a search through the pointers misses the cache at each step.
 	cellTasks []int64
 	outcomes  [len(views)][]outcome
+	kept      [len(views)]*keptRow
 	awards    []award
 }
 
@@ -52,7 +53,7 @@ type outcome struct {
 	score.Result
 }
 
-// submission is kept small: a contest may have a million wrong flags.
+// submission is kept small: a contest may have a million.
 type submission struct {
 	score.Moment
 	cell       *cell
@@ -127,7 +128,7 @@ func (b *Board) entrant(id int64) *entrant {
 }
 
 func (b *Board) submission(id int64) *submission {
-	s := b.submissions[id]
+	s := b.known(id)
 	if s == nil {
 		s = &submission{Moment: score.Moment{Submission: id}}
 		b.submissions[id] = s

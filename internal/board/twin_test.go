@@ -194,13 +194,19 @@ func (w *twin) ioiScore(tries []twinTry) (best spec.Score) {
 	return best
 }
 
+func (w *twin) due(entrant int64) time.Time {
+	return w.settings.DueAt.Add(time.Duration(w.entrants[entrant].ExtraMinutes) * time.Minute)
+}
+
+func (w *twin) late(entrant int64, t twinTry) bool { return w.reached(w.due(entrant), t.at) }
+
 // afterLateness relies on the generator's steps of one hour.
 func (w *twin) afterLateness(entrant int64, t twinTry) spec.Score {
-	due, steps := w.settings.DueAt.Add(time.Duration(w.entrants[entrant].ExtraMinutes)*time.Minute), w.settings.LatePercent
-	if !w.reached(due, t.at) || len(steps) == 0 {
+	steps := w.settings.LatePercent
+	if !w.late(entrant, t) || len(steps) == 0 {
 		return t.score
 	}
-	dueMinute, _ := w.minute(entrant, due)
+	dueMinute, _ := w.minute(entrant, w.due(entrant))
 	return spec.Score(math.Round(float64(t.score) * float64(100-steps[min((t.minute-dueMinute)/60, len(steps)-1)]) / 100))
 }
 
@@ -219,7 +225,11 @@ func (w *twin) homework(entrant int64, tries []twinTry) (counted twinTry, kept [
 	}
 	if len(judged) > 0 {
 		counted = slices.MaxFunc(judged, func(a, b twinTry) int {
-			return cmp.Or(cmp.Compare(w.afterLateness(entrant, a), w.afterLateness(entrant, b)), byReceipt(a, b))
+			tie := byReceipt(a, b)
+			if w.late(entrant, a) || w.late(entrant, b) {
+				tie = -tie
+			}
+			return cmp.Or(cmp.Compare(w.afterLateness(entrant, a), w.afterLateness(entrant, b)), tie)
 		})
 	}
 	return counted, slices.DeleteFunc(tries, func(t twinTry) bool { return t.pending() && byReceipt(t, cut) < 0 })

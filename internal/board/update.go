@@ -126,6 +126,9 @@ func (u *Update) diffRows(from, to []Row) {
 // changedCells returns the cells that are new or different. It fails if one has gone or moved, which
 // is rare enough for the row to be sent whole.
 func changedCells(from, to []Cell) (changed []Cell, ok bool) {
+	if sameSlice(from, to) {
+		return nil, true
+	}
 	for _, cell := range to {
 		if len(from) == 0 || from[0].Task != cell.Task {
 			changed = append(changed, cell)
@@ -133,9 +136,6 @@ func changedCells(from, to []Cell) (changed []Cell, ok bool) {
 		}
 		old := from[0]
 		from = from[1:]
-		if old.AtValue && cell.AtValue {
-			old.Score = cell.Score
-		}
 		if old != cell {
 			changed = append(changed, cell)
 		}

@@ -14,7 +14,7 @@ func (b *Board) TableAt(view View, group string, elapsed time.Duration) *Page {
 	l.until = elapsed
 	r := b.rankAfresh(l)
 	places := r.group(group)
-	return r.page(places, len(places))
+	return r.page(places, len(places), r.row)
 }
 
 // With returns a separate board that has the further entries too, without reading the ledger again.
@@ -27,6 +27,7 @@ func (b *Board) With(entries ...event.Entry) *Board {
 	for id, t := range b.tasks {
 		c.tasks[id] = new(*t)
 	}
+	c.misses = slices.Clone(b.misses)
 	c.submissions = make(map[int64]*submission, len(b.submissions))
 	for id, s := range b.submissions {
 		copied := new(*s)
@@ -47,6 +48,7 @@ func (b *Board) With(entries ...event.Entry) *Board {
 // adopt copies another board's entrant, pointing it at this board's tasks and submissions.
 func (b *Board) adopt(original *entrant) *entrant {
 	e := new(*original)
+	e.kept = [len(views)]*keptRow{}
 	e.cells, e.cellTasks = make([]*cell, len(original.cells)), slices.Clone(original.cellTasks)
 	for i, c := range original.cells {
 		e.cells[i] = &cell{entrant: e, task: b.tasks[c.task.id], submissions: make([]*submission, len(c.submissions))}

@@ -37,7 +37,8 @@ func (homework) Add(tally *Tally, attempt Attempt) bool {
 	// Otherwise an earlier copy of the same program would undo a grade that is below the judge's.
 	case attempt.Ruled || tally.options.LastCounts:
 		tally.Result = Result{Attempts: tally.Attempts}
-	case earned < tally.Score:
+	// A late try that gains nothing must not make the work late.
+	case earned < tally.Score, earned == tally.Score && attempt.Late && tally.Decided != Moment{}:
 		return true
 	}
 	tally.Score, tally.Solved = earned, attempt.Score >= tally.full

@@ -80,7 +80,8 @@ type Attempt struct {
 	// Score and Subtasks are on the problem's own scale.
 	Score    spec.Score
 	Subtasks []spec.Score
-	// LatePercent is what it loses for being late, and Ruled says that its result is the jury's.
+	// LatePercent is what it loses for being Late, and Ruled says that its result is the jury's.
+	Late        bool
 	LatePercent int
 	Ruled       bool
 }
