@@ -30,7 +30,7 @@ func (a *api) readBoard(c *route.Call) error {
 	}
 	page, err := a.Boards.Page(c, c.Seat.ID, query)
 	if err == nil {
-		page.ServeHTTP(c.Writer, c.Request)
+		c.ServeData(page)
 	}
 	return err
 }

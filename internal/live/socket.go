@@ -47,16 +47,15 @@ type socket struct {
 	size    int
 }
 
-// Serve turns a request into a socket, and returns when that has closed. An error means that
-// nothing was written, and that the caller should answer with it. A request that is no WebSocket
-// handshake, or whose Origin is not its Host, is answered here.
+// Serve turns a request into a socket, which outlasts it, so that the request's deep stack and its
+// buffers are freed. An error means that nothing was written, and that the caller should answer with
+// it. A request that is no WebSocket handshake, or whose Origin is not its Host, is answered here.
 func (b *Boards) Serve(w http.ResponseWriter, r *http.Request, watch Watch) error {
 	c, err := b.current(r.Context(), watch.Contest)
 	if err != nil {
 		return err
 	}
-	ctx, drop := context.WithCancel(r.Context())
-	defer drop()
+	ctx, drop := context.WithCancel(context.Background())
 	s := &socket{Watch: watch, pending: make(chan struct{}, 1), recheck: make(chan struct{}, 1), drop: drop}
 	if watch.Page != nil {
 		if err := c.greet(s); err != nil {
@@ -65,13 +64,18 @@ func (b *Boards) Serve(w http.ResponseWriter, r *http.Request, watch Watch) erro
 	}
 	// It joins before the handshake ends, so a client that is connected misses nothing.
 	c.sockets.add(s)
-	defer c.sockets.remove(s)
 	c.wake()
-
-	if conn, err := websocket.Accept(w, r, nil); err == nil {
-		defer func() { _ = conn.CloseNow() }()
-		s.run(conn.CloseRead(ctx), conn, b)
+	conn, err := websocket.Accept(w, r, nil)
+	if err != nil {
+		c.sockets.remove(s)
+		return nil //nolint:nilerr // Accept has answered.
 	}
+	go func() {
+		defer c.sockets.remove(s)
+		defer drop()
+		s.run(conn.CloseRead(ctx), conn, b)
+		_ = conn.CloseNow()
+	}()
 	return nil
 }
 

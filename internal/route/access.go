@@ -133,11 +133,13 @@ func (c *Call) takeSeat() error {
 // access, the account and the entrant that it opened with. It answers from memory. While the
 // database is away it says yes, so that boards stay up.
 func (c *Call) Unchanged(access Access) func(context.Context) bool {
+	// The check keeps no more of the call than it needs.
+	request, site, user, entrant, observes := c.Request, c.site, c.User.Ref(), c.Seat.EntrantID(), c.Seat.Observes()
 	return func(ctx context.Context) bool {
-		again := &Call{Context: ctx, Request: c.Request, site: c.site}
+		again := &Call{Context: ctx, Request: request, site: site}
 		if err := again.admit(access); err != nil {
 			return fault.As(err) == nil
 		}
-		return again.User.Ref() == c.User.Ref() && again.Seat.EntrantID() == c.Seat.EntrantID() && again.Seat.Observes() == c.Seat.Observes()
+		return again.User.Ref() == user && again.Seat.EntrantID() == entrant && again.Seat.Observes() == observes
 	}
 }

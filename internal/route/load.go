@@ -23,8 +23,8 @@ const (
 
 // load counts a node's requests in progress, so that one too many is refused at once instead of waiting.
 type load struct {
-	submissions, sockets, others atomic.Int64
-	newSockets                   *limit.Limiter
+	submissions, handshakes, others atomic.Int64
+	newSockets                      *limit.Limiter
 }
 
 func overloaded() error {
@@ -50,7 +50,7 @@ func (l *load) enter(call *Call, route Route) (*atomic.Int64, error) {
 		if wait := l.newSockets.Take(call.Address()); wait > 0 {
 			return nil, fault.TooFast(wait, "too_many_sockets", "Too many sockets were opened from this address. Try again in %d s.", fault.Seconds(wait))
 		}
-		count, most, full = &l.sockets, cmp.Or(int64(sockets), math.MaxInt64), func() error {
+		count, most, full = &l.handshakes, cmp.Or(int64(sockets), math.MaxInt64)-int64(call.site.Boards.Sockets()), func() error {
 			return fault.Unavailable("sockets_full", "This server has all the sockets it takes. Read the board with plain requests instead.")
 		}
 	}

@@ -3,7 +3,6 @@ package server
 import (
 	"crypto/tls"
 	"fmt"
-	"io"
 	"log/slog"
 	"net"
 	"sync/atomic"
@@ -11,12 +10,8 @@ import (
 
 	"golang.org/x/crypto/acme/autocert"
 	"golang.org/x/time/rate"
-)
 
-// A client must take writeStep bytes within writePatience, or lose its connection.
-const (
-	writeStep     = 256 << 10
-	writePatience = time.Minute
+	"podium/internal/route"
 )
 
 // Listen opens a listener that drops clients who stop reading. With a configuration it speaks TLS.
@@ -25,38 +20,11 @@ func Listen(address string, secure *tls.Config) (net.Listener, error) {
 	if err != nil {
 		return nil, err
 	}
-	var listener net.Listener = impatientListener{plain.(*net.TCPListener)}
+	var listener net.Listener = route.Listener{TCPListener: plain.(*net.TCPListener)}
 	if secure != nil {
 		listener = tls.NewListener(listener, secure)
 	}
 	return listener, nil
-}
-
-type impatientListener struct{ *net.TCPListener }
-
-func (l impatientListener) Accept() (net.Conn, error) {
-	conn, err := l.AcceptTCP()
-	if err != nil {
-		return nil, err
-	}
-	return impatientConn{conn}, nil
-}
-
-type impatientConn struct{ *net.TCPConn }
-
-func (c impatientConn) Write(data []byte) (written int, err error) {
-	for written < len(data) && err == nil {
-		_ = c.SetWriteDeadline(time.Now().Add(writePatience)) // If it fails, so does the write.
-		var count int
-		count, err = c.TCPConn.Write(data[written:min(len(data), written+writeStep)])
-		written += count
-	}
-	return written, err
-}
-
-// ReadFrom keeps a download from going around Write.
-func (c impatientConn) ReadFrom(from io.Reader) (int64, error) {
-	return io.Copy(struct{ io.Writer }{c}, from)
 }
 
 // GivenCertificate serves a certificate from PEM files, which it reads again each minute, so that

@@ -38,6 +38,7 @@ func Serve(ctx context.Context, s *site.Site, listener net.Listener, alongside .
 	server := &http.Server{
 		Handler:           Routes(s),
 		BaseContext:       func(net.Listener) context.Context { return requests },
+		ConnContext:       route.ConnContext,
 		ReadHeaderTimeout: 30 * time.Second,
 		IdleTimeout:       2 * time.Minute,
 		MaxHeaderBytes:    64 << 10,

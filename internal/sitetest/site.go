@@ -9,7 +9,6 @@ import (
 	"errors"
 	"io/fs"
 	"maps"
-	"net"
 	"os"
 	"path/filepath"
 	"testing"
@@ -86,7 +85,7 @@ func (s *Site) Must(err error) {
 
 func (s *Site) open(config site.Config, address string) {
 	s.T.Helper()
-	listener, err := net.Listen("tcp", address)
+	listener, err := server.Listen(address, nil)
 	s.Must(err)
 	opened, err := site.Open(s.T.Context(), config)
 	s.Must(err)
