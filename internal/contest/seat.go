@@ -50,7 +50,8 @@ func (s *Seat) Grades() bool { return s.Judges() || (s.User != nil && s.Jury[s.U
 
 // Spectates reports whether the caller may read the board, and all else that tells of other entrants.
 func (s *Seat) Spectates() bool {
-	return s.Reads() && (!score.BoardIsPrivate(s.Rules, &s.Options) || s.Observes())
+	// A board names the tasks, which a personal timer keeps back.
+	return s.Observes() || s.Reads() && !score.BoardIsPrivate(s.Rules, &s.Options) && !s.AwaitsStart()
 }
 
 // Observes reports whether the caller may see all that the jury sees.

@@ -153,13 +153,15 @@ func TestAPersonalTimerOpensTheExamAndClosesOlderWork(t *testing.T) {
 		ada, bob := c.Students[0], c.Students[1]
 		c.Homework("h", nil, "A")
 		older := fmt.Sprint("/submissions/", ada.Submit("h", "A"))
-		c.Homework("exam", M{"exam": true, "timer_minutes": 90, "due_at": nil, "ends_at": time.Now().Add(5 * time.Hour)}, "A")
+		c.Homework("exam", M{"exam": true, "timer_minutes": 90, "open_board": true, "due_at": nil, "ends_at": time.Now().Add(5 * time.Hour)}, "A")
 		c.Teacher.Put("/contests/exam/extensions/ada", M{"minutes": 30})
 		ada.Get("/contests/exam/tasks").Expect("tasks.#", 0)
 		ada.Try("POST", "/contests/exam/submissions", M{"task": "A", "language": "cpp", "source": "x"}).Refused(404, "task_not_found")
+		ada.Try("GET", "/contests/exam/board", nil).Refused(403, "board_private")
 		ada.Get(older + "/files")
 
 		ada.Post("/contests/exam/timer", M{})
+		ada.Get("/contests/exam/board").Expect("tasks.#", 1)
 		var own struct {
 			Homework []struct {
 				Start time.Time `json:"starts_at"`
