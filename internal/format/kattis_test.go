@@ -68,6 +68,15 @@ func TestKattisLegacy(t *testing.T) {
 	}
 }
 
+func TestFoldersOfSolutionsMayBeSpelledAsJuriesDo(t *testing.T) {
+	p := read(t, minimal+"== submissions/Wrong-Answer/a.c\n== submissions/runtime_error/b.c\n== submissions/time_limit/c.c\n")
+	var required []string
+	for _, solution := range p.Solutions {
+		required = append(required, fmt.Sprint(solution.Required))
+	}
+	equal(t, "required", required, "[[WA OLE] [RE MLE] [TLE]]")
+}
+
 var modernPackage = `== problem.yaml
 problem_format_version: 2025-09
 type: [scoring]

@@ -62,16 +62,16 @@ func (r *reader) readSolutions() {
 func (r *reader) expectByFolder(s *spec.Solution) {
 	// Before 2025-09 a folder named only the worst verdict, and in a scored problem the first.
 	lenient := r.config.Version != "2025-09"
-	switch s.Expected {
+	switch strings.ReplaceAll(strings.ToLower(s.Expected), "-", "_") {
 	case "accepted":
 		s.Permitted = draft.PassOr()
 	case "wrong_answer":
 		s.Required, s.Permitted = draft.Wrong, draft.PassOr(draft.Wrong)
-	case "time_limit_exceeded":
+	case "time_limit_exceeded", "time_limit":
 		if s.Required, s.Permitted = draft.Slow, draft.PassOr(draft.Slow); lenient {
 			s.Permitted = draft.PassOr(draft.Slow, draft.Wrong)
 		}
-	case "run_time_error":
+	case "run_time_error", "runtime_error":
 		if s.Required, s.Permitted = draft.Crashed, draft.PassOr(draft.Crashed); lenient {
 			s.Permitted = draft.PassOr(draft.Failure)
 		}
