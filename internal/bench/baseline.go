@@ -89,7 +89,7 @@ func (b *baseline) commit(w http.ResponseWriter, r *http.Request) {
 		http.Error(w, err.Error(), http.StatusInternalServerError)
 		return
 	}
-	fmt.Fprint(w, `{"verdict": "AC"}`)
+	fmt.Fprint(w, `{"verdict":"AC"}`)
 }
 
 func (b *baseline) watch(w http.ResponseWriter, r *http.Request) {

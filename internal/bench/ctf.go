@@ -133,17 +133,17 @@ func (c *ctf) team(i int) caller { return caller{c.ctx, c.url, c.tokens[i]} }
 
 func (c *ctf) visitor() caller { return caller{ctx: c.ctx, url: c.url} }
 
-// sendFlag sends the right flag for a cell, to Podium or to the baseline.
-func (c *ctf) sendFlag(url string, cell int) {
-	sender := caller{c.ctx, url, c.tokens[cell/tasks]}
-	reply := call[struct{ Verdict string }](sender, http.MethodPost, ctfPath+"/submissions", object{"task": label(cell % tasks), "flag": flagOf(cell % tasks)})
+// nextCell returns a cell that nobody has solved, and counts it as solved.
+func (c *ctf) nextCell() int { return c.order[c.solved.Add(1)-1] }
+
+// solve makes one new solve.
+func (c *ctf) solve() {
+	cell := c.nextCell()
+	reply := call[struct{ Verdict string }](c.team(cell/tasks), http.MethodPost, ctfPath+"/submissions", object{"task": label(cell % tasks), "flag": flagOf(cell % tasks)})
 	if reply.Verdict != "AC" {
 		check(fmt.Errorf("a right flag got %q", reply.Verdict))
 	}
 }
-
-// solve makes one new solve.
-func (c *ctf) solve() { c.sendFlag(c.url, c.order[c.solved.Add(1)-1]) }
 
 type boardPage struct {
 	Version int64

@@ -27,12 +27,25 @@ func (r *run) measureFlags() {
 	// Teams have looked at the tasks before they send a flag.
 	spread(16, c.teams, func(i int) { c.team(i).fetch(http.MethodGet, "/api/v1"+ctfPath+"/tasks", nil) })
 	count := r.sized(4000)
-	rate := func(send func(i int)) float64 {
-		return float64(count) / timed(func() { spread(64, count, send) }).Seconds()
+	rate := func(url string, cell func(i int) int) float64 {
+		const clients = 64
+		idle := make(chan *wire, clients)
+		for range clients {
+			w := dial(url)
+			defer w.Close()
+			idle <- w
+		}
+		return float64(count) / timed(func() {
+			spread(clients, count, func(i int) {
+				w, cell := <-idle, cell(i)
+				defer func() { idle <- w }()
+				w.flag(c.tokens[cell/tasks], cell%tasks)
+			})
+		}).Seconds()
 	}
 	row := r.compare(Row{Name: "flags", What: "Right flags, each on disk before its reply, from 64 clients", Unit: "a second"}, 9,
-		func() float64 { return rate(func(int) { c.solve() }) },
-		func() float64 { return rate(func(i int) { c.sendFlag(baseline.url, c.order[i]) }) })
+		func() float64 { return rate(c.url, func(int) int { return c.nextCell() }) },
+		func() float64 { return rate(baseline.url, func(i int) int { return c.order[i] }) })
 	c.checkBoard()
 	sync := r.syncTime()
 	if row = row.atLeast(1.5).noting("one sync takes %.3f ms", milliseconds(sync)); sync < freeSync {

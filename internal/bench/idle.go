@@ -24,7 +24,6 @@ func (r *run) measureIdle() {
 
 	// The time falls between two heartbeats of the server's own worker.
 	length := time.Duration(r.sized(10_000)) * time.Millisecond
-	c.metric("podium_queue_depth")
 	reads, writes := c.statements(func() { time.Sleep(length) })
 	row := Row{Name: "idle-statements", What: "Statements while idle", Unit: "a second", Podium: (reads + writes) / length.Seconds()}
 	if r.DatabaseURL == "" {

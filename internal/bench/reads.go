@@ -1,54 +1,24 @@
 package bench
 
 import (
-	"bufio"
 	"bytes"
 	"compress/gzip"
 	"encoding/json"
 	"fmt"
 	"io"
-	"net"
 	"net/http"
 	"slices"
-	"strings"
 	"sync/atomic"
 	"time"
 )
-
-// reader asks for board pages over one connection. It is leaner than an http.Client, whose own work
-// would hide the difference between two servers.
-type reader struct {
-	conn    net.Conn
-	replies *bufio.Reader
-	body    bytes.Buffer
-}
-
-func newReader(url string) *reader {
-	conn := must(net.Dial("tcp", strings.TrimPrefix(url, "http://")))
-	check(conn.SetDeadline(time.Now().Add(patience)))
-	return &reader{conn: conn, replies: bufio.NewReader(conn)}
-}
-
-// page returns a page, compressed. The bytes last until the next call.
-func (r *reader) page(number int) []byte {
-	must(fmt.Fprintf(r.conn, "GET /api/v1%s/board?page=%d HTTP/1.1\r\nHost: bench\r\nAccept-Encoding: gzip\r\n\r\n", ctfPath, number))
-	reply, err := http.ReadResponse(r.replies, nil)
-	check(err)
-	defer reply.Body.Close()
-	r.body.Reset()
-	if must(r.body.ReadFrom(reply.Body)); reply.StatusCode != http.StatusOK {
-		check(fmt.Errorf("a board read got %s", reply.Status))
-	}
-	return r.body.Bytes()
-}
 
 // readFor returns how many pages a second 32 readers get. Each decodes its last one.
 func readFor(length time.Duration, url string, pages int) float64 {
 	var reads atomic.Int64
 	began := time.Now()
 	together(slices.Repeat([]func(){func() {
-		r := newReader(url)
-		defer r.conn.Close()
+		r := dial(url)
+		defer r.Close()
 		var last []byte
 		for last == nil || time.Since(began) < length {
 			last = r.page(int(reads.Add(1))%pages + 1)
@@ -65,8 +35,8 @@ func (r *run) measureReads() {
 	c := r.usualContest()
 	bare, baseline := r.startBaseline()
 	defer bare.stop()
-	source, sent := newReader(c.url), 0
-	defer source.conn.Close()
+	source, sent := dial(c.url), 0
+	defer source.Close()
 	for number := 1; number <= c.pages(); number++ {
 		page := source.page(number)
 		baseline.fetch(http.MethodPut, fmt.Sprintf("/api/v1%s/board?page=%d", ctfPath, number), bytes.NewReader(page))

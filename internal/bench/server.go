@@ -135,8 +135,13 @@ func (s *server) metric(name string) float64 {
 
 // statements counts those that the server sends to its database during a step.
 func (s *server) statements(step func()) (reads, writes float64) {
-	const read, write = `podium_db_queries_total{kind="read"}`, `podium_db_queries_total{kind="write"}`
-	reads, writes = s.metric(read), s.metric(write)
+	count := func() (reads, writes float64) {
+		// The first look at the metrics may itself count the queue, so the figures come from later ones.
+		s.metric("podium_queue_depth")
+		return s.metric(`podium_db_queries_total{kind="read"}`), s.metric(`podium_db_queries_total{kind="write"}`)
+	}
+	readsBefore, writesBefore := count()
 	step()
-	return s.metric(read) - reads, s.metric(write) - writes
+	reads, writes = count()
+	return reads - readsBefore, writes - writesBefore
 }

@@ -11,6 +11,8 @@ import (
 // running one takes no statement.
 func (r *run) measureStatements() {
 	const each, readsEach = 30, 6
+	// Reading the metrics afterwards counts the queue once, since that has changed.
+	const ownRead = 1
 	s := r.newServer(0, "")
 	defer s.stop()
 	s.openContest(1)
@@ -41,11 +43,12 @@ func (r *run) measureStatements() {
 			}
 		}
 	})
+	reads -= ownRead
 	perSubmission := reads / float64(count)
 	r.report(Row{Name: "statements", What: fmt.Sprintf("Reads for each of %d judged submissions, none sharing a commit", count), Unit: "reads", Podium: perSubmission}.
 		judged("at most 3", perSubmission <= 3).noting("%.0f reads and %.0f writes in all, with %d board reads", reads, writes, count*readsEach))
 
-	// A worker that finds the queue empty looks for work, and for a lease that may lapse, before it waits.
+	// A worker that finds the queue empty has made one more read before it waits.
 	reads, _ = s.statements(func() {
 		for i := range entrants {
 			together(func() { judge(i) }, func() {
@@ -54,6 +57,7 @@ func (r *run) measureStatements() {
 			})
 		}
 	})
+	reads -= ownRead
 	r.report(Row{Name: "waiting-statements", What: "The same when the worker has to wait for each", Unit: "reads", Podium: reads / float64(len(entrants))}.
 		judged("at most 3", reads <= 3*float64(len(entrants))))
 
