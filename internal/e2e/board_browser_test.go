@@ -41,6 +41,8 @@ func BenchmarkABrowserFollowsTwentySolvesASecond(b *testing.B) {
 		w.Wait(fmt.Sprint(`document.querySelectorAll("tbody td.solved").length === `, solves))
 	}
 	shows(earlier)
+	// Rows fill the window.
+	w.Eval(`(document.querySelector("[data-table]").scrollIntoView(), "")`)
 	time.Sleep(2 * time.Second)
 	w.Eval(`(window.long = [], new PerformanceObserver((list) => long.push(...list.getEntries().map((e) => e.duration))).observe({type: "longtask"}), "")`)
 	pace := time.NewTicker(time.Second / 20)

@@ -325,6 +325,7 @@
 "The judge failed, not this program. It costs nothing, and the jury has been told.": "这是评测系统的故障，不是程序的问题。不计罚时，并已通知裁判。"
 "The judge said": "评测机的结果"
 "The judge's own": "沿用评测结果"
+"This came after the end. Its result is shown once nobody can score with the problem any more.": "这份提交在结束后才收到。等到没有人还能凭这道题得分时，才会显示结果。"
 "The rules hide results until the contest ends.": "按照赛制，比赛结束前不公布结果。"
 "This file is too large to show, or is not UTF-8 text.": "此文件太大，或不是 UTF-8 文本，无法显示。"
 "Verdict": "结果"

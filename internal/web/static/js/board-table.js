@@ -1,6 +1,7 @@
 // Draws a page of a board into a table, in the markup of the template "board". It touches only what
 // changed, and rows slide to their new place.
 
+import { prepareToArrange } from "./board-rows.js";
 import { cellScore } from "./board-state.js";
 import { all, make, one } from "./dom.js";
 import { t } from "./text.js";
@@ -12,31 +13,36 @@ import { t } from "./text.js";
 
 /** The columns before the tasks: rank, name and two totals, and under ctf first bloods and the last solve. */
 const fixedColumns = (/** @type {Page} */ page) => (page.rules === "ctf" ? 6 : 4);
-const still = matchMedia("(prefers-reduced-motion)");
+/** From so many cells on, a board of solves is laid out row by row. See board-large.css. */
+const manyCells = 1000;
 
 export class BoardTable {
   /** @type {Page | undefined} */
   #page;
-  /** @type {Map<number, {element: HTMLTableRowElement, row?: Row, index: number}>} */
+  /** @type {Map<number, {element: HTMLTableRowElement, row: Row, shown?: Row}>} */
   #drawn = new Map();
-  #rowHeight = 0;
+  #catchingUp = 0;
+  #sight = new IntersectionObserver((entries) => this.#see(entries), { rootMargin: "84px" });
 
   /** @param {HTMLTableElement} table */
   constructor(table) {
     this.table = table;
+    table.addEventListener("pointerover", (event) => this.#tellScore(event.target));
   }
 
   /** @param {Page} page */
   draw(page) {
     const before = this.#page;
     this.#page = page;
-    const body = this.table.tBodies[0];
+    const arrange = prepareToArrange(this.table.tBodies[0]);
+    const large = page.rules === "ctf" && page.rows.length * page.tasks.length >= manyCells;
+    this.table.classList.toggle("large", large);
     const layout = (/** @type {Page} */ { rules, tasks }) =>
       JSON.stringify([rules, tasks.map((task) => [task.label, task.title, task.color, task.category])]);
     if (!before || layout(before) !== layout(page)) {
       this.#drawHead(page);
       this.#drawn.clear();
-      body.replaceChildren();
+      this.#sight.disconnect();
     }
     const heads = all(this.table, "th.task");
     for (const [index, task] of page.tasks.entries()) {
@@ -44,28 +50,51 @@ export class BoardTable {
       if (page.rules === "ctf") heads[index].title = `${task.title} · ${task.value}`;
     }
 
+    // A cell under ctf shows no score, so repricing leaves it alone.
     const repriced = page.tasks.flatMap((task, index) =>
-      task.value === before?.tasks[index]?.value ? [] : index,
+      page.rules === "ctf" || task.value === before?.tasks[index]?.value ? [] : index,
     );
-    const present = new Set(page.rows.map((row) => row.entrant));
-    for (const [entrant, { element }] of this.#drawn) {
-      if (present.has(entrant)) continue;
-      element.remove();
-      this.#drawn.delete(entrant);
+    const old = this.#drawn;
+    this.#drawn = new Map();
+    for (const row of page.rows) {
+      const drawn = { ...(old.get(row.entrant) ?? { element: this.#newRow(row, page) }), row };
+      old.delete(row.entrant);
+      this.#drawn.set(row.entrant, drawn);
+      if (large && drawn.element.classList.contains("far")) this.#catchUpSoon();
+      else this.#fill(drawn, repriced);
     }
-    for (const [index, row] of page.rows.entries()) {
-      const drawn = this.#drawn.get(row.entrant) ?? {
-        element: this.#newRow(row, page),
-        row: undefined,
-        index,
-      };
-      this.#fill(drawn.element, drawn.row, row, page, repriced);
-      // A row that is put in anew is styled anew, so one that falls is taken out for the others to stay.
-      if (body.rows[index + 1] === drawn.element) body.rows[index].remove();
-      if (body.rows[index] !== drawn.element) body.insertBefore(drawn.element, body.rows[index] ?? null);
-      if (drawn.index !== index) this.#slide(drawn.element, drawn.index - index);
-      this.#drawn.set(row.entrant, { element: drawn.element, row, index });
+    for (const { element } of old.values()) this.#sight.unobserve(element);
+    arrange([...this.#drawn.values()].map(({ element }) => element));
+  }
+
+  /** Rows that are far from sight are filled once a second. */
+  #catchUpSoon() {
+    this.#catchingUp ||= window.setTimeout(() => {
+      this.#catchingUp = 0;
+      for (const drawn of this.#drawn.values()) this.#fill(drawn);
+    }, 1000);
+  }
+
+  /** @param {IntersectionObserverEntry[]} entries */
+  #see(entries) {
+    for (const { target, isIntersecting } of entries) {
+      target.classList.toggle("far", !isIntersecting);
+      const drawn = this.#drawn.get(Number(target.getAttribute("data-entrant")));
+      if (drawn && isIntersecting) this.#fill(drawn);
     }
+  }
+
+  /**
+   * Under ctf a cell is too narrow for its score, which it shows when pointed at.
+   *
+   * @param {EventTarget | null} target
+   */
+  #tellScore(target) {
+    if (this.#page?.rules !== "ctf" || !(target instanceof HTMLTableCellElement)) return;
+    const task = this.#page.tasks[target.cellIndex - fixedColumns(this.#page)];
+    const row = this.#drawn.get(Number(target.parentElement?.dataset.entrant))?.row;
+    const cell = row?.cells.find((cell) => cell.task === task?.label);
+    if (cell) target.title = `${task.title} · ${cellScore(cell, task)}`;
   }
 
   /** @param {Page} page */
@@ -94,6 +123,7 @@ export class BoardTable {
       ...columns,
     );
     this.table.classList.toggle("solves", ctf);
+    this.table.classList.toggle("broad", tasks.length > 12);
     one(this.table, "thead").replaceChildren(...(ctf ? [categoryRow(page)] : []), labels);
   }
 
@@ -103,7 +133,7 @@ export class BoardTable {
    */
   #newRow(row, page) {
     const entrant = String(row.entrant);
-    return make(
+    const element = make(
       "tr",
       { "data-entrant": entrant, class: entrant === this.table.dataset.own ? "own" : undefined },
       make("td", { class: "rank" }),
@@ -112,16 +142,19 @@ export class BoardTable {
       ...Array.from({ length: fixedColumns(page) - 3 }, () => make("td", { class: "minor" })),
       ...page.tasks.map(() => make("td")),
     );
+    this.#sight.observe(element);
+    return element;
   }
 
   /**
-   * @param {HTMLTableRowElement} element
-   * @param {Row | undefined} old What the element shows.
-   * @param {Row} row
-   * @param {Page} page
+   * @param {{element: HTMLTableRowElement, row: Row, shown?: Row}} drawn
    * @param {number[]} repriced The columns whose value has changed.
    */
-  #fill({ cells }, old, row, page, repriced) {
+  #fill(drawn, repriced = []) {
+    const { row, shown: old } = drawn;
+    const { cells } = drawn.element;
+    const page = /** @type {Page} */ (this.#page);
+    drawn.shown = row;
     const points = page.rules !== "icpc";
     const ctf = page.rules === "ctf";
     if (row !== old) {
@@ -149,28 +182,10 @@ export class BoardTable {
       const cell = row.cells.find(ofTask);
       if (cell !== old?.cells.find(ofTask) || (cell && repriced.includes(index))) {
         const element = cells[fixedColumns(page) + index];
-        if (ctf && cell) fillSolve(element, cell, task);
+        if (ctf && cell) fillSolve(element, cell);
         else fillCell(element, cell, task, points);
       }
     }
-  }
-
-  /**
-   * @param {HTMLElement} element
-   * @param {number} places How far below its new place the row was.
-   */
-  #slide(element, places) {
-    if (still.matches) return;
-    // Rows are of one height, so measuring once spares a layout for each update.
-    this.#rowHeight ||= element.offsetHeight;
-    const layer = { position: "relative", zIndex: places > 0 ? 3 : 2 };
-    element.animate(
-      [
-        { ...layer, translate: `0 ${places * this.#rowHeight}px` },
-        { ...layer, translate: "0 0" },
-      ],
-      { duration: 700, easing: "cubic-bezier(0.3, 0, 0.2, 1)" },
-    );
   }
 }
 
@@ -179,7 +194,10 @@ export class BoardTable {
  * @param {string | number} value
  */
 function setText(node, value) {
-  if (node && node.textContent !== String(value)) node.textContent = String(value);
+  if (!node || node.textContent === String(value)) return;
+  // Changing a text costs the browser much less than replacing it.
+  if (node.firstChild && value !== "") node.firstChild.nodeValue = String(value);
+  else node.textContent = String(value);
 }
 
 /** @param {string} [color] */
@@ -248,15 +266,11 @@ function fillCell(element, cell, task, points) {
 }
 
 /**
- * Under ctf a cell is too narrow for its score, which it shows when pointed at.
- *
  * @param {HTMLElement} element
  * @param {Cell} cell
- * @param {Task} task
  */
-function fillSolve(element, cell, task) {
+function fillSolve(element, cell) {
   element.className = `cell ${cell.solved ? "solved" : "pending"}${cell.blood ? ` blood-${cell.blood}` : ""}`;
-  element.title = `${task.title} · ${cellScore(cell, task)}`;
   setText(element, cell.blood || (cell.solved ? "✓" : "?"));
 }
 
@@ -264,7 +278,9 @@ function fillSolve(element, cell, task) {
 function categoryRow(page) {
   const heads = [...new Set(page.tasks.map((task) => task.category))].map((category) => {
     const colspan = String(page.tasks.filter((task) => task.category === category).length);
-    return make("th", { colspan, scope: "colgroup", title: category }, category ?? t("Other"));
+    const head = make("th", { colspan, scope: "colgroup", title: category }, category ?? t("Other"));
+    head.style.gridColumn = `span ${colspan}`;
+    return head;
   });
   return make("tr", { class: "categories" }, make("td", { colspan: String(fixedColumns(page)) }), ...heads);
 }
