@@ -13,7 +13,7 @@ import { t } from "./text.js";
 
 /** The columns before the tasks: rank, name and two totals, and under ctf first bloods and the last solve. */
 const fixedColumns = (/** @type {Page} */ page) => (page.rules === "ctf" ? 6 : 4);
-/** From so many cells on, a board of solves is laid out row by row. See board-large.css. */
+/** From so many cells on, a board of solves is laid out row by row. See board-grid.css. */
 const manyCells = 1000;
 
 export class BoardTable {
@@ -36,7 +36,7 @@ export class BoardTable {
     this.#page = page;
     const arrange = prepareToArrange(this.table.tBodies[0]);
     const large = page.rules === "ctf" && page.rows.length * page.tasks.length >= manyCells;
-    this.table.classList.toggle("large", large);
+    this.table.classList.toggle("gridded", large);
     const layout = (/** @type {Page} */ { rules, tasks }) =>
       JSON.stringify([rules, tasks.map((task) => [task.label, task.title, task.color, task.category])]);
     if (!before || layout(before) !== layout(page)) {
