@@ -43,11 +43,12 @@ func (s *Service) OnBoard(ctx context.Context, host *contest.Contest) ([]Scored,
 	return s.selectScored(ctx, host, "s.contest_id = ? AND s.purpose = ?", host.ID, string(ForContest))
 }
 
-// SentBetween returns what a user sent to a contest from one time up to another, for any purpose.
-func (s *Service) SentBetween(ctx context.Context, host *contest.Contest, userID int64, from, until time.Time) ([]Scored, error) {
-	// The sum keeps the planner on the user's index.
-	return s.selectScored(ctx, host, "s.user_id = ? AND s.contest_id + 0 = ? AND s.received_at >= ? AND s.received_at < ?",
-		userID, host.ID, db.At(from), db.At(until))
+// sentBetween has sums to keep the planner on the indexes of ofEntrantOrUser.
+const sentBetween = ofEntrantOrUser + " AND s.user_id + 0 = ? AND s.contest_id + 0 = ? AND s.received_at >= ? AND s.received_at < ?"
+
+// SentBetween returns what the caller sent to a contest from one time up to another, for any purpose.
+func (s *Service) SentBetween(ctx context.Context, seat *contest.Seat, from, until time.Time) ([]Scored, error) {
+	return s.selectScored(ctx, seat.Contest, sentBetween, seat.EntrantID(), seat.User.ID, seat.User.ID, seat.ID, db.At(from), db.At(until))
 }
 
 func (s *Service) selectScored(ctx context.Context, host *contest.Contest, where string, args ...any) (all []Scored, err error) {

@@ -42,13 +42,16 @@ func (s *Service) List(ctx context.Context, seat *contest.Seat, filter Filter, p
 	return views, next, nil
 }
 
+// ofEntrantOrUser matches an entrant's submissions, and those of a user that are on no board. The union
+// lets each half use its own index, where an OR would walk the whole contest.
+const ofEntrantOrUser = `s.id IN (SELECT id FROM (SELECT id FROM submissions WHERE entrant_id = ? AND entrant_id <> 0
+	UNION ALL SELECT id FROM submissions WHERE user_id = ? AND ` + offBoard + ") own)"
+
 func (f Filter) clause(seat *contest.Seat) (where string, args []any, err error) {
 	where, args = "s.contest_id = ?", []any{seat.ID}
 	and := func(condition string, values ...any) { where, args = where+" AND "+condition, append(args, values...) }
 	if f.Mine || !seat.Observes() {
-		// The union lets each half use its own index, where an OR would walk the whole contest.
-		and(`s.id IN (SELECT id FROM (SELECT id FROM submissions WHERE entrant_id = ? AND entrant_id <> 0
-			UNION ALL SELECT id FROM submissions WHERE user_id = ? AND `+offBoard+") own)", seat.EntrantID(), seat.User.ID)
+		and(ofEntrantOrUser, seat.EntrantID(), seat.User.ID)
 	}
 	if f.Task != "" {
 		task, err := seat.OpenTask(f.Task)

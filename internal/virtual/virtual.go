@@ -141,7 +141,7 @@ func (s *Service) Standing(ctx context.Context, seat *contest.Seat, page int) (*
 
 // entries returns what a ledger would hold if the user had been an entrant.
 func (s *Service) entries(ctx context.Context, seat *contest.Seat, run *Run) ([]event.Entry, error) {
-	sent, err := s.Submissions.SentBetween(ctx, seat.Contest, seat.User.ID, run.StartsAt.Time, run.EndsAt.Time)
+	sent, err := s.Submissions.SentBetween(ctx, seat, run.StartsAt.Time, run.EndsAt.Time)
 	entries := []event.Entry{event.SetEntrant(run.StartsAt.Time, Entrant, event.Entrant{
 		Name: seat.User.Shown(), Avatar: contest.AvatarPath(seat.User.Avatar), StartsAt: &run.StartsAt.Time, EndsAt: &run.EndsAt.Time,
 	})}
