@@ -54,5 +54,6 @@ func (a *api) watch(c *route.Call, page *board.Query, version int64) error {
 	}
 	return a.Boards.Serve(c.Writer, c.Request, live.Watch{
 		Contest: c.Seat.ID, Page: page, Version: version, Entrant: c.Seat.EntrantID(), Jury: c.Seat.Observes(), Allowed: c.Unchanged(access),
+		Ended: c.Outlast(),
 	})
 }

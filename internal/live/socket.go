@@ -31,6 +31,8 @@ type Watch struct {
 	// Allowed, unless nil, is asked every second and after Recheck, so it should answer from
 	// memory. False closes the socket with status 1008.
 	Allowed func(context.Context) bool
+	// Ended, unless nil, is called once: when the socket has closed, or has failed to open.
+	Ended func()
 }
 
 type socket struct {
@@ -51,16 +53,15 @@ type socket struct {
 // buffers are freed. An error means that nothing was written, and that the caller should answer with
 // it. A request that is no WebSocket handshake, or whose Origin is not its Host, is answered here.
 func (b *Boards) Serve(w http.ResponseWriter, r *http.Request, watch Watch) error {
-	c, err := b.current(r.Context(), watch.Contest)
-	if err != nil {
-		return err
-	}
 	ctx, drop := context.WithCancel(context.Background())
 	s := &socket{Watch: watch, pending: make(chan struct{}, 1), recheck: make(chan struct{}, 1), drop: drop}
-	if watch.Page != nil {
-		if err := c.greet(s); err != nil {
-			return err
-		}
+	c, err := b.current(r.Context(), watch.Contest)
+	if err == nil && watch.Page != nil {
+		err = c.greet(s)
+	}
+	if err != nil {
+		s.end()
+		return err
 	}
 	// It joins before the handshake ends, so a client that is connected misses nothing.
 	c.sockets.add(s)
@@ -68,15 +69,23 @@ func (b *Boards) Serve(w http.ResponseWriter, r *http.Request, watch Watch) erro
 	conn, err := websocket.Accept(w, r, nil)
 	if err != nil {
 		c.sockets.remove(s)
+		s.end()
 		return nil //nolint:nilerr // Accept has answered.
 	}
 	go func() {
+		defer s.end()
 		defer c.sockets.remove(s)
-		defer drop()
 		s.run(conn.CloseRead(ctx), conn, b)
 		_ = conn.CloseNow()
 	}()
 	return nil
+}
+
+func (s *socket) end() {
+	s.drop()
+	if s.Ended != nil {
+		s.Ended()
+	}
 }
 
 // greet gives a socket its page, and a reset unless the client has that version.

@@ -7,6 +7,7 @@ import (
 	"net/url"
 	"strconv"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"podium/internal/account"
@@ -38,6 +39,8 @@ type Call struct {
 	query url.Values
 	// refused is the status of the refusal that the caller got, if any.
 	refused int
+	// counted is the count of requests in progress that the call leaves when its handler returns.
+	counted *atomic.Int64
 }
 
 // Path returns a wildcard of the route's path.

@@ -23,16 +23,17 @@ const (
 
 // load counts a node's requests in progress, so that one too many is refused at once instead of waiting.
 type load struct {
-	submissions, handshakes, others atomic.Int64
-	newSockets                      *limit.Limiter
+	submissions, sockets, others atomic.Int64
+	newSockets                   *limit.Limiter
 }
 
 func overloaded() error {
 	return fault.Unavailable("overloaded", "The server is too busy. Nothing was changed; try again.")
 }
 
+// isSocket holds for all that a handshake accepts, which is a list of protocols in any number of lines.
 func isSocket(r *http.Request) bool {
-	return r.Method == http.MethodGet && strings.EqualFold(r.Header.Get("Upgrade"), "websocket")
+	return r.Method == http.MethodGet && strings.Contains(strings.ToLower(strings.Join(r.Header["Upgrade"], ",")), "websocket")
 }
 
 // enter returns the count that the call has been added to. Workers, who empty the queue, and those who
@@ -50,7 +51,7 @@ func (l *load) enter(call *Call, route Route) (*atomic.Int64, error) {
 		if wait := l.newSockets.Take(call.Address()); wait > 0 {
 			return nil, fault.TooFast(wait, "too_many_sockets", "Too many sockets were opened from this address. Try again in %d s.", fault.Seconds(wait))
 		}
-		count, most, full = &l.handshakes, cmp.Or(int64(sockets), math.MaxInt64)-int64(call.site.Boards.Sockets()), func() error {
+		count, most, full = &l.sockets, cmp.Or(int64(sockets), math.MaxInt64), func() error {
 			return fault.Unavailable("sockets_full", "This server has all the sockets it takes. Read the board with plain requests instead.")
 		}
 	}
@@ -59,4 +60,17 @@ func (l *load) enter(call *Call, route Route) (*atomic.Int64, error) {
 		return nil, full()
 	}
 	return count, nil
+}
+
+// Outlast keeps the call counted as in progress after its handler returns, until ended is called.
+func (c *Call) Outlast() (ended func()) {
+	count := c.counted
+	c.counted = nil
+	return func() { leave(count) }
+}
+
+func leave(count *atomic.Int64) {
+	if count != nil {
+		count.Add(-1)
+	}
 }

@@ -70,14 +70,11 @@ func (t *Table) Handle(route Route, handle Handler, refuse func(*Call, *fault.Er
 
 var errCrossOrigin = fault.Forbidden("cross_origin", "The request came from another site's page, so it was refused.")
 
-func (t *Table) serve(call *Call, route Route, handle Handler) error {
-	inProgress, err := t.load.enter(call, route)
-	if err != nil {
+func (t *Table) serve(call *Call, route Route, handle Handler) (err error) {
+	if call.counted, err = t.load.enter(call, route); err != nil {
 		return err
 	}
-	if inProgress != nil {
-		defer inProgress.Add(-1)
-	}
+	defer func() { leave(call.counted) }()
 	if t.csrf.Check(call.Request) != nil {
 		return errCrossOrigin
 	}
