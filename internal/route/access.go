@@ -6,6 +6,7 @@ import (
 	"podium/internal/contest"
 	"podium/internal/fault"
 	"podium/internal/name"
+	"podium/internal/score"
 )
 
 // Access says who may call a route. An administrator may call all but a Worker's.
@@ -37,7 +38,8 @@ const (
 	// Reader may read the {contest}, and Participant is one who has signed in.
 	Reader
 	Participant
-	// Spectator is a Reader who may see how others are doing, which homework keeps private.
+	// Spectator is a Reader who may see how others are doing, which homework keeps private and a
+	// personal timer keeps back.
 	Spectator
 	// Observer sees all that the jury of the {contest} sees, Grader may also grade, and Judge change it.
 	Observer
@@ -99,6 +101,8 @@ func (c *Call) Check(access Access) error {
 		return fault.Forbidden("not_teacher", "Only the course's teachers can do that.")
 	case access >= Reader && !c.Seat.Reads():
 		return contest.NotFound(c.Path("contest"))
+	case access == Spectator && !c.Seat.Spectates() && !score.BoardIsPrivate(c.Seat.Rules, &c.Seat.Options):
+		return fault.Forbidden("board_private", "The tasks and the board appear when you start your timer, and for everyone at the end.")
 	case access == Spectator && !c.Seat.Spectates():
 		return fault.Forbidden("board_private", "The results of others are private here.")
 	case access == Observer && !c.Seat.Observes(), access == Grader && !c.Seat.Grades(), access == Judge && !c.Seat.Judges():

@@ -20,7 +20,8 @@ import (
 
 func init() {
 	subject(func(p *pages) {
-		p.page("/contests/{contest}/challenges", route.Reader, "challenges", p.loadChallenges).in(contestMenu, 20, locale.Say("Challenges")).when(isCTF)
+		// The tiles follow the board's socket.
+		p.page("/contests/{contest}/challenges", route.Spectator, "challenges", p.loadChallenges).in(contestMenu, 20, locale.Say("Challenges")).when(isCTF)
 		p.page("/contests/{contest}/entrants/{id}", route.Spectator, "entrant", p.loadRecord)
 		p.panel("board-top", 10, route.Reader, "board-history", func(c *route.Call) (values, error) { return onlyIf(isCTF(c)), nil })
 	})

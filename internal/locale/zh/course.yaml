@@ -35,6 +35,7 @@
 "The user name or student number is empty.": "用户名或学号为空。"
 "Only the course's teachers and assistants can do that.": "只有本课程的教师和助教能这样做。"
 "Only the course's teachers can do that.": "只有本课程的教师能这样做。"
+"The tasks and the board appear when you start your timer, and for everyone at the end.": "开始计时后即可查看题目和榜单，结束后所有人都能查看。"
 "The results of others are private here.": "此处不公开他人的成绩。"
 "A step of the late period must last from 1 to %d hours.": "迟交期的每一档须为 1 到 %d 小时。"
 "A submission that is graded by hand takes the place of all before it.": "人工评分的提交会取代它之前的所有提交。"
