@@ -10,10 +10,9 @@ import (
 	"podium/internal/sitetest"
 )
 
-// Every solve changes the value of a task, and so the score of most rows.
-func BenchmarkABrowserFollowsTwentySolvesASecond(b *testing.B) {
-	const teams, tasks, earlier, watched = 100, 50, 2000, 400
-	s := sitetest.Start(b)
+// largeCTF makes a contest, and returns what makes its nth solve. Every solve changes the value of a
+// task, and so the score of most rows.
+func largeCTF(s *sitetest.Site, teams, tasks int) (solve func(n int)) {
 	s.Contest("c", M{"rules": "ctf", "submissions_per_minute": 0})
 	for task := range tasks {
 		label := fmt.Sprint("task-", task)
@@ -28,11 +27,37 @@ func BenchmarkABrowserFollowsTwentySolvesASecond(b *testing.B) {
 		players = append(players, s.Entrant("c", fmt.Sprint("team-", team)))
 	}
 	cells := rand.New(rand.NewPCG(1, 1)).Perm(teams * tasks)
-	solve := func(cell int) {
-		players[cell/tasks].Post("/contests/c/submissions", M{"task": fmt.Sprint("task-", cell%tasks), "flag": "right"}).Expect("verdict", "AC")
+	return func(n int) {
+		players[cells[n]/tasks].Post("/contests/c/submissions", M{"task": fmt.Sprint("task-", cells[n]%tasks), "flag": "right"}).Expect("verdict", "AC")
 	}
-	for _, cell := range cells[:earlier] {
-		solve(cell)
+}
+
+func TestALargeBoardEndsAsAFreshReadInRowsNearAndFar(t *testing.T) {
+	s := sitetest.Start(t)
+	solve := largeCTF(s, 40, 25)
+	w := sitetest.OpenWindow(t, s.URL)
+	w.Go("/contests/c/board")
+	w.Wait(`document.querySelector(".gridded tr.far")`)
+	for n := range 150 {
+		solve(n)
+	}
+	fresh := w.Eval(`fetch("/api/v1/contests/c/board").then((reply) => reply.json()).then(({rows, tasks}) => JSON.stringify(
+		rows.map((row) => [row.rank, row.name, row.score, ...tasks.map((task) => +row.cells.some((cell) => cell.task === task.label))].join())))`)
+	w.Wait(fmt.Sprintf(`%q === JSON.stringify([...document.querySelectorAll(".board tbody tr")].map(({cells}) =>
+		[...[...cells].slice(0, 3).map((cell) => cell.textContent), ...[...cells].slice(6).map((cell) => +cell.matches(".solved"))].join()))`, fresh))
+
+	const lastCell = `document.querySelector(".board tbody tr:last-child td:last-child")`
+	w.Wait("!" + lastCell + ".checkVisibility()")
+	w.Eval(`(scrollTo(0, 1e6), "")`)
+	w.Wait(lastCell + ".checkVisibility()")
+}
+
+func BenchmarkABrowserFollowsTwentySolvesASecond(b *testing.B) {
+	const earlier, watched = 2000, 400
+	s := sitetest.Start(b)
+	solve := largeCTF(s, 100, 50)
+	for n := range earlier {
+		solve(n)
 	}
 
 	w := sitetest.OpenWindow(b, s.URL)
@@ -47,9 +72,9 @@ func BenchmarkABrowserFollowsTwentySolvesASecond(b *testing.B) {
 	w.Eval(`(window.long = [], new PerformanceObserver((list) => long.push(...list.getEntries().map((e) => e.duration))).observe({type: "longtask"}), "")`)
 	pace := time.NewTicker(time.Second / 20)
 	defer pace.Stop()
-	for _, cell := range cells[earlier : earlier+watched] {
+	for n := range watched {
 		<-pace.C
-		solve(cell)
+		solve(earlier + n)
 	}
 	shows(earlier + watched)
 	for unit, script := range map[string]string{

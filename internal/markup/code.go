@@ -10,7 +10,6 @@ import (
 	"github.com/alecthomas/chroma/v2"
 	chromahtml "github.com/alecthomas/chroma/v2/formatters/html"
 	"github.com/alecthomas/chroma/v2/lexers"
-	"github.com/alecthomas/chroma/v2/styles"
 	"golang.org/x/time/rate"
 )
 
@@ -85,8 +84,11 @@ func (h highlighter) highlight(source, language string, formatter *chromahtml.Fo
 		tokens = append(tokens, chroma.Token{Type: chroma.Text, Value: source[done:]})
 	}
 	var out strings.Builder
-	if formatter.Format(&out, styles.Fallback, chroma.Literator(tokens...)) != nil {
+	if formatter.Format(&out, noColours, chroma.Literator(tokens...)) != nil {
 		return plain(source)
 	}
 	return template.HTML(out.String())
 }
+
+// noColours leaves colours to the style sheet. The library's own styles would all be parsed at each start.
+var noColours = chroma.MustNewStyle("none", chroma.StyleEntries{})
