@@ -44,6 +44,7 @@ type startedReply struct {
 	Slug      string   `json:"slug"`
 	Tasks     int      `json:"tasks"`
 	EntryCode string   `json:"entry_code,omitempty"`
+	Notices   []string `json:"notices" doc:"What was left out, or became other than was asked."`
 	Warnings  []string `json:"warnings"`
 }
 
@@ -60,7 +61,7 @@ func (a *api) startContest(c *route.Call, options transfer.StartOptions, forms t
 	if err != nil {
 		return startedReply{}, err
 	}
-	return startedReply{created.Slug, len(created.Tasks), created.EntryCode, each(applied.Notes, c.Language().Phrase)}, nil
+	return startedReply{created.Slug, len(created.Tasks), created.EntryCode, each(applied.Surprises, c.Language().Phrase), each(applied.Notes, c.Language().Phrase)}, nil
 }
 
 func (a *api) startCourse(c *route.Call, options *transfer.CourseOptions) (transfer.StartedCourse, error) {

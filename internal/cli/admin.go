@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"podium/internal/account"
+	"podium/internal/db"
 	"podium/internal/site"
 )
 
@@ -47,6 +48,9 @@ type adminLinkCommand struct {
 }
 
 func (c *adminLinkCommand) Run(ctx context.Context) error {
+	if err := db.RefuseIfAbsent(c.DB, c.Data); err != nil {
+		return err
+	}
 	return c.withSite(ctx, func(s *site.Site) (err error) {
 		var user *account.User
 		if c.User == "" {

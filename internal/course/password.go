@@ -2,6 +2,7 @@ package course
 
 import (
 	"context"
+	"slices"
 
 	"podium/internal/audit"
 	"podium/internal/fault"
@@ -56,7 +57,10 @@ func (s *Service) FirstPasswordLinks(ctx context.Context, seat *Seat) (links []P
 				return err
 			}
 		}
-		if len(links) == 0 {
+		if len(links) == 0 && slices.ContainsFunc(members, func(member Member) bool { return member.NoPassword && member.Role == Student }) {
+			return fault.Conflict("no_listed_accounts",
+				"The students without a password have accounts that were not made by this course's roster. Get their links from the course that made them, or from an administrator.")
+		} else if len(links) == 0 {
 			return fault.Conflict("no_listed_accounts", "No account that this course's roster made still lacks a way to sign in.")
 		}
 		return s.Audit.Record(ctx, 0, seat.User, audit.Action{

@@ -122,6 +122,9 @@ func TestATeacherSetsPasswordsOnlyOfTheStudentsThatTheirRosterMade(t *testing.T)
 		mine.Teacher.Try("POST", mine.Path+"/members/"+name+"/password-link", M{}).Refused(403, "not_your_account")
 	}
 	other.Teacher.Try("POST", other.Path+"/members/ada/password-link", M{}).Refused(403, "not_your_account")
+	if refusal := other.Teacher.Try("POST", other.Path+"/password-links", M{}).Refused(409, "no_listed_accounts"); !strings.Contains(string(refusal.Body), "the course that made them") {
+		t.Errorf("no remedy is named: %s", refusal.Body)
+	}
 	mine.Teacher.Try("POST", mine.Path+"/members/other-teacher/password-link", M{}).Refused(404, "member_not_found")
 	if members := mine.Teacher.Get(mine.Path + "/members").Body; strings.Contains(string(members), "private@") {
 		t.Errorf("the teacher learns an address: %s", members)

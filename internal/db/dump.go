@@ -9,7 +9,6 @@ import (
 	"fmt"
 	"io"
 	"maps"
-	"os"
 	"regexp"
 	"slices"
 	"strconv"
@@ -17,7 +16,6 @@ import (
 
 	"github.com/jmoiron/sqlx"
 
-	"podium/internal/fault"
 )
 
 // A dumped table is lines of JSON that are the same from every database: first the names of the
@@ -49,8 +47,8 @@ func holdsBytes(column *sql.ColumnType) bool {
 // Dump writes every table as it was at one moment, while others go on writing, and returns the
 // schema's version. It migrates nothing, so a newer build can back up before an upgrade.
 func Dump(ctx context.Context, address, dataDir string, create func(table string) (io.Writer, error)) (version int64, err error) {
-	if _, err := os.Stat(sqlitePath(dataDir)); address == "" && err != nil {
-		return 0, fault.NotFound("no_site", "There is no site in %s. Name its folder with --data, or its database with --db.", dataDir)
+	if err := RefuseIfAbsent(address, dataDir); err != nil {
+		return 0, err
 	}
 	d, err := connect(ctx, address, dataDir)
 	if err != nil {

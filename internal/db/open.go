@@ -8,6 +8,7 @@ import (
 	"math"
 	"net"
 	"net/url"
+	"os"
 	"path/filepath"
 	"runtime"
 	"strings"
@@ -68,6 +69,14 @@ func pingWriter(ctx context.Context, database *DB) (err error) {
 		time.Sleep(100 * time.Millisecond)
 	}
 	return err
+}
+
+// RefuseIfAbsent keeps a mistyped folder from being taken for a new site.
+func RefuseIfAbsent(address, dataDir string) error {
+	if _, err := os.Stat(sqlitePath(dataDir)); address == "" && err != nil {
+		return fault.NotFound("no_site", "There is no site in %s. Name its folder with --data, or its database with --db.", dataDir)
+	}
+	return nil
 }
 
 func sqlitePath(dataDir string) string { return filepath.Join(dataDir, "podium.db") }

@@ -89,6 +89,7 @@ func TestBackupAndRestoreNameWhatIsWrongAndChangeNothing(t *testing.T) {
 	folder := t.TempDir()
 	file, data := filepath.Join(folder, "site.zip"), filepath.Join(folder, "data")
 	mustFail(t, "There is no site in", "backup", file, "--data", data)
+	mustFail(t, "There is no site in", "admin", "link", "--data", data)
 	mustFail(t, "no such file", "restore", file, "--data", data)
 	if left, _ := os.ReadDir(folder); len(left) > 0 {
 		t.Errorf("left behind: %v", left)

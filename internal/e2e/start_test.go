@@ -39,6 +39,10 @@ func TestEachWayInTakesAFileAndEndsAtALink(t *testing.T) {
 	s.Admin.Patch("/contests/spring", M{"starts_at": "2020-01-01T00:00:00Z"})
 	s.Visitor.Get("/contests/spring/tasks").Expect("tasks.#", 58)
 
+	w.Go("/start")
+	drop("#way-ctf", zipped(os.DirFS(testenv.Shared(t, "challenges/tcp1p2023"))), "Autumn")
+	w.See("#way-ctf p.notice.warn", "Left out:")
+
 	drop("#way-contest", zipped(sitetest.SumPackage()), "Spring")
 	w.See("#way-contest [data-link]", s.URL+"/contests/spring-2")
 	w.ClickAndLoad("#way-contest a", "See the checklist")

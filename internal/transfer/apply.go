@@ -36,6 +36,8 @@ type Applied struct {
 	Slug    string
 	Changes []Change
 	Notes   []locale.Phrase
+	// Surprises are set by Start, for what became other than was asked. They must not be lost among the notes.
+	Surprises []locale.Phrase
 }
 
 // Change is one thing that was added, changed or removed.

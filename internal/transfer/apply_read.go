@@ -66,7 +66,7 @@ func (a *application) readChallenges(entry manifest.Entry, from *tree.Tree) erro
 		if !a.fresh || len(read.Challenges) == 0 {
 			return refusal
 		}
-		a.note(locale.Say("Left out: %s", fault.As(refusal)))
+		a.result.Surprises = append(a.result.Surprises, locale.Say("Left out: %s", fault.As(refusal)))
 	}
 	// Many repositories hide every challenge until the start, which a contest here does by itself.
 	allHidden := a.fresh && !slices.ContainsFunc(read.Challenges, func(one ctfcli.Challenge) bool { return !one.Hidden })

@@ -45,7 +45,7 @@ func (s *CTF) Start(ctx context.Context, by *account.User, upload io.Reader, opt
 		}
 		imported, err := s.ImportCTFd(ctx, by, path, CTFdOptions{Slug: options.Slug, Public: options.Public})
 		a.result.Slug = imported.Slug
-		a.note(locale.Say("A CTFd export keeps its own title, times and teams. The contest's settings can change them."))
+		a.result.Surprises = []locale.Phrase{locale.Say("A CTFd export keeps its own title, times and teams. The contest's settings can change them.")}
 		for _, warning := range imported.Warnings {
 			a.note(locale.Say("%s", warning))
 		}

@@ -8,6 +8,7 @@ import { t } from "./text.js";
  * @property {string} path
  * @property {string} summary
  * @property {string} [code] What must be typed to get in.
+ * @property {string[]} [notices]
  * @property {string[]} [warnings]
  */
 
@@ -16,10 +17,10 @@ export default function start(way) {
   showChosenFile(way);
   one(way, "form").addEventListener("reply", (event) => {
     event.preventDefault();
-    const { slug, tasks, students, entry_code: code, warnings } = /** @type {CustomEvent} */ (event).detail;
+    const { slug, tasks, students, entry_code: code, notices, warnings } = /** @type {CustomEvent} */ (event).detail;
     if (students === undefined) {
       const summary = t("Tasks imported: %d. Share this link:", tasks);
-      showMade(way, { path: `/contests/${encodeURIComponent(slug)}`, summary, code, warnings });
+      showMade(way, { path: `/contests/${encodeURIComponent(slug)}`, summary, code, notices, warnings });
       return;
     }
     const path = `/courses/${encodeURIComponent(slug)}`;
@@ -43,7 +44,7 @@ function showChosenFile(way) {
  * @param {HTMLElement} way
  * @param {Made} made
  */
-function showMade(way, { path, summary, code, warnings = [] }) {
+function showMade(way, { path, summary, code, notices = [], warnings = [] }) {
   const done = one(way, "[data-done-panel]");
   one(done, "[data-summary]").textContent = summary;
   one(done, "[data-link]").textContent = location.origin + path;
@@ -51,6 +52,7 @@ function showMade(way, { path, summary, code, warnings = [] }) {
   one(done, "[data-code] code").textContent = code ?? "";
   one(done, "[data-local]").hidden = !/^(localhost|127\.[\d.]+|\[::1\])$/.test(location.hostname);
   const list = one(done, "[data-warnings]");
+  list.before(...notices.map((text) => make("p", { class: "notice warn" }, text)));
   list.hidden = warnings.length === 0;
   one(list, "summary").textContent = t("Warnings: %d", warnings.length);
   list.append(...warnings.map((text) => make("p", {}, text)));
