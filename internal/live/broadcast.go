@@ -76,30 +76,29 @@ func (set *sockets) send(audience Audience, message []byte) {
 // broadcast brings every socket to the current version of its page, and reports whether any needed
 // it. Those who hold the same version of the same page get the same bytes, encoded once.
 func (c *contest) broadcast() (sent bool) {
-	type held struct {
-		query   board.Query
-		version int64
-		load    int
+	type step struct {
+		to      *Page
+		message []byte
 	}
-	current, messages := map[board.Query]*Page{}, map[held][]byte{}
+	current, steps := map[board.Query]*Page{}, map[*Page]step{}
 	for _, s := range c.sockets.list() {
 		if s.Page == nil {
 			continue
 		}
-		from, to := s.held, current[*s.Page]
-		if to == nil {
-			to = c.page(*s.Page)
-			current[*s.Page] = to
+		next, known := steps[s.held]
+		if !known {
+			if current[*s.Page] == nil {
+				current[*s.Page] = c.page(*s.Page)
+			}
+			if next.to = current[*s.Page]; s.held.Version != next.to.Version || s.held.load != next.to.load {
+				next.message = changeMessage(s.held, next.to)
+			}
+			steps[s.held] = next
 		}
-		if from.Version == to.Version && from.load == to.load {
-			continue
+		if s.held = next.to; next.message != nil {
+			s.send(next.message)
+			sent = true
 		}
-		key := held{*s.Page, from.Version, from.load}
-		if messages[key] == nil {
-			messages[key] = changeMessage(from, to)
-		}
-		s.send(messages[key])
-		s.held, sent = to, true
 	}
 	return sent
 }

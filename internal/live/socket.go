@@ -124,24 +124,23 @@ func (s *socket) run(ctx context.Context, conn *websocket.Conn, b *Boards) {
 	if s.Allowed != nil {
 		ticks = time.Tick(b.timing.recheck)
 	}
+	// In the select below, every socket's wakeup would take the lock of this one context.
+	defer context.AfterFunc(b.ctx, func() { _ = conn.Close(websocket.StatusGoingAway, "the server is shutting down") })()
 	for {
 		select {
-		case <-ticks:
-			signal(s.recheck)
-		case <-s.recheck:
-			if s.Allowed != nil && !s.Allowed(ctx) {
-				_ = conn.Close(websocket.StatusPolicyViolation, "access has ended")
-				return
-			}
-		case <-ctx.Done():
-			return
-		case <-b.ctx.Done():
-			_ = conn.Close(websocket.StatusGoingAway, "the server is shutting down")
-			return
 		case <-s.pending:
 			if s.flush(conn, stuck, b.timing.write) != nil {
 				return
 			}
+			continue
+		case <-ctx.Done():
+			return
+		case <-ticks:
+		case <-s.recheck:
+		}
+		if s.Allowed != nil && !s.Allowed(ctx) {
+			_ = conn.Close(websocket.StatusPolicyViolation, "access has ended")
+			return
 		}
 	}
 }

@@ -30,11 +30,18 @@ var (
 	userPattern = regexp.MustCompile(`^[\pL\pN_][\pL\pM\pN_.@+-]*$`)
 )
 
+// keyLength is that of a {key} column, in characters.
+const keyLength = 191
+
 // Key returns the form under which names that differ only in case, width or invisible characters
 // are the same. It fits a {key} column.
 func Key(text string) string {
+	// Every request has a slug, and most are their own keys.
+	if len(text) <= keyLength && !strings.ContainsFunc(text, func(r rune) bool { return r <= ' ' || r >= utf8.RuneSelf || unicode.IsUpper(r) }) {
+		return text
+	}
 	key := []rune(cases.Fold().String(norm.NFKC.String(strings.Map(unlessInvisible, text))))
-	return strings.TrimSpace(string(key[:min(len(key), 191)]))
+	return strings.TrimSpace(string(key[:min(len(key), keyLength)]))
 }
 
 func unlessInvisible(r rune) rune {

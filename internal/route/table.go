@@ -95,18 +95,12 @@ const (
 	bodyPatience = 2 * time.Minute
 )
 
-var everyReply = http.Header{
-	"Content-Security-Policy": {contentPolicy},
-	"X-Content-Type-Options":  {"nosniff"},
-	"Referrer-Policy":         {"same-origin"},
-	"Cache-Control":           {"no-store"},
-}
+var documentPolicy, noSniffing, sameOrigin, noStore = []string{contentPolicy}, []string{"nosniff"}, []string{"same-origin"}, []string{"no-store"}
 
 func (t *Table) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	header := w.Header()
-	for name, values := range everyReply {
-		header[name] = values
-	}
+	header["Content-Security-Policy"], header["Referrer-Policy"] = documentPolicy, sameOrigin
+	header["X-Content-Type-Options"], header["Cache-Control"] = noSniffing, noStore
 	if r.ContentLength != 0 {
 		_ = http.NewResponseController(w).SetReadDeadline(time.Now().Add(bodyPatience))
 	}
