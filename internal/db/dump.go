@@ -15,7 +15,6 @@ import (
 	"strings"
 
 	"github.com/jmoiron/sqlx"
-
 )
 
 // A dumped table is lines of JSON that are the same from every database: first the names of the

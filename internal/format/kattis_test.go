@@ -72,7 +72,7 @@ func TestFoldersOfSolutionsMayBeSpelledAsJuriesDo(t *testing.T) {
 	p := read(t, minimal+"== submissions/Wrong-Answer/a.c\n== submissions/runtime_error/b.c\n== submissions/time_limit/c.c\n")
 	var required []string
 	for _, solution := range p.Solutions {
-		required = append(required, fmt.Sprint(solution.Required))
+		required = append(required, fmt.Sprintf("%v", solution.Required))
 	}
 	equal(t, "required", required, "[[WA OLE] [RE MLE] [TLE]]")
 }
