@@ -17,7 +17,14 @@ export default function start(way) {
   showChosenFile(way);
   one(way, "form").addEventListener("reply", (event) => {
     event.preventDefault();
-    const { slug, tasks, students, entry_code: code, notices, warnings } = /** @type {CustomEvent} */ (event).detail;
+    const {
+      slug,
+      tasks,
+      students,
+      entry_code: code,
+      notices,
+      warnings,
+    } = /** @type {CustomEvent} */ (event).detail;
     if (students === undefined) {
       const summary = t("Tasks imported: %d. Share this link:", tasks);
       showMade(way, { path: `/contests/${encodeURIComponent(slug)}`, summary, code, notices, warnings });
