@@ -16,6 +16,7 @@ type networkFlags struct {
 	TLSCert        string   `help:"Serve HTTPS with this PEM certificate." name:"tls-cert" type:"path" and:"tls" xor:"https" placeholder:"FILE"`
 	TLSKey         string   `help:"The certificate's key." name:"tls-key" type:"path" and:"tls" placeholder:"FILE"`
 	ACME           []string `help:"Serve HTTPS for these domains with Let's Encrypt, whose terms you thereby accept. Listen on port 443." name:"acme" xor:"https" placeholder:"DOMAIN"`
+	ACMEDirectory  string   `help:"The directory of another certificate authority, or of Let's Encrypt's staging one." name:"acme-directory" default:"https://acme-v02.api.letsencrypt.org/directory" placeholder:"URL"`
 	TrustedProxies []string `help:"The addresses or ranges of the proxies whose X-Forwarded-For is believed." placeholder:"CIDR"`
 	MaxSockets     int      `help:"Past this many sockets, pages poll instead; 0 for no cap." default:"20000" placeholder:"N"`
 }
@@ -25,7 +26,7 @@ func (f networkFlags) tls(dataDir string) (*tls.Config, error) {
 	case f.TLSCert != "":
 		return server.GivenCertificate(f.TLSCert, f.TLSKey)
 	case len(f.ACME) > 0:
-		return server.ACMECertificate(f.ACME, filepath.Join(dataDir, "certificates")), nil
+		return server.ACMECertificate(f.ACMEDirectory, f.ACME, filepath.Join(dataDir, "certificates")), nil
 	}
 	return nil, nil
 }

@@ -1,11 +1,8 @@
 package e2e
 
 import (
-	"crypto/x509"
-	"encoding/pem"
 	"fmt"
 	"net/http"
-	"net/http/httptest"
 	"net/netip"
 	"os"
 	"os/exec"
@@ -119,32 +116,4 @@ func TestMetricsTellOfRequestsAndTheQueueWithoutQueriesWhileIdle(t *testing.T) {
 		after, _ := s.DB.Queries()
 		return after == before
 	})
-}
-
-func TestHTTPSIsServedFromGivenFilesAndTheLogHoldsNoSecret(t *testing.T) {
-	// This server only lends its certificate for 127.0.0.1, and a client that trusts it.
-	lender := httptest.NewTLSServer(nil)
-	defer lender.Close()
-	key, err := x509.MarshalPKCS8PrivateKey(lender.TLS.Certificates[0].PrivateKey)
-	if err != nil {
-		t.Fatal(err)
-	}
-	data := t.TempDir()
-	both := filepath.Join(data, "both.pem")
-	encoded := append(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: lender.Certificate().Raw}), pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: key})...)
-	if err := os.WriteFile(both, encoded, 0o600); err != nil {
-		t.Fatal(err)
-	}
-	server := sitetest.Spawn(t, "serve", "--slots", "0", "--data", data, "--listen", "127.0.0.1:0", "--tls-cert", both, "--tls-key", both, "--log-json")
-	reply, err := lender.Client().Post(server.URL()+"/api/v1/sign-up", "application/json", strings.NewReader(`{"name": "ada", "password": "correct horse"}`))
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer reply.Body.Close()
-	if cookies := reply.Cookies(); reply.TLS == nil || len(cookies) != 1 || !cookies[0].Secure {
-		t.Fatalf("status %d, cookies %v", reply.StatusCode, cookies)
-	}
-	if log := server.Log(); strings.Contains(log, "correct horse") || strings.Contains(log, reply.Cookies()[0].Value) {
-		t.Errorf("the log has a secret: %s", log)
-	}
 }

@@ -5,9 +5,12 @@ import (
 	"fmt"
 	"log/slog"
 	"net"
+	"net/url"
+	"path/filepath"
 	"sync/atomic"
 	"time"
 
+	"golang.org/x/crypto/acme"
 	"golang.org/x/crypto/acme/autocert"
 	"golang.org/x/time/rate"
 
@@ -52,8 +55,12 @@ func GivenCertificate(certFile, keyFile string) (*tls.Config, error) {
 	}}, nil
 }
 
-// ACMECertificate gets and renews Let's Encrypt's certificates for the domains, and keeps them in a
-// folder. The domains must reach this listener on port 443.
-func ACMECertificate(domains []string, folder string) *tls.Config {
-	return (&autocert.Manager{Prompt: autocert.AcceptTOS, HostPolicy: autocert.HostWhitelist(domains...), Cache: autocert.DirCache(folder)}).TLSConfig()
+// ACMECertificate gets and renews certificates for the domains from the authority with that directory
+// URL, and keeps them in a folder. The domains must reach this listener on port 443.
+func ACMECertificate(directory string, domains []string, folder string) *tls.Config {
+	// Each authority has its own place, or a trial's certificate would be served after the change to the real one.
+	cache := autocert.DirCache(filepath.Join(folder, url.QueryEscape(directory)))
+	return (&autocert.Manager{
+		Client: &acme.Client{DirectoryURL: directory}, Prompt: autocert.AcceptTOS, HostPolicy: autocert.HostWhitelist(domains...), Cache: cache,
+	}).TLSConfig()
 }

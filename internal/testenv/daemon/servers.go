@@ -78,3 +78,30 @@ func (d *Daemon) write(name, content string) {
 		d.t.Fatal(err)
 	}
 }
+
+// ACME starts Pebble, the certificate authority that Let's Encrypt makes for tests, with its directory at
+// /dir. It speaks HTTPS with the certificate and key in a PEM file, and finds every domain at the address
+// of subject. rootURL gives the certificate that it signs with.
+func ACME(t testing.TB, pemFile, subject string) (d *Daemon, rootURL string) {
+	t.Helper()
+	names := create(t)
+	names.command = []string{
+		"pebble-challtestsrv", "-dns01=" + names.Address, "-management=" + FreeAddress(t), "-defaultIPv6=", "-http01=", "-https01=", "-tlsalpn01=",
+	}
+	names.Start()
+
+	both, err := os.ReadFile(pemFile)
+	if err != nil {
+		t.Fatal(err)
+	}
+	d, management := create(t), FreeAddress(t)
+	d.write("both.pem", string(both))
+	d.write("pebble.json", fmt.Sprintf(
+		`{"pebble": {"listenAddress": %q, "managementListenAddress": %q, "certificate": "both.pem", "privateKey": "both.pem", "httpPort": %[3]s, "tlsPort": %[3]s}}`,
+		d.Address, management, subject[len("127.0.0.1:"):]))
+	// By default it sleeps for up to 15 s before it validates.
+	d.command = []string{"env", "PEBBLE_VA_NOSLEEP=1", find(t, "pebble"), "-config=pebble.json", "-dnsserver=" + names.Address}
+	d.ready = []string{"curl", "--fail", "--silent", "--noproxy", "*", "--insecure", "https://" + management + "/roots/0"}
+	d.Start()
+	return d, "https://" + management + "/roots/0"
+}
