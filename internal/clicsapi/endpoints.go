@@ -64,12 +64,21 @@ func Information() any {
 	}
 }
 
-// ListContests returns the contests that a user may read, newest first and at most db.MaxPageSize.
+// ListContests returns the contests whose endpoints are open to a user, newest first and at most db.MaxPageSize.
 func (s *Service) ListContests(ctx context.Context, user *account.User) (any, error) {
 	hosts, _, err := s.Contests.List(ctx, user, db.Page{Limit: db.MaxPageSize})
 	objects := []any{}
 	for _, host := range hosts {
-		objects = append(objects, Contest(host))
+		// Most contests are open to a caller who has no place in them, which spares looking for one.
+		seat := &contest.Seat{Contest: host, User: user}
+		if !seat.Spectates() && user != nil {
+			if seat, err = s.Contests.SeatByID(ctx, host.ID, user); err != nil {
+				return nil, err
+			}
+		}
+		if seat.Spectates() {
+			objects = append(objects, Contest(host))
+		}
 	}
 	return objects, err
 }

@@ -40,3 +40,20 @@ func TestAnUnknownEndpointIsRefusedInTheSpecificationsForm(t *testing.T) {
 	s.Visitor.Fetch("GET", "/api/clics/contests/c/commentary", nil).Expect("code", 404)
 	s.Visitor.Fetch("GET", "/api/clics/", nil).Expect("version", "2023-06")
 }
+
+func TestTheListHasOnlyContestsWhoseEndpointsAnswer(t *testing.T) {
+	s := sitetest.Start(t)
+	s.Contest("open", nil)
+	s.Contest("timed", sitetest.M{"timer_minutes": 60})
+	s.Contest("homework", sitetest.M{"rules": "homework"})
+	waiting, sitting, tool := s.Entrant("timed", "ada"), s.Entrant("timed", "bob"), s.User("tool")
+	sitting.Post("/contests/timed/timer", sitetest.M{})
+	s.Admin.Put("/contests/timed/jury/tool", sitetest.M{"role": "observer"})
+	for caller, listed := range map[*sitetest.Client]string{
+		s.Visitor: "[open]", waiting: "[open]", sitting: "[timed open]", tool: "[timed open]", s.Admin: "[homework timed open]",
+	} {
+		for _, id := range caller.Fetch("GET", "/api/clics/contests", nil).Expect("*.id", listed).At("*.id").([]any) {
+			caller.Fetch("GET", "/api/clics/contests/"+id.(string)+"/scoreboard", nil).OK()
+		}
+	}
+}
