@@ -10,16 +10,19 @@ import (
 	"podium/internal/score"
 )
 
+// maxSettingsBytes holds the longest description, also if JSON escapes each of its characters.
+const maxSettingsBytes = 2 << 20
+
 func init() {
 	subject(func(a *api) {
-		handleBody(a, "POST /contests", route.Staff, "Create a contest, with the caller on its jury", a.createContest)
+		handleBody(a, "POST /contests", route.Staff, "Create a contest, with the caller on its jury", a.createContest, bodyLimit(maxSettingsBytes))
 		handle(a, "GET /contests", route.Anyone, "List the contests that the caller may read, newest first", a.listContests)
 		handle(a, "GET /contests/{contest}", route.Reader, "Read a contest", func(c *route.Call, _ *nothing) (contestReply, error) {
 			reply := contestOf(c.Seat.Contest, c.Seat.Observes())
 			reply.Entrant = c.Seat.EntrantID()
 			return reply, nil
 		})
-		handleBody(a, "PATCH /contests/{contest}", route.Judge, "Change a contest", a.updateContest, bodyLimit(2<<20))
+		handleBody(a, "PATCH /contests/{contest}", route.Judge, "Change a contest", a.updateContest, bodyLimit(maxSettingsBytes))
 
 		handleBody(a, "POST /contests/{contest}/unfreeze", route.Judge, "Show everyone what the freeze hides", func(c *route.Call, _ nothing) (contestReply, error) {
 			return forJury(a.Contests.Unfreeze(c, c.Seat))

@@ -81,11 +81,15 @@ func (a *api) readPrintout(c *route.Call) error {
 }
 
 type importEntrantsQuery struct {
+	Name         string `query:"name" doc:"The file's name, by which CLICS groups and organisations are told from teams."`
 	Charset      string `query:"charset" doc:"The encoding of a file that is not Unicode. The content type may name it too."`
 	MakeAccounts bool   `query:"make_accounts" doc:"Give an account to each team of a CLICS file that has none."`
 }
 
 func (a *api) importEntrants(c *route.Call, query *importEntrantsQuery) (contest.Enrolment, error) {
+	if err := teamlist.CheckName(query.Name); err != nil {
+		return contest.Enrolment{}, err
+	}
 	upload, err := c.Upload(teamlist.MaxBytes)
 	if err != nil {
 		return contest.Enrolment{}, err

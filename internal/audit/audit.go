@@ -4,7 +4,6 @@ package audit
 
 import (
 	"context"
-	"fmt"
 
 	"podium/internal/account"
 	"podium/internal/db"
@@ -51,7 +50,7 @@ func (l *Log) Record(ctx context.Context, contestID int64, by *account.User, act
 	}
 	description := locale.Phrase{Format: action.Description.Format}
 	for _, arg := range action.Description.Args {
-		description.Args = append(description.Args, fmt.Sprint(arg))
+		description.Args = append(description.Args, stored(arg))
 	}
 	return l.db.Exec(ctx, "INSERT INTO audit_entries (contest_id, user_id, action, description, reason, happened_at) VALUES (?, ?, ?, ?, ?, ?)",
 		db.Ref(contestID), by.Ref(), action.Code, db.AsJSON(description), action.Reason, db.Now())
@@ -71,6 +70,11 @@ func (l *Log) List(ctx context.Context, contestID int64, page db.Page) (entries 
 	err = l.db.Select(ctx, &entries, `SELECT a.id, COALESCE(u.name, '') AS user_name, a.action, a.description, a.reason, a.happened_at
 		FROM audit_entries a LEFT JOIN users u ON u.id = a.user_id WHERE `+where+" AND a.id < ? ORDER BY a.id DESC LIMIT ?",
 		append(args, page.Below(), page.Fetch())...)
+	for _, entry := range entries {
+		for i, arg := range entry.Description.V.Args {
+			entry.Description.V.Args[i] = loaded(arg)
+		}
+	}
 	entries, next = db.Cut(page, entries, func(e Entry) int64 { return e.ID })
 	return entries, next, err
 }

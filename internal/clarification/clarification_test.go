@@ -82,3 +82,14 @@ func TestQuestionsAreBoundedAndOnlyEntrantsAsk(t *testing.T) {
 	ada.Get(path+"?after="+next).Expect("clarifications.#", clarification.MaxWaiting-15)
 	s.Admin.Try("POST", fmt.Sprint("/contests/other/clarifications/", last, "/answers"), M{"text": "No."}).Refused(404, "question_not_found")
 }
+
+func TestAnAnnouncementAboutATaskReachesThoseWhoseTimerRuns(t *testing.T) {
+	s := sitetest.Start(t)
+	s.Contest("c", M{"timer_minutes": 60}, "A")
+	ada, bob := s.Entrant("c", "ada"), s.Entrant("c", "bob")
+	ada.Post("/contests/c/timer", M{})
+	sitting := ada.Socket("/contests/c/notices")
+	s.Admin.Post("/contests/c/announcements", M{"task": "A", "text": "n is at most 9."})
+	sitting.Until("notice clarifications")
+	bob.Get(path).Expect("clarifications.#", 0)
+}

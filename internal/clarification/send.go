@@ -121,7 +121,7 @@ func (s *Service) send(ctx context.Context, seat *contest.Seat, label, text stri
 func (s *Service) notify(host *contest.Contest, message Message) {
 	open := message.TaskID == 0
 	if task := host.TaskByID(message.TaskID); task != nil {
-		open = task.Withdrawn == "" && (&contest.Seat{Contest: host}).Released(task, message.At.Time)
+		open = task.Withdrawn == "" && task.ReleasedBy(message.At.Time) && !message.At.Before(host.StartsAt)
 	}
 	if message.Public && open {
 		s.Boards.Notify(host.ID, live.Everyone, Topic)

@@ -44,7 +44,7 @@ func (c *ctfImportCommand) Run(ctx context.Context) error {
 		}
 		slog.Info("imported", "tasks", imported.Tasks, "entrants", imported.Entrants, "accounts", imported.Accounts, "submissions", imported.Submissions)
 		fmt.Println(imported.Slug)
-		return nil
+		return s.Results.ReviewNow(ctx, imported.Slug)
 	})
 }
 

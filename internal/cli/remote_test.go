@@ -14,8 +14,10 @@ import (
 	"sync/atomic"
 	"testing"
 	"testing/fstest"
+	"time"
 
 	"podium/internal/sitetest"
+	"podium/internal/testenv"
 )
 
 // shell is a user's terminal: a folder, a stored login of its own, and what is typed next.
@@ -152,4 +154,20 @@ func TestAnOrganiserAppliesAFolderAndChecksIt(t *testing.T) {
 
 	write("podium.yaml", file+"- absent\n")
 	organiser.expect(1, "contest apply", "Line 9 of the contest file", "absent")
+}
+
+func TestSubmittingToAnEndedContestPointsToPractice(t *testing.T) {
+	s := sitetest.Start(t)
+	s.Contest("cup", sitetest.M{"ends_at": time.Now().Add(-time.Minute)}, "A")
+	ada, line := newShell(t, sitetest.Files(map[string]string{"a.py": sitetest.RightPython})), "submit a.py --no-wait --server "+s.URL+" --token "+s.User("ada").Token
+	ada.expect(1, line, "Add --practice")
+	ada.expect(0, line+" --practice")
+}
+
+func TestACTFdExportIsSentToItsOwnCommandAndEndsFinal(t *testing.T) {
+	s := sitetest.Start(t)
+	organiser, from := newShell(t, nil), testenv.Shared(t, "contests/fallctf2024/export")+" --data "+s.Config.DataDir
+	organiser.expect(1, "contest import "+from, "podium ctf import")
+	organiser.expect(0, "ctf import --slug fall "+from)
+	s.Admin.Get("/contests/fall/board").Expect("final", true, "total", 135)
 }

@@ -15,6 +15,7 @@ import (
 	"podium/internal/client"
 	"podium/internal/fault"
 	"podium/internal/job"
+	"podium/internal/score"
 	"podium/internal/spec"
 	"podium/internal/submission"
 )
@@ -69,6 +70,9 @@ func (c *submitCommand) Run(ctx context.Context) error {
 		reply, err = c.send(ctx, api, target.Slug, body)
 	}
 	if refusal := fault.As(err); refusal != nil && refusal.Code == "not_entered" {
+		if target.Phase == score.Ended {
+			return fault.Forbidden(refusal.Code, "This contest has ended. Add --practice to submit off the board, or in a virtual run.")
+		}
 		return fault.Forbidden(refusal.Code, "You have not entered this contest. Enter it at %s first.", api.address+contestPath(target.Slug))
 	} else if err != nil {
 		return err

@@ -1,6 +1,7 @@
 package contest
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"maps"
@@ -115,7 +116,7 @@ func (s *Service) explainDuplicate(err error, slug string) error {
 // Create adds a contest, with its creator on the jury. A command passes no user.
 func (s *Service) Create(ctx context.Context, by *account.User, settings Settings) (created *Contest, err error) {
 	draft := &Contest{Settings: settings}
-	if err := draft.normalize(); err != nil {
+	if err := cmp.Or(draft.normalize(), s.checkLanguages(ctx, draft.Languages, nil)); err != nil {
 		return nil, err
 	}
 	err = s.db.Tx(ctx, func(ctx context.Context) error {
@@ -149,11 +150,11 @@ func (s *Service) Create(ctx context.Context, by *account.User, settings Setting
 // first submission.
 func (s *Service) Update(ctx context.Context, seat *Seat, apply func(*Settings) error) (*Contest, error) {
 	return s.change(ctx, seat.ID, seat.User, func(ctx context.Context, e *edit) error {
-		before, oldRules, oldFreeze := fields(e.Settings), e.Rules, e.FreezesAt
+		before, oldRules, oldFreeze, oldLanguages := fields(e.Settings), e.Rules, e.FreezesAt, slices.Clone(e.Languages)
 		if err := apply(&e.Settings); err != nil {
 			return err
 		}
-		if err := e.normalize(); err != nil {
+		if err := cmp.Or(e.normalize(), s.checkLanguages(ctx, e.Languages, oldLanguages)); err != nil {
 			return err
 		}
 		if e.Rules != oldRules {

@@ -64,7 +64,7 @@ func (e *edit) takeSteps() (next time.Time) {
 // ran, until ctx ends. Any number of nodes may run it: a step is decided under the ledger lock.
 // While nothing is due it makes no query.
 func (s *Service) RunClock(ctx context.Context) {
-	changed, cancel := s.bus.Wakeups(ChangedTopic)
+	changed, cancel := s.bus.Wakeups(ChangedTopic, overlookedTopic)
 	defer cancel()
 	for ctx.Err() == nil {
 		next, err := s.takeDueSteps(ctx)
@@ -72,17 +72,30 @@ func (s *Service) RunClock(ctx context.Context) {
 			slog.Error("taking a timed step failed; trying again", "error", err)
 			next = time.Now().Add(time.Second)
 		}
+		s.awaited.Store(&next)
 		sleepUntil(ctx, next, changed)
 	}
+}
+
+const overlookedTopic = "contest/overlooked"
+
+// noteStep wakes the clock for a step that it would sleep through. On SQLite no message tells a
+// server of a contest that a command has imported beside it.
+func (s *Service) noteStep(at time.Time) {
+	if awaited := s.awaited.Load(); awaited != nil && !at.IsZero() && (awaited.IsZero() || at.Before(*awaited)) {
+		s.bus.Publish(overlookedTopic, "")
+	}
+}
+
+type stepRow struct {
+	ID int64   `db:"id"`
+	At db.Time `db:"next_step_at"`
 }
 
 // takeDueSteps returns when the next step of any contest is due, or the zero time for never.
 func (s *Service) takeDueSteps(ctx context.Context) (time.Time, error) {
 	for {
-		var first struct {
-			ID int64   `db:"id"`
-			At db.Time `db:"next_step_at"`
-		}
+		var first stepRow
 		found, err := s.db.Find(ctx, &first, "SELECT id, next_step_at FROM contests WHERE next_step_at > 0 ORDER BY next_step_at LIMIT 1")
 		if !found || first.At.After(time.Now()) {
 			return first.At.Time, err

@@ -8,6 +8,7 @@ import (
 	"context"
 	"slices"
 	"strconv"
+	"sync/atomic"
 	"time"
 
 	"podium/internal/account"
@@ -70,11 +71,22 @@ func (c *Contest) Clock(entrant *Entrant) *score.Clock {
 // Phase returns where the contest stands now.
 func (c *Contest) Phase() score.Phase { return c.Clock(nil).Phase(time.Now()) }
 
+// Freeze returns when the board freezes. It is nil if it does not, or if an earlier unfreeze has
+// cancelled that.
+func (c *Contest) Freeze() *time.Time {
+	if c.FreezesAt == nil || (!c.UnfrozenAt.IsZero() && c.UnfrozenAt.Before(*c.FreezesAt)) {
+		return nil
+	}
+	return c.FreezesAt
+}
+
 // Service holds the contests of a site.
 type Service struct {
 	// OnChangeAfterEnd, if set before the site serves, is called in each transaction that changes an
 	// ended contest, its tasks or its entrants.
 	OnChangeAfterEnd func(context.Context, *Contest) error
+	// KnownLanguages returns the ids that a contest may allow. It must be set before the site serves.
+	KnownLanguages func(context.Context) ([]string, error)
 
 	db       *db.DB
 	bus      *bus.Bus
@@ -93,6 +105,8 @@ type Service struct {
 	// lastEnds holds, for a contest that has ended, the Unix microsecond at which its last entrant does.
 	lastEnds *cache.Cache[int64]
 
+	// awaited is the time of the step that RunClock waits for, and nil until it has looked.
+	awaited atomic.Pointer[time.Time]
 	// entryGuesses counts each user's wrong entry and invitation codes.
 	entryGuesses *limit.Limiter
 	ownChanges   *limit.Limiter
@@ -118,12 +132,14 @@ func key(id int64) string { return strconv.FormatInt(id, 10) }
 
 // BySlug returns a contest, usually without a query. Who may see it is the caller's business.
 func (s *Service) BySlug(ctx context.Context, slug string) (*Contest, error) {
-	id, err := s.ids.Get(ctx, name.Key(slug), func(ctx context.Context) (id int64, err error) {
-		found, err := s.db.Find(ctx, &id, "SELECT id FROM contests WHERE slug_key = ?", name.Key(slug))
+	id, err := s.ids.Get(ctx, name.Key(slug), func(ctx context.Context) (int64, error) {
+		var row stepRow
+		found, err := s.db.Find(ctx, &row, "SELECT id, next_step_at FROM contests WHERE slug_key = ?", name.Key(slug))
 		if err == nil && !found {
 			err = NotFound(slug)
 		}
-		return id, err
+		s.noteStep(row.At.Time)
+		return row.ID, err
 	})
 	if err != nil {
 		return nil, err

@@ -114,3 +114,13 @@ func TestABadRowIsNamedByItsLineAndNothingIsImported(t *testing.T) {
 	s.Admin.Get("/contests/c/entrants").Expect("entrants.#", 0)
 	s.Admin.Post(importPath+"?charset=GB18030", listFile("team\n\xb6\xd3\xce\xe9\n")).Expect("slips.0.entrant", "队伍")
 }
+
+func TestGroupsOrganisationsAndStrayLinesNeverBecomeTeams(t *testing.T) {
+	s := sitetest.Start(t)
+	s.Contest("c", nil)
+	s.Admin.Try("POST", importPath+"?name=Groups.json", listFile(`[{"id": "3", "name": "Open"}]`)).Refused(422, "not_teams")
+	s.Admin.Try("POST", importPath, listFile(`[{"id": "kth", "name": "KTH", "formal_name": "Kungliga Tekniska högskolan"}]`)).Refused(422, "not_teams")
+	s.Admin.Try("POST", importPath, listFile("File_Version\t1\n3\tOpen\n")).Refused(422, "not_teams")
+	s.Admin.Try("POST", importPath, listFile("File_Version\t2\nOur teams\n1\t1001\t3\tBees\tKTH\n")).Refused(422, "unreadable_list")
+	s.Admin.Get("/contests/c/entrants").Expect("entrants.#", 0)
+}

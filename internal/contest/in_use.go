@@ -29,7 +29,7 @@ func (s *Service) InUse(ctx context.Context, problemID int64) (bool, error) {
 	now := time.Now()
 	for _, host := range contests {
 		open := slices.ContainsFunc(host.Tasks, func(task *Task) bool {
-			return task.ProblemID == problemID && task.Withdrawn == "" && !task.Held && (task.ReleasesAt == nil || !now.Before(*task.ReleasesAt))
+			return task.ProblemID == problemID && task.Withdrawn == "" && task.ReleasedBy(now)
 		})
 		if !open || host.Phase() == score.Upcoming {
 			continue

@@ -75,7 +75,7 @@ func (s *Seat) EntrantID() int64 {
 // right to see it earlier.
 func (s *Seat) Released(task *Task, now time.Time) bool {
 	started := s.Clock(s.Entrant).Phase(now) != score.Upcoming && (!s.AwaitsStart() || s.Observes())
-	return started && !task.Held && (task.ReleasesAt == nil || !now.Before(*task.ReleasesAt))
+	return started && task.ReleasedBy(now)
 }
 
 // Sees reports whether the caller may know of a task.

@@ -2,6 +2,9 @@ package contest
 
 import (
 	"cmp"
+	"context"
+	"slices"
+	"strings"
 	"time"
 
 	"podium/internal/event"
@@ -116,17 +119,15 @@ func (c *Contest) normalize() error {
 		name.RequiredLine(locale.Say("The title"), &c.Title),
 		name.Prose(locale.Say("The description"), c.Description, name.MaxProse),
 		name.Line(locale.Say("The entry code"), &c.EntryCode),
-		score.ValidateSettings(c.Scoring()),
 		checkTimes(&c.StartsAt, &c.EndsAt),
+		score.ValidateSettings(c.Scoring()),
 		c.checkProctoring(),
 		c.checkCoursework(),
 	); err != nil {
 		return err
 	}
-	for _, id := range c.Languages {
-		if err := name.RequiredLine(locale.Say("The language"), &id); err != nil {
-			return err
-		}
+	if name.Key(c.Slug) == reservedSlug {
+		return fault.Invalid("invalid_slug", "A contest cannot be called %s. Choose another slug.", c.Slug)
 	}
 	if c.EntryMode() == EntryCode && c.EntryCode == "" {
 		c.EntryCode = name.Code(10)
@@ -144,6 +145,28 @@ func (c *Contest) normalize() error {
 		return fault.Invalid("invalid_rate", "Submissions per minute must be from 0, for no limit, to %d.", MaxSubmissionsPerMinute)
 	case len(c.Languages) > MaxLanguages:
 		return fault.Invalid("too_many_languages", "A contest can list at most %d languages.", MaxLanguages)
+	}
+	return nil
+}
+
+// reservedSlug would lose its routes to those that import contests.
+const reservedSlug = "import"
+
+// checkLanguages refuses an id that no submission could have. Those that the contest allowed before
+// pass, since their worker may only be away.
+func (s *Service) checkLanguages(ctx context.Context, allowed, before []string) error {
+	added := slices.DeleteFunc(slices.Clone(allowed), func(id string) bool { return slices.Contains(before, id) })
+	if len(added) == 0 {
+		return nil
+	}
+	known, err := s.KnownLanguages(ctx)
+	if err != nil {
+		return err
+	}
+	for _, id := range added {
+		if !slices.Contains(known, id) {
+			return fault.Invalid("unknown_language", "The language %q is not offered here. Use one of: %s.", id, strings.Join(known, ", "))
+		}
 	}
 	return nil
 }

@@ -55,6 +55,11 @@ type TaskSettings struct {
 	JudgingStopped    bool `json:"judging_stopped,omitempty"`
 }
 
+// ReleasedBy reports whether the task is open at a time to those who have started.
+func (t *TaskSettings) ReleasedBy(now time.Time) bool {
+	return !t.Held && (t.ReleasesAt == nil || !now.Before(*t.ReleasesAt))
+}
+
 var colorPattern = regexp.MustCompile(`^#[0-9a-fA-F]{6}$`)
 
 // balloonColors are given to tasks in turn. They are ones that balloons come in.

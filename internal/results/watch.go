@@ -84,6 +84,15 @@ func (s *Service) reviewUnfinished(ctx context.Context) error {
 	return err
 }
 
+// ReviewNow does what is due for a contest in a process that has no Run, such as a command.
+func (s *Service) ReviewNow(ctx context.Context, slug string) error {
+	host, err := s.Contests.BySlug(ctx, slug)
+	if err == nil {
+		_, err = s.review(ctx, host.ID)
+	}
+	return err
+}
+
 // review does what is due for one contest. It returns when to look again if only time is in the way.
 func (s *Service) review(ctx context.Context, contestID int64) (again time.Time, err error) {
 	host, err := s.Contests.ByID(ctx, contestID)
@@ -92,7 +101,7 @@ func (s *Service) review(ctx context.Context, contestID int64) (again time.Time,
 		return again, err
 	case !host.FinalizedAt.IsZero():
 		return again, s.refresh(ctx, host)
-	case host.FreezesAt != nil || host.Phase() != score.Ended:
+	case host.Freeze() != nil || host.Phase() != score.Ended:
 		return again, nil
 	case time.Since(host.EndsAt) < grace:
 		return host.EndsAt.Add(grace), nil

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 
@@ -111,9 +112,24 @@ func Open(ctx context.Context, config Config) (*Site, error) {
 		DB: s.DB, Bus: s.Bus, Blobs: s.Blobs, Ledger: s.Ledger, Boards: s.Boards, Audit: s.Audit,
 		Accounts: s.Accounts, Problems: s.Problems, Contests: s.Contests, Catalog: catalog,
 	})
+	s.Contests.KnownLanguages = s.knownLanguages
 	s.addFeatures()
 	s.connect(config.Connections)
 	return s, nil
+}
+
+// knownLanguages has those of the catalogue, installed or not, and those that only a worker declares.
+func (s *Site) knownLanguages(ctx context.Context) (ids []string, err error) {
+	for _, declared := range s.Submissions.Catalog {
+		ids = append(ids, declared.ID)
+	}
+	offered, err := s.Submissions.Languages(ctx)
+	for _, language := range offered {
+		if !slices.Contains(ids, language.ID) {
+			ids = append(ids, language.ID)
+		}
+	}
+	return ids, err
 }
 
 func (s *Site) addFeatures() {

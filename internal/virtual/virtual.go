@@ -52,8 +52,13 @@ func (s *Service) CheckOpen(ctx context.Context, seat *contest.Seat) error {
 	if err := s.Boards.Read(ctx, seat.ID, func(b *board.Board) { frozen = b.Frozen() }); err != nil {
 		return err
 	}
-	if frozen || seat.Phase() != score.Ended || seat.Clock(seat.Entrant).Phase(time.Now()) != score.Ended {
-		return fault.Conflict("not_ended", "Virtual runs open when the contest has ended and its board is unfrozen.")
+	// Until the last entrant's end the tasks take no practice, so a run could not score.
+	over, err := s.Contests.Over(ctx, seat.Contest)
+	if err != nil {
+		return err
+	}
+	if frozen || !over || seat.Clock(seat.Entrant).Phase(time.Now()) != score.Ended {
+		return fault.Conflict("not_ended", "Virtual runs open when the contest has ended for every entrant and its board is unfrozen.")
 	}
 	if seat.Entrant != nil {
 		return seat.Entrant.RefuseIfBanned()

@@ -54,7 +54,9 @@ func (p *pages) loadContests(c *route.Call) (values, error) {
 
 func (p *pages) loadContest(c *route.Call) (values, error) {
 	var rules []locale.Phrase
-	for _, sentence := range score.Explain(c.Seat.Scoring()) {
+	scoring := c.Seat.Scoring()
+	scoring.FreezesAt = c.Seat.Freeze()
+	for _, sentence := range score.Explain(scoring) {
 		rules = append(rules, locale.Phrase(sentence))
 	}
 	tasks, err := p.Submissions.Tasks(c, c.Seat)
@@ -89,5 +91,9 @@ func (v *view) Timing() timing {
 	return own
 }
 
-// ContestTime returns how far into the page's contest a moment is.
-func (v *view) ContestTime(at time.Time) string { return clock(v.Seat.Clock(nil).Elapsed(at)) }
+// ContestTime returns how far into the page's contest a moment is for an entrant, who may have a
+// start of their own.
+func (v *view) ContestTime(entrantID int64, at time.Time) (string, error) {
+	entrant, err := v.pages.Contests.EntrantIfAny(v.Call, v.Seat.ID, entrantID)
+	return clock(v.Seat.Clock(entrant).Elapsed(at)), err
+}

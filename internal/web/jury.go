@@ -7,6 +7,7 @@ import (
 	"podium/internal/board"
 	"podium/internal/contest"
 	"podium/internal/db"
+	"podium/internal/job"
 	"podium/internal/locale"
 	"podium/internal/route"
 	"podium/internal/score"
@@ -92,6 +93,13 @@ func (p *pages) loadSettings(c *route.Call) (values, error) {
 	languages, err := p.Submissions.Languages(c)
 	if err != nil {
 		return nil, err
+	}
+	// Without its box, saving would drop an allowed language that no worker has at present.
+	languages = slices.Clone(languages)
+	for _, id := range c.Seat.Languages {
+		if !slices.ContainsFunc(languages, func(language job.Language) bool { return language.ID == id }) {
+			languages = append(languages, job.Language{ID: id, Name: id})
+		}
 	}
 	jurors, err := p.Contests.Jurors(c, c.Seat.ID)
 	return values{"Settings": &c.Seat.Settings, "Languages": languages, "Jurors": jurors, "Penalty": score.PenaltyMinutes(&c.Seat.Options)}, err

@@ -91,11 +91,15 @@ func (p *pages) refuse(c *route.Call, refusal *fault.Error) {
 		http.Redirect(c.Writer, c.Request, signInPath(c), http.StatusSeeOther)
 		return
 	}
+	back := ""
+	if c.Seat != nil && c.Seat.Knows() && c.Request.URL.Path != contestPath(c.Seat.Slug) {
+		back = contestPath(c.Seat.Slug)
+	}
 	// The frame of a contest or a problem would show what the refusal withholds.
 	c.Seat, c.Problem, c.Course = nil, nil, nil
 	c.Writer.Header().Del("Content-Disposition")
 	status := refusal.Kind.Status()
-	data := values{"Status": status, "Message": c.Language().Refusal(refusal), "Retry": refusal.Kind == fault.KindUnavailable}
+	data := values{"Status": status, "Message": c.Language().Refusal(refusal), "Retry": refusal.Kind == fault.KindUnavailable, "Contest": back}
 	if err := p.render(c, status, "error", data); err != nil {
 		http.Error(c.Writer, locale.English.Refusal(c.Refusal(err)), http.StatusServiceUnavailable)
 	}

@@ -181,3 +181,14 @@ func FuzzEndpoints(f *testing.F) {
 		}
 	})
 }
+
+func TestEventsOfAnUnknownTypeAreCountedInAWarning(t *testing.T) {
+	for feed, want := range map[string]string{
+		tried("WA") + `{"type":"awards","id":"winner","data":{}}`:  "",
+		strings.ReplaceAll(tried("WA"), "judgements", "judgments"): `2 events are left out, as their type is unknown: "judgments"`,
+	} {
+		if record, err := clics.ReadFeed(strings.NewReader(feed)); err != nil || strings.Join(record.Warnings, "") != want {
+			t.Errorf("got %v, %v, want the warning %q", record, err, want)
+		}
+	}
+}

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"maps"
 	"slices"
 )
@@ -108,6 +109,21 @@ type objects struct {
 	teams          collection[teamObject]
 	submissions    collection[submissionObject]
 	judgements     collection[judgementObject]
+	unknown        unknownEvents
+}
+
+// unknownEvents counts the events whose type is none that Podium knows, and names the first few types.
+type unknownEvents struct {
+	count int
+	types []string
+}
+
+func (u *unknownEvents) add(kind string) {
+	const mostNamed = 10
+	u.count++
+	if quoted := fmt.Sprintf("%.40q", kind); len(u.types) < mostNamed && !slices.Contains(u.types, quoted) {
+		u.types = append(u.types, quoted)
+	}
 }
 
 // endpoint takes changes to the objects of one type.

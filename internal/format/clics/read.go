@@ -16,6 +16,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"podium/internal/fault"
+	"podium/internal/format/ctfd"
 	"podium/internal/format/jsonfile"
 	"podium/internal/format/tree"
 )
@@ -35,6 +36,8 @@ func Read(from *tree.Tree) (*Record, error) {
 	switch folder := path.Dir(contest); {
 	case contest != "" && (feed == "" || from.IsFile(path.Join(folder, "submissions.json"))):
 		return readEndpoints(from, folder)
+	case feed == "" && ctfd.Detect(from):
+		return nil, fault.Invalid("not_a_contest_record", "This is a CTFd export, not a CLICS record. Import it from CTFd, on the New contest page or with podium ctf import.")
 	case feed == "":
 		return nil, fault.Invalid("not_a_contest_record",
 			"No contest record is there: neither an event feed, nor a contest.json with its endpoint files, nor a CTFd export.")
@@ -89,7 +92,7 @@ func ReadFeed(feed io.Reader) (*Record, error) {
 		if len(line) == 0 {
 			continue
 		}
-		if err := applyLine(endpoints, line); err != nil {
+		if err := all.applyLine(endpoints, line); err != nil {
 			return nil, cmp.Or(lines.Err(), lineError(number, line, err))
 		}
 	}
@@ -101,7 +104,12 @@ func ReadFeed(feed io.Reader) (*Record, error) {
 	return all.record()
 }
 
-func applyLine(endpoints map[string]endpoint, line []byte) error {
+// unscoredTypes is what some version of the specification, or a well-known system, sends beside the
+// types that are read. None bears on the result.
+var unscoredTypes = strings.Fields(`access accounts api awards clarifications commentary map-info persons runs scoreboard
+	start-status team-members`)
+
+func (o *objects) applyLine(endpoints map[string]endpoint, line []byte) error {
 	var n notification
 	if err := json.Unmarshal(line, &n); err != nil {
 		return err
@@ -112,6 +120,9 @@ func applyLine(endpoints map[string]endpoint, line []byte) error {
 	}
 	target := endpoints[strings.ToLower(kind)]
 	if target == nil {
+		if !slices.Contains(unscoredTypes, strings.ToLower(kind)) {
+			o.unknown.add(kind)
+		}
 		return nil
 	}
 	if n.Op != "" {

@@ -24,6 +24,9 @@ func (o *objects) record() (*Record, error) {
 	if err := r.setSettings(contest, o.start()); err != nil {
 		return nil, err
 	}
+	if o.unknown.count > 0 {
+		r.warn("%d events are left out, as their type is unknown: %s", o.unknown.count, strings.Join(o.unknown.types, ", "))
+	}
 	for _, language := range o.languages.list() {
 		r.Languages = append(r.Languages, Language{string(language.id), string(cmp.Or(language.object.Name, language.id))})
 	}

@@ -10,11 +10,14 @@ import (
 	"strings"
 
 	"go.yaml.in/yaml/v4"
+
+	"podium/internal/fault"
 )
 
 // object is a team, an account, a group or an organisation, with the properties of all four.
 type object struct {
 	place          Place
+	isGroup        bool
 	ID             scalar   `json:"id" yaml:"id"`
 	Name           scalar   `json:"name" yaml:"name"`
 	DisplayName    scalar   `json:"display_name" yaml:"display_name"`
@@ -103,7 +106,9 @@ func parseTSV(text string) (objects []object, err error) {
 		read := object{place: Place{Line: i + 1}, ID: cell(0)}
 		switch {
 		case len(cells) == 2:
-			read.Name = cell(1)
+			read.Name, read.isGroup = cell(1), true
+		case len(cells) < 4:
+			return nil, fmt.Errorf("line %d has too few columns for a team or an account", i+1)
 		case strings.Trim(string(cell(0)), "0123456789") == "":
 			read.ID = scalar(teamNumber.ReplaceAllString(string(cell(0)), "$1"))
 			read.GroupIDs, read.Name, read.OrganizationID = []scalar{cell(2)}, cell(3), cell(4)
@@ -118,6 +123,8 @@ func parseTSV(text string) (objects []object, err error) {
 	}
 	return objects, nil
 }
+
+var errNoTeams = fault.Invalid("not_teams", "This file lists groups or organisations, not teams. Put it into one zip with the file of teams.")
 
 // clicsFiles holds objects by the name of their endpoint.
 type clicsFiles struct{ objects map[string][]object }
@@ -134,6 +141,9 @@ func (f *clicsFiles) add(file, kind, text string) error {
 	}
 	for i := range objects {
 		objects[i].place.File = file
+	}
+	if kind == "" && slices.ContainsFunc(objects, func(o object) bool { return o.isGroup || o.FormalName != "" }) {
+		return errNoTeams
 	}
 	if kind == "" && slices.ContainsFunc(objects, func(o object) bool { return o.UserName != "" }) {
 		kind = "accounts"

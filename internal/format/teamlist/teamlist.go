@@ -114,6 +114,14 @@ func read(content []byte, charset string) (*List, error) {
 	return readTable(content, charset)
 }
 
+// CheckName refuses a CLICS file of groups or organisations, which by its content may pass for one of teams.
+func CheckName(file string) error {
+	if match := clicsName.FindStringSubmatch(strings.ToLower(path.Base(file))); match != nil && (match[1] == "groups" || match[1] == "organizations") {
+		return errNoTeams
+	}
+	return nil
+}
+
 var clicsName = regexp.MustCompile(`^(teams|accounts|groups|organizations)2?\.(json|ya?ml|tsv)$`)
 
 func (f *clicsFiles) readZip(archive *zip.Reader, charset string) (*List, error) {

@@ -144,3 +144,7 @@
 "Mail me a link": "发送链接"
 "Sign-up is closed. Ask the organisers for an account.": "注册已关闭。请向主办方索取账号。"
 "Sign-up needs an email address at %s.": "注册需要使用 %s 的邮箱。"
+"off": "关闭"
+"at once": "立即打印"
+"after approval": "批准后打印"
+"This file lists groups or organisations, not teams. Put it into one zip with the file of teams.": "该文件列出的是组别或学校，而不是队伍。请把它和队伍文件放进同一个 zip。"

@@ -14,3 +14,4 @@
 "The challenge %q has no id of its own in challenges.json.": "challenges.json 中的题目 %q 没有唯一的 id。"
 "Submission %d in submissions.json lacks a date, or an id of its own.": "submissions.json 中的提交 %d 缺少日期或唯一的 id。"
 "Solve %d has no row in submissions.json, which holds its time. Export the site again.": "解题记录 %d 在 submissions.json 中没有对应的行，因而缺少时间。请重新导出站点。"
+"This is a CTFd export, not a CLICS record. Import it from CTFd, on the New contest page or with podium ctf import.": "这是 CTFd 的导出文件，不是 CLICS 记录。请在“新建比赛”页面或用 podium ctf import 从 CTFd 导入。"
