@@ -93,12 +93,13 @@ func (a *api) listClarifications(c *route.Call, filter *clarification.Filter) (c
 
 type latestMessageReply struct {
 	Message *messageReply `json:"message,omitempty"`
+	Count   int           `json:"count,omitempty" doc:"How many such messages there are. It also rises when an older one appears with its task."`
 }
 
 func (a *api) latestClarification(c *route.Call, _ *nothing) (latestMessageReply, error) {
-	message, err := a.Clarifications.Latest(c, c.Seat)
+	message, count, err := a.Clarifications.Latest(c, c.Seat)
 	if message == nil {
 		return latestMessageReply{}, err
 	}
-	return latestMessageReply{new(messageOf(*message))}, err
+	return latestMessageReply{new(messageOf(*message)), count}, err
 }

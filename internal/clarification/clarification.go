@@ -79,12 +79,10 @@ func (s *Service) Unanswered(ctx context.Context, contestID int64) (count int, e
 	return count, err
 }
 
-// read returns the messages that a seat may read, narrowed and ordered by the rest of a query. Every
-// read goes through it, so it alone keeps private answers and unreleased tasks from leaking.
-func (s *Service) read(ctx context.Context, seat *contest.Seat, rest string, restArgs ...any) (messages []Message, err error) {
-	query := "SELECT id, reply_to, task_id, entrant_id, is_question, is_public, is_waiting, text, sent_at FROM clarifications WHERE contest_id = ? "
-	args := []any{seat.ID}
-	own := seat.EntrantID()
+// readable returns the FROM and WHERE of the messages that a seat may read. Every read goes through
+// it, so it alone keeps private answers and unreleased tasks from leaking.
+func readable(seat *contest.Seat) (query string, args []any) {
+	query, args = "FROM clarifications WHERE contest_id = ? ", []any{seat.ID}
 	if !seat.Observes() {
 		tasks := []int64{0}
 		for _, task := range seat.VisibleTasks() {
@@ -92,11 +90,17 @@ func (s *Service) read(ctx context.Context, seat *contest.Seat, rest string, res
 		}
 		// An entrant keeps its own questions, and their answers, when their task is withdrawn.
 		query += "AND ((is_public AND task_id IN (?)) OR (entrant_id = ? AND entrant_id <> 0 AND (is_question OR reply_to <> 0 OR task_id IN (?)))) "
-		args = append(args, tasks, own, tasks)
+		args = append(args, tasks, seat.EntrantID(), tasks)
 	}
-	err = s.DB.Select(ctx, &messages, query+rest, append(args, restArgs...)...)
+	return query, args
+}
+
+// read returns the messages that a seat may read, narrowed and ordered by the rest of a query.
+func (s *Service) read(ctx context.Context, seat *contest.Seat, rest string, restArgs ...any) (messages []Message, err error) {
+	from, args := readable(seat)
+	err = s.DB.Select(ctx, &messages, "SELECT id, reply_to, task_id, entrant_id, is_question, is_public, is_waiting, text, sent_at "+from+rest, append(args, restArgs...)...)
 	for i := range messages {
-		if !seat.Observes() && messages[i].EntrantID != own {
+		if !seat.Observes() && messages[i].EntrantID != seat.EntrantID() {
 			messages[i].EntrantID = 0
 		}
 	}
@@ -109,17 +113,20 @@ func (s *Service) Messages(ctx context.Context, seat *contest.Seat) ([]Message, 
 }
 
 // Latest returns the newest message that calls for a seat's attention, or nil: for the jury a
-// question that waits, and for anyone else a word from the jury.
-func (s *Service) Latest(ctx context.Context, seat *contest.Seat) (*Message, error) {
+// question that waits, and for anyone else a word from the jury. It also counts such messages, since
+// one that has waited for its task's release need not be the newest.
+func (s *Service) Latest(ctx context.Context, seat *contest.Seat) (latest *Message, count int, err error) {
 	wanted := "NOT is_question"
 	if seat.Observes() {
 		wanted = "is_waiting"
 	}
 	messages, err := s.read(ctx, seat, "AND "+wanted+" ORDER BY id DESC LIMIT 1")
 	if len(messages) == 0 {
-		return nil, err
+		return nil, 0, err
 	}
-	return &messages[0], err
+	from, args := readable(seat)
+	err = s.DB.Get(ctx, &count, "SELECT COUNT(*) "+from+"AND "+wanted, args...)
+	return &messages[0], count, err
 }
 
 // Filter narrows a list of threads.

@@ -93,3 +93,23 @@ func TestAnAnnouncementAboutATaskReachesThoseWhoseTimerRuns(t *testing.T) {
 	sitting.Until("notice clarifications")
 	bob.Get(path).Expect("clarifications.#", 0)
 }
+
+func TestAnOpenPageIsToldOfAnAnnouncementThatAppearsWithItsTask(t *testing.T) {
+	sitetest.Each(t, func(t *testing.T, s *sitetest.Site) {
+		s.Contest("c", nil, "A")
+		s.Admin.Patch("/contests/c/tasks/A", M{"held": true})
+		s.Admin.Post("/contests/c/announcements", M{"task": "A", "text": "n is at most 9."})
+		s.Admin.Post("/contests/c/announcements", M{"text": "Welcome."})
+		ada := s.Entrant("c", "ada")
+		ada.Get(path+"/latest").Expect("message.text", "Welcome.", "count", 1)
+		window := ada.Window()
+		window.Go(path)
+		window.Wait(`Object.keys(localStorage).some((key) => key.startsWith("read "))`)
+		window.Go("/contests/c")
+		window.Wait(`!document.querySelector(".tabs .marked")`)
+
+		s.Admin.Patch("/contests/c/tasks/A", M{"held": false})
+		ada.Get(path+"/latest").Expect("message.text", "Welcome.", "count", 2)
+		window.See(".tabs .marked", "Clarifications")
+	})
+}

@@ -148,3 +148,4 @@
 "at once": "立即打印"
 "after approval": "批准后打印"
 "This file lists groups or organisations, not teams. Put it into one zip with the file of teams.": "该文件列出的是组别或学校，而不是队伍。请把它和队伍文件放进同一个 zip。"
+"The jury has a message about a task that has just opened.": "裁判有一条消息，是关于刚刚开放的题目的。"
