@@ -3,6 +3,7 @@ package account
 import (
 	"context"
 	"fmt"
+	"net/url"
 	"strings"
 
 	"podium/internal/fault"
@@ -35,12 +36,14 @@ func (s *Service) CheckKeptBy(ctx context.Context, user *User, list Origin) erro
 	return err
 }
 
-// ListPasswordLink is PasswordLink for whoever keeps a list, such as a course's teacher.
-func (s *Service) ListPasswordLink(ctx context.Context, user *User, list Origin) (string, error) {
+// ListPasswordLink is PasswordLink for whoever keeps a list, such as a course's teacher. It leads on
+// to the page at next.
+func (s *Service) ListPasswordLink(ctx context.Context, user *User, list Origin, next string) (string, error) {
 	if err := s.CheckKeptBy(ctx, user, list); err != nil {
 		return "", err
 	}
-	return s.PasswordLink(ctx, user)
+	path, err := s.PasswordLink(ctx, user)
+	return strings.Replace(path, "#", "?next="+url.QueryEscape(next)+"#", 1), err
 }
 
 // IsLinked reports whether the user signs in through an OpenID provider or a directory.

@@ -30,6 +30,26 @@ func send(s *sitetest.Site, user *sitetest.Client, slug string, verdicts ...spec
 	}
 }
 
+func TestPracticeAtAnUnfinishedProblemIsRefusedWithTheCause(t *testing.T) {
+	s := sitetest.Start(t)
+	ada := s.User("ada")
+	refused := func(cause string) {
+		t.Helper()
+		if detail := ada.Try("POST", "/problems/blank/submissions", program).Refused(409, "not_ready").Text("detail"); !strings.Contains(detail, cause) {
+			t.Errorf("%q does not say %q", detail, cause)
+		}
+	}
+	s.Admin.Post("/problems/blank", M{"title": "Blank"})
+	s.Admin.Patch("/problems/blank", M{"public": true})
+	refused("no tests")
+	s.Admin.Put("/problems/blank/tests", M{"input": "1 2", "answer": "3"})
+	s.Admin.Post("/problems/blank/subtasks", M{"name": "empty", "points": 100})
+	refused("not finished")
+	ada.Get("/archive/status").Expect("submissions.#", 0)
+	s.Admin.Delete("/problems/blank/subtasks?name=empty")
+	send(s, ada, "blank", spec.Accepted)
+}
+
 func TestTheListHoldsPublicProblemsAndFiltersThem(t *testing.T) {
 	sitetest.Each(t, func(_ *testing.T, s *sitetest.Site) {
 		publish(s, M{"title": "Two Piles", "tags": []string{"Math", "easy"}, "difficulty": 1})

@@ -26,7 +26,7 @@ type Member struct {
 	Email       string `json:"email,omitempty" db:"email" doc:"Only of an account that the course's roster made."`
 	// Listed says that this course's roster made the account, and NoPassword that it has none yet.
 	Listed     bool `json:"listed,omitempty" db:"is_listed" doc:"The course's roster made the account."`
-	NoPassword bool `json:"no_password,omitempty" db:"lacks_password"`
+	NoPassword bool `json:"no_password,omitempty" db:"lacks_password" doc:"Only of an account that the course's roster made."`
 }
 
 func origin(courseID int64) account.Origin { return account.ListOf("course", courseID) }
@@ -37,9 +37,9 @@ func (s *Service) Members(ctx context.Context, courseID int64) (members []Member
 			u.origin = ? AS is_listed, u.password_hash = '' AS lacks_password
 		FROM course_members m JOIN users u ON u.id = m.user_id WHERE m.course_id = ?`, string(origin(courseID)), courseID)
 	for i := range members {
-		// A teacher can put anyone into a course, and must not learn their address by it.
+		// A teacher can put anyone into a course, and must learn nothing private of their account by it.
 		if !members[i].Listed {
-			members[i].Email = ""
+			members[i].Email, members[i].NoPassword = "", false
 		}
 	}
 	rank := map[Role]int{Teacher: 0, Assistant: 1, Student: 2}

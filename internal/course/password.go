@@ -2,6 +2,7 @@ package course
 
 import (
 	"context"
+	"net/url"
 	"slices"
 
 	"podium/internal/audit"
@@ -57,9 +58,9 @@ func (s *Service) FirstPasswordLinks(ctx context.Context, seat *Seat) (links []P
 				return err
 			}
 		}
-		if len(links) == 0 && slices.ContainsFunc(members, func(member Member) bool { return member.NoPassword && member.Role == Student }) {
+		if len(links) == 0 && slices.ContainsFunc(members, func(member Member) bool { return !member.Listed && member.Role == Student }) {
 			return fault.Conflict("no_listed_accounts",
-				"The students without a password have accounts that were not made by this course's roster. Get their links from the course that made them, or from an administrator.")
+				"No account that this course's roster made still lacks a way to sign in. The other students get links from the course that made their accounts, or from an administrator.")
 		} else if len(links) == 0 {
 			return fault.Conflict("no_listed_accounts", "No account that this course's roster made still lacks a way to sign in.")
 		}
@@ -85,6 +86,6 @@ func (s *Service) issueLink(ctx context.Context, seat *Seat, member Member) (Pas
 	if trusted {
 		return link, fault.Forbidden("not_your_account", "The password of %s is not yours to set. Ask an administrator.", user.Name)
 	}
-	link.Path, err = s.Accounts.ListPasswordLink(ctx, user, origin(seat.ID))
+	link.Path, err = s.Accounts.ListPasswordLink(ctx, user, origin(seat.ID), "/courses/"+url.PathEscape(seat.Slug))
 	return link, err
 }

@@ -122,12 +122,18 @@ func TestATeacherSetsPasswordsOnlyOfTheStudentsThatTheirRosterMade(t *testing.T)
 		mine.Teacher.Try("POST", mine.Path+"/members/"+name+"/password-link", M{}).Refused(403, "not_your_account")
 	}
 	other.Teacher.Try("POST", other.Path+"/members/ada/password-link", M{}).Refused(403, "not_your_account")
-	if refusal := other.Teacher.Try("POST", other.Path+"/password-links", M{}).Refused(409, "no_listed_accounts"); !strings.Contains(string(refusal.Body), "the course that made them") {
+	if refusal := other.Teacher.Try("POST", other.Path+"/password-links", M{}).Refused(409, "no_listed_accounts"); !strings.Contains(string(refusal.Body), "the course that made their accounts") {
 		t.Errorf("no remedy is named: %s", refusal.Body)
 	}
 	mine.Teacher.Try("POST", mine.Path+"/members/other-teacher/password-link", M{}).Refused(404, "member_not_found")
 	if members := mine.Teacher.Get(mine.Path + "/members").Body; strings.Contains(string(members), "private@") {
 		t.Errorf("the teacher learns an address: %s", members)
+	}
+
+	for _, list := range []string{"members", "grades"} {
+		if reply := other.Teacher.Get(other.Path + "/" + list).Body; strings.Contains(string(reply), "no_password") {
+			t.Errorf("another teacher learns whose account is unclaimed: %s", reply)
+		}
 	}
 
 	_, code, _ := strings.Cut(mine.Teacher.Post(mine.Path+"/members/ADA/password-link", M{}).Text("path"), "#")

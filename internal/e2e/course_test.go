@@ -34,7 +34,7 @@ func TestATeacherGetsFromARosterToTheGradeSheet(t *testing.T) {
 	teacher.ClickAndLoad("button", "Import")
 	teacher.Click("#members button", "Password link")
 	teacher.Click("button", "Create")
-	teacher.See("code.secret", "/password#")
+	teacher.See("code.secret", "/password?")
 	link := teacher.Eval("document.querySelector('dialog:modal code.secret').textContent")
 
 	hoursFromNow := func(hours int) string {
@@ -55,7 +55,7 @@ func TestATeacherGetsFromARosterToTheGradeSheet(t *testing.T) {
 	student.Go(strings.TrimPrefix(link, s.URL))
 	student.Fill("password", "correct horse")
 	student.ClickAndLoad("main button", "")
-	student.Go("/courses")
+	student.Wait("location.pathname === '/courses/cs'")
 	student.ClickAndLoad("a", "Sums")
 	student.ClickAndLoad("td a", "Sum")
 	student.See(".notice", "loses 25%")

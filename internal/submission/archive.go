@@ -1,6 +1,7 @@
 package submission
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -31,7 +32,7 @@ func (s *Service) SubmitToProblem(ctx context.Context, user *account.User, targe
 		case request.Flag != "":
 			err = fault.Invalid("program_expected", "This problem takes a program, not a flag.")
 		default:
-			err = s.checkCode(ctx, target.ID, nil, &request)
+			err = cmp.Or(s.refuseIfUnfinished(ctx, target), s.checkCode(ctx, target.ID, nil, &request))
 			draft.Language = request.Language
 		}
 		if err != nil {
@@ -39,6 +40,19 @@ func (s *Service) SubmitToProblem(ctx context.Context, user *account.User, targe
 		}
 		return draft, s.storePractice(ctx, draft, request.Files, retry)
 	})
+}
+
+// refuseIfUnfinished refuses practice that would wait for ever: nothing says that anyone will finish the
+// problem. A time limit that is being derived comes by itself, so that is worth the wait.
+func (s *Service) refuseIfUnfinished(ctx context.Context, target *problem.Problem) error {
+	revision, err := s.Problems.Revision(ctx, target.RevisionID)
+	switch {
+	case err != nil || revision.Unfinished() == nil:
+		return err
+	case len(revision.Tests) == 0:
+		return fault.Conflict("not_ready", "This problem has no tests, so nothing can be judged.")
+	}
+	return fault.Conflict("not_ready", "The setter has not finished this problem, so nothing can be judged.")
 }
 
 // OwnOutsideContests returns a user's latest submissions to a problem outside any contest.

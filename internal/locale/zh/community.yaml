@@ -14,6 +14,8 @@
 "A program for this problem can only be submitted, not tried.": "本题的程序只能提交，不能试运行。"
 "The input can have at most %d KiB.": "输入最多 %d KiB。"
 "The problem cannot be judged yet. Try again later.": "本题暂时还不能评测，请稍后再试。"
+"This problem has no tests, so nothing can be judged.": "本题没有测试点，无法评测。"
+"The setter has not finished this problem, so nothing can be judged.": "出题人尚未完成本题，无法评测。"
 "The problem has no samples. Give an input of your own.": "本题没有样例，请使用自定义输入。"
 "There is no run %d. Only your latest one is kept.": "试运行 %d 不存在。系统只保留你最近的一次。"
 "You have started many runs. Try again in %d s.": "试运行过于频繁，请 %d 秒后再试。"
