@@ -24,11 +24,13 @@ type timing struct {
 	merge time.Duration
 	// ping, write and recheck are a socket's: between pings, for one message, between access checks.
 	ping, write, recheck time.Duration
+	// goodbye is how long Close waits for clients to answer their close frames.
+	goodbye time.Duration
 }
 
 var usualTiming = timing{
 	load: 3 * time.Second, idle: 15 * time.Minute, merge: 40 * time.Millisecond,
-	ping: 30 * time.Second, write: 30 * time.Second, recheck: time.Second,
+	ping: 30 * time.Second, write: 30 * time.Second, recheck: time.Second, goodbye: time.Second,
 }
 
 // Boards holds the boards that are in use on this node.
@@ -66,12 +68,23 @@ func New(entries *ledger.Ledger, messages *bus.Bus) *Boards {
 	return b
 }
 
-// Close ends every socket and returns once the ledger is no longer being read in the background.
+// Close ends every socket and returns once the ledger is no longer being read in the background. It
+// waits a moment for the sockets, since a process that exits would leave their close frames unsent.
 func (b *Boards) Close() {
+	var open []*socket
+	b.eachContest(func(c *contest) { open = append(open, c.sockets.list()...) })
 	b.mu.Lock()
 	b.stop()
 	b.mu.Unlock()
 	b.running.Wait()
+	givenUp := time.After(b.timing.goodbye)
+	for _, s := range open {
+		select {
+		case <-s.dropped:
+		case <-givenUp:
+			return
+		}
+	}
 }
 
 // Read runs a query on a contest's board, which has every write that this node has acknowledged.

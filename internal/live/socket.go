@@ -41,8 +41,9 @@ type socket struct {
 	// joined, only the contest's broadcast touches it.
 	held             *Page
 	pending, recheck chan struct{}
-	// drop ends the connection at once, even in the middle of a write.
-	drop context.CancelFunc
+	// drop ends the connection at once, even in the middle of a write, and closes dropped.
+	drop    context.CancelFunc
+	dropped <-chan struct{}
 
 	mu      sync.Mutex
 	backlog [][]byte
@@ -54,7 +55,7 @@ type socket struct {
 // it. A request that is no WebSocket handshake, or whose Origin is not its Host, is answered here.
 func (b *Boards) Serve(w http.ResponseWriter, r *http.Request, watch Watch) error {
 	ctx, drop := context.WithCancel(context.Background())
-	s := &socket{Watch: watch, pending: make(chan struct{}, 1), recheck: make(chan struct{}, 1), drop: drop}
+	s := &socket{Watch: watch, pending: make(chan struct{}, 1), recheck: make(chan struct{}, 1), drop: drop, dropped: ctx.Done()}
 	c, err := b.current(r.Context(), watch.Contest)
 	if err == nil && watch.Page != nil {
 		err = c.greet(s)

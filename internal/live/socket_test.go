@@ -174,6 +174,20 @@ func TestClosingSaysGoodbye(t *testing.T) {
 	}
 }
 
+func TestClosingWaitsUntilTheGoodbyesAreAnswered(t *testing.T) {
+	s := newSite(t, running(event.CTF)...)
+	s.timing.goodbye = time.Minute
+	url := s.listen(Watch{})
+	for range 50 {
+		s.dial(url).conn.CloseRead(t.Context())
+	}
+	watched := s.loaded(contestID)
+	s.Close()
+	if open := watched.sockets.count(); open > 0 {
+		t.Fatalf("%d sockets are still open", open)
+	}
+}
+
 func TestTheBrowsersModuleEndsWithThePageOfAFreshRead(t *testing.T) {
 	nodeJS := testenv.Tool(t, "node")
 	var transcript bytes.Buffer
