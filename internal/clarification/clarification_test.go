@@ -95,7 +95,7 @@ func TestAnAnnouncementAboutATaskReachesThoseWhoseTimerRuns(t *testing.T) {
 }
 
 func TestAnOpenPageIsToldOfAnAnnouncementThatAppearsWithItsTask(t *testing.T) {
-	sitetest.Each(t, func(t *testing.T, s *sitetest.Site) {
+	sitetest.Each(t, func(_ *testing.T, s *sitetest.Site) {
 		s.Contest("c", nil, "A")
 		s.Admin.Patch("/contests/c/tasks/A", M{"held": true})
 		s.Admin.Post("/contests/c/announcements", M{"task": "A", "text": "n is at most 9."})
