@@ -48,8 +48,8 @@ func (s *Service) UpdateUser(ctx context.Context, userID int64, apply func(*acco
 				if err != nil || seat.Entrant == nil || seat.Entrant.IsTeam() {
 					return err
 				}
-				// A name or avatar that the jury has set stays.
-				if seat.Entrant.Name == before.Shown() {
+				// A name or avatar that the jury has set stays, and so does the name on a course's roster.
+				if seat.Entrant.Name == before.Shown() && e.CourseID == 0 {
 					seat.Entrant.Name = user.Shown()
 				}
 				if seat.Entrant.Avatar == before.Avatar {

@@ -51,6 +51,14 @@ func TestWhoLeavesLosesAccessAndFindsTheirWorkOnReturn(t *testing.T) {
 	c.Teacher.Try("DELETE", c.Path+"/members/c-teacher", nil).Refused(409, "last_teacher")
 }
 
+func TestAStudentCannotChangeTheNameUnderWhichTheyAreGraded(t *testing.T) {
+	c := sitetest.Start(t).Class("c", "ada")
+	c.Homework("h", nil, "A")
+	c.Students[0].Patch("/users/ada", M{"display_name": "Bob"}).Expect("display_name", "Bob")
+	c.Teacher.Get("/contests/h/grades").Expect("rows.*.name", "[ada]")
+	c.Teacher.Get(c.Path+"/grades").Expect("rows.*.display_name", "[ada]")
+}
+
 func TestHomeworkThatIsTakenOutLeavesTheBookAndStaysWithTheStaff(t *testing.T) {
 	s := sitetest.Start(t)
 	c, other := s.Class("c", "ada"), s.Class("other")
