@@ -43,10 +43,14 @@ func (e *Editor) UploadTests(ctx context.Context, upload *multipart.Reader, subt
 	if err != nil {
 		return uploaded, err
 	}
+	current, err := e.Revision(ctx)
+	if err != nil {
+		return uploaded, err
+	}
 	var tests []spec.Test
 	if err = receive(upload, filepath.Join(dir, "files")); err == nil {
 		err = tree.Visit(filepath.Join(dir, "files"), func(files *tree.Tree) (err error) {
-			tests, uploaded.Ignored, err = plain.ReadTests(files, staged)
+			tests, uploaded.Ignored, err = plain.ReadTests(files, staged, current.Subtasks)
 			return err
 		})
 	}
@@ -57,10 +61,6 @@ func (e *Editor) UploadTests(ctx context.Context, upload *multipart.Reader, subt
 		return uploaded, fault.Invalid("no_tests", "None of these files is a test. Name them like 1.in and 1.out, or 1.in and 1.ans.")
 	}
 	empty, err := e.Blobs.Put(strings.NewReader(""))
-	if err != nil {
-		return uploaded, err
-	}
-	current, err := e.Revision(ctx)
 	if err != nil {
 		return uploaded, err
 	}

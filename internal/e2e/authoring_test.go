@@ -113,6 +113,26 @@ func TestEditingTestsAndSubtasksMakesRevisions(t *testing.T) {
 	})
 }
 
+func TestZipsOfTestsDoNotOverwriteEachOther(t *testing.T) {
+	const p = "/problems/p"
+	admin := sitetest.Start(t).Admin
+	admin.Post("/problems/blank", M{"title": "p"})
+	zipOf := func(names ...string) string {
+		files := map[string]string{}
+		for _, name := range names {
+			files[name] = name
+		}
+		return string(sitetest.Zip(t, sitetest.Files(files)).Content)
+	}
+	for _, subtask := range []string{"small", "large"} {
+		admin.Post(p+"/subtasks", M{"name": subtask, "points": 50})
+		admin.Post(p+"/tests", testFiles(t, "a.zip", zipOf("data/"+subtask+"/1.in", "data/"+subtask+"/1.out"))).Expect("added", 1, "replaced", 0)
+	}
+	admin.Try("POST", p+"/tests", testFiles(t, "a.zip", zipOf("a/2.in", "a/2.out"), "b.zip", zipOf("b/2.in", "b/2.out"))).Refused(422, "ambiguous_test")
+	admin.Post(p+"/tests?subtask=large", testFiles(t, "answers.zip", zipOf("2.out"), "inputs.zip", zipOf("2.in"))).Expect("added", 1, "replaced", 0)
+	admin.Get(p+"/judging").Expect("revision.tests.*.name", "[small/1 large/1 2]", "revision.tests.*.subtask", "[small large large]")
+}
+
 func TestEachKindIsWrittenJudgedExportedAndJudgedAlike(t *testing.T) {
 	testenv.Tool(t, "python3")
 	s := sitetest.Start(t)

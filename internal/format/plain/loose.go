@@ -1,17 +1,21 @@
 package plain
 
 import (
+	"cmp"
 	"path"
+	"slices"
 	"strings"
 
 	"podium/internal/blob"
+	"podium/internal/fault"
 	"podium/internal/format/tree"
 	"podium/internal/spec"
 )
 
 // ReadTests stores the tests among loose files and in the zips beside them, and returns the names of
-// the other files. A test may lack its input or its answer, which the problem may already have.
-func ReadTests(from *tree.Tree, into *blob.Dir) (tests []spec.Test, ignored []string, err error) {
+// the other files. A test may lack its input or its answer, which the problem may already have. A
+// folder that wraps a zip's files is left out of their names, unless it is named after a subtask.
+func ReadTests(from *tree.Tree, into *blob.Dir, subtasks []spec.Subtask) (tests []spec.Test, ignored []string, err error) {
 	tests, others, err := readLoose(from, into)
 	for _, name := range others {
 		if err != nil || !strings.EqualFold(path.Ext(name), ".zip") {
@@ -19,12 +23,33 @@ func ReadTests(from *tree.Tree, into *blob.Dir) (tests []spec.Test, ignored []st
 			continue
 		}
 		err = from.VisitZip(name, func(packed *tree.Tree) error {
-			more, others, err := readLoose(unwrapped(packed), into)
+			more, others, err := readLoose(unwrapped(packed, subtasks...), into)
 			tests, ignored = append(tests, more...), append(ignored, others...)
 			return err
 		})
 	}
+	if err == nil {
+		tests, err = joinSides(tests)
+	}
 	return tests, ignored, err
+}
+
+// joinSides makes one test of an input and an answer that came in different zips.
+func joinSides(parts []spec.Test) (tests []spec.Test, err error) {
+	places := map[string]int{}
+	for _, part := range parts {
+		at, known := places[strings.ToLower(part.Name)]
+		if !known {
+			places[strings.ToLower(part.Name)], tests = len(tests), append(tests, part)
+			continue
+		}
+		test := &tests[at]
+		if test.Input.Hash != "" && part.Input.Hash != "" || test.Answer.Hash != "" && part.Answer.Hash != "" {
+			return nil, fault.Invalid("ambiguous_test", "The test %s is in this upload twice. Rename one, or put each in a folder that is named after its subtask.", part.Name)
+		}
+		test.Input, test.Answer = cmp.Or(test.Input, part.Input), cmp.Or(test.Answer, part.Answer)
+	}
+	return tests, nil
 }
 
 func readLoose(from *tree.Tree, into *blob.Dir) ([]spec.Test, []string, error) {
@@ -47,9 +72,12 @@ func readLoose(from *tree.Tree, into *blob.Dir) ([]spec.Test, []string, error) {
 	return tests, others, err
 }
 
-// unwrapped goes into the folders that only wrap another.
-func unwrapped(from *tree.Tree) *tree.Tree {
+// unwrapped goes into the folders that only wrap another, but not into that of a subtask.
+func unwrapped(from *tree.Tree, subtasks ...spec.Subtask) *tree.Tree {
 	for names := from.List(""); len(names) == 1 && from.IsDir(names[0]); names = from.List("") {
+		if slices.ContainsFunc(subtasks, func(subtask spec.Subtask) bool { return strings.EqualFold(subtask.Name, names[0]) }) {
+			break
+		}
 		from = from.Sub(names[0])
 	}
 	return from

@@ -21,6 +21,7 @@
 "%s asks for an output validator, but the package has none.": "%s 要求使用输出校验器，但题目包中没有。"
 "A problem of the kind %s has no form as a Kattis package.": "%s 类型的题目无法导出为 Kattis 题目包。"
 "%s and %s are both the input of one test. Rename one of them.": "%s 和 %s 是同一个测试点的输入。请重命名其中一个。"
+"The test %s is in this upload twice. Rename one, or put each in a folder that is named after its subtask.": "测试点 %s 在本次上传中出现了两次。请重命名其中一个，或将它们分别放入以所属子任务命名的文件夹。"
 "The answer %s has no input. Add %s.in, or remove it.": "答案 %s 没有对应的输入。请添加 %s.in，或删除该答案。"
 "The input %s has no answer. Add %[2]s.out or %[2]s.ans.": "输入 %s 没有对应的答案。请添加 %[2]s.out 或 %[2]s.ans。"
 "%s is not valid XML: %s.": "%s 不是有效的 XML：%s。"
