@@ -50,9 +50,6 @@ type Blank struct {
 	Kind  spec.Kind `json:"kind,omitempty" enum:"batch,interactive,output"`
 }
 
-// outputsKB is the source limit that an output-only problem starts with.
-const outputsKB = 16 << 10
-
 // Create adds a private problem with the usual limits. It is not ready until it has tests.
 func (s *Service) Create(ctx context.Context, by *account.User, blank Blank) (_ *problem.Problem, err error) {
 	if blank.Slug == "" {
@@ -65,7 +62,7 @@ func (s *Service) Create(ctx context.Context, by *account.User, blank Blank) (_ 
 		Limits: spec.Limits{TimeMS: 1000, MemoryKB: 256 << 10, OutputKB: 64 << 10, SourceKB: 128},
 	}
 	if revision.Kind == spec.OutputOnly {
-		revision.Limits.SourceKB = outputsKB
+		revision.Limits.SourceKB = spec.OutputsKB
 	}
 	return s.Problems.Create(ctx, by, spec.Package{Slug: blank.Slug, Title: blank.Title, Revision: revision})
 }

@@ -75,7 +75,7 @@ func (s Settings) applyTo(revision *spec.Revision) error {
 		}
 		revision.Interactor, revision.Checker.Convention = nil, cmp.Or(revision.Checker.Convention, spec.Lines)
 		if s.Kind == spec.OutputOnly && s.SourceKB == revision.Limits.SourceKB {
-			s.SourceKB = max(s.SourceKB, outputsKB)
+			s.SourceKB = max(s.SourceKB, spec.OutputsKB)
 		}
 	}
 	revision.Kind, revision.Limits, revision.InputFile, revision.OutputFile = s.Kind, s.Limits, s.InputFile, s.OutputFile

@@ -100,6 +100,13 @@ func TestAProblemThatCannotBeJudgedIsLeftOutOfSeveralWithAWarning(t *testing.T) 
 	refused(t, asZip(t, quiz), "unsupported_problem", "type: objective")
 }
 
+func TestAnOutputOnlyProblemHasRoomForOutputsUnlessItStatesALimit(t *testing.T) {
+	const kattis = "== problem.yaml\nproblem_format_version: 2025-09\ntype: submit-answer\n"
+	equal(t, "Kattis", read(t, minimal+kattis).Revision.Limits.SourceKB, 16384)
+	equal(t, "stated", read(t, minimal+kattis+"limits: {code: 300}\n").Revision.Limits.SourceKB, 300)
+	equal(t, "Hydro", read(t, pairs(".out", "testdata/1")+"== testdata/config.yaml\ntype: submit_answer\n").Revision.Limits.SourceKB, 16384)
+}
+
 func FuzzHydro(f *testing.F) { fuzzPackages(f, hydroPackage, hydroPackage+hydroConfig) }
 
 const fpsFile = `<?xml version="1.0" encoding="UTF-8"?>

@@ -58,6 +58,9 @@ type Limits struct {
 	SourceKB int64 `json:"source_kb"`
 }
 
+// OutputsKB is the source limit that an output-only problem starts with.
+const OutputsKB = 16 << 10
+
 // Test is one run of a submission.
 type Test struct {
 	Name   string `json:"name"`

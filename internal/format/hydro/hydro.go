@@ -105,7 +105,7 @@ func (r *reader) readKind() {
 		r.Revision.Kind = spec.Interactive
 		r.Revision.Interactor = &spec.Interactor{Convention: spec.Testlib, Program: r.program(r.config.Interactor)}
 	case "submit_answer":
-		r.Revision.Kind = spec.OutputOnly
+		r.Revision.Kind, r.Revision.Limits.SourceKB = spec.OutputOnly, spec.OutputsKB
 	default:
 		r.Unsupported("type: " + r.config.Type)
 	}

@@ -155,6 +155,9 @@ func (r *reader) readLimits() {
 		OutputKB: r.Quantity(configFile, "limits.output", cmp.Or(stated.Output, "8"), 1024),
 		SourceKB: r.Quantity(configFile, "limits.code", cmp.Or(stated.Code, "128"), 1),
 	}
+	if r.Revision.Kind == spec.OutputOnly && stated.Code == "" {
+		r.Revision.Limits.SourceKB = spec.OutputsKB
+	}
 	key, multiplier := "limits.time_multipliers.ac_to_time_limit", cmp.Or(stated.Multipliers.Accepted, "2")
 	if r.legacy {
 		key, multiplier = "limits.time_multiplier", cmp.Or(stated.Multiplier, "5")
