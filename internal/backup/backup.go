@@ -1,5 +1,5 @@
 // Package backup writes a whole site to one zip file, and makes a site from one, on any of the
-// databases and file stores. It knows what no table or file means.
+// databases and file stores. Of what tables mean, it knows only where problems name their files.
 //
 // The file holds podium.json, each table as tables/NAME.jsonl, and each stored file as blobs/HASH.
 package backup
@@ -14,6 +14,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -66,7 +67,14 @@ func fill(ctx context.Context, archive *zip.Writer, from Place, progress Progres
 	create := func(name string) (io.Writer, error) {
 		return archive.CreateHeader(&zip.FileHeader{Name: name, Method: zip.Deflate, Modified: taken.TakenAt})
 	}
-	taken.Schema, err = db.Dump(ctx, from.DatabaseURL, from.DataDir, func(table string) (io.Writer, error) { return create(tableName(table)) })
+	named := namedFiles{}
+	taken.Schema, err = db.Dump(ctx, from.DatabaseURL, from.DataDir, func(table string) (io.Writer, error) {
+		to, err := create(tableName(table))
+		if slices.Contains(namingTables, table) {
+			to = io.MultiWriter(to, named)
+		}
+		return to, err
+	})
 	if err != nil {
 		return err
 	}
@@ -77,6 +85,9 @@ func fill(ctx context.Context, archive *zip.Writer, from Place, progress Progres
 	}
 	hashes, err := blobs.Hashes(ctx)
 	if err != nil {
+		return err
+	}
+	if err := named.checkAmong(hashes); err != nil {
 		return err
 	}
 	for i, hash := range hashes {

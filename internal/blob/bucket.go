@@ -24,7 +24,7 @@ type bucket struct {
 }
 
 var errBadURL = fault.Invalid("invalid_blobs",
-	"The URL of the file store is malformed. Write it like file:///srv/podium/blobs or s3://bucket/folder?endpoint=https://s3.example.org.")
+	"The URL of the file store is malformed. Write it like file:///srv/podium/blobs or s3://bucket/folder?endpoint=https://s3.example.org. In a secret key, write / as %%2F.")
 
 // openBucket takes s3://[key:secret@]bucket[/folder][?endpoint=URL][&region=NAME]. Without a key it
 // looks where AWS's own tools do.

@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"crypto/sha256"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -82,6 +83,24 @@ func TestABackupUnderLoadMovesASiteThroughEveryDatabase(t *testing.T) {
 		on(restored, bob).Submit("busy", "A")
 		mustFail(t, "in use already", "restore", file, "--data", data, "--db", address)
 		mustRun(t, "backup", file, "--data", data, "--db", address)
+	}
+}
+
+func TestABackupTellsOfFilesThatItsStoreLacks(t *testing.T) {
+	store, file := t.TempDir(), filepath.Join(t.TempDir(), "site.zip")
+	s := sitetest.Start(t, func(config *site.Config) { config.BlobsURL = "file://" + store })
+	s.Contest("c", nil, "A")
+	args := []string{"backup", file, "--data", s.Config.DataDir, "--blobs", s.Config.BlobsURL}
+	mustFail(t, "has none of this site's tests", args[:4]...)
+	if _, err := os.Stat(file); err == nil {
+		t.Error("a backup without the tests was written")
+	}
+	if _, log, status := sitetest.Run(t, args...); status != 0 || strings.Contains(log, "lacks") {
+		t.Errorf("with every file: status %d: %s", status, log)
+	}
+	s.Must(os.Remove(s.Blobs.Path(fmt.Sprintf("%x", sha256.Sum256([]byte("1 2\n"))))))
+	if _, log, status := sitetest.Run(t, args...); status != 0 || !strings.Contains(log, "missing: 1,") {
+		t.Errorf("without one file: status %d: %s", status, log)
 	}
 }
 
