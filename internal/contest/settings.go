@@ -119,7 +119,7 @@ func (c *Contest) normalize() error {
 		name.RequiredLine(locale.Say("The title"), &c.Title),
 		name.Prose(locale.Say("The description"), c.Description, name.MaxProse),
 		name.Line(locale.Say("The entry code"), &c.EntryCode),
-		checkTimes(&c.StartsAt, &c.EndsAt),
+		c.checkStartAndEnd(),
 		score.ValidateSettings(c.Scoring()),
 		c.checkProctoring(),
 		c.checkCoursework(),
@@ -169,6 +169,13 @@ func (s *Service) checkLanguages(ctx context.Context, allowed, before []string) 
 		}
 	}
 	return nil
+}
+
+func (s *Settings) checkStartAndEnd() error {
+	if s.StartsAt.IsZero() || s.EndsAt.IsZero() {
+		return fault.Invalid("invalid_schedule", "A contest needs a start and an end. Give starts_at and ends_at.")
+	}
+	return checkTimes(&s.StartsAt, &s.EndsAt)
 }
 
 // The years that a time may lie in, with room for pauses and extensions within those that JSON can spell.

@@ -65,7 +65,9 @@ func TestAFaultyContestFileChangesNothing(t *testing.T) {
 	for file, cause := range map[string]string{
 		head + "freeze_at: 2099-01-01 10:00Z":                               "freeze_at",
 		head + "team_size: three":                                           "team_size",
-		"slug: cup\ntitle: Cup":                                             "ules",
+		strings.Replace(head, "rules: icpc", "", 1):                         "no rules",
+		strings.Replace(head, "starts_at:", "#", 1):                         "needs a start and an end",
+		strings.Replace(head, "ends_at:", "#", 1):                           "needs a start and an end",
 		head + "tasks:\n- web\n- {path: sum, colour: red}":                  "Line 9 of the contest file: The request is not valid (colour",
 		head + "tasks:\n- {path: web, label: A}":                            "holds 2 tasks",
 		head + "tasks:\n- {path: sum, label: A}\n- {problem: absent}":       "absent",

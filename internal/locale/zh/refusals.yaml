@@ -209,6 +209,7 @@
 "Virtual runs open when the contest has ended for every entrant and its board is unfrozen.": "所有参赛者的比赛都结束并解除封榜后，才开放虚拟参赛。"
 "You have no virtual run of this contest. Start one first.": "你还没有虚拟参加本场比赛，请先开始。"
 "Your virtual run is still going. Finish it before you start another.": "你的虚拟参赛仍在进行，请先结束再重新开始。"
+"A contest needs a start and an end. Give starts_at and ends_at.": "比赛需要开始时间和结束时间。请填写 starts_at 和 ends_at。"
 "A time must lie in the years %d to %d.": "时间须在 %d 年到 %d 年之间。"
 "Only the jury enters people into this contest, or takes them out.": "本场比赛只能由裁判添加或移除参赛者。"
 "%s has begun to compete, so only the jury can change its members.": "%s 已开始比赛，只有裁判可以更改其成员。"
