@@ -32,7 +32,7 @@ func newThrottle(messages *bus.Bus) throttle {
 
 // take counts a failure in advance, and returns the function that takes it back.
 func (t throttle) take(userName, address string) (refund func(), err error) {
-	key, address := name.Key(userName), network(address)
+	key, address := name.Key(userName), limit.Network(address)
 	var taken []func()
 	refund = func() {
 		for _, undo := range taken {

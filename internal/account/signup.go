@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"podium/internal/fault"
+	"podium/internal/limit"
 )
 
 // Policy says who may make an account of their own. The zero Policy lets anyone.
@@ -81,7 +82,7 @@ type Application struct {
 }
 
 func (s *Service) countSignUp(address string) error {
-	if wait := s.throttle.signUps.Take(network(address)); wait > 0 {
+	if wait := s.throttle.signUps.Take(limit.Network(address)); wait > 0 {
 		return fault.TooFast(wait, "too_many_sign_ups", "Too many accounts were made from this address. Try again in %d s.", fault.Seconds(wait))
 	}
 	return nil

@@ -48,7 +48,7 @@ func (l *load) enter(call *Call, route Route) (*atomic.Int64, error) {
 	case l.submissions.Load() >= crowded && !call.site.Bus.CutOff():
 		return nil, overloaded()
 	case isSocket(call.Request):
-		if wait := l.newSockets.Take(call.Address()); wait > 0 {
+		if wait := l.newSockets.Take(limit.Network(call.Address())); wait > 0 {
 			return nil, fault.TooFast(wait, "too_many_sockets", "Too many sockets were opened from this address. Try again in %d s.", fault.Seconds(wait))
 		}
 		count, most, full = &l.sockets, cmp.Or(int64(sockets), math.MaxInt64), func() error {

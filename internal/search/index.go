@@ -22,7 +22,7 @@ const (
 	// typicalLength, in terms, is that of a text whose counts are taken at face value.
 	typicalLength = 200
 	// A term weighs less than textWeight for the text, however often it stands there, and at least
-	// titleWeight for the title. So a match in the title always comes first.
+	// titleWeight for the title. So a term weighs more in a title than in any text.
 	textWeight, titleWeight = 1000, 1000
 )
 

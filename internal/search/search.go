@@ -62,7 +62,7 @@ type Query struct {
 
 func (q Query) asker() string {
 	if q.User == nil {
-		return "address " + q.Address
+		return "address " + limit.Network(q.Address)
 	}
 	return "user " + q.User.Name
 }

@@ -1,12 +1,15 @@
 package search_test
 
 import (
+	"fmt"
+	"net/netip"
 	"net/url"
 	"strings"
 	"testing"
 	"time"
 
 	"podium/internal/search"
+	"podium/internal/site"
 	"podium/internal/sitetest"
 )
 
@@ -113,4 +116,16 @@ func TestOneWhoSearchesTooFastIsSlowedAlone(t *testing.T) {
 	}
 	reply.Refused(429, "too_many_searches")
 	find(s.Visitor, "graph")
+}
+
+func TestVisitorsInOneIPv6NetworkShareTheirSearches(t *testing.T) {
+	s := sitetest.Start(t, func(config *site.Config) {
+		config.TrustedProxies = []netip.Prefix{netip.MustParsePrefix("127.0.0.1/32")}
+	})
+	var reply sitetest.Reply
+	for host := 0; reply.Status != 429 && host < 2*search.Burst; host++ {
+		reply = s.Visitor.With("X-Forwarded-For", fmt.Sprint("2001:db8::", host)).Try("GET", "/search?q=graph", nil)
+	}
+	reply.Refused(429, "too_many_searches")
+	find(s.Visitor.With("X-Forwarded-For", "2001:db8:0:1::1"), "graph")
 }
