@@ -9,6 +9,7 @@ import (
 	"podium/internal/job"
 	"podium/internal/sitetest"
 	"podium/internal/spec"
+	"podium/internal/submission"
 )
 
 type M = sitetest.M
@@ -42,12 +43,25 @@ func TestPracticeAtAnUnfinishedProblemIsRefusedWithTheCause(t *testing.T) {
 	s.Admin.Post("/problems/blank", M{"title": "Blank"})
 	s.Admin.Patch("/problems/blank", M{"public": true})
 	refused("no tests")
+	s.Contest("over", M{"ends_at": time.Now().Add(-time.Minute)})
+	s.Admin.Post("/contests/over/tasks", M{"problem": "blank", "label": "A"})
+	ada.Try("POST", "/contests/over/submissions", M{"task": "A", "language": "cpp", "source": "x", "practice": true}).Refused(409, "not_ready")
 	s.Admin.Put("/problems/blank/tests", M{"input": "1 2", "answer": "3"})
 	s.Admin.Post("/problems/blank/subtasks", M{"name": "empty", "points": 100})
 	refused("not finished")
 	ada.Get("/archive/status").Expect("submissions.#", 0)
 	s.Admin.Delete("/problems/blank/subtasks?name=empty")
 	send(s, ada, "blank", spec.Accepted)
+}
+
+func TestARunUsesUpNoneOfAMinutesSubmissions(t *testing.T) {
+	s := sitetest.Start(t)
+	ada, path := s.User("ada"), "/problems/"+publish(s, M{})
+	ada.Post(path+"/runs", program)
+	for range submission.PracticePerMinute {
+		ada.Post(path+"/submissions", program)
+	}
+	ada.Try("POST", path+"/submissions", program).Refused(429, "too_many_submissions")
 }
 
 func TestTheListHoldsPublicProblemsAndFiltersThem(t *testing.T) {

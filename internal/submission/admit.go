@@ -75,8 +75,8 @@ const PracticePerMinute = 60
 
 func (s *Service) admitPractice(ctx context.Context, userID int64) error {
 	var counted db.Time
-	_, err := s.DB.Find(ctx, &counted, "SELECT received_at FROM submissions WHERE "+offBoard+" AND purpose <> ? AND user_id = ? ORDER BY id DESC LIMIT 1 OFFSET ?",
-		string(ForReference), userID, PracticePerMinute-1)
+	_, err := s.DB.Find(ctx, &counted, "SELECT received_at FROM submissions WHERE "+offBoard+" AND purpose = ? AND user_id = ? ORDER BY id DESC LIMIT 1 OFFSET ?",
+		string(ForPractice), userID, PracticePerMinute-1)
 	if err != nil {
 		return err
 	}

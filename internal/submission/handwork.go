@@ -1,6 +1,7 @@
 package submission
 
 import (
+	"cmp"
 	"context"
 	"time"
 
@@ -31,7 +32,10 @@ func (s *Service) checkWork(ctx context.Context, seat *contest.Seat, submission 
 	if err != nil {
 		return err
 	}
-	if target.Kind != spec.Manual || submission.Purpose != ForContest {
+	if submission.Purpose == ForPractice {
+		return cmp.Or(s.refuseIfUnfinished(ctx, target), s.checkCode(ctx, target.ID, seat.Languages, request))
+	}
+	if target.Kind != spec.Manual {
 		return s.checkCode(ctx, target.ID, seat.Languages, request)
 	}
 	revision, err := s.Problems.Revision(ctx, target.RevisionID)
