@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+
+	"podium/internal/judge"
 )
 
 var legacyPackage = `== problem.yaml
@@ -66,6 +68,27 @@ func TestKattisLegacy(t *testing.T) {
 [slow.c][TLE] [AC TLE WA OLE] false`)
 		p.warns("submissions/misc")
 	}
+}
+
+func TestDefaultIncludesReachEveryBuiltInLanguage(t *testing.T) {
+	p := read(t, minimal+"== include/default/table.txt\n")
+	catalog, err := judge.Catalog("")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, language := range catalog {
+		equal(t, language.ID, names(language.HarnessIn(p.Revision).Files), "[table.txt]")
+	}
+}
+
+func TestAttachmentsAreTakenUpToTheLimit(t *testing.T) {
+	var text strings.Builder
+	text.WriteString(minimal)
+	for n := range 1000 {
+		fmt.Fprintf(&text, "== attachments/%d.txt\n", n)
+	}
+	equal(t, "attachments", len(read(t, text.String()).Attachments), "1000")
+	refused(t, asZip(t, text.String()+"== attachments/more.txt\n"), "too_many_files", "1000 attachments")
 }
 
 func TestFoldersOfSolutionsMayBeSpelledAsJuriesDo(t *testing.T) {

@@ -159,13 +159,11 @@ func (d *Draft) Attach(name string, content spec.Blob) string {
 	if !spec.ValidFileName(name) {
 		name = "file"
 	}
-	if len(d.Attachments) > maxAttachments {
-		d.Fail(fault.TooLarge("too_many_files", "The problem %s has more than the limit of %d attachments.", d.Name(), maxAttachments))
-		return name
-	}
 	for {
 		i := slices.IndexFunc(d.Attachments, func(file spec.File) bool { return file.Name == name })
-		if i < 0 {
+		if i < 0 && len(d.Attachments) == maxAttachments {
+			d.Fail(fault.TooLarge("too_many_files", "The problem %s has more than the limit of %d attachments.", d.Name(), maxAttachments))
+		} else if i < 0 {
 			d.Attachments = append(d.Attachments, spec.File{Name: name, Blob: content})
 		}
 		if i < 0 || d.Attachments[i].Blob == content {
