@@ -24,7 +24,7 @@ type judgeCommand struct {
 	Source  string `arg:"" help:"The solution: a file, whose extension names the language, or a folder of files." type:"path"`
 
 	Language string `help:"The language's id, if the extension does not tell." placeholder:"ID"`
-	AllTests bool   `help:"Go on after a test has failed. Problems with subtasks always do."`
+	AllTests bool   `help:"Run every test, even those that can no longer change the result."`
 	JSON     bool   `help:"Print the result as JSON."`
 	packageFlags
 }
@@ -43,7 +43,7 @@ func (c *judgeCommand) Run(ctx context.Context) error {
 		return fault.Invalid("problem_not_chosen", "%s holds %d problems. Choose one with --problem: %s.", c.Package, len(packages), slugsOf(packages))
 	}
 	pkg := packages[0]
-	work := job.Job{Revision: pkg.Revision, Language: c.Language, Files: files, StopAtFailure: !c.AllTests && len(pkg.Revision.Subtasks) == 0}
+	work := job.Job{Revision: pkg.Revision, Language: c.Language, Files: files, StopAtFailure: len(pkg.Revision.Subtasks) == 0, EveryTest: c.AllTests}
 	var result job.Result
 	if work.Revision.Limits.TimeMS, err = local.TimeLimit(ctx, pkg, local.blobs); err == nil {
 		result, err = local.Run(ctx, work, local.blobs)

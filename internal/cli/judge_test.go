@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"podium/internal/job"
 	"podium/internal/testenv"
 )
 
@@ -74,6 +75,22 @@ func TestJudgeFailsOnlyForASystemError(t *testing.T) {
 		err := runJudging(t, &got, "judge", c.pkg, filepath.Join(c.pkg, "submissions", c.source))
 		if got["verdict"] != c.verdict || got["score"] != c.score || got["time_ms"] == nil || got["memory_kb"] == nil || (err != nil) != (c.verdict == "SE") {
 			t.Errorf("%s gives %v and %v", c.source, got, err)
+		}
+	}
+}
+
+func TestAllTestsGoesOnInASubtaskThatIsLost(t *testing.T) {
+	pkg := judgingPackage(t, map[string]string{
+		"problem.yaml": "name: Double\ntype: scoring\n", "data/secret/testdata.yaml": "grader_flags: min\n",
+		"data/secret/2.in": "4\n", "data/secret/2.ans": "8\n",
+	})
+	for flag, want := range map[string]int{"--all-tests=false": 1, "--all-tests": 2} {
+		var got job.Result
+		if err := runJudging(t, &got, "judge", flag, pkg, filepath.Join(pkg, "submissions/wrong_answer/wrong.py")); err != nil {
+			t.Fatal(err)
+		}
+		if len(got.Subtasks) != 1 || len(got.Tests) != want {
+			t.Errorf("%s gives %+v, want %d tests of one subtask", flag, got, want)
 		}
 	}
 }
