@@ -20,9 +20,8 @@ import (
 
 // Limits of what readers of a problem get.
 const (
-	MaxStatements  = 100
-	MaxAttachments = 1000
-	MaxFileBytes   = 1 << 30
+	MaxStatements = 100
+	MaxFileBytes  = 1 << 30
 )
 
 // Text is what is typed of a statement.
@@ -113,7 +112,7 @@ func (e *Editor) Attach(ctx context.Context, fileName string, upload io.Reader) 
 	if err != nil {
 		return err
 	}
-	return e.describe(ctx, func(p *problem.Problem) error { return put(&p.Attachments, file, MaxAttachments, named(fileName)) })
+	return e.describe(ctx, func(p *problem.Problem) error { return put(&p.Attachments, file, spec.MaxAttachments, named(fileName)) })
 }
 
 // Detach removes an attachment.

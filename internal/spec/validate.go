@@ -21,6 +21,8 @@ const (
 	MaxSourceKB = 1 << 20
 	MaxTests    = 20_000
 	MaxSubtasks = 1_000
+
+	MaxAttachments = 1_000
 )
 
 var hashPattern = regexp.MustCompile(`^[0-9a-f]{64}$`)

@@ -1,7 +1,6 @@
 package submission
 
 import (
-	"cmp"
 	"context"
 	"slices"
 
@@ -32,7 +31,7 @@ func (s *Service) SubmitToProblem(ctx context.Context, user *account.User, targe
 		case request.Flag != "":
 			err = fault.Invalid("program_expected", "This problem takes a program, not a flag.")
 		default:
-			err = cmp.Or(s.refuseIfUnfinished(ctx, target), s.checkCode(ctx, target.ID, nil, &request))
+			err = s.checkPractice(ctx, target, nil, &request)
 			draft.Language = request.Language
 		}
 		if err != nil {
@@ -42,13 +41,15 @@ func (s *Service) SubmitToProblem(ctx context.Context, user *account.User, targe
 	})
 }
 
-// refuseIfUnfinished refuses practice that would wait for ever: nothing says that anyone will finish the
-// problem. A time limit that is being derived comes by itself, so that is worth the wait.
-func (s *Service) refuseIfUnfinished(ctx context.Context, target *problem.Problem) error {
+// checkPractice is checkCode that also refuses what would wait for ever: nothing says that anyone will
+// finish the problem. A time limit that is being derived comes by itself, so that is worth the wait.
+func (s *Service) checkPractice(ctx context.Context, target *problem.Problem, allowed []string, request *Request) error {
 	revision, err := s.Problems.Revision(ctx, target.RevisionID)
 	switch {
-	case err != nil || revision.Unfinished() == nil:
+	case err != nil:
 		return err
+	case revision.Unfinished() == nil:
+		return s.checkCode(ctx, target.ID, allowed, request)
 	case len(revision.Tests) == 0:
 		return fault.Conflict("not_ready", "This problem has no tests, so nothing can be judged.")
 	}

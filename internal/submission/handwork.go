@@ -1,7 +1,6 @@
 package submission
 
 import (
-	"cmp"
 	"context"
 	"time"
 
@@ -33,7 +32,7 @@ func (s *Service) checkWork(ctx context.Context, seat *contest.Seat, submission 
 		return err
 	}
 	if submission.Purpose == ForPractice {
-		return cmp.Or(s.refuseIfUnfinished(ctx, target), s.checkCode(ctx, target.ID, seat.Languages, request))
+		return s.checkPractice(ctx, target, seat.Languages, request)
 	}
 	if target.Kind != spec.Manual {
 		return s.checkCode(ctx, target.ID, seat.Languages, request)

@@ -24,9 +24,8 @@ import (
 
 const (
 	// MaxTextBytes bounds a statement or a file of settings.
-	MaxTextBytes   = 1 << 20
-	maxAttachments = 1000
-	maxWarnings    = 200
+	MaxTextBytes = 1 << 20
+	maxWarnings  = 200
 	// UnsupportedCode marks a sound problem that Podium cannot judge. Among several, it is left out
 	// with a warning, where a broken one refuses the whole import.
 	UnsupportedCode = "unsupported_problem"
@@ -161,8 +160,8 @@ func (d *Draft) Attach(name string, content spec.Blob) string {
 	}
 	for {
 		i := slices.IndexFunc(d.Attachments, func(file spec.File) bool { return file.Name == name })
-		if i < 0 && len(d.Attachments) == maxAttachments {
-			d.Fail(fault.TooLarge("too_many_files", "The problem %s has more than the limit of %d attachments.", d.Name(), maxAttachments))
+		if i < 0 && len(d.Attachments) == spec.MaxAttachments {
+			d.Fail(fault.TooLarge("too_many_files", "The problem %s has more than the limit of %d attachments.", d.Name(), spec.MaxAttachments))
 		} else if i < 0 {
 			d.Attachments = append(d.Attachments, spec.File{Name: name, Blob: content})
 		}
