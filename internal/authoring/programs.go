@@ -128,6 +128,9 @@ type HarnessTexts struct {
 
 // SetHarness sets the starter and hidden code of one language. Its graders stay.
 func (e *Editor) SetHarness(ctx context.Context, language string, texts HarnessTexts) error {
+	if language == spec.AnyLanguage {
+		return fault.Invalid("language_needed", "Starter and hidden code belong to one language. Only files can be for all.")
+	}
 	return e.revise(ctx, func(revision *spec.Revision) error {
 		return e.editHarness(revision, language, func(harness *spec.Harness) error {
 			harness.Starter, harness.Before, harness.After = texts.Starter, texts.Before, texts.After
@@ -138,7 +141,7 @@ func (e *Editor) SetHarness(ctx context.Context, language string, texts HarnessT
 
 func (e *Editor) editHarness(revision *spec.Revision, language string, change func(*spec.Harness) error) error {
 	harness, known := revision.Harness[language]
-	if !known && !slices.ContainsFunc(e.Catalog, func(declared judge.Declared) bool { return declared.ID == language }) {
+	if !known && language != spec.AnyLanguage && !slices.ContainsFunc(e.Catalog, func(declared judge.Declared) bool { return declared.ID == language }) {
 		return fault.NotFound("language_not_found", "No worker has the language %q.", language)
 	}
 	err := change(&harness)

@@ -163,6 +163,11 @@ func TestEachKindIsWrittenJudgedExportedAndJudgedAlike(t *testing.T) {
 				"source": "import sys\nn = int(open(sys.argv[1]).read())\nprint(n, flush=True)\nsys.exit(42 if int(input()) == 2 * n else 43)\n"})
 		}, python("print(2 * int(input()))"), python("input()\nprint(4)")},
 		{"answers", "output", func(p string) { admin.Post(p+"/attachments/inputs", nil) }, file("mine.zip", outputs.Content), file("1.out", []byte("4\n"))},
+		{"shared", "batch", func(p string) {
+			admin.Try("PUT", p+"/harness/default", M{"before": "import helper"}).Refused(422, "language_needed")
+			admin.Put(p+"/harness/python3", M{"before": "import helper"})
+			admin.Post(p+"/programs/default?name=helper.py", rawFile("def read(): return int(input())\n"))
+		}, python("print(2 * helper.read())"), python("print(4)")},
 	} {
 		p := "/problems/" + kind.slug
 		admin.Post("/problems/blank", M{"title": kind.slug, "kind": kind.kind})

@@ -70,13 +70,14 @@ func TestKattisLegacy(t *testing.T) {
 	}
 }
 
-func TestDefaultIncludesReachEveryBuiltInLanguage(t *testing.T) {
-	p := read(t, minimal+"== include/default/table.txt\n")
+func TestDefaultIncludesReachEveryLanguageWithoutItsOwn(t *testing.T) {
+	p := read(t, minimal+"== include/default/table.txt\n== include/zig/own.zig\n")
+	equal(t, "own", names(judge.Declared{ID: "zig"}.HarnessIn(p.Revision).Files), "[own.zig]")
 	catalog, err := judge.Catalog("")
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, language := range catalog {
+	for _, language := range append(catalog, judge.Declared{ID: "haskell"}) {
 		equal(t, language.ID, names(language.HarnessIn(p.Revision).Files), "[table.txt]")
 	}
 }

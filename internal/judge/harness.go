@@ -10,10 +10,14 @@ import (
 
 // HarnessIn returns what a problem adds to submissions in the language.
 func (d Declared) HarnessIn(revision spec.Revision) spec.Harness {
-	if harness, own := revision.Harness[d.ID]; own {
-		return harness
+	harness, own := revision.Harness[d.ID]
+	if !own {
+		harness = revision.Harness[d.DialectOf]
 	}
-	return revision.Harness[d.DialectOf]
+	if len(harness.Files) == 0 {
+		harness.Files = revision.Harness[spec.AnyLanguage].Files
+	}
+	return harness
 }
 
 // surround puts the setter's hidden code around a source, each part on lines of its own.

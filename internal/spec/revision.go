@@ -42,7 +42,7 @@ type Revision struct {
 	// InputFile and OutputFile, if set, take the place of the standard streams.
 	InputFile  string `json:"input_file,omitempty"`
 	OutputFile string `json:"output_file,omitempty"`
-	// Harness holds the setter's code that is built with a submission, by language id.
+	// Harness holds the setter's code that is built with a submission, by language id or AnyLanguage.
 	Harness map[string]Harness `json:"harness,omitempty"`
 	// Challenge is all that a Flag problem has.
 	Challenge *Challenge `json:"challenge,omitempty"`
@@ -139,6 +139,10 @@ type Program struct {
 	Language string `json:"language,omitempty"`
 	Files    []File `json:"files"`
 }
+
+// AnyLanguage names the harness whose files go to each language that has none of its own. Kattis
+// packages have the same name for it, under include/.
+const AnyLanguage = "default"
 
 // Harness is what a setter adds to submissions in one language.
 type Harness struct {

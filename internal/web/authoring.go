@@ -130,6 +130,7 @@ func (p *pages) loadPrograms(c *route.Call, _ *authoring.Editor, data values) (e
 	}
 	language := cmp.Or(c.Query("language"), p.Submissions.Catalog[0].ID)
 	data["Catalog"], data["HarnessLanguage"], data["Harness"] = p.Submissions.Catalog, language, revision.Harness[language]
+	data["AnyLanguage"] = spec.AnyLanguage
 	data["Interactor"], err = p.showProgram(interactor, "interactor.cpp")
 	return err
 }

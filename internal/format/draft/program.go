@@ -65,9 +65,6 @@ func PassOr(verdicts ...[]spec.Verdict) []spec.Verdict {
 	return append([]spec.Verdict{spec.Accepted}, slices.Concat(verdicts...)...)
 }
 
-// Languages are the ids that a setting for every language is applied to: those that are built in.
-var Languages = []string{"c", "cpp", "java", "python3", "pypy3", "python2", "go", "rust", "javascript", "kotlin"}
-
 // EditHarness changes what is added to submissions in a language. What is meant for Python 3
 // holds for PyPy too.
 func (d *Draft) EditHarness(language string, edit func(*spec.Harness)) {

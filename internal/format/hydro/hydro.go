@@ -168,10 +168,8 @@ func (r *reader) readExtras() {
 			r.AddFile(&given, path.Join(r.data, name))
 		}
 	}
-	for _, language := range draft.Languages {
-		if len(given.Files) > 0 {
-			r.EditHarness(language, func(h *spec.Harness) { h.Files = given.Files })
-		}
+	if len(given.Files) > 0 {
+		r.EditHarness(spec.AnyLanguage, func(h *spec.Harness) { h.Files = given.Files })
 	}
 	if len(r.config.Langs) > 0 {
 		r.Warn("The package allows only %s. In Podium, the contest says which languages are allowed.", strings.Join(r.config.Langs, ", "))

@@ -249,13 +249,6 @@ func (r *reader) validatorPath() string {
 
 func (r *reader) readIncludes() {
 	for _, folder := range r.Tree.List("include") {
-		languages := []string{folder}
-		if folder == "default" {
-			languages = slices.DeleteFunc(slices.Clone(draft.Languages), func(id string) bool { return r.Tree.IsDir("include/" + id) })
-		}
-		files := r.program("include/" + folder).Files
-		for _, language := range languages {
-			r.EditHarness(language, func(h *spec.Harness) { h.Files = files })
-		}
+		r.EditHarness(folder, func(h *spec.Harness) { h.Files = r.program("include/" + folder).Files })
 	}
 }

@@ -26,6 +26,8 @@
 "This is not testlib.h. Get the raw file from github.com/MikeMirzayanov/testlib.": "这不是 testlib.h。请从 github.com/MikeMirzayanov/testlib 获取原始文件。"
 "A time factor must be from 0.1 to 100.": "时间倍数必须在 0.1 到 100 之间。"
 "Changed the time factor of %s.": "修改了 %s 的时间倍数。"
+"Starter and hidden code belong to one language. Only files can be for all.": "初始代码和隐藏代码只能属于一种语言，只有文件可以供所有语言使用。"
+"These files go to each language that has none of its own.": "没有自己文件的语言都会使用这些文件。"
 "No worker has the language %q.": "没有评测机支持语言 %q。"
 "The zip unpacks to more than the %d KiB that this problem takes.": "压缩包解压后超过了本题允许的 %d KiB。"
 "%d submissions match, and one rejudge takes at most %d. Narrow it by task or language.": "有 %d 份提交符合条件，而一次重测最多 %d 份。请按题目或语言缩小范围。"
