@@ -195,7 +195,7 @@
 "The time limit is being derived from the accepted solutions, which needs a worker. You can also set it under Settings.": "正在根据正确解答推算时间限制，这需要评测机。你也可以在“设置”中直接填写。"
 "This problem needs testlib.h. Get it from github.com/MikeMirzayanov/testlib, and add it to the program's files or have an administrator upload it on the Workers page.": "本题需要 testlib.h。请从 github.com/MikeMirzayanov/testlib 获取，添加到程序的文件中，或请管理员在评测机页面上传。"
 "Unexpected": "与预期不符"
-"Until then, submissions wait.": "在此之前，提交将保持等待。"
+"Until then, nothing is judged.": "在此之前无法评测。"
 "All submissions": "全部提交"
 "Applied": "已应用"
 "Discarded": "已放弃"
