@@ -1,5 +1,5 @@
 GO_LINT := .tools/golangci-lint-2.15.0
-VENDOR := internal/web/static/vendor
+VENDOR := internal/http/pages/static/vendor
 VERSION := $(shell git describe --tags --always --dirty 2>/dev/null || echo development)
 export CGO_ENABLED := 0
 
@@ -12,7 +12,7 @@ run: build
 LIBRARIES := $(if $(shell command -v npm),$(VENDOR)/editor.js)
 
 build: $(LIBRARIES)
-	go build -ldflags "-X podium/internal/cli.version=$(VERSION)" -o bin/podium .
+	go build -ldflags "-X podium/internal/cli/command.version=$(VERSION)" -o bin/podium .
 
 PREFIX ?= $(if $(filter 0,$(shell id -u)),/usr/local,$(HOME)/.local)
 install: build
@@ -25,14 +25,14 @@ dist: $(VENDOR)/editor.js build
 
 # Rewrites docs/openapi.json and docs/commands.md, unless that would break a program written against them.
 reference:
-	WRITE_REFERENCE=1 go test -count=1 -run TestTheReference ./internal/api ./internal/cli
+	WRITE_REFERENCE=1 go test -count=1 -run TestTheReference ./internal/http/api ./internal/cli/command
 
 test: $(LIBRARIES)
 	scripts/with-databases go test -timeout 30m ./...
 
 SEEDS := 20
 chaos:
-	go test -v -timeout 3h ./internal/chaos -seeds $(SEEDS) -databases mysql,postgres
+	go test -v -timeout 3h ./internal/testing/chaos -seeds $(SEEDS) -databases mysql,postgres
 
 bench:
 	go test -p 1 -run '^$$' -bench . ./...
@@ -40,7 +40,7 @@ bench:
 lint: $(GO_LINT) node_modules
 	$(GO_LINT) run
 	GOOS=windows GOARCH=amd64 go build -o /dev/null .
-	for system in darwin linux; do GOOS=$$system GOARCH=arm64 go build ./internal/judge || exit 1; done
+	for system in darwin linux; do GOOS=$$system GOARCH=arm64 go build ./internal/judge/judge || exit 1; done
 	npx biome ci --error-on-warnings
 	npx tsc
 
@@ -52,7 +52,7 @@ node_modules: package-lock.json
 	npm ci --no-audit --no-fund
 	touch $@
 
-$(VENDOR)/editor.js: node_modules scripts/bundle.js $(wildcard internal/web/bundled/*)
+$(VENDOR)/editor.js: node_modules scripts/bundle.js $(wildcard internal/http/pages/bundled/*)
 	node scripts/bundle.js
 
 $(GO_LINT):

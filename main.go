@@ -4,9 +4,9 @@ package main
 import (
 	"os"
 
-	"podium/internal/cli"
+	"podium/internal/cli/command"
 )
 
 func main() {
-	os.Exit(cli.Main(os.Args[1:]))
+	os.Exit(command.Main(os.Args[1:]))
 }

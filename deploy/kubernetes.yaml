@@ -10,6 +10,8 @@ kind: Deployment
 metadata: {name: podium}
 spec:
   replicas: 2
+  # A new release migrates the database, which the old one must no longer be writing to.
+  strategy: {type: Recreate}
   selector: {matchLabels: {app: podium}}
   template:
     metadata: {labels: {app: podium}}

@@ -3,8 +3,8 @@
 import { build } from "esbuild";
 
 await build({
-  entryPoints: ["editor", "katex", "uplot"].map((name) => `internal/web/bundled/${name}.js`),
-  outdir: "internal/web/static/vendor",
+  entryPoints: ["editor", "katex", "uplot"].map((name) => `internal/http/pages/bundled/${name}.js`),
+  outdir: "internal/http/pages/static/vendor",
   bundle: true,
   minify: true,
   format: "esm",

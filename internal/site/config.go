@@ -6,10 +6,10 @@ import (
 	"net/url"
 	"strings"
 
-	"podium/internal/fault"
-	"podium/internal/identity"
-	"podium/internal/mail"
-	"podium/internal/printing"
+	"podium/internal/hall/printing"
+	"podium/internal/people/identity"
+	"podium/internal/people/mail"
+	"podium/internal/text/fault"
 )
 
 // Config is what an operator decides about a node.

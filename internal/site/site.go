@@ -1,5 +1,6 @@
-// Package site puts Podium's services together over one database and one file store. It has no
-// rules of its own, and knows nothing of HTTP.
+// Package site puts Podium's services together over one database and one file store. All wiring is here:
+// build.go gives each service what it needs, and connect.go tells each of what happens in the others. It
+// has no rules of its own, and knows nothing of HTTP.
 package site
 
 import (
@@ -8,79 +9,99 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
-	"strings"
 	"sync"
 
-	"podium/internal/account"
-	"podium/internal/archive"
-	"podium/internal/audit"
-	"podium/internal/authoring"
-	"podium/internal/balloon"
-	"podium/internal/blob"
-	"podium/internal/brand"
-	"podium/internal/bus"
-	"podium/internal/challenge"
-	"podium/internal/clarification"
-	"podium/internal/clicsapi"
-	"podium/internal/contest"
-	"podium/internal/course"
-	"podium/internal/db"
-	"podium/internal/forum"
-	"podium/internal/grading"
-	"podium/internal/identity"
-	"podium/internal/judge"
-	"podium/internal/ledger"
-	"podium/internal/live"
-	"podium/internal/mail"
-	"podium/internal/picture"
-	"podium/internal/printing"
-	"podium/internal/problem"
-	"podium/internal/results"
-	"podium/internal/search"
-	"podium/internal/submission"
-	"podium/internal/transfer"
-	"podium/internal/virtual"
-	"podium/internal/webhook"
+	"podium/internal/authoring/editor"
+	"podium/internal/authoring/reference"
+	"podium/internal/core/contest"
+	"podium/internal/core/enrolment"
+	"podium/internal/core/problem"
+	"podium/internal/core/queue"
+	"podium/internal/core/rejudge"
+	"podium/internal/core/submission"
+	"podium/internal/core/tasklist"
+	"podium/internal/core/testrun"
+	"podium/internal/ctf/challenge"
+	"podium/internal/ctf/flagcheck"
+	"podium/internal/ctf/webhook"
+	"podium/internal/hall/balloon"
+	"podium/internal/hall/clarification"
+	"podium/internal/hall/clicsapi"
+	"podium/internal/hall/printing"
+	"podium/internal/hall/results"
+	"podium/internal/hall/virtual"
+	"podium/internal/judge/judge"
+	"podium/internal/people/account"
+	"podium/internal/people/audit"
+	"podium/internal/people/brand"
+	"podium/internal/people/identity"
+	"podium/internal/people/picture"
+	"podium/internal/practice/archive"
+	"podium/internal/practice/forum"
+	"podium/internal/practice/search"
+	"podium/internal/standings/ledger"
+	"podium/internal/standings/live"
+	"podium/internal/store/blob"
+	"podium/internal/store/bus"
+	"podium/internal/store/db"
+	"podium/internal/teaching/course"
+	"podium/internal/teaching/grading"
+	"podium/internal/transfer/checklist"
+	"podium/internal/transfer/importing"
 )
 
-// Site is every service of one node.
+// Site is every service of one node, in the order of their groups.
 type Site struct {
 	Config Config
 	// ScratchDir holds uploads while they are read.
 	ScratchDir string
 
-	DB          *db.DB
-	Bus         *bus.Bus
-	Blobs       *blob.Dir
-	Ledger      *ledger.Ledger
-	Boards      *live.Boards
-	Audit       *audit.Log
-	Accounts    *account.Service
-	Problems    *problem.Service
-	Contests    *contest.Service
-	Submissions *submission.Service
+	DB    *db.DB
+	Bus   *bus.Bus
+	Blobs *blob.Dir
 
-	Archive        *archive.Service
-	Authoring      *authoring.Service
-	Balloons       *balloon.Service
-	Brand          *brand.Service
-	Challenges     *challenge.Service
-	Clarifications *clarification.Service
-	Clics          *clicsapi.Service
-	Courses        *course.Service
-	CTFImport      *transfer.CTF
-	Forum          *forum.Service
-	Grading        *grading.Service
-	Pictures       *picture.Store
-	Printing       *printing.Service
-	Results        *results.Service
-	Search         *search.Service
-	Transfer       *transfer.Service
-	Virtual        *virtual.Service
-	Webhooks       *webhook.Service
+	Ledger *ledger.Ledger
+	Boards *live.Boards
+
+	Accounts *account.Service
+	Audit    *audit.Log
+	Brand    *brand.Service
+	Pictures *picture.Store
 	// OpenID is nil unless the operator has named a provider.
 	OpenID *identity.OpenID
+
+	Problems    *problem.Service
+	Contests    *contest.Service
+	Tasks       *tasklist.Service
+	Queue       *queue.Service
+	Submissions *submission.Service
+	Runs        *testrun.Service
+	Rejudges    *rejudge.Service
+	Enrolment   *enrolment.Service
+
+	References *reference.Service
+	Editors    *editor.Service
+
+	Clarifications *clarification.Service
+	Balloons       *balloon.Service
+	Printing       *printing.Service
+	Results        *results.Service
+	Virtual        *virtual.Service
+	Clics          *clicsapi.Service
+
+	Flags      *flagcheck.Service
+	Challenges *challenge.Service
+	Webhooks   *webhook.Service
+
+	Courses *course.Service
+	Grading *grading.Service
+
+	Archive *archive.Service
+	Forum   *forum.Service
+	Search  *search.Service
+
+	Imports   *importing.Service
+	Checklist *checklist.Service
 }
 
 // Open opens a site, creating its folder and its tables if need be.
@@ -102,75 +123,9 @@ func Open(ctx context.Context, config Config) (*Site, error) {
 	if s.Bus, err = bus.Open(ctx, s.DB, config.RedisURL); err != nil {
 		return nil, errors.Join(err, s.DB.Close())
 	}
-	s.Ledger = ledger.New(s.DB, s.Bus)
-	s.Boards = live.New(s.Ledger, s.Bus)
-	s.Audit = audit.New(s.DB)
-	s.Accounts = account.New(s.DB, s.Bus)
-	s.Problems = problem.New(s.DB, s.Bus, s.Blobs)
-	s.Contests = contest.New(s.DB, s.Bus, s.Ledger, s.Audit, s.Accounts, s.Problems)
-	s.Submissions = submission.New(submission.Parts{
-		DB: s.DB, Bus: s.Bus, Blobs: s.Blobs, Ledger: s.Ledger, Boards: s.Boards, Audit: s.Audit,
-		Accounts: s.Accounts, Problems: s.Problems, Contests: s.Contests, Catalog: catalog,
-	})
-	s.Contests.KnownLanguages = s.knownLanguages
-	s.addFeatures()
-	s.connect(config.Connections)
+	s.build(catalog)
+	s.connect()
 	return s, nil
-}
-
-// knownLanguages has those of the catalogue, installed or not, and those that only a worker declares.
-func (s *Site) knownLanguages(ctx context.Context) (ids []string, err error) {
-	for _, declared := range s.Submissions.Catalog {
-		ids = append(ids, declared.ID)
-	}
-	offered, err := s.Submissions.Languages(ctx)
-	for _, language := range offered {
-		if !slices.Contains(ids, language.ID) {
-			ids = append(ids, language.ID)
-		}
-	}
-	return ids, err
-}
-
-func (s *Site) addFeatures() {
-	submissions, parts := s.Submissions, s.Submissions.Parts
-	s.Authoring = &authoring.Service{Parts: parts, Submissions: submissions, ScratchDir: s.ScratchDir}
-	s.Transfer = &transfer.Service{Parts: parts, Submissions: submissions, ScratchDir: s.ScratchDir}
-	s.Pictures = picture.New(s.DB)
-	s.Brand = brand.New(s.DB, s.Bus, s.Audit)
-
-	s.Clarifications = clarification.New(parts)
-	s.Balloons = &balloon.Service{Parts: parts}
-	s.Printing = printing.New(parts, s.Config.PrintCommand)
-	s.Results = results.New(submissions, s.Clarifications)
-	s.Virtual = &virtual.Service{Parts: parts, Submissions: submissions}
-	s.Clics = clicsapi.New(submissions, s.Clarifications)
-
-	s.Challenges = &challenge.Service{Parts: parts, Submissions: submissions}
-	s.CTFImport = &transfer.CTF{Service: s.Transfer, Challenges: s.Challenges}
-	s.Webhooks = webhook.New(parts)
-
-	s.Courses = course.New(course.Parts{
-		DB: s.DB, Bus: s.Bus, Ledger: s.Ledger, Audit: s.Audit, Accounts: s.Accounts, Problems: s.Problems, Contests: s.Contests,
-	})
-	s.Grading = grading.New(submissions, s.Courses)
-	s.Archive = archive.New(submissions)
-	s.Forum = forum.New(submissions, s.Courses)
-	s.Search = search.New(submissions, s.Forum)
-}
-
-func (s *Site) connect(to Connections) {
-	publicURL := strings.TrimSuffix(to.PublicURL, "/")
-	if to.Mail.Server != "" {
-		s.Accounts.Mailer = &mail.Mailer{Config: to.Mail, SiteURL: publicURL}
-	}
-	s.Accounts.OnGroupRole = s.Audit.RecordGroupRole
-	if to.LDAP.URL != "" {
-		s.Accounts.Directory = to.LDAP.Check
-	}
-	if to.OIDC.Issuer != "" {
-		s.OpenID = identity.NewOpenID(to.OIDC, publicURL)
-	}
 }
 
 // Run does the site's timed work until ctx ends.

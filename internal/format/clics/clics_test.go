@@ -8,10 +8,10 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
-	"podium/internal/board"
-	"podium/internal/fault"
 	"podium/internal/format/clics"
 	"podium/internal/format/tree"
+	"podium/internal/standings/board"
+	"podium/internal/text/fault"
 )
 
 const setUp = `{"type":"contest","data":{"id":"c","start_time":"2030-01-01T10:00:00.000+01","duration":"5:00:00","scoreboard_freeze_duration":"1:00:00","penalty_time":20}}
@@ -21,12 +21,14 @@ const setUp = `{"type":"contest","data":{"id":"c","start_time":"2030-01-01T10:00
 `
 
 func submission(id int, team, time, verdict string) string {
-	return fmt.Sprintf(`{"type":"submissions","id":"%d","data":{"id":"%[1]d","team_id":%q,"problem_id":"p","contest_time":%q}}`+"\n", id, team, time) +
+	return fmt.Sprintf(`{"type":"submissions","id":"%d","data":{"id":"%[1]d","team_id":%q,"problem_id":"p","contest_time":%q}}`+"\n", id,
+		team, time) +
 		judgement(id, id, verdict, "")
 }
 
 func judgement(id, submission int, verdict, more string) string {
-	return fmt.Sprintf(`{"type":"judgements","id":"%d","data":{"id":%[1]d,"submission_id":"%d","judgement_type_id":%q%s}}`+"\n", id, submission, verdict, more)
+	return fmt.Sprintf(`{"type":"judgements","id":"%d","data":{"id":%[1]d,"submission_id":"%d","judgement_type_id":%q%s}}`+"\n", id,
+		submission, verdict, more)
 }
 
 func judgementType(id string, penalty, solved bool) string {

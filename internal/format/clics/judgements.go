@@ -5,9 +5,8 @@ import (
 	"strconv"
 	"strings"
 
-	"podium/internal/event"
-	"podium/internal/score"
-	"podium/internal/spec"
+	"podium/internal/model/spec"
+	"podium/internal/standings/score"
 )
 
 // currentJudgements returns the judgement that counts for each submission: the one marked current,
@@ -83,7 +82,7 @@ type translation struct {
 
 func (r *Record) newVerdicts(o *objects) *verdicts {
 	declared := o.judgementTypes.items
-	if costs := declared["CE"].object.Penalty; costs != nil && r.Settings.Rules == event.ICPC {
+	if costs := declared["CE"].object.Penalty; costs != nil && !score.TraitsOf(r.Settings.Rules).Points {
 		r.Settings.CompileErrorCosts = *costs
 	}
 	return &verdicts{r, declared, map[scalar]translation{}}
@@ -111,7 +110,7 @@ func (v *verdicts) translate(id scalar) translation {
 	case verdict == spec.Unjudged, verdict == spec.Accepted && solved != nil:
 		verdict = spec.WrongAnswer
 	}
-	if verdict == spec.Accepted || verdict == spec.SystemError || settings.Rules != event.ICPC || declared.Penalty == nil {
+	if verdict == spec.Accepted || verdict == spec.SystemError || score.TraitsOf(settings.Rules).Points || declared.Penalty == nil {
 		return translation{verdict: verdict}
 	}
 	costs := score.Costs(&settings.Options, verdict)

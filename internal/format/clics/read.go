@@ -15,10 +15,10 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"podium/internal/fault"
 	"podium/internal/format/ctfd"
 	"podium/internal/format/jsonfile"
 	"podium/internal/format/tree"
+	"podium/internal/text/fault"
 )
 
 // MaxLineBytes bounds one event of a feed, which may hold a whole collection.
@@ -37,7 +37,8 @@ func Read(from *tree.Tree) (*Record, error) {
 	case contest != "" && (feed == "" || from.IsFile(path.Join(folder, "submissions.json"))):
 		return readEndpoints(from, folder)
 	case feed == "" && ctfd.Detect(from):
-		return nil, fault.Invalid("not_a_contest_record", "This is a CTFd export, not a CLICS record. Import it from CTFd, on the New contest page or with podium ctf import.")
+		return nil, fault.Invalid("not_a_contest_record",
+			"This is a CTFd export, not a CLICS record. Import it from CTFd, on the New contest page or with podium ctf import.")
 	case feed == "":
 		return nil, fault.Invalid("not_a_contest_record",
 			"No contest record is there: neither an event feed, nor a contest.json with its endpoint files, nor a CTFd export.")
@@ -58,7 +59,8 @@ func readEndpoints(from *tree.Tree, folder string) (*Record, error) {
 		file := path.Join(folder, name+".json")
 		if from.Size(file) == 0 {
 			if name == "problems" || name == "teams" || name == "submissions" || name == "judgements" {
-				return nil, fault.Invalid("missing_endpoint", "The endpoint file %s is missing or empty. Export the contest again with it.", from.Path(file))
+				return nil, fault.Invalid("missing_endpoint", "The endpoint file %s is missing or empty. Export the contest again with it.",
+					from.Path(file))
 			}
 			continue
 		}
@@ -149,7 +151,8 @@ func lineError(number int, line []byte, cause error) error {
 		cause = errors.New("it begins a JSON array, but a feed has one event on each line and no brackets around them")
 	} else if errors.Is(json.NewDecoder(bytes.NewReader(line)).Decode(&whole), io.ErrUnexpectedEOF) {
 		return fault.Invalid("invalid_feed",
-			"Line %d of the feed stops in the middle of an event. A feed has one whole event on each line: download it again, or remove that line.", number)
+			"Line %d of the feed stops in the middle of an event. A feed has one whole event on each line: download it again, or remove that line.",
+			number)
 	}
 	return fault.Invalid("invalid_feed", "Line %d of the feed is not a CLICS event: %s.", number, jsonfile.Cause(cause))
 }

@@ -6,8 +6,8 @@ package clics
 import (
 	"time"
 
-	"podium/internal/event"
-	"podium/internal/spec"
+	"podium/internal/model/event"
+	"podium/internal/model/spec"
 )
 
 // Record is the last state of a contest, free of the differences between versions. Every reference

@@ -8,10 +8,10 @@ import (
 	"strings"
 	"time"
 
-	"podium/internal/event"
-	"podium/internal/fault"
-	"podium/internal/score"
-	"podium/internal/spec"
+	"podium/internal/model/event"
+	"podium/internal/model/spec"
+	"podium/internal/standings/score"
+	"podium/internal/text/fault"
 )
 
 // record resolves the objects' references.

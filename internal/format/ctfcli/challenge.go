@@ -12,12 +12,12 @@ import (
 
 	"go.yaml.in/yaml/v4"
 
-	"podium/internal/blob"
-	"podium/internal/event"
-	"podium/internal/fault"
 	"podium/internal/format/draft"
 	"podium/internal/format/tree"
-	"podium/internal/spec"
+	"podium/internal/model/event"
+	"podium/internal/model/spec"
+	"podium/internal/store/blob"
+	"podium/internal/text/fault"
 )
 
 // scalar is a value as it is written, with its line.
@@ -89,7 +89,8 @@ func readChallenge(t *tree.Tree, name string, into *blob.Dir) (Challenge, error)
 	r := &reader{Draft: draft.New(t, into), name: name}
 	r.YAML(name, &r.file)
 	f := r.file
-	if r.Title = strings.TrimSpace(f.Name); r.Title == "" {
+	r.Title = strings.TrimSpace(f.Name)
+	if r.Title == "" {
 		r.refuse("name", scalar{line: 1})
 	}
 	r.Slug, r.Source = r.Title, cmp.Or(f.Attribution, f.Author)
@@ -122,7 +123,10 @@ func readChallenge(t *tree.Tree, name string, into *blob.Dir) (Challenge, error)
 }
 
 func (r *reader) refuse(key string, value scalar) {
-	r.Fail(fault.Invalid("invalid_setting", "%s, line %d: %s cannot be %q. Correct it and try again.", r.Tree.Path(r.name), value.line, key, value.text))
+	r.Fail(
+		fault.Invalid("invalid_setting", "%s, line %d: %s cannot be %q. Correct it and try again.", r.Tree.Path(r.name), value.line, key,
+			value.text),
+	)
 }
 
 // number reads a number that is not negative. No text is zero.
@@ -149,7 +153,8 @@ func (r *reader) secrets() *spec.Challenge {
 		r.Warn("The flags have the logic %q. In Podium, any one flag solves a challenge.", logic)
 	}
 	for _, hint := range r.file.Hints {
-		challenge.Hints = append(challenge.Hints, spec.Hint{Title: hint.Title.text, Markdown: hint.Content.text, Cost: spec.RoundScore(r.number("cost", hint.Cost))})
+		challenge.Hints = append(challenge.Hints,
+			spec.Hint{Title: hint.Title.text, Markdown: hint.Content.text, Cost: spec.RoundScore(r.number("cost", hint.Cost))})
 	}
 	return challenge
 }
@@ -177,8 +182,12 @@ func (r *reader) points() event.Points {
 	}
 	initial, minimum := cmp.Or(f.Extra.Initial, f.Top.Initial, f.Value), cmp.Or(f.Extra.Minimum, f.Top.Minimum)
 	points := event.Points{
-		Curve:   map[string]event.Curve{"": event.Parabolic, "logarithmic": event.Parabolic, "linear": event.Linear}[function.text],
-		Initial: spec.RoundScore(r.number("initial", initial)), Minimum: spec.RoundScore(r.number("minimum", minimum)), Decay: r.number("decay", decay),
+		Curve: map[string]event.Curve{"": event.Parabolic, "logarithmic": event.Parabolic, "linear": event.Linear}[function.text],
+		Initial: spec.RoundScore(
+			r.number("initial", initial),
+		),
+		Minimum: spec.RoundScore(r.number("minimum", minimum)),
+		Decay:   r.number("decay", decay),
 	}
 	if points.Curve == "" {
 		r.refuse("function", function)

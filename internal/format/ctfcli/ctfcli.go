@@ -5,11 +5,11 @@ package ctfcli
 import (
 	"errors"
 
-	"podium/internal/blob"
-	"podium/internal/event"
-	"podium/internal/fault"
 	"podium/internal/format/tree"
-	"podium/internal/spec"
+	"podium/internal/model/event"
+	"podium/internal/model/spec"
+	"podium/internal/store/blob"
+	"podium/internal/text/fault"
 )
 
 // MaxChallenges bounds the files of one import.
@@ -86,7 +86,8 @@ func crossCheck(challenges []Challenge) {
 	for i := range challenges {
 		for _, required := range challenges[i].Requires {
 			if firstPath[required] == "" {
-				challenges[i].Warnings = append(challenges[i].Warnings, "It requires "+required+", which is not the name of a challenge in this import.")
+				challenges[i].Warnings = append(challenges[i].Warnings,
+					"It requires "+required+", which is not the name of a challenge in this import.")
 			}
 		}
 	}

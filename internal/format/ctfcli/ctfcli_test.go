@@ -6,10 +6,10 @@ import (
 	"testing"
 	"testing/fstest"
 
-	"podium/internal/blob"
-	"podium/internal/fault"
 	"podium/internal/format/tree"
-	"podium/internal/testenv"
+	"podium/internal/store/blob"
+	"podium/internal/testing/testenv"
+	"podium/internal/text/fault"
 )
 
 const full = `name: Vault
@@ -54,7 +54,8 @@ func readOne(t *testing.T, into *blob.Dir, text string) Import {
 
 func TestEverySettingIsRead(t *testing.T) {
 	c := readOne(t, store(t), strings.ReplaceAll(full, "\n", "\r\n")).Challenges[0]
-	got := fmt.Sprintln(c.Title, c.Source, c.Category, c.Tags, c.Points, c.Hidden, c.Attempts, c.Requires, c.Attachments[0].Name, *c.Revision.Challenge)
+	got := fmt.Sprintln(c.Title, c.Source, c.Category, c.Tags, c.Points, c.Hidden, c.Attempts, c.Requires, c.Attachments[0].Name,
+		*c.Revision.Challenge)
 	if want := `Vault ada web [easy php] {linear 500 100 20} true 5 [Door] a.txt {[{0123 false false} {f{\d+} true true}] nc vault.example 1337 [{ Look. 0} { Closer. 10}]}` + "\n"; got != want {
 		t.Errorf("\n got %swant %s", got, want)
 	}
@@ -87,7 +88,10 @@ func TestABadFileIsReportedByNameAndLine(t *testing.T) {
 		"flags: [b]": "line 1",
 	} {
 		result := readOne(t, store(t), text)
-		if got := fmt.Sprint(result.Refused); len(result.Challenges) != 0 || !strings.Contains(got, "web/vault/challenge.yml") || !strings.Contains(got, line) {
+		if got := fmt.Sprint(
+			result.Refused,
+		); len(result.Challenges) != 0 || !strings.Contains(got, "web/vault/challenge.yml") ||
+			!strings.Contains(got, line) {
 			t.Errorf("%q: got %s", text, got)
 		}
 	}

@@ -5,10 +5,10 @@ import (
 	"strconv"
 	"strings"
 
-	"podium/internal/event"
-	"podium/internal/fault"
 	"podium/internal/format/tree"
-	"podium/internal/score"
+	"podium/internal/model/event"
+	"podium/internal/standings/score"
+	"podium/internal/text/fault"
 )
 
 func (b *builder) addChallenges() error {
@@ -57,7 +57,8 @@ func (b *builder) points(row challengeRow, curve curveColumns) *event.Points {
 	last := &event.Points{Curve: event.Static, Initial: max(0, row.Value.score())}
 	if curve.Initial == nil {
 		// In the table of challenges, a curve without a function is not in use.
-		if curve = row.curveColumns; curve.Function == "" {
+		curve = row.curveColumns
+		if curve.Function == "" {
 			curve.Initial = nil
 		}
 	}

@@ -8,12 +8,12 @@ import (
 	"testing"
 	"testing/fstest"
 
-	"podium/internal/board"
-	"podium/internal/event"
-	"podium/internal/fault"
 	"podium/internal/format/ctfd"
 	"podium/internal/format/tree"
-	"podium/internal/spec"
+	"podium/internal/model/event"
+	"podium/internal/model/spec"
+	"podium/internal/standings/board"
+	"podium/internal/text/fault"
 )
 
 // export holds the rows of each table.

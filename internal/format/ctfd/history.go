@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"slices"
 
-	"podium/internal/event"
-	"podium/internal/fault"
+	"podium/internal/model/event"
+	"podium/internal/text/fault"
 )
 
 // addSubmissions takes what is correct from the table of solves, as CTFd's board does. Only an export
@@ -43,7 +43,8 @@ func (b *builder) addSubmissions() error {
 	}
 	for _, row := range b.solves {
 		if !seen[row.ID.id()] {
-			return fault.Invalid("invalid_submission", "Solve %d has no row in submissions.json, which holds its time. Export the site again.", row.ID.id())
+			return fault.Invalid("invalid_submission", "Solve %d has no row in submissions.json, which holds its time. Export the site again.",
+				row.ID.id())
 		}
 	}
 	slices.SortFunc(b.Submissions, func(x, y Submission) int { return cmp.Or(x.At.Compare(y.At), cmp.Compare(x.ID, y.ID)) })

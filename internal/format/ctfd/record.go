@@ -5,8 +5,8 @@ package ctfd
 import (
 	"time"
 
-	"podium/internal/event"
-	"podium/internal/spec"
+	"podium/internal/model/event"
+	"podium/internal/model/spec"
 )
 
 // Record is a whole CTFd site. Ids are CTFd's own, and every reference leads somewhere.

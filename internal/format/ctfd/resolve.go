@@ -7,10 +7,10 @@ import (
 	"strings"
 	"time"
 
-	"podium/internal/event"
-	"podium/internal/fault"
 	"podium/internal/format/tree"
-	"podium/internal/score"
+	"podium/internal/model/event"
+	"podium/internal/standings/score"
+	"podium/internal/text/fault"
 )
 
 // builder resolves the references between tables.

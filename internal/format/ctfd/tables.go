@@ -6,9 +6,9 @@ import (
 	"errors"
 	"path"
 
-	"podium/internal/fault"
 	"podium/internal/format/jsonfile"
 	"podium/internal/format/tree"
+	"podium/internal/text/fault"
 )
 
 // curveColumns are in the table of dynamic challenges and, from CTFd 3.8, in that of challenges too.
@@ -149,7 +149,8 @@ func readTable[Row any](from *tree.Tree, folder, name string, rows *[]Row) error
 		if err := json.Unmarshal(data, &table); err != nil {
 			return err
 		}
-		if *rows = table.Results; table.Results == nil {
+		*rows = table.Results
+		if table.Results == nil {
 			return errors.New(`it has no list named "results"`)
 		}
 		return nil

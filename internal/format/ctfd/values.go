@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"podium/internal/spec"
+	"podium/internal/model/spec"
 )
 
 // How a column is written depends on the database under CTFd and on its version, so each of these

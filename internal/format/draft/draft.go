@@ -16,10 +16,10 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"podium/internal/blob"
-	"podium/internal/fault"
 	"podium/internal/format/tree"
-	"podium/internal/spec"
+	"podium/internal/model/spec"
+	"podium/internal/store/blob"
+	"podium/internal/text/fault"
 )
 
 const (
@@ -62,7 +62,8 @@ func (d *Draft) Fail(err error) {
 		return
 	}
 	// The store wraps a refusal that it met while reading.
-	if d.err = err; fault.As(err) != nil {
+	d.err = err
+	if fault.As(err) != nil {
 		d.err = fault.As(err)
 	}
 }
@@ -205,7 +206,7 @@ func (d *Draft) Finish() (spec.Package, error) {
 	if len(d.Statements) == 0 {
 		d.Warn("The package has no statement.")
 	}
-	if len(d.Revision.Tests) == 0 && d.Revision.Kind != spec.Flag {
+	if len(d.Revision.Tests) == 0 && d.Revision.Kind.Traits().DecidedBy == spec.ByWorker {
 		return spec.Package{}, fault.Invalid("no_tests", "The package %s has no tests. Add at least one input with its answer.", d.Title)
 	}
 	d.fitOutputLimit()

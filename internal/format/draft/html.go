@@ -39,7 +39,8 @@ func (d *Draft) HTML(source string, pictures map[string]string) string {
 		relinked.WriteString(token.String())
 	}
 	text := strings.NewReplacer("&#39;", "'", "&#13;", "").Replace(tidy.Sanitize(relinked.String()))
-	if text = strings.TrimSpace(text); text == "" {
+	text = strings.TrimSpace(text)
+	if text == "" {
 		return ""
 	}
 	var block strings.Builder
@@ -81,7 +82,8 @@ func formulaSource(tokens *html.Tokenizer, element string) string {
 			inSource = token.Type == html.StartTagToken
 		case token.Data == element && token.Type == html.StartTagToken:
 			// What comes before the visible part is a copy for screen readers.
-			if depth++; hasClass(token, "katex-html") {
+			depth++
+			if hasClass(token, "katex-html") {
 				text.Reset()
 			}
 		case token.Data == element && token.Type == html.EndTagToken:

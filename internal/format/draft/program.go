@@ -5,7 +5,7 @@ import (
 	"regexp"
 	"slices"
 
-	"podium/internal/spec"
+	"podium/internal/model/spec"
 )
 
 // sourceHeadBytes is as much of a source file as is searched for clues.

@@ -7,8 +7,8 @@ import (
 
 	"go.yaml.in/yaml/v4"
 
-	"podium/internal/fault"
-	"podium/internal/spec"
+	"podium/internal/model/spec"
+	"podium/internal/text/fault"
 )
 
 // YAML reads a file of settings into a value. An absent file leaves the value as it is.

@@ -3,7 +3,7 @@ package draft
 import (
 	"slices"
 
-	"podium/internal/spec"
+	"podium/internal/model/spec"
 )
 
 // orderSubtasks moves each subtask after those that it requires, and otherwise keeps their order.

@@ -14,11 +14,11 @@ import (
 
 	"golang.org/x/net/html/charset"
 
-	"podium/internal/blob"
-	"podium/internal/fault"
 	"podium/internal/format/draft"
 	"podium/internal/format/tree"
-	"podium/internal/spec"
+	"podium/internal/model/spec"
+	"podium/internal/store/blob"
+	"podium/internal/text/fault"
 )
 
 // Detect reports whether the named file is an FPS file.
@@ -42,7 +42,13 @@ func Read(from *tree.Tree, name string, into *blob.Dir) iter.Seq2[spec.Package, 
 		defer file.Close()
 		p := newParser(file)
 		for number := 1; ; number++ {
-			next := &item{Draft: draft.New(from, into), file: name, texts: map[string]string{}, data: map[string][]datum{}, pictures: map[string]string{}}
+			next := &item{
+				Draft:    draft.New(from, into),
+				file:     name,
+				texts:    map[string]string{},
+				data:     map[string][]datum{},
+				pictures: map[string]string{},
+			}
 			found, err := p.readItem(next)
 			if err != nil && fault.As(err) == nil {
 				err = fault.Invalid("invalid_xml", "%s is damaged at problem number %d: %s.", from.Path(name), number, err.Error())

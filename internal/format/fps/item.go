@@ -12,9 +12,9 @@ import (
 	"strings"
 	"unicode"
 
-	"podium/internal/fault"
 	"podium/internal/format/draft"
-	"podium/internal/spec"
+	"podium/internal/model/spec"
+	"podium/internal/text/fault"
 )
 
 const (
@@ -72,7 +72,8 @@ func attribute(element xml.StartElement, name string) string {
 }
 
 func (it *item) read(element xml.StartElement, content io.Reader) {
-	if it.elements++; it.elements > maxElements {
+	it.elements++
+	if it.elements > maxElements {
 		it.Fail(fault.TooLarge("too_many_tests", "The problem %s has more than the limit of %d elements.", it.Name(), maxElements))
 		return
 	}
@@ -231,7 +232,10 @@ func (it *item) addTests(kind string) {
 		inputs = []spec.Blob{it.Put(nil)}
 	}
 	if len(inputs) != len(outputs) {
-		it.Fail(fault.Invalid("missing_file", "The problem %s has %d of %s but %d of %s. Each input needs its output.", it.Name(), len(inputs), kind+"_input", len(outputs), kind+"_output"))
+		it.Fail(
+			fault.Invalid("missing_file", "The problem %s has %d of %s but %d of %s. Each input needs its output.", it.Name(), len(inputs),
+				kind+"_input", len(outputs), kind+"_output"),
+		)
 		return
 	}
 	for i := range inputs {

@@ -24,7 +24,8 @@ type source struct {
 }
 
 func (s *source) ReadByte() (byte, error) {
-	if s.given++; s.given > maxMarkupBytes {
+	s.given++
+	if s.given > maxMarkupBytes {
 		return 0, errLongMarkup
 	}
 	char, err := s.Reader.ReadByte()

@@ -13,11 +13,11 @@ import (
 
 	"go.yaml.in/yaml/v4"
 
-	"podium/internal/blob"
 	"podium/internal/format/draft"
 	"podium/internal/format/plain"
 	"podium/internal/format/tree"
-	"podium/internal/spec"
+	"podium/internal/model/spec"
+	"podium/internal/store/blob"
 )
 
 var (
@@ -67,7 +67,8 @@ func Detect(t *tree.Tree) bool {
 	if t.IsDir("data/secret") {
 		return false
 	}
-	hasStatement := slices.ContainsFunc(t.List(""), func(name string) bool { return strings.HasPrefix(name, "problem_") && statementName.MatchString(name) })
+	hasStatement := slices.ContainsFunc(t.List(""),
+		func(name string) bool { return strings.HasPrefix(name, "problem_") && statementName.MatchString(name) })
 	return t.IsFile("problem.yaml") && (t.IsDir("testdata") || hasStatement) || t.IsFile("testdata/config.yaml") ||
 		t.IsFile("config.yaml") && slices.ContainsFunc(t.List(""), plain.IsInput)
 }

@@ -11,14 +11,25 @@ import (
 
 	"podium/internal/format/draft"
 	"podium/internal/format/plain"
-	"podium/internal/spec"
+	"podium/internal/model/spec"
 )
 
 var (
 	// groupedName is a test such as a2-1, which belongs to subtask 2.
 	groupedName = regexp.MustCompile(`(\d+)[-_]\d+$`)
 	timeUnits   = map[string]float64{"ms": 1, "s": 1000, "us": 0.001, "": 1}
-	memoryUnits = map[string]float64{"k": 1, "kb": 1, "kib": 1, "m": 1 << 10, "mb": 1 << 10, "mib": 1 << 10, "g": 1 << 20, "gb": 1 << 20, "gib": 1 << 20, "": 1 << 10}
+	memoryUnits = map[string]float64{
+		"k":   1,
+		"kb":  1,
+		"kib": 1,
+		"m":   1 << 10,
+		"mb":  1 << 10,
+		"mib": 1 << 10,
+		"g":   1 << 20,
+		"gb":  1 << 20,
+		"gib": 1 << 20,
+		"":    1 << 10,
+	}
 )
 
 type limits struct{ Time, Memory string }
@@ -95,7 +106,8 @@ func (r *reader) shares(total spec.Score, stated []string) []spec.Score {
 	points := make([]spec.Score, len(stated))
 	var open []int
 	for i, text := range stated {
-		if points[i] = r.Points(r.configFile, "score", text); text == "" {
+		points[i] = r.Points(r.configFile, "score", text)
+		if text == "" {
 			open = append(open, i)
 		}
 		total = max(0, total-points[i])
@@ -119,7 +131,13 @@ func (r *reader) addSubtask(s subtask, points spec.Score, taken map[string]bool)
 	}
 	for i, share := range r.shares(points, stated) {
 		c := s.Cases[i]
-		test := spec.Test{Name: strings.TrimSuffix(c.Input, ".in"), Input: r.caseFile(c.Input), Answer: r.caseFile(c.Output), Subtask: s.ID, Points: points}
+		test := spec.Test{
+			Name:    strings.TrimSuffix(c.Input, ".in"),
+			Input:   r.caseFile(c.Input),
+			Answer:  r.caseFile(c.Output),
+			Subtask: s.ID,
+			Points:  points,
+		}
 		if added.Aggregate == spec.Sum {
 			test.Points = share
 		}

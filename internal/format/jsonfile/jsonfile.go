@@ -13,8 +13,8 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"podium/internal/fault"
 	"podium/internal/format/tree"
+	"podium/internal/text/fault"
 )
 
 // MaxBytes bounds one file.

@@ -7,9 +7,9 @@ import (
 
 	"go.yaml.in/yaml/v4"
 
-	"podium/internal/fault"
 	"podium/internal/format/draft"
-	"podium/internal/spec"
+	"podium/internal/model/spec"
+	"podium/internal/text/fault"
 )
 
 var constantPattern = regexp.MustCompile(`\{\{([A-Za-z_]\w*)(?:\.(\w+))?\}\}`)
@@ -37,8 +37,11 @@ func (r *reader) expand(name, text string) string {
 		if !found {
 			return reference
 		}
-		if room -= len(value); room < 0 {
-			r.Fail(fault.TooLarge("file_too_large", "The constants in %s expand past the limit of %d KiB.", r.Tree.Path(name), draft.MaxTextBytes>>10))
+		room -= len(value)
+		if room < 0 {
+			r.Fail(
+				fault.TooLarge("file_too_large", "The constants in %s expand past the limit of %d KiB.", r.Tree.Path(name), draft.MaxTextBytes>>10),
+			)
 			return ""
 		}
 		return value

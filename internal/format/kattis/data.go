@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"podium/internal/format/draft"
-	"podium/internal/spec"
+	"podium/internal/model/spec"
 )
 
 const (
@@ -153,7 +153,8 @@ func (r *reader) tokenOptions(file string, args []string) *spec.TokenOptions {
 			options.ExactSpaces = true
 		case "float_tolerance", "float_absolute_tolerance", "float_relative_tolerance":
 			value := ""
-			if i++; i < len(args) {
+			i++
+			if i < len(args) {
 				value = args[i]
 			}
 			tolerance, err := strconv.ParseFloat(value, 64)

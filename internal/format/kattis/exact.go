@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"podium/internal/spec"
+	"podium/internal/model/spec"
 )
 
 const (
@@ -57,7 +57,8 @@ func (r *reader) readExact() {
 	// A package must not reach other problems' files in the store by naming their hashes.
 	foreign := func(blob spec.Blob) bool { return !held[blob] }
 	var stated exact
-	if json.Unmarshal(content, &stated) != nil || stated.Fingerprint != fingerprint(files) || slices.ContainsFunc(stated.Revision.Blobs(), foreign) {
+	if json.Unmarshal(content, &stated) != nil || stated.Fingerprint != fingerprint(files) ||
+		slices.ContainsFunc(stated.Revision.Blobs(), foreign) {
 		r.Warn("The package was changed after its export, so %s is ignored.", exactFile)
 		return
 	}

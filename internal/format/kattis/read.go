@@ -12,11 +12,11 @@ import (
 
 	"go.yaml.in/yaml/v4"
 
-	"podium/internal/blob"
-	"podium/internal/fault"
 	"podium/internal/format/draft"
 	"podium/internal/format/tree"
-	"podium/internal/spec"
+	"podium/internal/model/spec"
+	"podium/internal/store/blob"
+	"podium/internal/text/fault"
 )
 
 const (
@@ -102,11 +102,15 @@ func (r *reader) readConfig() {
 		r.legacy = true
 	case "2025-09", "2023-07-draft", "2023-07", "2025-09-draft":
 	default:
-		r.Fail(fault.Invalid("unknown_format_version", "%s has the format version %q. Podium reads legacy and 2025-09.", r.Tree.Path(configFile), c.Version))
+		r.Fail(
+			fault.Invalid("unknown_format_version", "%s has the format version %q. Podium reads legacy and 2025-09.", r.Tree.Path(configFile),
+				c.Version),
+		)
 	}
 	r.Title = cmp.Or(c.Name[""], c.Name["en"])
 	r.Source = sourceName(c.Source)
-	if r.Tags = c.Keywords; r.legacy && len(c.Keywords) == 1 {
+	r.Tags = c.Keywords
+	if r.legacy && len(c.Keywords) == 1 {
 		r.Tags = strings.Fields(c.Keywords[0])
 	}
 	r.traits = strings.Fields(strings.Join(c.Type, " ") + " " + c.Validation)
@@ -177,7 +181,10 @@ func (r *reader) readLimits() {
 func (r *reader) setTimeLimit(file, seconds string) {
 	limit, earlier := r.Quantity(file, "time_limit", seconds, 1000), r.Revision.Limits.TimeMS
 	if earlier != 0 && earlier != limit {
-		r.Fail(fault.Invalid("conflicting_time_limits", "%s gives a time limit of %d ms, but another file of the package gives %d ms. Keep one of them.", r.Tree.Path(file), limit, earlier))
+		r.Fail(
+			fault.Invalid("conflicting_time_limits",
+				"%s gives a time limit of %d ms, but another file of the package gives %d ms. Keep one of them.", r.Tree.Path(file), limit, earlier),
+		)
 	}
 	r.Revision.Limits.TimeMS = limit
 }

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"podium/internal/format/draft"
-	"podium/internal/spec"
+	"podium/internal/model/spec"
 )
 
 const unbounded = "unbounded"
@@ -30,7 +30,8 @@ func (r *reader) score(root *group) {
 	for _, g := range groups {
 		g.RequirePass = slices.Compact(slices.Sorted(slices.Values(slices.Concat(secret.RequirePass, g.RequirePass))))
 	}
-	if root.groups[0].name == "sample" && slices.ContainsFunc(groups, func(g *group) bool { return slices.Contains(g.RequirePass, "sample") }) {
+	if root.groups[0].name == "sample" &&
+		slices.ContainsFunc(groups, func(g *group) bool { return slices.Contains(g.RequirePass, "sample") }) {
 		r.addSubtask(spec.Subtask{Name: "sample", Aggregate: spec.Min}, root.groups[0].allTests())
 	}
 	for _, g := range groups {

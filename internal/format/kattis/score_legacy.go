@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"podium/internal/spec"
+	"podium/internal/model/spec"
 )
 
 // scoreLegacy flattens the tree of graders into subtasks. Sums and averages spread over the

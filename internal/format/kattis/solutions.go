@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"podium/internal/format/draft"
-	"podium/internal/spec"
+	"podium/internal/model/spec"
 )
 
 const expectationsFile = "submissions/submissions.yaml"
@@ -68,11 +68,13 @@ func (r *reader) expectByFolder(s *spec.Solution) {
 	case "wrong_answer":
 		s.Required, s.Permitted = draft.Wrong, draft.PassOr(draft.Wrong)
 	case "time_limit_exceeded", "time_limit":
-		if s.Required, s.Permitted = draft.Slow, draft.PassOr(draft.Slow); lenient {
+		s.Required, s.Permitted = draft.Slow, draft.PassOr(draft.Slow)
+		if lenient {
 			s.Permitted = draft.PassOr(draft.Slow, draft.Wrong)
 		}
 	case "run_time_error", "runtime_error":
-		if s.Required, s.Permitted = draft.Crashed, draft.PassOr(draft.Crashed); lenient {
+		s.Required, s.Permitted = draft.Crashed, draft.PassOr(draft.Crashed)
+		if lenient {
 			s.Permitted = draft.PassOr(draft.Failure)
 		}
 	case "rejected":

@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"podium/internal/format/draft"
-	"podium/internal/spec"
+	"podium/internal/model/spec"
 )
 
 var (
@@ -103,13 +103,15 @@ func (r *reader) readShownSamples() {
 		} else {
 			continue
 		}
-		if shown++; len(r.shownSamples) < draft.MaxTextBytes {
+		shown++
+		if len(r.shownSamples) < draft.MaxTextBytes {
 			r.shownSamples += fmt.Sprintf("\n## Sample %d\n\n%s", shown, body)
 		}
 	}
 	for i := range r.Revision.Tests {
 		test := &r.Revision.Tests[i]
-		if base := "data/" + test.Name; shown > 0 && r.has("interactive") || r.Tree.IsFile(base+".in.statement") || r.Tree.IsFile(base+".ans.statement") {
+		if base := "data/" + test.Name; shown > 0 && r.has("interactive") || r.Tree.IsFile(base+".in.statement") ||
+			r.Tree.IsFile(base+".ans.statement") {
 			test.Sample = false
 		}
 	}

@@ -18,9 +18,9 @@ import (
 	"github.com/google/uuid"
 	"go.yaml.in/yaml/v4"
 
-	"podium/internal/blob"
-	"podium/internal/fault"
-	"podium/internal/spec"
+	"podium/internal/model/spec"
+	"podium/internal/store/blob"
+	"podium/internal/text/fault"
 )
 
 var unsafeInName = regexp.MustCompile(`[^A-Za-z0-9_-]+`)
@@ -73,7 +73,8 @@ func (w *writer) add(name string, content io.Reader) {
 	}
 	// A fixed time gives the same bytes for the same problem.
 	header := &zip.FileHeader{Name: name, Method: zip.Deflate, Modified: time.Date(2000, 1, 1, 0, 0, 0, 0, time.UTC)}
-	if header.SetMode(0o644); path.Base(name) == "build" || path.Base(name) == "run" {
+	header.SetMode(0o644)
+	if path.Base(name) == "build" || path.Base(name) == "run" {
 		header.SetMode(0o755)
 	}
 	var entry io.Writer
@@ -98,7 +99,8 @@ func (w *writer) blob(name string, stored spec.Blob) {
 		return
 	}
 	file, err := w.from.Open(stored.Hash)
-	if w.err = cmp.Or(w.err, err); err == nil {
+	w.err = cmp.Or(w.err, err)
+	if err == nil {
 		defer file.Close()
 		w.add(name, file)
 	}
@@ -124,7 +126,11 @@ func (w *writer) writeConfig() {
 		titles[statement.Language] = cmp.Or(statement.Title, w.Title)
 	}
 	titles["en"] = w.Title
-	limits := map[string]any{"memory": (revision.Limits.MemoryKB + 1023) >> 10, "output": (revision.Limits.OutputKB + 1023) >> 10, "code": revision.Limits.SourceKB}
+	limits := map[string]any{
+		"memory": (revision.Limits.MemoryKB + 1023) >> 10,
+		"output": (revision.Limits.OutputKB + 1023) >> 10,
+		"code":   revision.Limits.SourceKB,
+	}
 	if revision.Limits.TimeMS > 0 {
 		limits["time_limit"] = float64(revision.Limits.TimeMS) / 1000
 		if revision.Limits.TimeMS%1000 != 0 {

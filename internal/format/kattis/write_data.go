@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strconv"
 
-	"podium/internal/spec"
+	"podium/internal/model/spec"
 )
 
 type writtenSettings struct {

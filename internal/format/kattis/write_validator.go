@@ -8,7 +8,7 @@ import (
 	"strings"
 	"text/template"
 
-	"podium/internal/spec"
+	"podium/internal/model/spec"
 )
 
 const validatorFolder = "output_validator"

@@ -110,7 +110,8 @@ func lineBreak(s *scanner) string {
 	if strings.HasPrefix(s.rest, "[") {
 		s.option()
 	}
-	if s.skipSpace(); s.rest == "" || s.rest[0] == '\n' {
+	s.skipSpace()
+	if s.rest == "" || s.rest[0] == '\n' {
 		return ""
 	}
 	return "<br>"
@@ -190,7 +191,8 @@ func (c *converter) listing(name string) string {
 	}
 	defer c.leave()
 	text, found := c.files.Text(name)
-	if c.work += len(text); !found {
+	c.work += len(text)
+	if !found {
 		c.warn("the file %s is missing", name)
 		return ""
 	}

@@ -21,7 +21,13 @@ var (
 
 // formulaEnvironments gives the environment under which KaTeX shows each in display mode.
 var formulaEnvironments = map[string]string{
-	"equation": "", "displaymath": "", "align": "aligned", "flalign": "aligned", "eqnarray": "aligned", "gather": "gathered", "multline": "gathered",
+	"equation":    "",
+	"displaymath": "",
+	"align":       "aligned",
+	"flalign":     "aligned",
+	"eqnarray":    "aligned",
+	"gather":      "gathered",
+	"multline":    "gathered",
 }
 
 // boxes only lay out their content. The number is how many arguments they take.

@@ -45,7 +45,8 @@ func stripComments(source string) string {
 			written = s.take(2)
 		case s.rest[0] == '%':
 			s.until("\n")
-			if s.rest = strings.TrimLeft(s.rest, " \t"); strings.HasPrefix(s.rest, "\n") {
+			s.rest = strings.TrimLeft(s.rest, " \t")
+			if strings.HasPrefix(s.rest, "\n") {
 				written = "\n"
 			}
 		default:
@@ -124,7 +125,8 @@ func (c *converter) call(s *scanner, called macro) string {
 			size += len(argument) * strings.Count(called.body, parameter)
 		}
 	}
-	if c.work += size; !c.enter("") {
+	c.work += size
+	if !c.enter("") {
 		return ""
 	}
 	defer c.leave()
@@ -137,7 +139,8 @@ func (c *converter) input(name string) string {
 			return ""
 		}
 		text, found := c.files.Text(candidate)
-		if c.leave(); found {
+		c.leave()
+		if found {
 			return c.expand(text)
 		}
 	}

@@ -80,7 +80,8 @@ func (c *converter) warn(format string, args ...any) {
 
 // enter accounts for scanning text one level further down. If it agrees, leave must follow.
 func (c *converter) enter(text string) bool {
-	if c.work += len(text) + 256; c.work > maxWork || c.depth >= maxDepth {
+	c.work += len(text) + 256
+	if c.work > maxWork || c.depth >= maxDepth {
 		c.warn("it nests or expands too far, so part of it is left out")
 		return false
 	}

@@ -35,7 +35,8 @@ func (s *scanner) until(closer string) (before string) {
 func (s *scanner) skipSpace() {
 	s.rest = strings.TrimLeft(s.rest, " \t")
 	if next, found := strings.CutPrefix(s.rest, "\n"); found {
-		if next = strings.TrimLeft(next, " \t"); !strings.HasPrefix(next, "\n") {
+		next = strings.TrimLeft(next, " \t")
+		if !strings.HasPrefix(next, "\n") {
 			s.rest = next
 		}
 	}
@@ -124,7 +125,8 @@ func (s *scanner) argument() string {
 // option reads an argument in square brackets, if one comes next.
 func (s *scanner) option() (content string, found bool) {
 	ahead := *s
-	if ahead.skipSpace(); !ahead.accept("[") {
+	ahead.skipSpace()
+	if !ahead.accept("[") {
 		return "", false
 	}
 	content, _ = ahead.upTo("]")
@@ -137,7 +139,8 @@ func split(text string, separators ...string) []string {
 	var parts []string
 	for s := (scanner{text}); ; {
 		part, separator := s.upTo(separators...)
-		if parts = append(parts, part); separator == "" {
+		parts = append(parts, part)
+		if separator == "" {
 			return parts
 		}
 	}

@@ -10,14 +10,16 @@ import (
 
 var (
 	ligatures = [][2]string{{"---", "—"}, {"--", "–"}, {"``", "“"}, {"''", "”"}, {"`", "‘"}, {"<<", "«"}, {">>", "»"}}
-	escaper   = strings.NewReplacer(`\`, `\\`, "*", `\*`, "_", `\_`, "`", "\\`", "$", `\$`, "#", `\#`, "|", `\|`, "~", `\~`, "<", `\<`, ">", `\>`, "&", `\&`)
-	escaped   = regexp.MustCompile(`\\([[:punct:]])`)
+	escaper   = strings.NewReplacer(`\`, `\\`, "*", `\*`, "_", `\_`, "`", "\\`", "$", `\$`, "#", `\#`, "|", `\|`, "~", `\~`, "<", `\<`, ">",
+		`\>`, "&", `\&`)
+	escaped = regexp.MustCompile(`\\([[:punct:]])`)
 	// listLike is a line that Markdown would take for a list item or the underline of a heading.
 	listLike   = regexp.MustCompile(`^(\d{0,9})([-+=]|[.)])(\s|$|=)`)
 	blockStart = regexp.MustCompile(`^(#+|-|>|\d+\.) `)
 	// notInKaTeX has what formulas need for KaTeX to take them.
-	notInKaTeX = strings.NewReplacer(`\mbox`, `\text`, `\ensuremath`, "", `\xspace`, "", `\t{`, `\texttt{`, `\textsc`, `\text`, `\textsl`, `\textit`, "</", "< /")
-	labels     = regexp.MustCompile(`\\label\{[^}]*\}`)
+	notInKaTeX = strings.NewReplacer(`\mbox`, `\text`, `\ensuremath`, "", `\xspace`, "", `\t{`, `\texttt{`, `\textsc`, `\text`, `\textsl`,
+		`\textit`, "</", "< /")
+	labels = regexp.MustCompile(`\\label\{[^}]*\}`)
 )
 
 // convert returns the Markdown of expanded source.
@@ -104,7 +106,8 @@ func inlineFormula(tex string) string {
 }
 
 func displayFormula(tex string) string {
-	if tex = cleanFormula(tex); tex == "" {
+	tex = cleanFormula(tex)
+	if tex == "" {
 		return ""
 	}
 	return block("$$" + tex + "$$")

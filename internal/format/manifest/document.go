@@ -8,7 +8,7 @@ import (
 
 	"go.yaml.in/yaml/v4"
 
-	"podium/internal/fault"
+	"podium/internal/text/fault"
 )
 
 const (
@@ -45,11 +45,13 @@ func keysOf(text []byte) (top map[string]yaml.Node, _ error) {
 
 // measure takes from room what a node comes to with its aliases written out.
 func measure(node *yaml.Node, depth int, room *int) error {
-	if *room -= 1 + len(node.Value); *room < 0 {
+	*room -= 1 + len(node.Value)
+	if *room < 0 {
 		return errTooLarge()
 	}
 	if depth > deepest || node.Kind == yaml.MappingNode && len(node.Content) > 2*mostKeys {
-		return At(node.Line, fault.Invalid("invalid_contest_file", "Settings can be nested %d deep, with %d keys in one place.", deepest, mostKeys))
+		return At(node.Line,
+			fault.Invalid("invalid_contest_file", "Settings can be nested %d deep, with %d keys in one place.", deepest, mostKeys))
 	}
 	if node.Kind == yaml.AliasNode {
 		return measure(node.Alias, depth+1, room)

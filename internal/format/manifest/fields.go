@@ -9,8 +9,8 @@ import (
 
 	"go.yaml.in/yaml/v4"
 
-	"podium/internal/event"
-	"podium/internal/fault"
+	"podium/internal/model/event"
+	"podium/internal/text/fault"
 )
 
 // textKeys are read as they are spelt, so that the label 007 or the title 2027 needs no quotes.
@@ -69,5 +69,6 @@ func timeOf(key, text string) (time.Time, error) {
 			return parsed, nil
 		}
 	}
-	return time.Time{}, fault.Invalid("invalid_time", "%s is %q, which is not a time with a zone. Write it like 2027-03-20 10:00 +01:00.", key, text)
+	return time.Time{}, fault.Invalid("invalid_time", "%s is %q, which is not a time with a zone. Write it like 2027-03-20 10:00 +01:00.",
+		key, text)
 }

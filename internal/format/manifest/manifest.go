@@ -10,7 +10,7 @@ import (
 
 	"go.yaml.in/yaml/v4"
 
-	"podium/internal/fault"
+	"podium/internal/text/fault"
 )
 
 const (
@@ -116,7 +116,8 @@ func entryOf(item yaml.Node) (entry Entry, err error) {
 	if entry.Path == "" {
 		return entry, nil
 	}
-	if entry.Path = path.Clean(strings.ReplaceAll(entry.Path, `\`, "/")); !fs.ValidPath(entry.Path) {
+	entry.Path = path.Clean(strings.ReplaceAll(entry.Path, `\`, "/"))
+	if !fs.ValidPath(entry.Path) {
 		return entry, fault.Invalid("path_leaves_package", "The path %s is not beneath the contest file's folder.", entry.Path)
 	}
 	return entry, nil

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"podium/internal/fault"
+	"podium/internal/text/fault"
 )
 
 const example = `slug: spring

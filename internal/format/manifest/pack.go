@@ -9,9 +9,9 @@ import (
 
 	"github.com/klauspost/compress/flate"
 
-	"podium/internal/fault"
 	"podium/internal/format/ctfcli"
 	"podium/internal/format/tree"
+	"podium/internal/text/fault"
 )
 
 // File is a manifest on a disk.

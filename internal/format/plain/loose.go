@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"podium/internal/blob"
-	"podium/internal/fault"
 	"podium/internal/format/tree"
-	"podium/internal/spec"
+	"podium/internal/model/spec"
+	"podium/internal/store/blob"
+	"podium/internal/text/fault"
 )
 
 // ReadTests stores the tests among loose files and in the zips beside them, and returns the names of
@@ -45,7 +45,8 @@ func joinSides(parts []spec.Test) (tests []spec.Test, err error) {
 		}
 		test := &tests[at]
 		if test.Input.Hash != "" && part.Input.Hash != "" || test.Answer.Hash != "" && part.Answer.Hash != "" {
-			return nil, fault.Invalid("ambiguous_test", "The test %s is in this upload twice. Rename one, or put each in a folder that is named after its subtask.", part.Name)
+			return nil, fault.Invalid("ambiguous_test",
+				"The test %s is in this upload twice. Rename one, or put each in a folder that is named after its subtask.", part.Name)
 		}
 		test.Input, test.Answer = cmp.Or(test.Input, part.Input), cmp.Or(test.Answer, part.Answer)
 	}

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"podium/internal/fault"
 	"podium/internal/format/tree"
+	"podium/internal/text/fault"
 )
 
 // Pair is a test's two files.
@@ -41,12 +41,14 @@ func Pairs(t *tree.Tree, files []string) (pairs []Pair, others []string, err err
 	pairs, others, err = loosePairs(t, files)
 	for _, pair := range pairs {
 		if pair.Input == "" {
-			return nil, nil, fault.Invalid("missing_file", "The answer %s has no input. Add %s.in, or remove it.", t.Path(pair.Answer), path.Base(pair.Name))
+			return nil, nil, fault.Invalid("missing_file", "The answer %s has no input. Add %s.in, or remove it.", t.Path(pair.Answer),
+				path.Base(pair.Name))
 		}
 	}
 	for _, pair := range pairs {
 		if pair.Answer == "" {
-			return nil, nil, fault.Invalid("missing_file", "The input %s has no answer. Add %[2]s.out or %[2]s.ans.", t.Path(pair.Input), path.Base(pair.Name))
+			return nil, nil, fault.Invalid("missing_file", "The input %s has no answer. Add %[2]s.out or %[2]s.ans.", t.Path(pair.Input),
+				path.Base(pair.Name))
 		}
 	}
 	return pairs, others, err
@@ -58,7 +60,8 @@ func loosePairs(t *tree.Tree, files []string) (pairs []Pair, others []string, er
 	for _, file := range files {
 		if name, found := testName(inputPattern, file); found {
 			if twin, taken := byName[strings.ToLower(name)]; taken {
-				return nil, nil, fault.Invalid("ambiguous_test", "%s and %s are both the input of one test. Rename one of them.", t.Path(pairs[twin].Input), t.Path(file))
+				return nil, nil, fault.Invalid("ambiguous_test", "%s and %s are both the input of one test. Rename one of them.",
+					t.Path(pairs[twin].Input), t.Path(file))
 			}
 			byName[strings.ToLower(name)] = len(pairs)
 			pairs = append(pairs, Pair{Name: name, Input: file})

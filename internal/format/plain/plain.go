@@ -8,10 +8,10 @@ import (
 	"slices"
 	"strings"
 
-	"podium/internal/blob"
 	"podium/internal/format/draft"
 	"podium/internal/format/tree"
-	"podium/internal/spec"
+	"podium/internal/model/spec"
+	"podium/internal/store/blob"
 )
 
 const subtaskName = "all"
@@ -37,7 +37,8 @@ func Read(from *tree.Tree, into *blob.Dir) (spec.Package, error) {
 	folders := map[string]bool{}
 	for _, pair := range pairs {
 		test := d.Test(pair.Name, pair.Input, pair.Answer)
-		if test.Sample = samplePattern.MatchString(pair.Name); test.Sample {
+		test.Sample = samplePattern.MatchString(pair.Name)
+		if test.Sample {
 			samples = append(samples, test)
 		} else {
 			scored, folders[path.Dir(pair.Name)] = append(scored, test), true

@@ -10,11 +10,11 @@ import (
 	"slices"
 	"strings"
 
-	"podium/internal/blob"
-	"podium/internal/fault"
 	"podium/internal/format/draft"
 	"podium/internal/format/tree"
-	"podium/internal/spec"
+	"podium/internal/model/spec"
+	"podium/internal/store/blob"
+	"podium/internal/text/fault"
 )
 
 const descriptorFile = "problem.xml"
@@ -134,14 +134,23 @@ func (r *reader) program(source file) spec.Program {
 func (r *reader) juryProgram(source file) spec.Program {
 	program := r.program(source)
 	for _, resource := range r.problem.Resources {
-		if strings.HasPrefix(source.Type, "cpp") && slices.Contains([]string{".h", ".hpp"}, path.Ext(resource.Path)) && r.Tree.IsFile(resource.Path) {
+		if strings.HasPrefix(source.Type, "cpp") && slices.Contains([]string{".h", ".hpp"}, path.Ext(resource.Path)) &&
+			r.Tree.IsFile(resource.Path) {
 			r.AddFile(&program, resource.Path)
 		}
 	}
 	return program
 }
 
-var graderLanguages = map[string]string{"c": "c", "cpp": "cpp", "java": "java", "python": "python3", "go": "go", "rust": "rust", "kotlin": "kotlin"}
+var graderLanguages = map[string]string{
+	"c":      "c",
+	"cpp":    "cpp",
+	"java":   "java",
+	"python": "python3",
+	"go":     "go",
+	"rust":   "rust",
+	"kotlin": "kotlin",
+}
 
 func (r *reader) readGraders() {
 	for _, resource := range r.problem.Resources {
@@ -185,7 +194,8 @@ func (r *reader) readSolutions() {
 	for _, stated := range r.problem.Solutions {
 		solution := spec.Solution{Path: stated.Source.Path, Program: r.program(stated.Source), Expected: stated.Tag}
 		expected, known := expectations[stated.Tag]
-		if solution.Required, solution.Permitted = expected[0], expected[1]; !known {
+		solution.Required, solution.Permitted = expected[0], expected[1]
+		if !known {
 			solution.Skipped = "the tag " + stated.Tag + " states no expected verdict"
 		}
 		r.Solutions = append(r.Solutions, solution)

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"podium/internal/format/draft"
-	"podium/internal/spec"
+	"podium/internal/model/spec"
 )
 
 var languageTags = map[string]string{

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strconv"
 
-	"podium/internal/fault"
-	"podium/internal/spec"
+	"podium/internal/model/spec"
+	"podium/internal/text/fault"
 )
 
 // pathPattern is a printf pattern that takes one number and nothing else.
@@ -69,7 +69,10 @@ func (r *reader) testFile(pattern string, number int) spec.Blob {
 	}
 	name := fmt.Sprintf(pattern, number)
 	if !r.Tree.IsFile(name) {
-		r.Fail(fault.Invalid("missing_file", "The file %s is missing. Download the full package from Polygon, which holds generated tests and answers.", r.Tree.Path(name)))
+		r.Fail(
+			fault.Invalid("missing_file",
+				"The file %s is missing. Download the full package from Polygon, which holds generated tests and answers.", r.Tree.Path(name)),
+		)
 	}
 	return r.Blob(name)
 }

@@ -14,7 +14,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"podium/internal/fault"
+	"podium/internal/text/fault"
 )
 
 // maxLineBytes keeps a line of nothing but separators from becoming millions of cells.
@@ -27,7 +27,8 @@ func readCSV(content []byte, charset string, columns []Column) ([]Row, error) {
 	}
 	number := 0
 	for line := range strings.Lines(text) {
-		if number++; len(line) > maxLineBytes {
+		number++
+		if len(line) > maxLineBytes {
 			return nil, fault.TooLarge("table_too_large", "Line %d is past the limit of %d KiB.", number, maxLineBytes>>10)
 		}
 	}
@@ -44,8 +45,10 @@ func readCSV(content []byte, charset string, columns []Column) ([]Row, error) {
 	}
 	return best.collect(func(yield func(record, error) bool) {
 		for row, err := range csvRecords(text, separator, lenient) {
-			if extra := row.cells[min(len(best.cells), len(row.cells)):]; row.line > best.line && slices.ContainsFunc(extra, func(cell string) bool { return clean(cell) != "" }) {
-				err = fault.Invalid("extra_cells", "Line %d has more cells than the header. Put quotes around a value that contains %q.", row.line, string(separator))
+			if extra := row.cells[min(len(best.cells), len(row.cells)):]; row.line > best.line &&
+				slices.ContainsFunc(extra, func(cell string) bool { return clean(cell) != "" }) {
+				err = fault.Invalid("extra_cells", "Line %d has more cells than the header. Put quotes around a value that contains %q.", row.line,
+					string(separator))
 			}
 			if !yield(row, err) {
 				return
@@ -60,7 +63,8 @@ func Decode(content []byte, charset string) (string, error) {
 	if charset != "" {
 		var err error
 		if named, err = htmlindex.Get(charset); err != nil {
-			return "", fault.Invalid("unknown_charset", "%q is not a known character set. Use a name such as utf-8, gb18030 or windows-1252.", charset)
+			return "", fault.Invalid("unknown_charset", "%q is not a known character set. Use a name such as utf-8, gb18030 or windows-1252.",
+				charset)
 		}
 	}
 	decoded, _, err := transform.Bytes(unicode.BOMOverride(named.NewDecoder()), content)
@@ -69,7 +73,8 @@ func Decode(content []byte, charset string) (string, error) {
 		if charset != "" {
 			return "", fault.Invalid("charset_needed", "The file is not text in %s. Save it as CSV UTF-8, or name its real character set.", charset)
 		}
-		return "", fault.Invalid("charset_needed", "The file is not Unicode text. Save it as CSV UTF-8, or name its character set, such as gb18030 or windows-1252.")
+		return "", fault.Invalid("charset_needed",
+			"The file is not Unicode text. Save it as CSV UTF-8, or name its character set, such as gb18030 or windows-1252.")
 	}
 	return strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n").Replace(string(decoded)), nil
 }
@@ -85,7 +90,8 @@ func needsLenience(text string, separator rune) (lenient bool, refusal error) {
 		case errors.Is(err, csv.ErrBareQuote):
 			lenient = true
 		case failed:
-			return false, fault.Invalid("broken_quote", "A quote on line %d is not closed, or text follows it. Correct it, and double any quote inside a quoted value.", parse.StartLine)
+			return false, fault.Invalid("broken_quote",
+				"A quote on line %d is not closed, or text follows it. Correct it, and double any quote inside a quoted value.", parse.StartLine)
 		case errors.Is(err, io.EOF):
 			return lenient, nil
 		}

@@ -13,7 +13,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"podium/internal/fault"
+	"podium/internal/text/fault"
 )
 
 // The limits on a table that is read.
@@ -70,7 +70,8 @@ func Read(from io.Reader, charset string, columns []Column) ([]Row, error) {
 	case bytes.HasPrefix(content, []byte("PK\x03\x04")):
 		return readXLSX(content, columns)
 	case bytes.HasPrefix(content, []byte("\xD0\xCF\x11\xE0")):
-		return nil, fault.Invalid("unreadable_table", "The file is an old .xls workbook, or has a password. Save it as .xlsx or CSV, without one.")
+		return nil, fault.Invalid("unreadable_table",
+			"The file is an old .xls workbook, or has a password. Save it as .xlsx or CSV, without one.")
 	}
 	return readCSV(content, charset, columns)
 }
@@ -159,7 +160,8 @@ func (h header) collect(rows records, columns []Column) ([]Row, error) {
 		for _, column := range columns {
 			names = append(names, column.Name)
 		}
-		return nil, fault.Invalid("missing_column", "The table has no header. Put a row above the data that names its columns: %s.", strings.Join(names, ", "))
+		return nil, fault.Invalid("missing_column", "The table has no header. Put a row above the data that names its columns: %s.",
+			strings.Join(names, ", "))
 	case len(h.missing) > 0:
 		return nil, fault.Invalid("missing_column", "The header on line %d lacks the column %s. Add it.", h.line, strings.Join(h.missing, ", "))
 	case h.repeated != "":
@@ -192,11 +194,13 @@ func (h header) collect(rows records, columns []Column) ([]Row, error) {
 func (h header) values(row record) (map[string]string, error) {
 	values, empty := make(map[string]string, len(h.position)), true
 	for name, i := range h.position {
-		if values[name] = ""; i < len(row.cells) {
+		values[name] = ""
+		if i < len(row.cells) {
 			values[name] = clean(row.cells[i])
 		}
 		if rounded.MatchString(values[name]) {
-			return nil, fault.Invalid("rounded_number", "Line %d has %s, which a spreadsheet made of a long number. Format that column as text and enter it again.", row.line, values[name])
+			return nil, fault.Invalid("rounded_number",
+				"Line %d has %s, which a spreadsheet made of a long number. Format that column as text and enter it again.", row.line, values[name])
 		}
 		empty = empty && values[name] == ""
 	}

@@ -9,11 +9,15 @@ import (
 	"github.com/xuri/excelize/v2"
 	"golang.org/x/text/encoding/unicode"
 
-	"podium/internal/fault"
-	"podium/internal/spec"
+	"podium/internal/model/spec"
+	"podium/internal/text/fault"
 )
 
-var roster = []Column{{Name: "username", Aliases: []string{"学号"}, Required: true}, {Name: "name", Aliases: []string{"姓名"}, Required: true}, {Name: "email"}}
+var roster = []Column{
+	{Name: "username", Aliases: []string{"学号"}, Required: true},
+	{Name: "name", Aliases: []string{"姓名"}, Required: true},
+	{Name: "email"},
+}
 
 func describe(content, charset string) string {
 	rows, err := Read(strings.NewReader(content), charset, roster)
@@ -90,7 +94,10 @@ func TestReadXLSX(t *testing.T) {
 	}
 }
 
-var written = Table{Header: []string{"username", "name", "score"}, Rows: [][]any{{"007", "=1+1", -5}, {"@a", "b;+c", 125 * spec.Point / 10}, {"李", nil, 1e6}}}
+var written = Table{
+	Header: []string{"username", "name", "score"},
+	Rows:   [][]any{{"007", "=1+1", -5}, {"@a", "b;+c", 125 * spec.Point / 10}, {"李", nil, 1e6}},
+}
 
 func TestWrittenCSVHasNoFormula(t *testing.T) {
 	var out bytes.Buffer

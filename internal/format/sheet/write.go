@@ -10,7 +10,7 @@ import (
 
 	"github.com/xuri/excelize/v2"
 
-	"podium/internal/spec"
+	"podium/internal/model/spec"
 )
 
 // Table is what is written. A cell is an int, an int64, a float64 or a spec.Score, which become

@@ -5,7 +5,7 @@ import (
 
 	"github.com/xuri/excelize/v2"
 
-	"podium/internal/fault"
+	"podium/internal/text/fault"
 )
 
 const (
@@ -34,7 +34,8 @@ func readXLSX(content []byte, columns []Column) ([]Row, error) {
 		}
 	}
 	if rival != "" {
-		return nil, fault.Invalid("several_tables", "The worksheets %s and %s both hold such a table. Save each in a file of its own.", chosen, rival)
+		return nil, fault.Invalid("several_tables", "The worksheets %s and %s both hold such a table. Save each in a file of its own.", chosen,
+			rival)
 	}
 	return best.collect(xlsxRecords(book, chosen), columns)
 }
@@ -49,7 +50,8 @@ func xlsxRecords(book *excelize.File, name string) records {
 		defer rows.Close()
 		for line, count := 1, 0; rows.Next(); line++ {
 			cells, err := rows.Columns()
-			if count += len(cells) + 1; err != nil {
+			count += len(cells) + 1
+			if err != nil {
 				err = unreadable(err)
 			} else if count > maxCells {
 				err = fault.TooLarge("table_too_large", "The table has more than the limit of %d cells. Split it.", maxCells)

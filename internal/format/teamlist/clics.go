@@ -11,7 +11,7 @@ import (
 
 	"go.yaml.in/yaml/v4"
 
-	"podium/internal/fault"
+	"podium/internal/text/fault"
 )
 
 // object is a team, an account, a group or an organisation, with the properties of all four.
@@ -124,7 +124,8 @@ func parseTSV(text string) (objects []object, err error) {
 	return objects, nil
 }
 
-var errNoTeams = fault.Invalid("not_teams", "This file lists groups or organisations, not teams. Put it into one zip with the file of teams.")
+var errNoTeams = fault.Invalid("not_teams",
+	"This file lists groups or organisations, not teams. Put it into one zip with the file of teams.")
 
 // clicsFiles holds objects by the name of their endpoint.
 type clicsFiles struct{ objects map[string][]object }
@@ -181,7 +182,12 @@ func (f *clicsFiles) list() *List {
 	for _, o := range f.objects["accounts"] {
 		if duty, known := duties[scalar(strings.ToLower(string(o.Type)))]; known {
 			list.Accounts = append(list.Accounts, &Account{
-				Place: o.place, UserName: string(o.UserName), DisplayName: string(o.Name), Password: string(o.Password), Duty: duty, TeamID: string(o.TeamID),
+				Place:       o.place,
+				UserName:    string(o.UserName),
+				DisplayName: string(o.Name),
+				Password:    string(o.Password),
+				Duty:        duty,
+				TeamID:      string(o.TeamID),
 			})
 		} else {
 			list.Skipped = append(list.Skipped, string(o.UserName))

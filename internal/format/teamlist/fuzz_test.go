@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"podium/internal/fault"
+	"podium/internal/text/fault"
 )
 
 func FuzzRead(f *testing.F) {

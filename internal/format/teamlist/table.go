@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"podium/internal/fault"
 	"podium/internal/format/sheet"
-	"podium/internal/name"
+	"podium/internal/text/fault"
+	"podium/internal/text/name"
 )
 
 var columns = []sheet.Column{
@@ -32,7 +32,14 @@ func readTable(content []byte, charset string) (*List, error) {
 	list, byID, byName := &List{}, map[string]*Team{}, map[string]*Team{}
 	for _, row := range rows {
 		place, cell := Place{Line: row.Line}, row.Values
-		read := &Team{Place: place, ID: cell["id"], Name: cell["team"], Organization: cell["organization"], Seat: cell["seat"], WantsAccount: true}
+		read := &Team{
+			Place:        place,
+			ID:           cell["id"],
+			Name:         cell["team"],
+			Organization: cell["organization"],
+			Seat:         cell["seat"],
+			WantsAccount: true,
+		}
 		for _, group := range strings.FieldsFunc(cell["groups"], func(r rune) bool { return strings.ContainsRune(",;，；", r) }) {
 			read.Groups = append(read.Groups, strings.TrimSpace(group))
 		}

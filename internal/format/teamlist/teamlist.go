@@ -12,9 +12,9 @@ import (
 	"regexp"
 	"strings"
 
-	"podium/internal/fault"
 	"podium/internal/format/sheet"
-	"podium/internal/locale"
+	"podium/internal/text/fault"
+	"podium/internal/text/locale"
 )
 
 // The limits on a list.
@@ -116,7 +116,10 @@ func read(content []byte, charset string) (*List, error) {
 
 // CheckName refuses a CLICS file of groups or organisations, which by its content may pass for one of teams.
 func CheckName(file string) error {
-	if match := clicsName.FindStringSubmatch(strings.ToLower(path.Base(file))); match != nil && (match[1] == "groups" || match[1] == "organizations") {
+	if match := clicsName.FindStringSubmatch(
+		strings.ToLower(path.Base(file)),
+	); match != nil &&
+		(match[1] == "groups" || match[1] == "organizations") {
 		return errNoTeams
 	}
 	return nil

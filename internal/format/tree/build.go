@@ -5,7 +5,7 @@ import (
 	"regexp"
 	"strings"
 
-	"podium/internal/fault"
+	"podium/internal/text/fault"
 )
 
 // maxLinkHops is how many links one name may lead through, as on Linux.
@@ -53,7 +53,8 @@ func (b *builder) add(name string, added *node) error {
 	if strings.Count(clean, "/") >= MaxDepth {
 		return tooDeep(clean)
 	}
-	if b.bytes += added.size; b.bytes > MaxBytes {
+	b.bytes += added.size
+	if b.bytes > MaxBytes {
 		return tooLarge(clean)
 	}
 	at, parts := b.root, strings.Split(clean, "/")
@@ -69,7 +70,8 @@ func (b *builder) add(name string, added *node) error {
 			at = present
 			continue
 		}
-		if b.files++; b.files > MaxFiles {
+		b.files++
+		if b.files > MaxFiles {
 			return tooMany(clean)
 		}
 		next.parent, next.path = at, path.Join(at.path, part)
@@ -105,7 +107,8 @@ func (b *builder) finish(name string) (*Tree, error) {
 
 // follow returns what a link leads to, or nil if nothing is there.
 func follow(link *node, hops *int) (*node, error) {
-	if *hops++; *hops > maxLinkHops {
+	*hops++
+	if *hops > maxLinkHops {
 		return nil, linkLoop(link.path)
 	}
 	if absolutePattern.MatchString(link.link) {
@@ -116,12 +119,14 @@ func follow(link *node, hops *int) (*node, error) {
 		switch part {
 		case "", ".":
 		case "..":
-			if at = at.parent; at == nil {
+			at = at.parent
+			if at == nil {
 				return nil, linkLeaves(link)
 			}
 		default:
 			var err error
-			if at = at.children[part]; at != nil && at.link != "" {
+			at = at.children[part]
+			if at != nil && at.link != "" {
 				at, err = follow(at, hops)
 			}
 			if at == nil {
@@ -153,7 +158,8 @@ func measure(at *node, depth int, visited *int, above map[*node]bool) error {
 }
 
 func linkLeaves(link *node) error {
-	return fault.Invalid("path_leaves_package", "The link %s leads to %s, outside the package. Put a copy of the file in its place.", link.path, link.link)
+	return fault.Invalid("path_leaves_package", "The link %s leads to %s, outside the package. Put a copy of the file in its place.",
+		link.path, link.link)
 }
 
 func linkLoop(name string) error {

@@ -12,7 +12,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"podium/internal/fault"
+	"podium/internal/text/fault"
 )
 
 const maxLinkBytes = 4096

@@ -11,7 +11,7 @@ import (
 	"slices"
 	"strings"
 
-	"podium/internal/fault"
+	"podium/internal/text/fault"
 )
 
 // The limits on one folder or zip. They are checked before anything is unpacked.
@@ -136,8 +136,10 @@ func (t *Tree) Read(name string, limit int64) ([]byte, error) {
 	if t.Size(name) > limit {
 		return nil, fault.TooLarge("file_too_large", "The file %s is past the limit of %d KiB for its kind.", t.Path(name), limit>>10)
 	}
-	if t.used.held += t.Size(name); t.used.held > maxHeldBytes {
-		return nil, fault.TooLarge("package_too_large", "With %s, the statements and settings pass the limit of %d MiB.", t.Path(name), maxHeldBytes>>20)
+	t.used.held += t.Size(name)
+	if t.used.held > maxHeldBytes {
+		return nil, fault.TooLarge("package_too_large", "With %s, the statements and settings pass the limit of %d MiB.", t.Path(name),
+			maxHeldBytes>>20)
 	}
 	return t.Head(name, limit)
 }
@@ -160,7 +162,8 @@ type namedReader struct {
 
 func (r namedReader) Read(buffer []byte) (int, error) {
 	count, err := r.ReadCloser.Read(buffer)
-	if r.used.streamed += int64(count); r.used.streamed > maxStreamedBytes {
+	r.used.streamed += int64(count)
+	if r.used.streamed > maxStreamedBytes {
 		return count, tooLarge(r.name)
 	}
 	if err != nil && !errors.Is(err, io.EOF) {

@@ -1,0 +1,110 @@
+package editor
+
+import (
+	"cmp"
+	"context"
+	"strings"
+
+	"podium/internal/core/problem"
+	"podium/internal/model/spec"
+	"podium/internal/people/account"
+	"podium/internal/text/fault"
+	"podium/internal/text/locale"
+	"podium/internal/text/name"
+)
+
+// MaxTags bounds a problem's tags.
+const MaxTags = 50
+
+// Settings is the part of a problem that one form holds. From the kind on, it is for code alone.
+type Settings struct {
+	Slug       string    `json:"slug"`
+	Title      string    `json:"title"`
+	Public     bool      `json:"public"`
+	Source     string    `json:"source,omitempty"`
+	Tags       []string  `json:"tags,omitempty"`
+	Difficulty int       `json:"difficulty,omitempty" doc:"From 1, the easiest, to 5."`
+	Kind       spec.Kind `json:"kind" doc:"batch, interactive or output."`
+	spec.Limits
+	InputFile  string `json:"input_file,omitempty" doc:"Takes the place of standard input."`
+	OutputFile string `json:"output_file,omitempty" doc:"Takes the place of standard output."`
+}
+
+// Configure changes the settings of a problem of any kind.
+func (s *Service) Configure(
+	ctx context.Context, by *account.User, target *problem.Problem, change func(*Settings) error,
+) (*problem.Problem, error) {
+	e := &Editor{s, by, target}
+	err := e.update(ctx, func(p *problem.Problem, revision *spec.Revision) error {
+		next := Settings{
+			p.Slug,
+			p.Title,
+			p.Public,
+			p.Source,
+			p.Tags,
+			p.Difficulty,
+			revision.Kind,
+			revision.Limits,
+			revision.InputFile,
+			revision.OutputFile,
+		}
+		if err := change(&next); err != nil {
+			return err
+		}
+		if len(next.Tags) > MaxTags {
+			return fault.Invalid("too_many_tags", "A problem can have at most %d tags.", MaxTags)
+		}
+		if next.Difficulty < 0 || next.Difficulty > problem.MaxDifficulty {
+			return fault.Invalid("invalid_difficulty", "The difficulty must be from 1 to %d, or left out.", problem.MaxDifficulty)
+		}
+		var err error
+		// An imported source may be longer than what can be typed.
+		if next.Source != p.Source {
+			err = name.Line(locale.Say("The source"), &next.Source)
+		}
+		for i := range next.Tags {
+			err = cmp.Or(err, name.RequiredLine(locale.Say("A tag"), &next.Tags[i]))
+		}
+		p.Slug, p.Title, p.Public, p.Source, p.Tags, p.Difficulty = next.Slug, next.Title, next.Public, next.Source, next.Tags, next.Difficulty
+		return cmp.Or(err, next.applyTo(revision))
+	})
+	return e.Problem, err
+}
+
+func (s Settings) applyTo(revision *spec.Revision) error {
+	old, next := revision.Kind.Traits(), s.Kind.Traits()
+	if s.Kind != revision.Kind && (!old.StartsBlank || !next.StartsBlank) {
+		var names []string
+		for _, kind := range spec.BlankKinds() {
+			names = append(names, string(kind))
+		}
+		last := len(names) - 1
+		return fault.Invalid("invalid_kind", "A problem can only change between the kinds %s and %s.", strings.Join(names[:last], ", "),
+			names[last])
+	}
+	if old.Sends == spec.SendsFlag {
+		return nil
+	}
+	if !next.NamedFiles && (s.InputFile != revision.InputFile || s.OutputFile != revision.OutputFile) && s.InputFile+s.OutputFile != "" {
+		return fault.Invalid("invalid_kind", "Only a batch problem can name an input or output file.")
+	}
+	if s.Kind != revision.Kind {
+		if !next.NamedFiles {
+			s.InputFile, s.OutputFile = "", ""
+		}
+		revision.Interactor, revision.Checker.Convention = nil, cmp.Or(revision.Checker.Convention, spec.Lines)
+		if next.Sends != old.Sends && next.Sends != spec.SendsProgram && s.SourceKB == revision.Limits.SourceKB {
+			s.SourceKB = max(s.SourceKB, next.SourceKB)
+		}
+	}
+	revision.Kind, revision.Limits, revision.InputFile, revision.OutputFile = s.Kind, s.Limits, s.InputFile, s.OutputFile
+	return nil
+}
+
+// DismissWarnings forgets what the import could not honour, once the setter has dealt with it.
+func (e *Editor) DismissWarnings(ctx context.Context) error {
+	return e.describe(ctx, func(p *problem.Problem) error {
+		p.Warnings = nil
+		return nil
+	})
+}

@@ -1,0 +1,160 @@
+package editor
+
+import (
+	"archive/zip"
+	"bufio"
+	"bytes"
+	"context"
+	"io"
+	"slices"
+
+	"golang.org/x/text/language"
+
+	"podium/internal/core/problem"
+	"podium/internal/model/spec"
+	"podium/internal/text/fault"
+	"podium/internal/text/locale"
+	"podium/internal/text/markup"
+	"podium/internal/text/name"
+)
+
+// Limits of what readers of a problem get.
+const (
+	MaxStatements = 100
+	MaxFileBytes  = 1 << 30
+)
+
+// Text is what is typed of a statement.
+type Text struct {
+	Title    string `json:"title,omitempty" doc:"The problem's title in this language."`
+	Markdown string `json:"markdown,omitempty"`
+}
+
+// StatementLanguage returns the usual spelling of a BCP 47 tag.
+func StatementLanguage(tag string) (string, error) {
+	parsed, err := language.Parse(tag)
+	if err != nil || len(tag) > name.MaxSlug {
+		return "", fault.Invalid("invalid_language", "%q is not a language tag. Write it like en, zh or pt-BR.", tag)
+	}
+	return parsed.String(), nil
+}
+
+func (e *Editor) editStatement(ctx context.Context, tag string, change func(*spec.Statement)) error {
+	return e.describe(ctx, func(p *problem.Problem) (err error) {
+		same := func(statement spec.Statement) bool { return statement.Language == tag }
+		if !slices.ContainsFunc(p.Statements, same) {
+			if tag, err = StatementLanguage(tag); err != nil {
+				return err
+			}
+		}
+		statement := spec.Statement{Language: tag}
+		if at := slices.IndexFunc(p.Statements, same); at >= 0 {
+			statement = p.Statements[at]
+		}
+		change(&statement)
+		return put(&p.Statements, statement, MaxStatements, same)
+	})
+}
+
+// SetStatement writes the statement in one language.
+func (e *Editor) SetStatement(ctx context.Context, tag string, text Text) error {
+	if len(text.Markdown) > markup.MaxBytes {
+		return fault.TooLarge("too_long", "A statement can have at most %d KiB.", markup.MaxBytes>>10)
+	}
+	if err := name.Line(locale.Say("The title"), &text.Title); err != nil {
+		return err
+	}
+	return e.editStatement(ctx, tag, func(statement *spec.Statement) { statement.Title, statement.Markdown = text.Title, text.Markdown })
+}
+
+// SetPDF gives the statement in one language a PDF.
+func (e *Editor) SetPDF(ctx context.Context, tag string, upload io.Reader) error {
+	// Readers look for the header in the first KiB.
+	content := bufio.NewReader(upload)
+	if start, _ := content.Peek(1024); !bytes.Contains(start, []byte("%PDF-")) {
+		return fault.Invalid("not_pdf", "This file is not a PDF.")
+	}
+	stored, err := e.blobs.Put(content)
+	if err != nil {
+		return err
+	}
+	return e.editStatement(ctx, tag, func(statement *spec.Statement) { statement.PDF = &stored })
+}
+
+// RemovePDF leaves the statement in one language its text alone.
+func (e *Editor) RemovePDF(ctx context.Context, tag string) error {
+	return e.editStatement(ctx, tag, func(statement *spec.Statement) { statement.PDF = nil })
+}
+
+// RemoveStatement removes the statement in one language.
+func (e *Editor) RemoveStatement(ctx context.Context, tag string) error {
+	return e.describe(ctx, func(p *problem.Problem) error {
+		return remove(&p.Statements, tag, func(statement spec.Statement) bool { return statement.Language == tag })
+	})
+}
+
+// store keeps an uploaded file.
+func (e *Editor) store(fileName string, content io.Reader) (spec.File, error) {
+	if !spec.ValidFileName(fileName) {
+		return spec.File{}, fault.Invalid("invalid_file_name",
+			"The file name %q is used twice or is not a plain relative name. Rename the file.", fileName)
+	}
+	stored, err := e.blobs.Put(content)
+	return spec.File{Name: fileName, Blob: stored}, err
+}
+
+func named(fileName string) func(spec.File) bool {
+	return func(file spec.File) bool { return file.Name == fileName }
+}
+
+// Attach adds or replaces a file that everyone who reads the statement can download.
+func (e *Editor) Attach(ctx context.Context, fileName string, upload io.Reader) error {
+	file, err := e.store(fileName, upload)
+	if err != nil {
+		return err
+	}
+	return e.describe(ctx, func(p *problem.Problem) error { return put(&p.Attachments, file, spec.MaxAttachments, named(fileName)) })
+}
+
+// Detach removes an attachment.
+func (e *Editor) Detach(ctx context.Context, fileName string) error {
+	return e.describe(ctx, func(p *problem.Problem) error { return remove(&p.Attachments, fileName, named(fileName)) })
+}
+
+// AttachInputs publishes the input of every test as inputs.zip, as an output-only problem needs.
+func (e *Editor) AttachInputs(ctx context.Context) error {
+	revision, err := e.Revision(ctx)
+	if err != nil {
+		return err
+	}
+	if revision.Kind.Traits().Sends != spec.SendsOutputs {
+		return fault.Conflict("not_output_only", "Only an output-only problem publishes its inputs.")
+	}
+	if err := revision.Unfinished(); err != nil {
+		return err
+	}
+	packed, into := io.Pipe()
+	defer packed.Close()
+	go func() { into.CloseWithError(e.zipInputs(into, revision.Tests)) }()
+	return e.Attach(ctx, "inputs.zip", packed)
+}
+
+func (e *Editor) zipInputs(into io.Writer, tests []spec.Test) error {
+	archive := zip.NewWriter(into)
+	for i, fileName := range problem.OutputNames(tests, ".in") {
+		entry, err := archive.Create(fileName)
+		if err != nil {
+			return err
+		}
+		input, err := e.blobs.Open(tests[i].Input.Hash)
+		if err != nil {
+			return err
+		}
+		_, err = io.Copy(entry, input)
+		input.Close()
+		if err != nil {
+			return err
+		}
+	}
+	return archive.Close()
+}

@@ -1,0 +1,39 @@
+package editor
+
+import (
+	"context"
+
+	"podium/internal/authoring/reference"
+	"podium/internal/model/spec"
+	"podium/internal/text/fault"
+	"podium/internal/text/locale"
+)
+
+// Status is a problem's judging, with what its setter should know of it.
+type Status struct {
+	Revision     *spec.Revision          `json:"revision"`
+	Unfinished   string                  `json:"unfinished,omitempty" doc:"What must be added before anything is judged."`
+	Worthless    int                     `json:"worthless,omitempty" doc:"How many secret tests are in no subtask, although there are subtasks."`
+	LacksTestlib bool                    `json:"lacks_testlib,omitempty"`
+	Checker      *reference.CheckerTrial `json:"checker_trial,omitempty"`
+}
+
+// Status returns the problem's judging, with messages in the reader's language.
+func (e *Editor) Status(ctx context.Context, reader locale.Language) (status Status, err error) {
+	if status.Revision, err = e.Revision(ctx); err != nil {
+		return status, err
+	}
+	if lack := status.Revision.Unfinished(); lack != nil {
+		status.Unfinished = reader.Refusal(fault.As(lack))
+	}
+	for _, test := range status.Revision.Tests {
+		if test.Subtask == "" && !test.Sample && len(status.Revision.Subtasks) > 0 {
+			status.Worthless++
+		}
+	}
+	if status.LacksTestlib, err = e.problems.LacksTestlib(ctx, e.Problem.RevisionID); err != nil {
+		return status, err
+	}
+	status.Checker, err = e.references.CheckerTrial(ctx, e.Problem.ID)
+	return status, err
+}

@@ -1,0 +1,120 @@
+// Package reference runs a setter's own programs through the queue: reference solutions, on any worker
+// or on each, and the trial of a checker. It derives a missing time limit from them, and says how each
+// has fared. Its runs are submissions that are on no board. Who may start one is the caller's business.
+package reference
+
+import (
+	"context"
+	"slices"
+
+	"podium/internal/core/contest"
+	"podium/internal/core/problem"
+	"podium/internal/core/queue"
+	"podium/internal/core/submission"
+	"podium/internal/judge/judge"
+	"podium/internal/model/job"
+	"podium/internal/model/spec"
+	"podium/internal/people/account"
+	"podium/internal/store/blob"
+	"podium/internal/store/db"
+)
+
+// Service runs the setters' own programs of a site.
+type Service struct {
+	db          *db.DB
+	blobs       *blob.Dir
+	problems    *problem.Service
+	queue       *queue.Service
+	submissions *submission.Service
+}
+
+// New returns the runs of reference solutions.
+func New(database *db.DB, blobs *blob.Dir, problems *problem.Service, jobs *queue.Service, submissions *submission.Service) *Service {
+	return &Service{db: database, blobs: blobs, problems: problems, queue: jobs, submissions: submissions}
+}
+
+// RunSolutions queues some of a problem's reference solutions, and returns how many. With the id of
+// a worker, only that one runs them. Those in a language that it lacks are left out.
+func (s *Service) RunSolutions(
+	ctx context.Context, by *account.User, target *problem.Problem, solutions []spec.Solution, workerID int64,
+) (started int, err error) {
+	err = s.db.Tx(ctx, func(ctx context.Context) (err error) {
+		started, err = s.runSolutions(ctx, by, target, solutions, queue.Setting, workerID)
+		return err
+	})
+	return started, err
+}
+
+// RunContestSolutions is RunSolutions for all the solutions of every task.
+func (s *Service) RunContestSolutions(ctx context.Context, seat *contest.Seat, workerID int64) (started int, err error) {
+	for _, task := range seat.Tasks {
+		target, err := s.problems.ByID(ctx, task.ProblemID)
+		if err != nil {
+			return started, err
+		}
+		count, err := s.RunSolutions(ctx, seat.User, target, target.Solutions, workerID)
+		started += count
+		if err != nil {
+			return started, err
+		}
+	}
+	return started, nil
+}
+
+func (s *Service) runSolutions(
+	ctx context.Context, by *account.User, target *problem.Problem, solutions []spec.Solution, urgency queue.Priority, workerID int64,
+) (started int, err error) {
+	offered, err := s.languagesOf(ctx, workerID)
+	if err != nil {
+		return 0, err
+	}
+	revision, err := s.problems.Revision(ctx, target.RevisionID)
+	if err != nil {
+		return 0, err
+	}
+	for _, solution := range solutions {
+		if solution.Skipped != "" {
+			continue
+		}
+		work, err := judge.SolutionJob(*revision, solution, s.blobs)
+		if err != nil {
+			return 0, err
+		}
+		languages := []string{""}
+		if revision.Kind.Traits().Sends != spec.SendsOutputs {
+			languages = judge.SolutionLanguages(s.queue.Catalog(), offered, work, target.LimitDerived || revision.Limits.TimeMS == 0)
+		}
+		if len(languages) == 0 ||
+			slices.ContainsFunc(work.Files, func(file job.File) bool { return len(file.Content) > submission.MaxFileBytes }) {
+			continue
+		}
+		run := &submission.Submission{ProblemID: target.ID, Language: languages[0], Text: solution.Path}
+		if err := s.enqueue(ctx, by, run, work.Files, urgency, workerID); err != nil {
+			return 0, err
+		}
+		started++
+	}
+	return started, nil
+}
+
+// languagesOf returns the languages of one worker, or for 0 those of any.
+func (s *Service) languagesOf(ctx context.Context, workerID int64) ([]job.Language, error) {
+	if workerID == 0 {
+		return s.queue.Languages(ctx)
+	}
+	worker, err := s.queue.Worker(ctx, workerID)
+	return worker.Report.V.Languages, err
+}
+
+// ForgetRuns removes the runs of a solution that has been replaced or removed.
+func (s *Service) ForgetRuns(ctx context.Context, problemID int64, path string) error {
+	return s.db.Tx(ctx, func(ctx context.Context) error {
+		var ids []int64
+		err := s.db.Select(ctx, &ids, "SELECT id FROM "+submission.OffBoardRows+" s WHERE problem_id = ? AND purpose = ? AND text = ?",
+			problemID, string(submission.ForReference), path)
+		if len(ids) == 0 {
+			return err
+		}
+		return s.submissions.Delete(ctx, ids)
+	})
+}

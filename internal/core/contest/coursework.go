@@ -1,0 +1,29 @@
+package contest
+
+import (
+	"podium/internal/model/spec"
+	"podium/internal/text/fault"
+)
+
+// MaxWeight bounds what one homework weighs in its course.
+const MaxWeight = 10_000 * spec.Point
+
+// Weighs returns what the contest weighs in its course's total.
+func (s *Settings) Weighs() spec.Score {
+	if s.Weight == nil {
+		return spec.Point
+	}
+	return *s.Weight
+}
+
+// checkCoursework refuses settings that would take homework out of its course's hands.
+func (c *Contest) checkCoursework() error {
+	if weight := c.Weighs(); weight < 0 || weight > MaxWeight {
+		return fault.Invalid("invalid_weight", "The weight must be from 0 to %s.", MaxWeight)
+	}
+	if c.CourseID != 0 && (!c.Traits().Coursework || c.Visibility != Private || c.EntryMode() != EntryJury || c.TeamSize != 1) {
+		return fault.Invalid("invalid_homework",
+			"A course's homework keeps the homework rules, is private, and is done by the course's students, each alone.")
+	}
+	return nil
+}

@@ -1,0 +1,238 @@
+package contest
+
+import (
+	"cmp"
+	"context"
+	"database/sql"
+	"slices"
+	"strings"
+	"time"
+
+	"podium/internal/model/event"
+	"podium/internal/standings/score"
+	"podium/internal/store/db"
+	"podium/internal/text/fault"
+	"podium/internal/text/locale"
+	"podium/internal/text/name"
+)
+
+// MaxGroups bounds the groups that one entrant is in.
+const MaxGroups = 20
+
+// Entrant is one user or one team in one contest. Those that Service.Entrant returns outside a
+// transaction are shared, and must not be changed.
+type Entrant struct {
+	ID        int64
+	ContestID int64
+	// Invitation is the code with which others join. Only a team has one.
+	Invitation string
+	EntrantDetails
+}
+
+// Profile is what an entrant says of itself.
+type Profile struct {
+	Name             string `json:"name" required:"false"`
+	Organization     string `json:"organization,omitempty" doc:"A school or a company."`
+	OrganizationKind string `json:"organization_kind,omitempty" doc:"school, university, company or other."`
+}
+
+// Placement is what only the jury decides about an entrant.
+type Placement struct {
+	Groups []string `json:"groups,omitempty" doc:"Each group has a board of its own."`
+	// ExternalID and Location are the id and the seat from another system's team file.
+	ExternalID   string     `json:"external_id,omitempty"`
+	Location     string     `json:"location,omitempty" doc:"The seat, for balloons and printouts."`
+	Hidden       bool       `json:"hidden,omitempty" doc:"May submit, but has no row."`
+	Unofficial   bool       `json:"unofficial,omitempty" doc:"Has a row, but no rank."`
+	StartsAt     *time.Time `json:"starts_at,omitempty" doc:"Takes the place of the contest's start."`
+	EndsAt       *time.Time `json:"ends_at,omitempty" doc:"Takes the place of the contest's end."`
+	ExtraMinutes int        `json:"extra_minutes,omitempty" doc:"An extension: it moves the entrant's due time and end."`
+	Banned       bool       `json:"banned,omitempty"`
+	Cheated      bool       `json:"cheated,omitempty"`
+}
+
+// EntrantDetails is the stored document of an entrant.
+type EntrantDetails struct {
+	Profile
+	Placement
+	// Avatar is the hash of a picture, or empty.
+	Avatar      string `json:"avatar,omitempty"`
+	BanReason   string `json:"ban_reason,omitempty"`
+	CheatReason string `json:"cheat_reason,omitempty"`
+}
+
+// OrganizationKinds lists what an entrant's organisation can be.
+var OrganizationKinds = []string{"school", "university", "company", "other"}
+
+// IsTeam reports whether the entrant is a team, even one of a single member.
+func (e *Entrant) IsTeam() bool { return e.Invitation != "" }
+
+// RefuseIfBanned returns the refusal that a banned entrant gets for whatever it tries.
+func (e *Entrant) RefuseIfBanned() error {
+	if e.Banned {
+		return fault.Forbidden("banned", "%s is banned from this contest. The jury's reason: %s", e.Name, e.BanReason)
+	}
+	return nil
+}
+
+// AvatarPath returns where the site serves an avatar, or "" for none.
+func AvatarPath(hash string) string {
+	if hash == "" {
+		return ""
+	}
+	return "/pictures/" + hash
+}
+
+// Entry returns the entrant as the ledger records it.
+func (e *Entrant) Entry() event.Entrant {
+	return event.Entrant{
+		Name: e.Name, Organization: e.Organization, OrganizationKind: e.OrganizationKind, Avatar: AvatarPath(e.Avatar), Groups: e.Groups,
+		Banned: e.Banned, Cheated: e.Cheated, Hidden: e.Hidden, Unofficial: e.Unofficial, StartsAt: e.StartsAt, EndsAt: e.EndsAt,
+		ExtraMinutes: e.ExtraMinutes,
+	}
+}
+
+type entrantRow struct {
+	ID         int64                   `db:"id"`
+	ContestID  int64                   `db:"contest_id"`
+	Invitation sql.NullString          `db:"invitation"`
+	Details    db.JSON[EntrantDetails] `db:"details"`
+}
+
+func (s *Service) selectEntrants(ctx context.Context, where string, args ...any) ([]*Entrant, error) {
+	var rows []entrantRow
+	err := s.db.Select(ctx, &rows, "SELECT id, contest_id, invitation, details FROM entrants WHERE "+where, args...)
+	entrants := make([]*Entrant, len(rows))
+	for i, row := range rows {
+		entrants[i] = &Entrant{ID: row.ID, ContestID: row.ContestID, Invitation: row.Invitation.String, EntrantDetails: row.Details.V}
+	}
+	return entrants, err
+}
+
+// Entrant returns one of a contest's entrants, usually without a query.
+func (s *Service) Entrant(ctx context.Context, contestID, id int64) (*Entrant, error) {
+	entrant, err := s.entrants.Get(ctx, key(id), func(ctx context.Context) (*Entrant, error) {
+		found, err := s.selectEntrants(ctx, "id = ?", id)
+		if len(found) == 0 {
+			return nil, cmp.Or(err, EntrantNotFound(id))
+		}
+		return found[0], err
+	})
+	if err == nil && entrant.ContestID != contestID {
+		return nil, EntrantNotFound(id)
+	}
+	return entrant, err
+}
+
+// EntrantNotFound answers for an entrant who is absent, or whom the caller may not know of.
+func EntrantNotFound(id int64) error {
+	return fault.NotFound("entrant_not_found", "The contest has no entrant %d.", id)
+}
+
+// Entrants lists a contest's entrants in the order of entry, those whose name contains search if it
+// is set.
+func (s *Service) Entrants(ctx context.Context, contestID int64, search string, page db.Page) (entrants []*Entrant, next int64, err error) {
+	entrants, err = s.selectEntrants(ctx, "contest_id = ? AND id > ? AND name_key LIKE ? ESCAPE '!' ORDER BY id LIMIT ?",
+		contestID, page.After, db.Contains(name.Key(search)), page.Fetch())
+	entrants, next = db.Cut(page, entrants, func(e *Entrant) int64 { return e.ID })
+	return entrants, next, err
+}
+
+// AllEntrants lists every entrant of a contest, in the order of entry.
+func (s *Service) AllEntrants(ctx context.Context, contestID int64) ([]*Entrant, error) {
+	return s.selectEntrants(ctx, "contest_id = ? ORDER BY id", contestID)
+}
+
+// Normalize puts the entrant in its stored form, and refuses one that makes no sense in the contest.
+func (e *Entrant) Normalize(contest *Contest) error {
+	if err := cmp.Or(
+		name.RequiredLine(locale.Say("The name"), &e.Name),
+		name.Line(locale.Say("The organisation"), &e.Organization),
+		name.Line(locale.Say("The external id"), &e.ExternalID),
+		name.Line(locale.Say("The seat"), &e.Location),
+		checkTimes(e.StartsAt, e.EndsAt),
+	); err != nil {
+		return err
+	}
+	if e.OrganizationKind != "" && !slices.Contains(OrganizationKinds, e.OrganizationKind) {
+		return fault.Invalid("invalid_organization_kind", "%q is not a kind of organisation. Use %s.", e.OrganizationKind,
+			strings.Join(OrganizationKinds, ", "))
+	}
+	if len(e.Groups) > MaxGroups {
+		return fault.Invalid("too_many_groups", "An entrant can be in at most %d groups.", MaxGroups)
+	}
+	if e.ExtraMinutes < 0 || e.ExtraMinutes > MaxExtraMinutes {
+		return fault.Invalid("invalid_extension", "An extension must be from 0 to %d days.", MaxExtraMinutes/(24*60))
+	}
+	e.Groups = slices.Clone(e.Groups)
+	for i := range e.Groups {
+		if err := name.RequiredLine(locale.Say("A group's name"), &e.Groups[i]); err != nil {
+			return err
+		}
+	}
+	slices.Sort(e.Groups)
+	e.Groups = slices.Compact(e.Groups)
+	e.StartsAt, e.EndsAt = storedIfSet(e.StartsAt), storedIfSet(e.EndsAt)
+	switch clock := contest.Clock(e); {
+	case e.StartsAt == nil && e.EndsAt == nil, clock.End == score.Never:
+	case clock.End <= clock.Start:
+		return fault.Invalid("invalid_schedule", "The end of %s must come after its start.", e.Name)
+	case clock.End > time.UnixMicro(clock.Start).AddDate(score.MaxYears+2, 0, 0).UnixMicro():
+		// The two years leave room for an extension.
+		return fault.Invalid("invalid_schedule", "A contest can last at most %d years.", score.MaxYears)
+	}
+	return nil
+}
+
+// SaveEntrant writes an entrant's row, a new one if it has no id yet, and its ledger entry.
+func (e *Edit) SaveEntrant(ctx context.Context, entrant *Entrant) (err error) {
+	if err := entrant.Normalize(e.Contest); err != nil {
+		return err
+	}
+	invitation := sql.NullString{String: entrant.Invitation, Valid: entrant.IsTeam()}
+	if entrant.ID == 0 {
+		entrant.ContestID = e.ID
+		entrant.ID, err = e.service.db.Insert(ctx,
+			"INSERT INTO entrants (contest_id, name_key, invitation, details, created_at) VALUES (?, ?, ?, ?, ?)", e.ID, name.Key(entrant.Name),
+			invitation, db.AsJSON(entrant.EntrantDetails), db.At(e.Now))
+	} else {
+		e.service.entrants.Forget(ctx, key(entrant.ID))
+		err = e.service.db.Exec(ctx, "UPDATE entrants SET name_key = ?, invitation = ?, details = ? WHERE id = ?",
+			name.Key(entrant.Name), invitation, db.AsJSON(entrant.EntrantDetails), entrant.ID)
+	}
+	e.Append(event.SetEntrant(e.Now, entrant.ID, entrant.Entry()))
+	return err
+}
+
+// EntrantIfAny is Entrant for an id that may be 0 or that of a removed entrant, which give nil.
+func (s *Service) EntrantIfAny(ctx context.Context, contestID, id int64) (entrant *Entrant, err error) {
+	if id != 0 {
+		if entrant, err = s.Entrant(ctx, contestID, id); fault.Is(err, fault.KindNotFound) {
+			return nil, nil
+		}
+	}
+	return entrant, err
+}
+
+// DeleteEntrant removes an entrant that has no members left and no submission.
+func (e *Edit) DeleteEntrant(ctx context.Context, id int64) error {
+	e.service.entrants.Forget(ctx, key(id))
+	e.Append(event.SetEntrant(e.Now, id, event.Entrant{Removed: true}))
+	return e.service.db.Exec(ctx, "DELETE FROM entrants WHERE id = ?", id)
+}
+
+// TeamByInvitation returns the team that a code lets people join, or nil.
+func (s *Service) TeamByInvitation(ctx context.Context, contestID int64, invitation string) (*Entrant, error) {
+	teams, err := s.selectEntrants(ctx, "invitation = ? AND contest_id = ?", name.Key(invitation), contestID)
+	if len(teams) == 0 {
+		return nil, err
+	}
+	return teams[0], err
+}
+
+// ShowsPicture reports whether any entrant has a picture as its avatar.
+func (s *Service) ShowsPicture(ctx context.Context, hash string) (bool, error) {
+	// The pattern only spares decoding the entrants whose details do not hold the hash at all.
+	candidates, err := s.selectEntrants(ctx, "details LIKE ? ESCAPE '!'", db.Contains(hash))
+	return slices.ContainsFunc(candidates, func(entrant *Entrant) bool { return entrant.Avatar == hash }), err
+}

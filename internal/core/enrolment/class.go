@@ -1,0 +1,96 @@
+package enrolment
+
+import (
+	"cmp"
+	"context"
+	"reflect"
+
+	"podium/internal/core/contest"
+	"podium/internal/people/account"
+	"podium/internal/text/fault"
+)
+
+// Classmate is a user's place in a course's homework. One who is neither a student nor on the jury
+// has left.
+type Classmate struct {
+	User    *account.User
+	Student bool
+	Jury    contest.JuryRole
+	// Name and Section are a student's.
+	Name, Section string
+}
+
+// SeatClass makes a contest a course's, or for 0 no course's, and gives these users their places in
+// it. A student who leaves keeps a hidden entrant, so that their work is there if they come back.
+func (s *Service) SeatClass(ctx context.Context, id, courseID int64, by *account.User, class []Classmate) (*contest.Contest, error) {
+	return s.contests.Change(ctx, id, by, func(ctx context.Context, e *contest.Edit) error {
+		e.CourseID = courseID
+		entrants, err := s.contests.AllEntrants(ctx, id)
+		if err != nil {
+			return err
+		}
+		byUserName := map[string]*contest.Entrant{}
+		for _, entrant := range entrants {
+			byUserName[entrant.ExternalID] = entrant
+		}
+		for _, mate := range class {
+			if e.Jury[mate.User.ID] != mate.Jury {
+				if err := e.SetJuror(ctx, mate.User, mate.Jury); err != nil {
+					return err
+				}
+			}
+			if err := s.seatStudent(ctx, e, mate, byUserName[mate.User.Name]); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+// seatStudent enters or takes out one user. former is the entrant that they once had, or nil.
+func (s *Service) seatStudent(ctx context.Context, e *contest.Edit, mate Classmate, former *contest.Entrant) error {
+	seat, err := s.contests.Seat(ctx, e.Contest, mate.User)
+	if err != nil || (seat.Entrant == nil && !mate.Student) {
+		return err
+	}
+	entrant := seat.Entrant
+	if !mate.Student {
+		entrant.Hidden, entrant.ExternalID = true, mate.User.Name
+		if err := e.RemoveMember(ctx, mate.User.ID); err != nil {
+			return err
+		}
+		return e.SaveEntrant(ctx, entrant)
+	}
+	if entrant == nil {
+		entrant = cmp.Or(former, &contest.Entrant{})
+		entrant.Hidden = false
+	}
+	before := entrant.EntrantDetails
+	entrant.Name, entrant.ExternalID, entrant.Groups = mate.Name, mate.User.Name, nil
+	if mate.Section != "" {
+		entrant.Groups = []string{mate.Section}
+	}
+	if seat.Entrant != nil && reflect.DeepEqual(before, entrant.EntrantDetails) {
+		return nil
+	}
+	if err := e.SaveEntrant(ctx, entrant); err != nil || seat.Entrant != nil {
+		return err
+	}
+	return e.AddMember(ctx, entrant, mate.User.ID, e.Now)
+}
+
+// Extend gives a user's entrant so many minutes more than the others, in place of any earlier extension.
+func (s *Service) Extend(ctx context.Context, seat *contest.Seat, userName string, minutes int, reason string) (*contest.Entrant, error) {
+	user, err := s.accounts.ByName(ctx, userName)
+	if err != nil {
+		return nil, err
+	}
+	theirs, err := s.contests.Seat(ctx, seat.Contest, user)
+	if err != nil || theirs.Entrant == nil {
+		return nil, cmp.Or(err, fault.NotFound("entrant_not_found", "%s has not entered this contest.", user.Name))
+	}
+	return s.UpdateEntrant(ctx, seat, theirs.Entrant.ID, reason, func(details *contest.EntrantDetails) error {
+		details.ExtraMinutes = minutes
+		return nil
+	})
+}

@@ -1,0 +1,287 @@
+package enrolment
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"reflect"
+	"slices"
+	"time"
+
+	"podium/internal/core/contest"
+	"podium/internal/format/teamlist"
+	"podium/internal/people/account"
+	"podium/internal/text/fault"
+	"podium/internal/text/locale"
+	"podium/internal/text/name"
+)
+
+// Enrolment is what importing a list did.
+type Enrolment struct {
+	Added    int      `json:"added" doc:"New entrants."`
+	Changed  int      `json:"changed" doc:"Entrants that the contest had, and that the list changed."`
+	Existing []string `json:"existing" doc:"Accounts that were there before, and keep their passwords."`
+	Skipped  []string `json:"skipped" doc:"Accounts of kinds that have no place in a contest."`
+	Slips    []Slip   `json:"slips" doc:"The new accounts. Their passwords cannot be read again."`
+}
+
+// accountsOrigin marks the accounts that a contest's lists have made.
+func accountsOrigin(contestID int64) account.Origin { return account.ListOf("contest", contestID) }
+
+// Enrol enters the teams of a list and makes their accounts, all or none. A team that the contest
+// has, by id or else by name, is brought up to date, so importing twice changes nothing.
+// makeAccounts gives an account to each team of a CLICS file that has none.
+func (s *Service) Enrol(ctx context.Context, seat *contest.Seat, list *teamlist.List, makeAccounts bool) (Enrolment, error) {
+	accounts, listed := slices.Clone(list.Accounts), map[*teamlist.Team]bool{}
+	listedIDs := map[string]bool{}
+	for _, a := range accounts {
+		listed[a.Team], listedIDs[a.TeamID] = true, a.TeamID != ""
+	}
+	for _, team := range list.Teams {
+		if (team.WantsAccount || makeAccounts) && !listed[team] && !listedIDs[team.ID] {
+			accounts = append(accounts, &teamlist.Account{Place: team.Place, Team: team})
+		}
+	}
+	secrets, err := s.secretsFor(ctx, accounts)
+	if err != nil {
+		return Enrolment{}, err
+	}
+	var work enrolling
+	_, err = s.contests.Change(ctx, seat.ID, seat.User, func(ctx context.Context, e *contest.Edit) error {
+		work = enrolling{
+			Service:   s,
+			edit:      e,
+			by:        seat.User,
+			Enrolment: Enrolment{Existing: []string{}, Skipped: append([]string{}, list.Skipped...), Slips: []Slip{}},
+		}
+		return work.run(ctx, list.Teams, accounts, secrets)
+	})
+	return work.Enrolment, err
+}
+
+type secret struct{ password, hash string }
+
+// secretsFor hashes the passwords of the accounts that do not exist yet, which is too slow to do
+// under the contest's lock.
+func (s *Service) secretsFor(ctx context.Context, accounts []*teamlist.Account) ([]secret, error) {
+	secrets, lines := make([]secret, len(accounts)), map[string]int{}
+	for i, a := range accounts {
+		if line := lines[name.Key(a.UserName)]; line != 0 && a.UserName != "" {
+			return nil, a.Blame(fault.Invalid("repeated_user", "The user %s is on line %d too.", a.UserName, line))
+		}
+		lines[name.Key(a.UserName)] = a.Line
+		_, err := s.accounts.ByName(ctx, a.UserName)
+		if fault.Is(err, fault.KindNotFound) {
+			secrets[i].password = a.Password
+			if a.Password == "" {
+				secrets[i].password, secrets[i].hash, err = account.NewPassword(ctx)
+			} else {
+				secrets[i].hash, err = account.HashPassword(ctx, a.Password)
+			}
+		}
+		if err != nil {
+			return nil, a.Blame(err)
+		}
+	}
+	return secrets, nil
+}
+
+// enrolling is one import, under the contest's lock.
+type enrolling struct {
+	*Service
+	Enrolment
+	edit         *contest.Edit
+	by           *account.User
+	byID, byName map[string]*contest.Entrant
+	// members is as it was before the import.
+	members map[int64][]contest.Member
+	// numbered is the last number that was tried for a made-up user name.
+	numbered int
+}
+
+func (w *enrolling) run(ctx context.Context, teams []*teamlist.Team, accounts []*teamlist.Account, secrets []secret) error {
+	if err := w.loadEntrants(ctx); err != nil {
+		return err
+	}
+	entrants, lines := map[*teamlist.Team]*contest.Entrant{}, map[string]int{}
+	for _, team := range teams {
+		if line := lines[team.ID]; line != 0 && team.ID != "" {
+			return team.Blame(fault.Invalid("repeated_team", "The id %s is on line %d too.", team.ID, line))
+		}
+		lines[team.ID] = team.Line
+		if team.Name == "" && team.WantsAccount {
+			continue
+		}
+		entrant, err := w.place(ctx, team, w.known(team.ID, team.Name), nil)
+		if err != nil {
+			return team.Blame(err)
+		}
+		entrants[team] = entrant
+	}
+	for i, a := range accounts {
+		entrant := entrants[a.Team]
+		if a.Team == nil && a.Duty == teamlist.Competes {
+			entrant = w.byID[a.TeamID]
+			if entrant == nil {
+				return a.Blame(fault.Invalid("unknown_team", "No team has the id %q. Import the teams first, or zip both files.", a.TeamID))
+			}
+		}
+		if err := w.admit(ctx, a, secrets[i], entrant, w.edit.Now.Add(time.Duration(i)*time.Microsecond)); err != nil {
+			return a.Blame(err)
+		}
+	}
+	w.edit.Record("list_imported", "",
+		locale.Say("Imported a list: %s new entrants, %s changed, %s new accounts.", w.Added, w.Changed, len(w.Slips)))
+	return nil
+}
+
+func (w *enrolling) loadEntrants(ctx context.Context) error {
+	entrants, err := w.contests.AllEntrants(ctx, w.edit.ID)
+	if err != nil {
+		return err
+	}
+	w.byID, w.byName = map[string]*contest.Entrant{}, map[string]*contest.Entrant{}
+	for _, entrant := range entrants {
+		w.byID[entrant.ExternalID], w.byName[name.Key(entrant.Name)] = entrant, entrant
+	}
+	delete(w.byID, "")
+	w.members, err = w.contests.Members(ctx, idsOf(entrants)...)
+	return err
+}
+
+// known returns the entrant of that id or else, unless its id says that it is another, of that name.
+func (w *enrolling) known(id, called string) *contest.Entrant {
+	if namesake := w.byName[name.Key(called)]; w.byID[id] == nil && namesake != nil && (id == "" || namesake.ExternalID == "") {
+		return namesake
+	}
+	return w.byID[id]
+}
+
+// place saves what the list says of an entrant, which is nil if it is new. What the list leaves
+// empty stays. alone is the user of an entrant that is no team.
+func (w *enrolling) place(
+	ctx context.Context, team *teamlist.Team, entrant *contest.Entrant, alone *account.User,
+) (*contest.Entrant, error) {
+	if entrant == nil && alone != nil {
+		entrant = &contest.Entrant{EntrantDetails: contest.EntrantDetails{Profile: contest.Profile{Name: alone.Shown()}, Avatar: alone.Avatar}}
+	} else if entrant == nil {
+		entrant = &contest.Entrant{Invitation: name.Code(invitationLength)}
+	} else if alone == nil && !entrant.IsTeam() {
+		return nil, fault.Conflict("name_taken", "Another entrant is called %s. Choose another name.", entrant.Name)
+	}
+	before := entrant.EntrantDetails
+	entrant.Name, entrant.Organization = cmp.Or(team.Name, entrant.Name), cmp.Or(team.Organization, entrant.Organization)
+	entrant.ExternalID, entrant.Location = cmp.Or(team.ID, entrant.ExternalID), cmp.Or(team.Seat, entrant.Location)
+	entrant.Hidden = entrant.Hidden || team.Hidden
+	if len(team.Groups) > 0 {
+		entrant.Groups = team.Groups
+	}
+	if err := entrant.Normalize(w.edit.Contest); err != nil || (entrant.ID != 0 && reflect.DeepEqual(before, entrant.EntrantDetails)) {
+		return entrant, err
+	}
+	if entrant.ID == 0 {
+		w.Added++
+	} else {
+		w.Changed++
+	}
+	if team.ID != "" {
+		w.byID[team.ID] = entrant
+	}
+	return entrant, w.edit.SaveEntrant(ctx, entrant)
+}
+
+// admit gives an account its place: on the jury, in a team or, without one, as an entrant alone.
+func (w *enrolling) admit(ctx context.Context, a *teamlist.Account, password secret, entrant *contest.Entrant, at time.Time) error {
+	user, isNew, err := w.userOf(ctx, a, password, entrant)
+	if user == nil || err != nil {
+		return err
+	}
+	if a.Duty == teamlist.Competes {
+		entrant, err = w.seatUser(ctx, a.Team, user, entrant, at)
+	} else if w.edit.Jury[user.ID] == "" {
+		role := map[teamlist.Duty]contest.JuryRole{teamlist.Judges: contest.Judge, teamlist.Observes: contest.Observer}[a.Duty]
+		w.edit.Record("juror_added", "", locale.Say("Put %s on the jury as %s.", user.Name, role))
+		err = w.edit.SetJuror(ctx, user, role)
+	}
+	if isNew {
+		w.Slips = append(w.Slips, slipOf(user, password.password, entrant))
+	} else {
+		w.Existing = append(w.Existing, user.Name)
+	}
+	return err
+}
+
+func (w *enrolling) seatUser(
+	ctx context.Context, team *teamlist.Team, user *account.User, entrant *contest.Entrant, at time.Time,
+) (*contest.Entrant, error) {
+	seat, err := w.contests.Seat(ctx, w.edit.Contest, user)
+	if err != nil {
+		return nil, err
+	}
+	if entrant == nil {
+		if holder := w.byID[team.ID]; holder != nil && holder.ID != seat.EntrantID() {
+			return nil, fault.Conflict("id_taken", "The id %s belongs to %s.", team.ID, holder.Name)
+		}
+		if entrant, err = w.place(ctx, team, seat.Entrant, user); err != nil {
+			return nil, err
+		}
+	}
+	if seat.EntrantID() == entrant.ID {
+		return entrant, nil
+	}
+	if err := w.checkNotEntered(ctx, w.edit, user); err != nil {
+		return nil, err
+	}
+	return entrant, w.edit.AddMember(ctx, entrant, user.ID, at)
+}
+
+// userOf finds or creates an account. It returns nil for the made-up account of a team that has
+// members already.
+func (w *enrolling) userOf(
+	ctx context.Context, a *teamlist.Account, password secret, team *contest.Entrant,
+) (user *account.User, isNew bool, err error) {
+	userName := a.UserName
+	if userName == "" {
+		if a.Team == nil {
+			return nil, false, name.CheckUser(userName)
+		}
+		if holder := cmp.Or(team, w.known(a.Team.ID, a.DisplayName)); holder != nil {
+			for _, member := range w.members[holder.ID] {
+				if a.DisplayName == "" {
+					return nil, false, nil
+				} else if member.DisplayName == a.DisplayName {
+					user, err = w.accounts.ByID(ctx, member.UserID)
+					return user, false, err
+				}
+			}
+		}
+		if userName, err = w.freeUserName(ctx); err != nil {
+			return nil, false, err
+		}
+	}
+	user, err = w.accounts.ByName(ctx, userName)
+	if fault.Is(err, fault.KindNotFound) {
+		user, err = w.accounts.Create(ctx, account.NewUser{
+			Name: userName, DisplayName: a.DisplayName, Email: a.Email, PasswordHash: password.hash, Origin: accountsOrigin(w.edit.ID), By: w.by,
+		})
+		return user, true, err
+	}
+	// Otherwise a stranger who holds the name would be let in, and the team's password would fail.
+	if err == nil && a.Password != "" && user.Origin != accountsOrigin(w.edit.ID) {
+		err = fault.Conflict("name_taken", "%s has an account already. Choose another name, or leave the password out to enter that account.",
+			user.Name)
+	}
+	return user, false, err
+}
+
+func (w *enrolling) freeUserName(ctx context.Context) (string, error) {
+	for {
+		w.numbered++
+		userName := fmt.Sprintf("%.50s-%03d", w.edit.Slug, w.numbered)
+		if _, err := w.accounts.ByName(ctx, userName); fault.Is(err, fault.KindNotFound) {
+			return userName, nil
+		} else if err != nil {
+			return "", err
+		}
+	}
+}

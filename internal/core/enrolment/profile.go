@@ -1,0 +1,103 @@
+package enrolment
+
+import (
+	"cmp"
+	"context"
+
+	"podium/internal/core/contest"
+	"podium/internal/people/account"
+	"podium/internal/standings/score"
+	"podium/internal/text/fault"
+	"podium/internal/text/locale"
+	"podium/internal/text/name"
+)
+
+// UpdateProfile stores what a captain does to the profile and avatar of their own entrant, until
+// the contest ends. One who entered alone has the name of their account.
+func (s *Service) UpdateProfile(
+	ctx context.Context, seat *contest.Seat, id int64, apply func(profile *contest.Profile, avatar *string) error,
+) (updated *contest.Entrant, err error) {
+	err = s.writeEntrant(ctx, seat, id, func(ctx context.Context, e *contest.Edit, entrant *contest.Entrant, members []contest.Member) error {
+		if !seat.Captains(members) {
+			return errNotCaptain
+		}
+		if e.Clock(entrant).Phase(e.Now) == score.Ended {
+			return errEnded
+		}
+		updated = entrant
+		oldName := entrant.Name
+		if err := cmp.Or(entrant.RefuseIfBanned(), apply(&entrant.Profile, &entrant.Avatar), entrant.Normalize(e.Contest)); err != nil {
+			return err
+		}
+		if entrant.Name != oldName {
+			if !entrant.IsTeam() {
+				return fault.Invalid("not_a_team", "You entered alone, so change your display name in your settings instead.")
+			}
+			if err := s.checkNameIsFree(ctx, e.ID, entrant); err != nil {
+				return err
+			}
+		}
+		return e.SaveEntrant(ctx, entrant)
+	})
+	return updated, err
+}
+
+// checkNameIsFree keeps a team from taking another entrant's name. The jury may give any name.
+func (s *Service) checkNameIsFree(ctx context.Context, contestID int64, entrant *contest.Entrant) error {
+	if err := name.Required(locale.Say("The name"), name.Key(entrant.Name)); err != nil {
+		return err
+	}
+	taken, err := s.db.Find(ctx, new(int64),
+		"SELECT id FROM "+contest.EntrantRows+" e WHERE contest_id = ? AND name_key = ? AND id <> ? LIMIT 1", contestID, name.Key(entrant.Name),
+		entrant.ID)
+	if taken {
+		return fault.Conflict("name_taken", "Another entrant is called %s. Choose another name.", entrant.Name)
+	}
+	return err
+}
+
+// UpdateUser changes an account, and with it the name and avatar on each board where the user has
+// entered alone.
+func (s *Service) UpdateUser(ctx context.Context, userID int64, apply func(*account.User) error) (user *account.User, err error) {
+	err = s.db.Tx(ctx, func(ctx context.Context) error {
+		contestIDs, err := s.contests.EnteredBy(ctx, userID)
+		if err != nil {
+			return err
+		}
+		if err := s.contests.Lock(ctx, contestIDs); err != nil {
+			return err
+		}
+		var before account.User
+		user, err = s.accounts.Update(ctx, userID, func(user *account.User) error {
+			before = *user
+			if err := apply(user); err != nil || len(contestIDs) == 0 || user.DisplayName == before.DisplayName {
+				return err
+			}
+			return s.countOwnChange(userID)
+		})
+		if err != nil || (user.Shown() == before.Shown() && user.Avatar == before.Avatar) {
+			return err
+		}
+		for _, contestID := range contestIDs {
+			err := s.contests.Write(ctx, contestID, nil, func(ctx context.Context, e *contest.Edit) error {
+				seat, err := s.contests.Seat(ctx, e.Contest, user)
+				if err != nil || seat.Entrant == nil || seat.Entrant.IsTeam() {
+					return err
+				}
+				// A name or avatar that the jury has set stays, and so does the name on a course's roster.
+				if seat.Entrant.Name == before.Shown() && e.CourseID == 0 {
+					seat.Entrant.Name = user.Shown()
+				}
+				if seat.Entrant.Avatar == before.Avatar {
+					seat.Entrant.Avatar = user.Avatar
+				}
+				return e.SaveEntrant(ctx, seat.Entrant)
+			})
+			if err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	return user, err
+}

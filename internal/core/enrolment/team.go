@@ -1,0 +1,126 @@
+package enrolment
+
+import (
+	"context"
+	"slices"
+
+	"podium/internal/core/contest"
+	"podium/internal/standings/score"
+	"podium/internal/text/fault"
+	"podium/internal/text/locale"
+	"podium/internal/text/name"
+)
+
+// checkRosterIsOpen refuses to let a team change its own members where the jury enters people, and
+// wherever entering afresh would shed something: a ban, a mark, a hint's cost, a penalty or a timer.
+func (s *Service) checkRosterIsOpen(ctx context.Context, e *contest.Edit, entrant *contest.Entrant) error {
+	switch {
+	case entrant.Banned:
+		return entrant.RefuseIfBanned()
+	case entrant.Cheated:
+		return fault.Conflict("roster_fixed", "%s is marked as cheating, so only the jury can change its members.", entrant.Name)
+	case e.EntryMode() == contest.EntryJury:
+		return fault.Forbidden("entry_closed", "Only the jury enters people into this contest, or takes them out.")
+	case e.Clock(entrant).Phase(e.Now) == score.Ended:
+		return errEnded
+	}
+	begun, err := s.hasCompeted(ctx, entrant.ID)
+	if begun || (entrant.StartsAt != nil && !entrant.StartsAt.After(e.Now)) {
+		return fault.Conflict("roster_fixed", "%s has begun to compete, so only the jury can change its members.", entrant.Name)
+	}
+	return err
+}
+
+// hasCompeted reports whether an entrant has submitted, bought a hint, or has an adjustment that counts.
+func (s *Service) hasCompeted(ctx context.Context, entrantID int64) (bool, error) {
+	if submitted, err := s.submissions.AnyBy(ctx, entrantID); submitted || err != nil {
+		return submitted, err
+	}
+	if bought, err := s.hasBoughtHints(ctx, entrantID); bought || err != nil {
+		return bought, err
+	}
+	return s.db.Find(ctx, new(int64), "SELECT id FROM adjustments WHERE entrant_id = ? AND NOT is_revoked LIMIT 1", entrantID)
+}
+
+// RemoveMember takes a user out of an entrant. The jury may at any time; until the first submission
+// the captain may, and anyone may leave. An entrant that its last member leaves is gone.
+func (s *Service) RemoveMember(ctx context.Context, seat *contest.Seat, entrantID int64, userName string) error {
+	return s.writeEntrant(ctx, seat, entrantID,
+		func(ctx context.Context, e *contest.Edit, entrant *contest.Entrant, members []contest.Member) error {
+			if !seat.Judges() && !seat.Captains(members) && name.Key(userName) != name.Key(seat.User.Name) {
+				return errNotCaptain
+			}
+			index := slices.IndexFunc(members, func(m contest.Member) bool { return name.Key(m.Name) == name.Key(userName) })
+			if index < 0 {
+				return fault.NotFound("member_not_found", "%s is not a member of that entrant.", userName)
+			}
+			if seat.Judges() {
+				e.Record("member_removed", "", locale.Say("Took %s out of %s.", members[index].Name, entrant.Name))
+				return e.RemoveMember(ctx, members[index].UserID)
+			}
+			if e.CourseID != 0 || e.Exam {
+				return fault.Forbidden("roster_fixed", "Only the teacher can take you out of homework or an exam.")
+			}
+			if err := s.checkRosterIsOpen(ctx, e, entrant); err != nil {
+				return err
+			}
+			if entrant.Hidden || entrant.Unofficial {
+				return fault.Conflict("roster_fixed", "The jury has taken %s out of the ranking, so only the jury can remove its members.",
+					entrant.Name)
+			}
+			if len(members) == 1 {
+				return s.deleteEntrant(ctx, e, entrant, members)
+			}
+			return e.RemoveMember(ctx, members[index].UserID)
+		})
+}
+
+// MoveMember puts a user into an entrant on the jury's word, out of any other and past the team size.
+func (s *Service) MoveMember(ctx context.Context, seat *contest.Seat, entrantID int64, userName string) error {
+	user, err := s.accounts.ByName(ctx, userName)
+	if err != nil {
+		return err
+	}
+	return s.writeEntrant(ctx, seat, entrantID,
+		func(ctx context.Context, e *contest.Edit, entrant *contest.Entrant, members []contest.Member) error {
+			present, err := s.contests.Seat(ctx, e.Contest, user)
+			if err != nil || present.EntrantID() == entrantID {
+				return err
+			}
+			if present.Entrant != nil {
+				if err := present.Entrant.RefuseIfBanned(); err != nil {
+					return err
+				}
+				if err := e.RemoveMember(ctx, user.ID); err != nil {
+					return err
+				}
+			}
+			if !entrant.IsTeam() && len(members) > 0 {
+				entrant.Invitation = name.Code(invitationLength)
+				if err := e.SaveEntrant(ctx, entrant); err != nil {
+					return err
+				}
+			}
+			e.Record("member_moved", "", locale.Say("Put %s into %s.", user.Name, entrant.Name))
+			return e.AddMember(ctx, entrant, user.ID, e.Now)
+		})
+}
+
+// RenewInvitation gives a team a new code, so that the old one no longer lets anyone in.
+func (s *Service) RenewInvitation(ctx context.Context, seat *contest.Seat, entrantID int64) (renewed *contest.Entrant, err error) {
+	err = s.writeEntrant(ctx, seat, entrantID,
+		func(ctx context.Context, e *contest.Edit, entrant *contest.Entrant, members []contest.Member) error {
+			if !seat.Judges() && !seat.Captains(members) {
+				return errNotCaptain
+			}
+			if !entrant.IsTeam() {
+				return fault.Conflict("not_a_team", "%s entered alone, and has no invitation code.", entrant.Name)
+			}
+			if seat.Judges() {
+				e.Record("invitation_renewed", "", locale.Say("Gave %s a new invitation code.", entrant.Name))
+			}
+			renewed, entrant.Invitation = entrant, name.Code(invitationLength)
+			return e.SaveEntrant(ctx, entrant)
+		})
+	return renewed, err
+}

@@ -1,0 +1,149 @@
+// Package problem owns problems and their revisions, and says who may see and change them. It
+// knows nothing of contests or submissions.
+package problem
+
+import (
+	"context"
+	"strconv"
+
+	"podium/internal/model/spec"
+	"podium/internal/people/account"
+	"podium/internal/store/blob"
+	"podium/internal/store/bus"
+	"podium/internal/store/cache"
+	"podium/internal/store/db"
+	"podium/internal/text/fault"
+	"podium/internal/text/name"
+)
+
+// Problem is something to solve. Those that a Service returns are shared, and must not be changed.
+type Problem struct {
+	ID      int64     `db:"id"`
+	Slug    string    `db:"slug"`
+	Title   string    `db:"title"`
+	Kind    spec.Kind `db:"kind"`
+	OwnerID int64     `db:"owner_id"`
+	Public  bool      `db:"is_public"`
+	// RevisionID names the revision that new judgements use.
+	RevisionID int64 `db:"revision_id"`
+	// Ready is false while that revision lacks a time limit, or is unfinished. Submissions wait meanwhile.
+	Ready     bool    `db:"is_ready"`
+	CreatedAt db.Time `db:"created_at"`
+	Details   `db:"-"`
+}
+
+// Details is all of a problem that decides no verdict, and so changes without a new revision.
+type Details struct {
+	Source string   `json:"source,omitempty"`
+	Tags   []string `json:"tags,omitempty"`
+	// Difficulty is from 1 to MaxDifficulty, or 0 if the setter has not said.
+	Difficulty  int              `json:"difficulty,omitempty"`
+	Color       string           `json:"color,omitempty"`
+	Statements  []spec.Statement `json:"statements,omitempty"`
+	Attachments []spec.File      `json:"attachments,omitempty"`
+	TimeRule    spec.TimeRule    `json:"time_rule,omitzero"`
+	// LimitDerived says that the time limit came from the TimeRule.
+	LimitDerived bool            `json:"limit_derived,omitempty"`
+	Solutions    []spec.Solution `json:"solutions,omitempty"`
+	// Warnings name what the imported package held and Podium could not honour.
+	Warnings []string `json:"warnings,omitempty"`
+}
+
+// MaxDifficulty is that of the hardest problems.
+const MaxDifficulty = 5
+
+const summaryColumns = "id, slug, title, kind, owner_id, is_public, revision_id, is_ready, created_at"
+
+// Rows is the view through which other packages' queries read problems.
+const Rows = "(SELECT id, slug_key, kind, owner_id, is_public, is_ready FROM problems)"
+
+// EditableBy reports whether the user may change the problem and see its tests.
+func (p *Problem) EditableBy(user *account.User) bool {
+	return user.IsAdmin() || (user.IsStaff() && user.Is(p.OwnerID))
+}
+
+// VisibleTo reports whether the user may read the problem outside any contest.
+func (p *Problem) VisibleTo(user *account.User) bool { return p.Public || p.EditableBy(user) }
+
+// Service holds the problems of a site.
+type Service struct {
+	// Saved runs in the transaction that creates or changes a problem.
+	Saved db.Hook[*Problem]
+
+	db        *db.DB
+	bus       *bus.Bus
+	blobs     *blob.Dir
+	problems  *cache.Cache[*Problem]
+	revisions *cache.Cache[*spec.Revision]
+	shared    *cache.Cache[spec.Blob]
+}
+
+// New returns the problems in a database, whose files are in blobs.
+func New(database *db.DB, messages *bus.Bus, blobs *blob.Dir) *Service {
+	return &Service{
+		db: database, bus: messages, blobs: blobs,
+		problems:  cache.New[*Problem](messages, "problems", 2000),
+		revisions: cache.New[*spec.Revision](messages, "revisions", 500),
+		shared:    cache.New[spec.Blob](messages, "shared-files", 10),
+	}
+}
+
+// ByID returns a problem, usually without a query. Who may see it is the caller's business.
+func (s *Service) ByID(ctx context.Context, id int64) (*Problem, error) {
+	return s.problems.Get(ctx, strconv.FormatInt(id, 10), func(ctx context.Context) (*Problem, error) {
+		return s.load(ctx, id, "")
+	})
+}
+
+// Lock keeps others from changing a problem until the transaction in ctx ends.
+func (s *Service) Lock(ctx context.Context, id int64) error {
+	return s.db.Get(ctx, new(int64), "SELECT id FROM problems WHERE id = ?"+s.db.ForUpdate(), id)
+}
+
+func (s *Service) load(ctx context.Context, id int64, lock string) (*Problem, error) {
+	var row struct {
+		Problem
+		Document db.JSON[Details] `db:"details"`
+	}
+	err := s.db.Get(ctx, &row, "SELECT "+summaryColumns+", details FROM problems WHERE id = ?"+lock, id)
+	row.Details = row.Document.V
+	return &row.Problem, err
+}
+
+// Open returns a problem that the user may read, by its slug in any case.
+func (s *Service) Open(ctx context.Context, user *account.User, slug string) (*Problem, error) {
+	var id int64
+	found, err := s.db.Find(ctx, &id, "SELECT id FROM problems WHERE slug_key = ?", name.Key(slug))
+	if err != nil {
+		return nil, err
+	}
+	if found {
+		if problem, err := s.ByID(ctx, id); err != nil || problem.VisibleTo(user) {
+			return problem, err
+		}
+	}
+	return nil, fault.NotFound("problem_not_found", "There is no problem called %s.", slug)
+}
+
+// Revision returns a revision, usually without a query. It is shared, and must not be changed.
+func (s *Service) Revision(ctx context.Context, id int64) (*spec.Revision, error) {
+	return s.revisions.Get(ctx, strconv.FormatInt(id, 10), func(ctx context.Context) (*spec.Revision, error) {
+		var document db.JSON[spec.Revision]
+		return &document.V, s.db.Get(ctx, &document, "SELECT document FROM problem_revisions WHERE id = ?", id)
+	})
+}
+
+// Editable lists the problems that a user may change, newest first and without their Details.
+func (s *Service) Editable(ctx context.Context, user *account.User, page db.Page) (problems []*Problem, next int64, err error) {
+	if !user.IsStaff() {
+		return nil, 0, nil
+	}
+	where, args := "owner_id = ? AND", []any{user.ID}
+	if user.IsAdmin() {
+		where, args = "", nil
+	}
+	err = s.db.Select(ctx, &problems, "SELECT "+summaryColumns+" FROM problems WHERE "+where+" id < ? ORDER BY id DESC LIMIT ?",
+		append(args, page.Below(), page.Fetch())...)
+	problems, next = db.Cut(page, problems, func(p *Problem) int64 { return p.ID })
+	return problems, next, err
+}

@@ -1,0 +1,170 @@
+// Package submission receives what people send, keeps it, and says how much of its result each caller
+// sees. A submission, its job and its ledger entry commit together. It never runs a program, and does
+// not know what makes a flag right.
+//
+// A submission comes in through submit.go, which has its content checked (content.go) and hands it to
+// store.go, or a flag to batch.go. Both admit it under the contest's lock (admit.go). Its result comes
+// back through job.go into settle.go.
+package submission
+
+import (
+	"cmp"
+	"context"
+	"time"
+
+	"podium/internal/core/contest"
+	"podium/internal/core/problem"
+	"podium/internal/core/queue"
+	"podium/internal/core/tasklist"
+	"podium/internal/model/event"
+	"podium/internal/model/job"
+	"podium/internal/model/spec"
+	"podium/internal/people/account"
+	"podium/internal/people/audit"
+	"podium/internal/standings/ledger"
+	"podium/internal/standings/live"
+	"podium/internal/store/db"
+	"podium/internal/store/localcache"
+	"podium/internal/text/fault"
+)
+
+// Purpose says why something was submitted.
+type Purpose string
+
+// The purposes. Only ForContest reaches a ledger.
+const (
+	ForContest Purpose = "contest"
+	// ForPractice is a try that counts on no board: a jury's test, one after the contest, or one
+	// in the archive.
+	ForPractice Purpose = "practice"
+	// ForReference runs one of a problem's own solutions.
+	ForReference Purpose = "reference"
+	// OnSamples and OnInput are runs, which try a program on the samples or on the submission's Text.
+	OnSamples Purpose = "samples"
+	OnInput   Purpose = "input"
+)
+
+// Submission is a stored submission with the whole truth about it. A caller is shown a View.
+type Submission struct {
+	ID        int64   `db:"id"`
+	Purpose   Purpose `db:"purpose"`
+	UserID    int64   `db:"user_id"`
+	ProblemID int64   `db:"problem_id"`
+	// ContestID, TaskID and EntrantID are 0 where there is none.
+	ContestID int64  `db:"contest_id"`
+	TaskID    int64  `db:"task_id"`
+	EntrantID int64  `db:"entrant_id"`
+	Language  string `db:"language"`
+	// Text is the flag that was sent, the path of a reference solution, or the input of a run.
+	Text       string  `db:"text"`
+	Address    string  `db:"address"`
+	ReceivedAt db.Time `db:"received_at"`
+
+	// Generation names the judgement that counts, or that is awaited. The next four repeat it.
+	Generation    int32        `db:"generation"`
+	JudgedVerdict spec.Verdict `db:"judged_verdict"`
+	JudgedScore   spec.Score   `db:"score"`
+	TimeMS        int64        `db:"time_ms"`
+	MemoryKB      int64        `db:"memory_kb"`
+
+	Ruling db.JSON[event.Ruling] `db:"ruling"`
+	// Leased says that a worker has the job.
+	Leased bool `db:"is_leased"`
+}
+
+const selectSubmissions = `SELECT s.id, s.purpose, s.user_id, s.problem_id, s.contest_id, s.task_id, s.entrant_id, s.language, s.text,
+		s.address, s.received_at, s.generation, s.judged_verdict, s.score, s.time_ms, s.memory_kb, s.ruling, 
+		COALESCE(j.is_leased, FALSE) AS is_leased
+	FROM submissions s LEFT JOIN ` + queue.JobRows + ` j ON j.submission_id = s.id AND j.generation = s.generation `
+
+// Verdict returns the verdict that counts: the jury's if it has ruled, otherwise the judge's.
+func (s *Submission) Verdict() spec.Verdict { return cmp.Or(s.Ruling.V.Verdict, s.JudgedVerdict) }
+
+// Score returns the score that counts, on the problem's own scale.
+func (s *Submission) Score() spec.Score {
+	if s.Ruling.V.Score != nil {
+		return *s.Ruling.V.Score
+	}
+	return s.JudgedScore
+}
+
+// Status returns how far the submission has come.
+func (s *Submission) Status() Status {
+	switch {
+	case s.Verdict() != spec.Unjudged:
+		return Done
+	case s.Leased:
+		return Judging
+	}
+	return Pending
+}
+
+func (s *Submission) isRun() bool { return s.Purpose == OnSamples || s.Purpose == OnInput }
+
+// Service holds the submissions of a site.
+type Service struct {
+	// Archived runs in the transaction that stores a submission outside any contest.
+	Archived db.Hook[*Submission]
+	// VerdictChanged runs in each transaction that changes a submission's verdict, or whether it is
+	// ignored. It gets the ids of the submission, its user and its problem, the verdict and the ruling.
+	VerdictChanged db.Hook[*Submission]
+	// BeforeRuling runs before the jury's ruling is stored, and may amend or refuse it.
+	BeforeRuling db.Hook[*Submission]
+
+	db       *db.DB
+	ledger   *ledger.Ledger
+	boards   *live.Boards
+	audit    *audit.Log
+	accounts *account.Service
+	problems *problem.Service
+	contests *contest.Service
+	tasks    *tasklist.Service
+	queue    *queue.Service
+
+	deciders     map[spec.Kind]Decider
+	waitingFlags waitingFlags
+	// freshFiles keeps a small submission's files, by its id, until its job is built. That is usually on
+	// the same node and within seconds. What is missing is read from the database.
+	freshFiles *localcache.Cache[[]job.File]
+}
+
+// New returns the submissions in a database.
+func New(
+	database *db.DB, ledgers *ledger.Ledger, boards *live.Boards, log *audit.Log, accounts *account.Service, problems *problem.Service,
+	contests *contest.Service, tasks *tasklist.Service, jobs *queue.Service,
+) *Service {
+	return &Service{
+		db: database, ledger: ledgers, boards: boards, audit: log, accounts: accounts, problems: problems, contests: contests,
+		tasks: tasks, queue: jobs,
+		deciders:   map[spec.Kind]Decider{},
+		freshFiles: localcache.New[[]job.File](localcache.Limits{Size: 1000, Idle: 10 * time.Minute}),
+	}
+}
+
+// ByID returns a submission, but never a run. Who may see it is the caller's business.
+func (s *Service) ByID(ctx context.Context, id int64) (*Submission, error) {
+	submission := new(Submission)
+	if found, err := s.db.Find(ctx, submission, selectSubmissions+"WHERE s.id = ?", id); !found || submission.isRun() {
+		return nil, cmp.Or(err, notFound(id))
+	}
+	return submission, nil
+}
+
+// RunByID returns a run, or nil. Who may see it is the caller's business.
+func (s *Service) RunByID(ctx context.Context, id int64) (*Submission, error) {
+	run := new(Submission)
+	if found, err := s.db.Find(ctx, run, selectSubmissions+"WHERE s.id = ?", id); !found || !run.isRun() {
+		return nil, err
+	}
+	return run, nil
+}
+
+func notFound(id int64) error {
+	return fault.NotFound("submission_not_found", "There is no submission %d, or it is not yours.", id)
+}
+
+// Files returns what was submitted, the main file first.
+func (s *Service) Files(ctx context.Context, id int64) (files []job.File, err error) {
+	err = s.db.Select(ctx, &files, "SELECT name, content FROM submission_files WHERE submission_id = ? ORDER BY position", id)
+	return files, err
+}

@@ -1,0 +1,142 @@
+package submission
+
+import (
+	"context"
+	"time"
+
+	"podium/internal/core/contest"
+	"podium/internal/model/spec"
+	"podium/internal/people/account"
+	"podium/internal/text/fault"
+)
+
+// Status says how far a submission has come.
+type Status string
+
+// The statuses.
+const (
+	Pending Status = "pending"
+	Judging Status = "judging"
+	Done    Status = "done"
+)
+
+// View is a submission as one caller may see it, and the API's form of it.
+type View struct {
+	ID      int64   `json:"id"`
+	Purpose Purpose `json:"purpose" doc:"contest, or practice for one that counts on no board."`
+	Contest string  `json:"contest,omitempty"`
+	Task    string  `json:"task,omitempty"`
+	// Problem is the slug, for those who may open the problem outside the contest.
+	Problem     string    `json:"problem,omitempty"`
+	Title       string    `json:"title"`
+	User        string    `json:"user"`
+	Entrant     int64     `json:"entrant,omitempty"`
+	EntrantName string    `json:"entrant_name,omitempty"`
+	Language    string    `json:"language,omitempty"`
+	Flag        string    `json:"flag,omitempty" doc:"What was sent. Only the jury sees it."`
+	ReceivedAt  time.Time `json:"received_at"`
+	Expired     bool      `json:"expired" doc:"It came after the end, and does not score."`
+	Late        bool      `json:"late,omitempty" doc:"It came after the due time."`
+	LatePercent int       `json:"late_percent,omitempty" doc:"How much of the score it loses for that."`
+	ByHand      bool      `json:"by_hand,omitempty" doc:"No judge runs it: it is pending until a person's grade is released."`
+
+	Status  Status        `json:"status" doc:"pending, judging or done."`
+	Verdict *spec.Verdict `json:"verdict"`
+	Score   *spec.Score   `json:"score"`
+	// Withheld results are always done, since even the time that judging took says something.
+	Withheld   bool   `json:"withheld,omitempty" doc:"The rules hide the result for now."`
+	Ignored    bool   `json:"ignored,omitempty" doc:"The jury has taken it out of the scoring."`
+	Overridden bool   `json:"overridden,omitempty" doc:"The result is the jury's, not the judge's."`
+	Graded     bool   `json:"graded,omitempty" doc:"A person has scored this homework, or this written answer."`
+	TimeMS     *int64 `json:"time_ms,omitempty"`
+	MemoryKB   *int64 `json:"memory_kb,omitempty"`
+
+	// ReadsSecrets says that the caller may read what a checker or a failing judge says of hidden tests.
+	ReadsSecrets bool `json:"-"`
+}
+
+// View returns a submission as the user may see it.
+func (s *Service) View(ctx context.Context, user *account.User, submission *Submission) (View, error) {
+	seen, err := s.visibilityFor(ctx, user, submission)
+	if err != nil {
+		return View{}, err
+	}
+	return s.view(ctx, user, submission, seen)
+}
+
+// Receipt is View for the reply to a submission's own author, who is told that it is stored even
+// if the jury has moved them out of its entrant since.
+func (s *Service) Receipt(ctx context.Context, seat *contest.Seat, submission *Submission) (View, error) {
+	seen, err := s.visibilityFor(ctx, seat.User, submission)
+	if fault.As(err) != nil {
+		seen, err = visibility{seat: seat, withheld: true}, nil
+	}
+	if err != nil {
+		return View{}, err
+	}
+	return s.view(ctx, seat.User, submission, seen)
+}
+
+func (s *Service) view(ctx context.Context, user *account.User, submission *Submission, seen visibility) (View, error) {
+	view := View{ID: submission.ID, Purpose: submission.Purpose, Language: submission.Language, ReceivedAt: submission.ReceivedAt.Time}
+	author, err := s.accounts.ByID(ctx, submission.UserID)
+	if err != nil {
+		return view, err
+	}
+	target, err := s.problems.ByID(ctx, submission.ProblemID)
+	if err != nil {
+		return view, err
+	}
+	view.User, view.Title, view.ByHand = author.Name, target.Title, target.Kind.Traits().DecidedBy == spec.ByPerson
+	if seen.jury && target.Kind.Traits().Sends == spec.SendsFlag {
+		view.Flag = submission.Text
+	}
+	if target.VisibleTo(user) {
+		view.Problem = target.Slug
+	}
+	if seen.seat != nil {
+		if err := s.placeInContest(ctx, &view, submission, seen.seat); err != nil {
+			return view, err
+		}
+	}
+	view.ReadsSecrets = seen.secrets()
+	view.showResult(submission, seen)
+	return view, nil
+}
+
+func (s *Service) placeInContest(ctx context.Context, view *View, submission *Submission, seat *contest.Seat) error {
+	view.Contest = seat.Slug
+	if task := seat.TaskByID(submission.TaskID); task != nil {
+		view.Task = task.Label
+	}
+	if submission.EntrantID == 0 {
+		return nil
+	}
+	entrant, err := s.contests.Entrant(ctx, seat.ID, submission.EntrantID)
+	if err == nil {
+		view.Entrant, view.EntrantName = entrant.ID, entrant.Name
+		clock := seat.Clock(entrant)
+		view.Expired = !clock.InTime(view.ReceivedAt)
+		if !view.Expired {
+			view.Late, view.LatePercent = clock.Late(view.ReceivedAt), clock.LatePercent(&seat.Options, view.ReceivedAt)
+		}
+	}
+	return err
+}
+
+func (v *View) showResult(submission *Submission, seen visibility) {
+	v.Ignored = submission.Ruling.V.Ignored
+	switch {
+	case seen.withheld:
+		v.Status, v.Withheld = Done, true
+	case submission.Verdict() != spec.Unjudged:
+		v.Status, v.Verdict, v.Score = Done, new(submission.Verdict()), new(submission.Score())
+		v.Overridden = submission.Ruling.V.Verdict != spec.Unjudged
+		v.Graded = v.Overridden && (v.ByHand || (seen.seat != nil && seen.seat.Traits().Coursework && submission.Ruling.V.Score != nil))
+		if seen.feedback != contest.FeedbackVerdict && submission.MemoryKB+submission.TimeMS > 0 {
+			v.TimeMS, v.MemoryKB = &submission.TimeMS, &submission.MemoryKB
+		}
+	default:
+		v.Status = submission.Status()
+	}
+}

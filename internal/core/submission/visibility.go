@@ -1,0 +1,67 @@
+package submission
+
+import (
+	"context"
+
+	"podium/internal/core/contest"
+	"podium/internal/people/account"
+	"podium/internal/standings/board"
+)
+
+// visibility is how much of a submission a caller may see.
+type visibility struct {
+	// seat is nil outside contests.
+	seat     *contest.Seat
+	jury     bool
+	withheld bool
+	feedback contest.Feedback
+}
+
+// secrets reports whether the caller may read what a checker or a failing judge says of hidden tests.
+func (s visibility) secrets() bool { return s.jury && s.feedback == contest.FeedbackFull }
+
+// visibilityFor says how much of a submission a user may see, or that it is not theirs to know of. Its
+// entrant's members see it, or outside a board its author; and the jury, or the problem's editors.
+func (s *Service) visibilityFor(ctx context.Context, user *account.User, submission *Submission) (seen visibility, err error) {
+	target, err := s.problems.ByID(ctx, submission.ProblemID)
+	if err != nil {
+		return seen, err
+	}
+	// Any jury can start the runs of a problem's own solutions, which are not theirs to read.
+	own := user.Is(submission.UserID) && submission.Purpose != ForReference
+	seen = visibility{jury: target.EditableBy(user), feedback: contest.FeedbackTests}
+	if submission.ContestID != 0 {
+		if seen.seat, err = s.contests.SeatByID(ctx, submission.ContestID, user); err != nil {
+			return seen, err
+		}
+		seen.jury, seen.feedback = seen.seat.Observes(), seen.seat.FeedbackLevel()
+		if submission.Purpose == ForContest {
+			own = seen.seat.EntrantID() == submission.EntrantID
+		}
+	}
+	switch {
+	case seen.jury:
+		seen.feedback = contest.FeedbackFull
+	case !own:
+		return seen, notFound(submission.ID)
+	default:
+		if err = s.contests.RefuseIfSitting(ctx, user, submission.ContestID); err == nil && seen.seat != nil {
+			seen.withheld, err = s.withholds(ctx, seen.seat, submission)
+		}
+	}
+	if seen.seat != nil && seen.feedback == contest.FeedbackFull && !seen.seat.Entrusted(seen.seat.TaskByID(submission.TaskID), target) {
+		seen.feedback = contest.FeedbackTests
+	}
+	return seen, err
+}
+
+// withholds reports whether the caller must wait for the result of their own submission to a contest.
+func (s *Service) withholds(ctx context.Context, seat *contest.Seat, submission *Submission) (withheld bool, err error) {
+	if seat.Traits().Sealed {
+		err = s.boards.Read(ctx, seat.ID, func(b *board.Board) { withheld = !b.OwnResultsShown() })
+	}
+	if withheld || err != nil || submission.Purpose != ForContest || seat.Clock(seat.Entrant).InTime(submission.ReceivedAt.Time) {
+		return withheld, err
+	}
+	return s.contests.ClosedTo(ctx, seat.User, submission.ProblemID)
+}

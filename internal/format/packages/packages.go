@@ -1,0 +1,165 @@
+// Package packages reads problems from the packages of other judges, and writes them as Kattis
+// packages. It finds the problems in a folder or zip and hands each to the subpackage of its
+// format. It knows no database and runs no program.
+package packages
+
+import (
+	"io"
+	"io/fs"
+	"slices"
+	"strings"
+
+	"podium/internal/format/draft"
+	"podium/internal/format/fps"
+	"podium/internal/format/hydro"
+	"podium/internal/format/kattis"
+	"podium/internal/format/plain"
+	"podium/internal/format/polygon"
+	"podium/internal/format/tree"
+	"podium/internal/model/spec"
+	"podium/internal/store/blob"
+	"podium/internal/text/fault"
+)
+
+// A reader takes the folders in which detect finds its format.
+type reader struct {
+	detect func(*tree.Tree) bool
+	read   func(*tree.Tree, *blob.Dir) (spec.Package, error)
+}
+
+// MaxProblems bounds the problems of one import.
+const MaxProblems = 5000
+
+// readers are tried in this order. Hydro and Polygon come first, since they ask for more.
+var readers = []reader{
+	{hydro.Detect, hydro.Read},
+	{polygon.Detect, polygon.Read},
+	{kattis.Detect, kattis.Read},
+}
+
+// ReadProblems reads every problem in a folder or a zip, and streams its files into the store.
+// If one problem is broken, it returns none; files that it had stored by then stay behind.
+func ReadProblems(path string, into *blob.Dir) (problems []spec.Package, err error) {
+	err = tree.Visit(path, func(t *tree.Tree) error {
+		problems, err = ReadTree(t, into)
+		return err
+	})
+	return problems, err
+}
+
+// ReadProblemsFS is ReadProblems for the folder of that name in a file system; "." is all of it.
+func ReadProblemsFS(fsys fs.FS, name string, into *blob.Dir) ([]spec.Package, error) {
+	t, err := tree.FromFS(fsys, "")
+	if err != nil {
+		return nil, err
+	}
+	if !t.IsDir(name) {
+		return nil, fault.NotFound("package_not_found", "There is no folder or file at %s.", name)
+	}
+	return ReadTree(t.Sub(name), into)
+}
+
+// WriteKattis writes a problem as a zip in the Kattis 2025-09 format, from which ReadProblems gets
+// the same revision again. The warnings name what other judges will not get.
+func WriteKattis(w io.Writer, p spec.Package, from *blob.Dir) (warnings []string, err error) {
+	return kattis.Write(w, p, from)
+}
+
+// finder gathers the problems of one import.
+type finder struct {
+	into        *blob.Dir
+	problems    []spec.Package
+	unsupported []error
+}
+
+// ReadTree is ReadProblems for a tree that is open.
+func ReadTree(t *tree.Tree, into *blob.Dir) ([]spec.Package, error) {
+	f := &finder{into: into}
+	if err := f.search(t); err != nil {
+		return nil, err
+	}
+	// Zips and loose tests count only where there is no package, since the repository of a contest
+	// also keeps copies of its samples.
+	if f.count() == 0 && plain.Detect(t) {
+		err := f.add(plain.Read(t, into))
+		return f.problems, err
+	}
+	if f.count() == 0 {
+		if err := f.searchZips(t); err != nil {
+			return nil, err
+		}
+	}
+	switch {
+	case len(f.problems) > 0:
+		for _, reason := range f.unsupported {
+			f.problems[0].Warnings = append(f.problems[0].Warnings, "Left out of this import: "+reason.Error())
+		}
+		return f.problems, nil
+	case len(f.unsupported) > 0:
+		return nil, f.unsupported[0]
+	}
+	return nil, fault.Invalid("unknown_format",
+		"No problem was found. "+
+			"Give a folder or zip with a Kattis, Polygon or Hydro package, an FPS file, or .in files with their .out or .ans files.",
+	)
+}
+
+func (f *finder) search(t *tree.Tree) error {
+	for _, format := range readers {
+		if format.detect(t) {
+			return f.add(format.read(t, f.into))
+		}
+	}
+	names := t.List("")
+	slices.SortStableFunc(names, plain.CompareNatural)
+	for _, name := range names {
+		if t.IsDir(name) {
+			if err := f.search(t.Sub(name)); err != nil {
+				return err
+			}
+		} else if fps.Detect(t, name) {
+			for problem, err := range fps.Read(t, name, f.into) {
+				if err := f.add(problem, err); err != nil {
+					return err
+				}
+			}
+		}
+	}
+	return nil
+}
+
+// searchZips looks into zips, but not into zips within those.
+func (f *finder) searchZips(t *tree.Tree) error {
+	for _, name := range t.Files("") {
+		if !strings.HasSuffix(strings.ToLower(name), ".zip") {
+			continue
+		}
+		err := t.VisitZip(name, func(inner *tree.Tree) error {
+			before := f.count()
+			if err := f.search(inner); err != nil || f.count() > before || !plain.Detect(inner) {
+				return err
+			}
+			return f.add(plain.Read(inner, f.into))
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (f *finder) count() int { return len(f.problems) + len(f.unsupported) }
+
+func (f *finder) add(problem spec.Package, err error) error {
+	switch {
+	case f.count() >= MaxProblems:
+		return fault.TooLarge("too_many_problems", "The import holds more than the limit of %d problems. Split it.", MaxProblems)
+	case err == nil:
+		f.problems = append(f.problems, problem)
+	case fault.Code(err) == draft.UnsupportedCode:
+		f.unsupported = append(f.unsupported, err)
+	default:
+		return err
+	}
+	return nil
+}

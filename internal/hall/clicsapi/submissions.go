@@ -1,0 +1,155 @@
+package clicsapi
+
+import (
+	"archive/zip"
+	"bytes"
+	"context"
+	"fmt"
+	"slices"
+
+	"podium/internal/core/contest"
+	"podium/internal/model/job"
+	"podium/internal/standings/board"
+)
+
+// batchSize bounds the ids in one query, and so the whole results that are in memory at once.
+const batchSize = 200
+
+// notification is one line of a feed. Data is nil for a deletion, and ID for a singleton or a whole
+// collection.
+type notification struct {
+	Type  string  `json:"type"`
+	ID    *string `json:"id"`
+	Data  any     `json:"data"`
+	Token string  `json:"token"`
+}
+
+func notify(kind string, object Object, deleted bool) notification {
+	if deleted {
+		return notification{Type: kind, ID: new(object.objectID())}
+	}
+	return notification{Type: kind, ID: new(object.objectID()), Data: object}
+}
+
+// eachChange visits the notifications of each of the reading's changes. The jury's have runs if they
+// are wanted.
+func (r *reading) eachChange(ctx context.Context, withRuns bool, visit func(index int, notifications []notification) error) error {
+	index := 0
+	for batch := range slices.Chunk(r.changes, batchSize) {
+		results, err := r.resultsOf(ctx, batch, withRuns)
+		if err != nil {
+			return err
+		}
+		for i := range batch {
+			c := &batch[i]
+			var notifications []notification
+			if c.isJudgement {
+				notifications = r.judgement(c, results[c.sent.id])
+			} else {
+				notifications = []notification{notify("submissions", r.submission(c), c.deleted())}
+			}
+			if err := visit(index, notifications); err != nil {
+				return err
+			}
+			index++
+		}
+	}
+	return nil
+}
+
+func (r *reading) resultsOf(ctx context.Context, batch []change, wanted bool) (map[int64]job.Result, error) {
+	if !wanted || r.view == board.Public {
+		return nil, nil
+	}
+	generations := map[int64]int32{}
+	for i := range batch {
+		if c := &batch[i]; c.isJudgement {
+			generations[c.sent.id] = c.judgedAs
+		}
+	}
+	return r.queue.Results(ctx, generations)
+}
+
+func (r *reading) submission(c *change) submissionObject {
+	object := submissionObject{
+		identity: identity{key(c.sent.id)}, LanguageID: c.sent.language, ProblemID: c.listing.problem, TeamID: teamID(r.teamIDs, c.sent.entrant),
+		Time: instant{c.sent.receivedAt}, ContestTime: span(c.listing.contestTime), Files: []fileReference{},
+	}
+	if r.view == board.Jury {
+		href := fmt.Sprintf("contests/%s/submissions/%d/files", r.seat.Slug, c.sent.id)
+		object.Files = append(object.Files, fileReference{href, "files.zip", "application/zip"})
+	}
+	return object
+}
+
+// judgement returns a judgement and then its runs, or their deletions the other way round.
+func (r *reading) judgement(c *change, result job.Result) []notification {
+	object := judgementObject{
+		identity: identity{
+			fmt.Sprintf("%d-%d", c.sent.id, c.judgedAs),
+		},
+		SubmissionID:     key(c.sent.id),
+		TypeID:           judgementTypes[c.verdict.Verdict].id,
+		StartTime:        instant{c.sent.receivedAt},
+		StartContestTime: span(c.listing.contestTime),
+		EndTime:          instant{c.verdict.at},
+		EndContestTime:   span(c.verdict.contestTime),
+	}
+	if r.rules.Traits().Points {
+		object.Score = &c.verdict.score
+	}
+	if len(result.Tests) > 0 {
+		object.MaxRunTime = new(seconds(result.TimeMS))
+	}
+	notifications := []notification{notify("judgements", object, c.deleted())}
+	for i, test := range result.Tests {
+		run := runObject{
+			identity{fmt.Sprintf("%s-%d", object.ID, i+1)}, object.ID, i + 1, judgementTypes[test.Verdict].id,
+			object.EndTime, object.EndContestTime, seconds(test.TimeMS),
+		}
+		notifications = append(notifications, notify("runs", run, c.deleted()))
+	}
+	if c.deleted() {
+		slices.Reverse(notifications)
+	}
+	return notifications
+}
+
+// changed returns the lister of a type whose objects come from the changes.
+func changed(kind string) func(*reading, context.Context) ([]Object, error) {
+	return func(r *reading, ctx context.Context) (objects []Object, err error) {
+		err = r.eachChange(ctx, kind != "submissions", func(_ int, notifications []notification) error {
+			for _, n := range notifications {
+				if n.Type == kind {
+					objects = append(objects, n.Data.(Object))
+				}
+			}
+			return nil
+		})
+		return objects, err
+	}
+}
+
+// Files returns a submission's files as a zip. The caller has checked that the seat is the jury's.
+func (s *Service) Files(ctx context.Context, seat *contest.Seat, id int64) ([]byte, error) {
+	if stored, err := s.submissions.ByID(ctx, id); err != nil {
+		return nil, err
+	} else if stored.ContestID != seat.ID {
+		return nil, errNoObject("submissions", key(id))
+	}
+	files, err := s.submissions.Source(ctx, seat.User, id)
+	if err != nil {
+		return nil, err
+	}
+	var packed bytes.Buffer
+	archive := zip.NewWriter(&packed)
+	for _, file := range files {
+		entry, err := archive.Create(file.Name)
+		if err != nil {
+			return nil, err
+		}
+		_, _ = entry.Write(file.Content) // A bytes.Buffer takes every write.
+	}
+	err = archive.Close()
+	return packed.Bytes(), err
+}

@@ -1,0 +1,59 @@
+package api
+
+import (
+	"podium/internal/http/route"
+	"podium/internal/standings/board"
+	"podium/internal/standings/live"
+)
+
+var (
+	viewParameter   = parameter("query", "view", "public, the default, or jury.")
+	groupParameter  = parameter("query", "group", "Only the entrants of this group.")
+	boardParameters = []option{parameter("query", "page", "Counts from 1."), viewParameter, groupParameter}
+)
+
+func init() {
+	subject(func(a *api) {
+		stream(a, "GET /contests/{contest}/board", route.Spectator, "Read a page of the board", "application/json", a.readBoard,
+			append(boardParameters, shaped[board.Page]())...)
+		stream(a, "GET /contests/{contest}/live", route.Spectator, "Watch a page of the board over a WebSocket", "application/json", a.watchBoard,
+			append(boardParameters, parameter("query", "version", "That of the page which the client holds."))...)
+		stream(a, "GET /contests/{contest}/notices", route.Reader, "Get verdicts and notices over a WebSocket, without a board",
+			"application/json", func(c *route.Call) error { return a.watch(c, nil, 0) })
+	})
+}
+
+func (a *api) readBoard(c *route.Call) error {
+	query, err := c.BoardQuery()
+	if err != nil {
+		return err
+	}
+	page, err := a.Boards.Page(c, c.Seat.ID, query)
+	if err == nil {
+		c.ServeData(page)
+	}
+	return err
+}
+
+func (a *api) watchBoard(c *route.Call) error {
+	query, err := c.BoardQuery()
+	if err != nil {
+		return err
+	}
+	version, err := c.Number("version")
+	if err != nil {
+		return err
+	}
+	return a.watch(c, &query, version)
+}
+
+func (a *api) watch(c *route.Call, page *board.Query, version int64) error {
+	access := route.Reader
+	if page != nil {
+		access = route.Spectator
+	}
+	return a.Boards.Serve(c.Writer, c.Request, live.Watch{
+		Contest: c.Seat.ID, Page: page, Version: version, Entrant: c.Seat.EntrantID(), Jury: c.Seat.Observes(), Allowed: c.Unchanged(access),
+		Ended: c.Outlast(),
+	})
+}

@@ -1,0 +1,117 @@
+package api
+
+import (
+	"cmp"
+	"io"
+	"mime"
+
+	"podium/internal/core/enrolment"
+	"podium/internal/format/teamlist"
+	"podium/internal/hall/balloon"
+	"podium/internal/hall/printing"
+	"podium/internal/http/route"
+)
+
+func init() {
+	const balloons, printouts = "/contests/{contest}/balloons", "/contests/{contest}/printouts"
+	subject(func(a *api) {
+		handle(a, "GET "+balloons, route.Observer, "List the balloons", func(c *route.Call, query *balloonQuery) (balloon.List, error) {
+			return a.Balloons.List(c, c.Seat, query.Frozen)
+		})
+		handleBody(a, "PUT "+balloons+"/{id}/{task}", route.Judge, "Hand out an entrant's balloon for a task",
+			func(c *route.Call, _ nothing) (nothing, error) {
+				return nothing{}, a.Balloons.HandOut(c, c.Seat, c.ID("id"), c.Path("task"))
+			})
+		handle(a, "DELETE "+balloons+"/{id}/{task}", route.Judge, "Make a balloon due again", func(c *route.Call, _ *nothing) (nothing, error) {
+			return nothing{}, a.Balloons.TakeBack(c, c.Seat, c.ID("id"), c.Path("task"))
+		})
+
+		handle(a, "GET /contests/{contest}/printing", route.Participant, "Read whether and how much entrants may print",
+			func(c *route.Call, _ *nothing) (printing.Rules, error) {
+				return a.Printing.Rules(c, c.Seat.ID)
+			})
+		handleBody(a, "PUT /contests/{contest}/printing", route.Judge, "Set whether and how much entrants may print",
+			func(c *route.Call, rules printing.Rules) (nothing, error) {
+				return nothing{}, a.Printing.SetRules(c, c.Seat, rules)
+			})
+		handleBody(a, "POST "+printouts, route.Participant, "Print a text", func(c *route.Call, body printBody) (printing.Printout, error) {
+			return a.Printing.Send(c, c.Seat, body.Name, body.Text)
+		})
+		handle(a, "GET "+printouts, route.Participant, "List one's own printouts, or as jury all",
+			func(c *route.Call, filter *printing.Filter) (printoutList, error) {
+				listed, next, err := a.Printing.List(c, c.Seat, *filter)
+				return printoutList{orEmpty(listed), moreAfter(next)}, err
+			})
+		stream(a, "GET "+printouts+"/{id}/text", route.Observer, "Read a printout as the printer gets it", "text/plain", a.readPrintout)
+		handleBody(a, "PATCH "+printouts+"/{id}", route.Judge, "Print, deliver or reject a printout",
+			func(c *route.Call, body printoutStatusBody) (printing.Printout, error) {
+				return a.Printing.Move(c, c.Seat, c.ID("id"), body.Status)
+			})
+
+		handle(a, "POST /contests/{contest}/entrants/import", route.Judge, "Enter the teams of a list, and make their accounts",
+			a.importEntrants, takes("text/csv", "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet", "application/json",
+				"application/yaml", "application/zip"))
+		handleBody(a, "POST /contests/{contest}/passwords", route.Judge, "Give new passwords to accounts that the contest's lists made",
+			func(c *route.Call, body renewPasswordsBody) (slipList, error) {
+				slips, err := a.Enrolment.RenewPasswords(c, c.Seat, body.Entrant)
+				return slipList{slips}, err
+			})
+	})
+}
+
+type balloonQuery struct {
+	Frozen bool `query:"frozen" doc:"Include the solves that the public board hides."`
+}
+
+type printBody struct {
+	Name string `json:"name,omitempty" doc:"A file's name, for the banner."`
+	Text string `json:"text"`
+}
+
+type printoutStatusBody struct {
+	Status printing.Status `json:"status" enum:"queued,delivered,rejected"`
+}
+
+type printoutList struct {
+	Printouts []printing.Printout `json:"printouts"`
+	More
+}
+
+func (a *api) readPrintout(c *route.Call) error {
+	text, err := a.Printing.Sheet(c, c.Seat, c.ID("id"))
+	if err == nil {
+		c.Writer.Header().Set("Content-Type", "text/plain; charset=utf-8")
+		_, _ = io.WriteString(c.Writer, text)
+	}
+	return err
+}
+
+type importEntrantsQuery struct {
+	Name         string `query:"name" doc:"The file's name, by which CLICS groups and organisations are told from teams."`
+	Charset      string `query:"charset" doc:"The encoding of a file that is not Unicode. The content type may name it too."`
+	MakeAccounts bool   `query:"make_accounts" doc:"Give an account to each team of a CLICS file that has none."`
+}
+
+func (a *api) importEntrants(c *route.Call, query *importEntrantsQuery) (enrolment.Enrolment, error) {
+	if err := teamlist.CheckName(query.Name); err != nil {
+		return enrolment.Enrolment{}, err
+	}
+	upload, err := c.Upload(teamlist.MaxBytes)
+	if err != nil {
+		return enrolment.Enrolment{}, err
+	}
+	_, parameters, _ := mime.ParseMediaType(c.Request.Header.Get("Content-Type"))
+	list, err := teamlist.Read(upload, cmp.Or(query.Charset, parameters["charset"]))
+	if err != nil {
+		return enrolment.Enrolment{}, err
+	}
+	return a.Enrolment.Enrol(c, c.Seat, list, query.MakeAccounts)
+}
+
+type renewPasswordsBody struct {
+	Entrant int64 `json:"entrant,omitempty" doc:"The id of the only entrant whose members get them."`
+}
+
+type slipList struct {
+	Slips []enrolment.Slip `json:"slips"`
+}

@@ -1,0 +1,143 @@
+package api
+
+import (
+	"bytes"
+	"time"
+
+	"podium/internal/core/submission"
+	"podium/internal/http/route"
+	"podium/internal/model/event"
+	"podium/internal/model/job"
+	"podium/internal/model/spec"
+	"podium/internal/store/db"
+	"podium/internal/text/fault"
+)
+
+// maxSubmissionBytes bounds a submission's request, in which files are escaped or in base64.
+const maxSubmissionBytes = 32 << 20
+
+func init() {
+	subject(func(a *api) {
+		handleBody(a, "POST /contests/{contest}/submissions", route.Participant, "Submit", a.submit, bodyLimit(maxSubmissionBytes),
+			parameter("header", "Idempotency-Key", "Makes a repeat of the request return the first submission."))
+		handle(a, "GET /contests/{contest}/submissions", route.Participant, "List one's own submissions, or as jury all, newest first",
+			a.listSubmissions)
+		handleBody(a, "PUT /contests/{contest}/submissions/{id}/ruling", route.Judge, "Ignore a submission, override its result, or undo either",
+			a.rule)
+		handle(a, "GET /submissions/{id}", route.SignedIn, "Read a submission, with as much of its judgement as the contest shows",
+			func(c *route.Call, _ *nothing) (submission.Detail, error) {
+				return a.Submissions.Detail(c, c.User, c.ID("id"))
+			})
+		handle(a, "GET /submissions/{id}/files", route.SignedIn, "Read what was submitted", func(c *route.Call, _ *nothing) (fileList, error) {
+			files, err := a.Submissions.Source(c, c.User, c.ID("id"))
+			return fileList{each(files, func(f job.File) submittedFile { return submittedFile{Name: f.Name, Base64: f.Content} })}, err
+		})
+		stream(a, "GET /submissions/{id}/files/{name...}", route.SignedIn, "Download a submitted file", "*/*", a.serveSubmittedFile)
+		handle(a, "GET /languages", route.Anyone, "List the languages, with their versions and flags",
+			func(c *route.Call, _ *nothing) (languageList, error) {
+				languages, err := a.Queue.Languages(c)
+				return languageList{orEmpty(languages)}, err
+			})
+	})
+}
+
+type languageList struct {
+	Languages []job.Language `json:"languages"`
+}
+
+type submittedFile struct {
+	Name   string `json:"name"`
+	Source string `json:"source,omitempty" doc:"The content as text."`
+	Base64 []byte `json:"base64,omitempty" doc:"The content as bytes, instead."`
+}
+
+type fileList struct {
+	Files []submittedFile `json:"files"`
+}
+
+// Code is the part of a request that holds a program or output files.
+type Code struct {
+	Language string          `json:"language,omitempty"`
+	Source   string          `json:"source,omitempty" doc:"Short for one file in files."`
+	Files    []submittedFile `json:"files,omitempty" doc:"The main file first."`
+}
+
+// request starts a submission from the code, at the moment when its body has been read.
+func (code Code) request(c *route.Call) (submission.Request, error) {
+	request := submission.Request{
+		Language: code.Language, RetryKey: c.Request.Header.Get("Idempotency-Key"), Address: c.Address(), ReceivedAt: time.Now(),
+		Files: each(code.Files, func(f submittedFile) job.File { return job.File{Name: f.Name, Content: append(f.Base64, f.Source...)} }),
+	}
+	if code.Source != "" {
+		if len(code.Files) > 0 {
+			return request, fault.Invalid("invalid_request", "Send either source or files, not both.")
+		}
+		request.Files = []job.File{{Content: []byte(code.Source)}}
+	}
+	return request, nil
+}
+
+type submitBody struct {
+	Task string `json:"task"`
+	Code
+	Flag     string `json:"flag,omitempty" doc:"In place of code, for a challenge. Blanks around it are ignored."`
+	Practice bool   `json:"practice,omitempty" doc:"Keeps it off the board: for the jury, and for everyone after the end."`
+}
+
+func (a *api) submit(c *route.Call, body submitBody) (submission.View, error) {
+	request, err := body.request(c)
+	if err != nil {
+		return submission.View{}, err
+	}
+	request.Task, request.Flag, request.Practice = body.Task, body.Flag, body.Practice
+	stored, err := a.Submissions.Submit(c, c.Seat, request)
+	if err != nil {
+		return submission.View{}, err
+	}
+	return a.Submissions.Receipt(c, c.Seat, stored)
+}
+
+type submissionQuery struct {
+	submission.Filter
+	db.Page
+}
+
+type submissionList struct {
+	Submissions []submission.View `json:"submissions"`
+	More
+}
+
+func (a *api) listSubmissions(c *route.Call, query *submissionQuery) (submissionList, error) {
+	views, next, err := a.Submissions.List(c, c.Seat, query.Filter, query.Page)
+	return submissionList{orEmpty(views), moreAfter(next)}, err
+}
+
+type rulingBody struct {
+	Ignored bool         `json:"ignored,omitempty"`
+	Verdict spec.Verdict `json:"verdict,omitempty"`
+	Score   *spec.Score  `json:"score,omitempty" doc:"With a verdict; all for AC and none for the others by default."`
+	Reason  string       `json:"reason"`
+}
+
+func (a *api) rule(c *route.Call, body rulingBody) (submission.View, error) {
+	ruled, err := a.Submissions.Rule(c, c.Seat, c.ID("id"), event.Ruling{Ignored: body.Ignored, Verdict: body.Verdict, Score: body.Score},
+		body.Reason)
+	if err != nil {
+		return submission.View{}, err
+	}
+	return a.Submissions.View(c, c.User, ruled)
+}
+
+func (a *api) serveSubmittedFile(c *route.Call) error {
+	files, err := a.Submissions.Source(c, c.User, c.ID("id"))
+	if err != nil {
+		return err
+	}
+	for _, file := range files {
+		if file.Name == c.Path("name") {
+			c.ServeFile(file.Name, bytes.NewReader(file.Content))
+			return nil
+		}
+	}
+	return fault.NotFound("file_not_found", "The submission has no file called %s.", c.Path("name"))
+}

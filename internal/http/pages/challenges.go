@@ -1,0 +1,142 @@
+package pages
+
+import (
+	"cmp"
+	"html/template"
+	"net/url"
+	"slices"
+
+	"podium/internal/core/contest"
+	"podium/internal/core/tasklist"
+	"podium/internal/ctf/challenge"
+	"podium/internal/http/route"
+	"podium/internal/model/event"
+	"podium/internal/standings/board"
+	"podium/internal/standings/score"
+	"podium/internal/text/fault"
+	"podium/internal/text/locale"
+	"podium/internal/text/markup"
+)
+
+func init() {
+	subject(func(p *pages) {
+		// The tiles follow the board's socket.
+		p.page("/contests/{contest}/challenges", route.Spectator, "challenges",
+			p.loadChallenges).in(contestMenu, 20, locale.Say("Challenges")).when(
+			isCTF,
+		)
+		p.page("/contests/{contest}/entrants/{id}", route.Spectator, "entrant", p.loadRecord)
+		p.panel("board-top", 10, route.Reader, "board-history", func(c *route.Call) (values, error) { return onlyIf(isCTF(c)), nil })
+	})
+}
+
+func isCTF(c *route.Call) bool { return c.Seat.Traits().SolvesOnly }
+
+// onlyIf gives a panel that has nothing to load its values, or leaves it out.
+func onlyIf(shown bool) values {
+	if shown {
+		return values{}
+	}
+	return nil
+}
+
+// seatView is the view whose values and solves the caller's task pages show.
+func seatView(c *route.Call) board.View {
+	if c.Seat.Observes() {
+		return board.Jury
+	}
+	return board.Public
+}
+
+// tileGroup is the tiles of one category.
+type tileGroup struct {
+	Category string
+	Tasks    []tasklist.Standing
+	Solved   int
+}
+
+func (p *pages) loadChallenges(c *route.Call) (values, error) {
+	tasks, err := p.Tasks.List(c, c.Seat)
+	if err != nil {
+		return nil, err
+	}
+	var groups []tileGroup
+	for _, tasks := range board.ByCategory(tasks, func(task tasklist.Standing) string { return task.Category }) {
+		unsolved := slices.DeleteFunc(slices.Clone(tasks), func(task tasklist.Standing) bool { return task.Own.Solved })
+		groups = append(groups, tileGroup{tasks[0].Category, tasks, len(tasks) - len(unsolved)})
+	}
+	data := values{"Groups": groups}
+	if label := c.Query("task"); label != "" {
+		// A task that closes while it is open must not take the page with it.
+		if data["Challenge"], err = p.openChallenge(c, label, tasks); fault.As(err) != nil {
+			data["Refusal"], err = c.Language().Refusal(fault.As(err)), nil
+		}
+	}
+	if err == nil && c.Seat.Entrant != nil {
+		err = p.Boards.Read(c, c.Seat.ID, func(b *board.Board) { data["Own"], _ = b.OwnRow(c.Seat.EntrantID()) })
+	}
+	return data, err
+}
+
+// openChallenge is a flag task as the shared template "challenge" shows it.
+type openChallenge struct {
+	tasklist.Standing
+	*challenge.Briefing
+	Statement statement
+	// Solvers holds the first of those who have solved it.
+	Solvers []board.Solve
+}
+
+// Render shows a hint, which may refer to the attachments as the statement does.
+func (o *openChallenge) Render(text string) template.HTML {
+	return markup.Render(text, func(name string) string { return o.Statement.Files + filePath(name) })
+}
+
+// openChallenge returns nil for a task that takes a program.
+func (p *pages) openChallenge(c *route.Call, label string, tasks []tasklist.Standing) (*openChallenge, error) {
+	task, placed, err := p.Tasks.Open(c, c.Seat, label)
+	if err != nil {
+		return nil, err
+	}
+	open := &openChallenge{Standing: tasklist.Standing{Task: task, Problem: placed}}
+	if i := slices.IndexFunc(tasks, func(listed tasklist.Standing) bool { return listed.ID == task.ID }); i >= 0 {
+		open.Standing = tasks[i]
+	}
+	if open.Briefing, err = p.Challenges.Briefing(c, c.Seat, task); err != nil || open.Briefing == nil {
+		return nil, err
+	}
+	if open.Statement, err = p.statementOf(c, placed, contestPath(c.Seat.Slug)+"/tasks/"+url.PathEscape(task.Label)); err != nil {
+		return nil, err
+	}
+	const shownSolvers = 50
+	open.Solvers, err = p.Challenges.Solvers(c, c.Seat, seatView(c), label)
+	open.Solvers = open.Solvers[:min(len(open.Solvers), shownSolvers)]
+	return open, err
+}
+
+func (p *pages) loadRecord(c *route.Call) (values, error) {
+	query, err := c.BoardQuery()
+	if err != nil {
+		return nil, err
+	}
+	record, err := p.Challenges.Record(c, c.Seat, query.View, c.ID("id"))
+	if err != nil {
+		return nil, err
+	}
+	line := board.Series{Entrant: record.Row.Entrant, Name: record.Row.Name, Points: []board.Point{}}
+	var sum board.Point
+	for _, gain := range record.Gains {
+		sum = board.Point{At: gain.At, Score: sum.Score + gain.Score}
+		line.Points = append(line.Points, sum)
+	}
+	slices.Reverse(record.Gains)
+	return values{"Record": record, "Series": []board.Series{line}, "Traits": c.Seat.Traits()}, nil
+}
+
+// CurveOf returns a task's points as its form starts with them.
+func (v *view) CurveOf(task *contest.Task) event.Points {
+	if task == nil {
+		return score.DefaultPoints()
+	}
+	return *cmp.Or(task.Points, new(score.DefaultPoints()))
+}

@@ -1,0 +1,92 @@
+package pages
+
+import (
+	"cmp"
+
+	"podium/internal/http/route"
+	"podium/internal/practice/forum"
+	"podium/internal/store/db"
+	"podium/internal/text/locale"
+)
+
+// postsPerPage keeps a page of long posts quick to render.
+const postsPerPage = 30
+
+func init() {
+	subject(func(p *pages) {
+		p.page("/forum", route.Anyone, "forum", p.loadForum).in(siteMenu, 30, locale.Say("Forum")).when(p.outsideExams)
+		p.page("/courses/{course}/forum", route.CourseMember, "forum", p.loadForum).in(courseMenu, 30, locale.Say("Forum")).when(p.outsideExams)
+		p.page("/problems/{problem}/forum", route.ProblemReader, "forum", p.loadForum).in(problemMenu, 14, locale.Say("Forum"))
+		p.page("/threads/{id}", route.Anyone, "thread", p.loadThread)
+		p.page("/forum/reports", route.SignedIn, "forum-reports", func(c *route.Call) (values, error) {
+			page, err := listPage(c)
+			if err != nil {
+				return nil, err
+			}
+			reports, next, err := p.Forum.Reports(c, c.User, page)
+			return values{"Reports": reports, "Next": next}, err
+		})
+		p.page("/notifications", route.SignedIn, "notifications", func(c *route.Call) (values, error) {
+			notifications, err := p.Forum.Notifications(c, c.User)
+			return values{"Notifications": notifications}, err
+		})
+		p.panel("top-bar", 20, route.SignedIn, "notification-bell", func(c *route.Call) (values, error) {
+			// A board must stay up while the database is away, so a failure costs only the bell.
+			if unread, _ := p.Forum.Unread(c, c.User); unread > 0 {
+				return values{"Unread": unread}, nil
+			}
+			return nil, nil
+		})
+	})
+}
+
+// PostPath returns the address of a post.
+func (*view) PostPath(threadID, postID int64) string { return forum.PostPath(threadID, postID) }
+
+func (p *pages) loadForum(c *route.Call) (values, error) {
+	page, pageErr := listPage(c)
+	board, err := c.ForumBoard()
+	if err := cmp.Or(pageErr, err); err != nil {
+		return nil, err
+	}
+	threads, next, err := p.Forum.Threads(c, board, page)
+	if err != nil || !board.Moderates {
+		return values{"Board": board, "Threads": threads, "Next": next}, err
+	}
+	reports, _, err := p.Forum.Reports(c, c.User, db.Page{})
+	return values{"Board": board, "Threads": threads, "Next": next, "Reports": len(reports)}, err
+}
+
+func (p *pages) loadThread(c *route.Call) (values, error) {
+	open, err := p.Forum.Thread(c, c.User, c.ID("id"))
+	if err != nil {
+		return nil, err
+	}
+	page, err := p.threadPage(c, open)
+	if err != nil {
+		return nil, err
+	}
+	posts, next, postsErr := p.Forum.Posts(c, open, page)
+	read, readErr := p.Forum.ReadUpTo(c, open)
+	data := values{"Thread": open, "Posts": posts, "Next": next, "Later": page.After != 0, "Read": read}
+	if last := len(posts) - 1; last >= 0 && read != 0 && posts[last].ID > read {
+		data["Reached"] = posts[last].ID
+	}
+	// The thread appears in the frame of its board.
+	switch {
+	case open.ProblemID != 0:
+		c.Problem, err = p.Problems.ByID(c, open.ProblemID)
+	case open.CourseID != 0:
+		c.Course, err = p.Courses.SeatByID(c, open.CourseID, c.User)
+	}
+	return data, cmp.Or(postsErr, readErr, err)
+}
+
+func (p *pages) threadPage(c *route.Call, open *forum.Open) (db.Page, error) {
+	after, afterErr := c.Number("after")
+	post, err := c.Number("post")
+	if err := cmp.Or(afterErr, err); err != nil || post == 0 {
+		return db.Page{After: after, Limit: postsPerPage}, err
+	}
+	return p.Forum.PageOf(c, open, post, postsPerPage)
+}

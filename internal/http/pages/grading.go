@@ -1,0 +1,140 @@
+package pages
+
+import (
+	"fmt"
+	"html/template"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+
+	"podium/internal/http/route"
+	"podium/internal/standings/board"
+	"podium/internal/teaching/grading"
+	"podium/internal/text/locale"
+	"podium/internal/text/markup"
+)
+
+func init() {
+	const jury = "/contests/{contest}/jury"
+	// Under ctf and icpc a grade could only say what a ruling says.
+	partial := func(c *route.Call) bool { return !c.Seat.Traits().PassOrFail }
+	subject(func(p *pages) {
+		grades := p.page(jury+"/grading", route.Observer, "jury-grading", p.loadMarks)
+		grades.in(juryMenu, 12, locale.Say("Grading")).when(partial)
+		grades.in(contestMenu, 85, locale.Say("Grading")).when(func(c *route.Call) bool { return c.Seat.Traits().Coursework })
+		p.file(jury+"/grading/next", route.Observer, p.goToUngraded)
+		p.page(jury+"/grading/{id}", route.Observer, "jury-grade", p.loadGradePage)
+		p.page(jury+"/insight", route.Observer, "jury-insight", p.loadInsight).in(juryMenu, 14, locale.Say("Statistics")).when(partial)
+		p.page(jury+"/similarity", route.Observer, "jury-similarity", func(c *route.Call) (values, error) {
+			pairs, err := p.Grading.Alike(c, c.Seat, c.Query("task"))
+			return values{"Pairs": pairs}, err
+		}).in(juryMenu, 55, locale.Say("Similarity")).when(func(c *route.Call) bool { return !isCTF(c) })
+		p.page(jury+"/similarity/{first}/{second}", route.Observer, "jury-pair", p.loadPair)
+		p.panel("task-tools-jury", 10, route.Judge, "question-new", func(c *route.Call) (values, error) {
+			return onlyIf(c.User.IsStaff() && partial(c)), nil
+		})
+	})
+}
+
+func (p *pages) withSections(c *route.Call, data values, err error) (values, error) {
+	if err != nil {
+		return nil, err
+	}
+	return data, p.Boards.Read(c, c.Seat.ID, func(b *board.Board) { data["Sections"] = b.Groups() })
+}
+
+func (p *pages) loadMarks(c *route.Call) (values, error) {
+	marks, err := p.Grading.Marks(c, c.Seat.Contest, c.Query("group"))
+	return p.withSections(c, values{"Marks": marks}, err)
+}
+
+// goToUngraded leads to the next submission of a task that has no grade, or back to the table.
+func (p *pages) goToUngraded(c *route.Call) error {
+	after, err := c.Number("after")
+	if err != nil {
+		return err
+	}
+	marks, err := p.Grading.Marks(c, c.Seat.Contest, c.Query("group"))
+	if err != nil {
+		return err
+	}
+	next := contestPath(c.Seat.Slug) + "/jury/grading"
+	if ids := marks.Ungraded(c.Query("task"), after); len(ids) > 0 {
+		next += fmt.Sprint("/", ids[0])
+	}
+	if group := c.Query("group"); group != "" {
+		next += "?group=" + url.QueryEscape(group)
+	}
+	http.Redirect(c.Writer, c.Request, next, http.StatusSeeOther)
+	return nil
+}
+
+func (p *pages) loadGradePage(c *route.Call) (values, error) {
+	graded, err := p.Grading.Gradable(c, c.Seat, c.ID("id"))
+	if err != nil {
+		return nil, err
+	}
+	data, err := p.loadSubmission(c)
+	if err != nil {
+		return nil, err
+	}
+	marks, err := p.Grading.Marks(c, c.Seat.Contest, c.Query("group"))
+	if err != nil {
+		return nil, err
+	}
+	task := c.Seat.TaskByID(graded.TaskID)
+	data["Left"], data["Judged"] = len(marks.Ungraded(task.Label, 0)), graded.JudgedScore
+	data["Next"] = contestPath(c.Seat.Slug) + "/jury/grading/next?" +
+		url.Values{"task": {task.Label}, "after": {fmt.Sprint(graded.EntrantID)}, "group": {c.Query("group")}}.Encode()
+	return data, nil
+}
+
+// The size of a plot's area, in the units of its SVG.
+const plotWidth, plotHeight = 400, 140
+
+type plotBar struct{ X, Y, Height, Count, From int }
+
+func (p *pages) loadInsight(c *route.Call) (values, error) {
+	insight, err := p.Grading.Insight(c, c.Seat.Contest, c.Query("group"))
+	if err != nil {
+		return nil, err
+	}
+	bars, tallest := make([]plotBar, len(insight.Distribution)), max(1, slices.Max(insight.Distribution[:]))
+	for i, count := range insight.Distribution {
+		height := plotHeight * count / tallest
+		bars[i] = plotBar{X: i * plotWidth / len(bars), Y: plotHeight - height, Height: height, Count: count, From: 10 * i}
+	}
+	var started, finished strings.Builder
+	data := values{"Insight": insight, "Bars": bars}
+	for i, point := range insight.Progress {
+		x, all := i*plotWidth/(len(insight.Progress)-1), max(1, insight.Entrants)
+		fmt.Fprintf(&started, "%d,%d ", x, plotHeight-plotHeight*point.Started/all)
+		fmt.Fprintf(&finished, "%d,%d ", x, plotHeight-plotHeight*point.Finished/all)
+		data["Latest"] = point
+	}
+	data["Started"], data["Finished"] = started.String(), finished.String()
+	return p.withSections(c, data, nil)
+}
+
+type shownSide struct {
+	grading.Side
+	HTML    template.HTML
+	Cheated bool
+}
+
+func (p *pages) loadPair(c *route.Call) (values, error) {
+	sides, err := p.Grading.Compare(c, c.Seat, c.ID("first"), c.ID("second"))
+	if err != nil {
+		return nil, err
+	}
+	var shown []shownSide
+	for _, side := range sides {
+		entrant, err := p.Contests.Entrant(c, c.Seat.ID, side.Entrant)
+		if err != nil {
+			return nil, err
+		}
+		shown = append(shown, shownSide{side, markup.Code(side.Text, side.Language), entrant.Cheated})
+	}
+	return values{"Sides": shown}, nil
+}

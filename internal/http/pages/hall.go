@@ -1,0 +1,92 @@
+package pages
+
+import (
+	"slices"
+
+	"podium/internal/hall/balloon"
+	"podium/internal/hall/printing"
+	"podium/internal/http/route"
+	"podium/internal/store/db"
+	"podium/internal/text/locale"
+)
+
+func init() {
+	const jury = "/contests/{contest}/jury"
+	subject(func(p *pages) {
+		p.page(jury+"/balloons", route.Observer, "jury-balloons", p.loadBalloons).in(juryMenu, 60, locale.Say("Balloons")).when(outsideCourse)
+		p.page(jury+"/printouts", route.Observer, "jury-printouts", p.loadPrintouts).in(juryMenu, 62, locale.Say("Printouts")).when(
+			outsideCourse,
+		).markedBy(
+			printing.Topic,
+		)
+		p.page("/contests/{contest}/print", route.Participant, "print", p.loadPrintouts).in(contestMenu, 60, locale.Say("Print")).
+			when(func(c *route.Call) bool {
+				rules, _ := p.Printing.Rules(c, c.Seat.ID)
+				return c.Seat.Entrant != nil && rules.Mode != printing.Off
+			})
+		p.page(jury+"/entrants/import", route.Judge, "jury-import", nil)
+		p.page(jury+"/entrants/addresses", route.Observer, "jury-addresses", func(c *route.Call) (values, error) {
+			shared, err := p.Enrolment.SharedAddresses(c, c.Seat)
+			return values{"Addresses": shared}, err
+		})
+		p.panel("entrant", 40, route.Judge, "entrant-account", func(c *route.Call) (values, error) {
+			entrant, err := p.Contests.Entrant(c, c.Seat.ID, c.ID("id"))
+			return values{"Entrant": entrant}, err
+		})
+		p.file("/pictures/{hash}", route.Anyone, p.servePicture)
+	})
+}
+
+func (p *pages) loadBalloons(c *route.Call) (values, error) {
+	list, err := p.Balloons.List(c, c.Seat, c.Query("frozen") != "")
+	slices.SortFunc(list.Handed, func(a, b balloon.Balloon) int { return b.HandedAt.Compare(a.HandedAt) })
+	first := func(all []balloon.Balloon) []balloon.Balloon { return all[:min(len(all), db.DefaultPageSize)] }
+	return values{"All": list, "Due": first(list.Due), "Handed": first(list.Handed)}, err
+}
+
+var printoutStatuses = map[printing.Status]struct {
+	Name locale.Phrase
+	Tone string
+}{
+	printing.Held:      {locale.Say("Waits for the jury"), "warn"},
+	printing.Queued:    {locale.Say("Waits for the printer"), "info"},
+	printing.Printing:  {locale.Say("Being printed"), "info"},
+	printing.Printed:   {locale.Say("Printed"), "good"},
+	printing.Delivered: {locale.Say("Delivered"), ""},
+	printing.Failed:    {locale.Say("Printing failed"), "bad"},
+	printing.Rejected:  {locale.Say("Rejected by the jury"), "bad"},
+}
+
+func (p *pages) loadPrintouts(c *route.Call) (values, error) {
+	page, err := listPage(c)
+	if err != nil {
+		return nil, err
+	}
+	rules, err := p.Printing.Rules(c, c.Seat.ID)
+	if err != nil {
+		return nil, err
+	}
+	used, err := p.Printing.PagesUsed(c, c.Seat)
+	if err != nil {
+		return nil, err
+	}
+	printouts, next, err := p.Printing.List(c, c.Seat, printing.Filter{Page: page, Open: c.Seat.Observes() && c.Query("all") == ""})
+	return values{
+		"Printouts":  printouts,
+		"Next":       next,
+		"Statuses":   printoutStatuses,
+		"Rules":      rules,
+		"Left":       max(0, rules.Quota-used),
+		"HasPrinter": p.Printing.HasPrinter(),
+	}, err
+}
+
+func (p *pages) servePicture(c *route.Call) error {
+	content, err := p.Pictures.Get(c, c.Path("hash"))
+	if err == nil {
+		c.Writer.Header().Set("Content-Type", "image/png")
+		c.Writer.Header().Set("Cache-Control", "public, max-age=31536000, immutable")
+		_, _ = c.Writer.Write(content)
+	}
+	return err
+}

@@ -1,0 +1,53 @@
+package pages
+
+import (
+	"net/url"
+	"strconv"
+
+	"podium/internal/http/route"
+	"podium/internal/standings/board"
+	"podium/internal/text/locale"
+)
+
+func init() {
+	subject(func(p *pages) {
+		p.page("/contests/{contest}/jury/results", route.Observer, "jury-results", p.loadResults).in(juryMenu, 70, locale.Say("Results")).when(
+			outsideCourse,
+		)
+		p.page("/contests/{contest}/resolver", route.Observer, "resolver", nil)
+		p.page("/contests/{contest}/projector", route.Spectator, "projector", p.loadProjector)
+		always := func(*route.Call) (values, error) { return values{}, nil }
+		p.panel("board-tools", 80, route.Spectator, "board-exports", always)
+		p.panel("contest-new", 10, route.Staff, "contest-import", always)
+	})
+}
+
+func (p *pages) loadResults(c *route.Call) (values, error) {
+	tables, err := p.Results.History(c, c.Seat.Contest)
+	if err != nil {
+		return nil, err
+	}
+	obstacles, err := p.Results.Obstacles(c, c.Seat.Contest)
+	if err != nil {
+		return nil, err
+	}
+	data := values{"Tables": tables, "Obstacles": obstacles, "Ready": obstacles.Refusal() == nil}
+	return data, p.Boards.Read(c, c.Seat.ID, func(b *board.Board) { data["Frozen"], data["Groups"] = b.Frozen(), b.Groups() })
+}
+
+// loadProjector reads the public view whoever is signed in, since a whole hall sees the screen.
+func (p *pages) loadProjector(c *route.Call) (values, error) {
+	query, err := c.BoardQuery()
+	if err != nil {
+		return nil, err
+	}
+	query.View = board.Public
+	page, err := p.Boards.Page(c, c.Seat.ID, query)
+	if err != nil {
+		return nil, err
+	}
+	table := tableOf(c, page.Page)
+	table.Own = 0
+	source := url.Values{"page": {strconv.Itoa(query.Page)}, "group": {query.Group}}
+	return values{"Board": table, "Query": query, "Source": source.Encode()}, nil
+}

@@ -1,0 +1,151 @@
+package pages
+
+import (
+	"html/template"
+	"path"
+	"strings"
+	"unicode/utf8"
+
+	"podium/internal/core/queue"
+	"podium/internal/core/submission"
+	"podium/internal/format/sheet"
+	"podium/internal/http/route"
+	"podium/internal/model/job"
+	"podium/internal/text/locale"
+	"podium/internal/text/markup"
+)
+
+func init() {
+	subject(func(p *pages) {
+		p.page("/contests/{contest}/submissions", route.Participant, "submissions", func(c *route.Call) (values, error) {
+			return p.loadSubmissions(c, submission.Filter{Mine: true})
+		}).in(contestMenu, 30, locale.Say("My submissions"))
+		p.page("/contests/{contest}/jury/submissions", route.Observer, "jury-submissions", p.loadJurySubmissions).
+			in(juryMenu, 20, locale.Say("Submissions")).markedBy(queue.TopicSubmissions)
+		p.page("/submissions/{id}", route.SignedIn, "submission", p.loadSubmission)
+	})
+}
+
+func (p *pages) loadSubmissions(c *route.Call, filter submission.Filter) (values, error) {
+	page, err := listPage(c)
+	if err != nil {
+		return nil, err
+	}
+	views, next, err := p.Submissions.List(c, c.Seat, filter, page)
+	return values{"Submissions": views, "Next": next}, err
+}
+
+func (p *pages) loadJurySubmissions(c *route.Call) (values, error) {
+	entrant, err := c.Number("entrant")
+	if err != nil {
+		return nil, err
+	}
+	data, err := p.loadSubmissions(c,
+		submission.Filter{Task: c.Query("task"), Entrant: entrant, Language: c.Query("language"), Verdict: c.Query("verdict")})
+	if err != nil {
+		return nil, err
+	}
+	data["Languages"], err = p.Queue.Languages(c)
+	return data, err
+}
+
+// LanguageName returns what people call the language of an id.
+func (v *view) LanguageName(id string) string {
+	for _, language := range v.pages.Queue.Catalog() {
+		if language.ID == id {
+			return language.Name
+		}
+	}
+	return id
+}
+
+// sourceFile is a submitted file as a page shows it.
+type sourceFile struct {
+	Name string
+	Size int64
+	// HTML is empty for a file that is too large to show, or is not text.
+	HTML template.HTML
+	// Foreign marks text that is not Unicode. Shown is "picture" or "pdf" for what a browser can show.
+	Foreign bool
+	Shown   string
+}
+
+var shownKinds = map[string]string{
+	".png":  "picture",
+	".jpg":  "picture",
+	".jpeg": "picture",
+	".gif":  "picture",
+	".webp": "picture",
+	".pdf":  "pdf",
+}
+
+func sourceFiles(files []job.File, language, charset string) []sourceFile {
+	budget := 1 << 20
+	shown := make([]sourceFile, len(files))
+	for i, file := range files {
+		shown[i] = sourceFile{Name: file.Name, Size: int64(len(file.Content)), Shown: shownKinds[strings.ToLower(path.Ext(file.Name))]}
+		if len(file.Content) > budget || shown[i].Shown != "" {
+			continue
+		}
+		text := string(file.Content)
+		if !utf8.ValidString(text) {
+			var err error
+			shown[i].Foreign = !strings.Contains(text, "\x00")
+			if text, err = sheet.Decode(file.Content, charset); err != nil {
+				continue
+			}
+		}
+		budget -= len(file.Content)
+		shown[i].HTML = markup.Code(text, language)
+	}
+	return shown
+}
+
+func (p *pages) loadSubmission(c *route.Call) (values, error) {
+	detail, err := p.Submissions.Detail(c, c.User, c.ID("id"))
+	if err != nil {
+		return nil, err
+	}
+	files, err := p.Submissions.Source(c, c.User, detail.ID)
+	if err != nil {
+		return nil, err
+	}
+	if detail.Contest != "" {
+		host, err := p.Contests.BySlug(c, detail.Contest)
+		if err != nil {
+			return nil, err
+		}
+		if c.Seat, err = p.Contests.Seat(c, host, c.User); err != nil {
+			return nil, err
+		}
+	}
+	feedback, err := p.Grading.Feedback(c, c.User, detail.ID)
+	return values{"Submission": detail, "Files": sourceFiles(files, detail.Language, c.Query("charset")), "Feedback": feedback}, err
+}
+
+// linePair is one line of an output beside that of the answer.
+type linePair struct {
+	Number         int
+	Output, Answer string
+	Differs        bool
+}
+
+// Compare lays the start of a test's output beside that of its answer. The marks only guide the
+// eye: the checker decides what is right.
+func (*view) Compare(test submission.TestView) []linePair {
+	split := func(text string) []string { return strings.Split(strings.TrimRight(text, " \r\n"), "\n") }
+	output, answer := split(test.Output), split(test.Answer)
+	pairs := make([]linePair, max(len(output), len(answer)))
+	for i := range pairs {
+		pair := linePair{Number: i + 1}
+		if i < len(output) {
+			pair.Output = output[i]
+		}
+		if i < len(answer) {
+			pair.Answer = answer[i]
+		}
+		pair.Differs = strings.TrimSpace(pair.Output) != strings.TrimSpace(pair.Answer)
+		pairs[i] = pair
+	}
+	return pairs
+}

@@ -1,0 +1,178 @@
+package route
+
+import (
+	"context"
+	"io"
+	"net/http"
+	"net/url"
+	"strconv"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"podium/internal/core/contest"
+	"podium/internal/core/problem"
+	"podium/internal/core/queue"
+	"podium/internal/people/account"
+	"podium/internal/site"
+	"podium/internal/teaching/course"
+	"podium/internal/text/fault"
+	"podium/internal/text/locale"
+)
+
+// Call is one request, with all that admitting it found out. It is also the request's context.
+type Call struct {
+	context.Context
+	Request *http.Request
+	Writer  http.ResponseWriter
+
+	// User is nil for a visitor.
+	User *account.User
+	// Each of the rest is set on routes whose Access names it.
+	Subject *account.User
+	Problem *problem.Problem
+	Seat    *contest.Seat
+	Course  *course.Seat
+	Worker  *queue.Session
+
+	site  *site.Site
+	query url.Values
+	// refused is the status of the refusal that the caller got, if any.
+	refused int
+	// counted is the count of requests in progress that the call leaves when its handler returns.
+	counted *atomic.Int64
+}
+
+// Path returns a wildcard of the route's path.
+func (c *Call) Path(wildcard string) string { return c.Request.PathValue(wildcard) }
+
+// ID returns a wildcard that is an id. Anything else gives -1, which nothing has.
+func (c *Call) ID(wildcard string) int64 {
+	if id, err := strconv.ParseInt(c.Path(wildcard), 10, 64); err == nil && id > 0 {
+		return id
+	}
+	return -1
+}
+
+// Query returns a parameter of the query string.
+func (c *Call) Query(parameter string) string {
+	if c.query == nil {
+		c.query = c.Request.URL.Query()
+	}
+	return c.query.Get(parameter)
+}
+
+// Number returns a parameter of the query string that is a count or an id, or 0 if it is absent.
+func (c *Call) Number(parameter string) (int64, error) {
+	text := c.Query(parameter)
+	if text == "" {
+		return 0, nil
+	}
+	number, err := strconv.ParseInt(text, 10, 54)
+	if err != nil || number < 0 {
+		return 0, fault.Invalid("invalid_parameter", "The parameter %s must be a whole number, and not negative.", parameter)
+	}
+	return number, nil
+}
+
+// Cookie returns the value of a cookie, or "".
+func (c *Call) Cookie(name string) string {
+	if cookie, err := c.Request.Cookie(name); err == nil {
+		return cookie.Value
+	}
+	return ""
+}
+
+// Language returns the language that the caller chose in a page, or else that their browser asks for.
+func (c *Call) Language() locale.Language {
+	return locale.Match(c.Cookie("podium_language"), c.Request.Header.Get("Accept-Language"))
+}
+
+// Upload returns the request's body, which fails past the limit or if it stalls.
+func (c *Call) Upload(limit int64) (io.Reader, error) {
+	if c.Request.ContentLength > limit {
+		return nil, &http.MaxBytesError{Limit: limit}
+	}
+	return patientReader{http.MaxBytesReader(c.Writer, c.Request.Body, limit), http.NewResponseController(c.Writer)}, nil
+}
+
+// patientReader lets a body take any time as long as it keeps coming.
+type patientReader struct {
+	body       io.Reader
+	connection *http.ResponseController
+}
+
+func (p patientReader) Read(into []byte) (int, error) {
+	_ = p.connection.SetReadDeadline(time.Now().Add(bodyPatience))
+	count, err := p.body.Read(into)
+	if err != nil {
+		// A deadline that passes after the body has ended would cancel the request.
+		_ = p.connection.SetReadDeadline(time.Time{})
+	}
+	return count, err
+}
+
+const sessionCookie = "podium_session"
+
+func (c *Call) bearer() string {
+	scheme, token, _ := strings.Cut(c.Request.Header.Get("Authorization"), " ")
+	if !strings.EqualFold(scheme, "Bearer") {
+		return ""
+	}
+	return strings.TrimSpace(token)
+}
+
+// authenticate sets User. A bad token is refused, but a stale cookie only makes a visitor.
+func (c *Call) authenticate() (err error) {
+	if token := c.bearer(); token != "" {
+		c.User, err = c.site.Accounts.Authenticate(c, token)
+	} else if userName, secret, sent := c.Request.BasicAuth(); sent && strings.HasPrefix(c.Request.URL.Path, BasicPrefix) {
+		c.User, err = c.basicUser(userName, secret)
+	} else if session := c.Cookie(sessionCookie); session != "" {
+		// A browser always says where a socket is opened from, and the handshake checks that.
+		if isSocket(c.Request) && c.Request.Header.Get("Origin") == "" {
+			return errCrossOrigin
+		}
+		if c.User, err = c.site.Accounts.Authenticate(c, session); fault.Is(err, fault.KindSignedOut) {
+			err = nil
+		}
+	}
+	if err != nil {
+		c.User = nil
+	}
+	return err
+}
+
+// BasicPrefix is where HTTP Basic is taken. Anywhere else the header may be meant for a proxy.
+const BasicPrefix = "/api/clics"
+
+// basicUser takes a password or, under any user name, an API token.
+func (c *Call) basicUser(userName, secret string) (*account.User, error) {
+	if strings.HasPrefix(secret, "podium_token_") {
+		return c.site.Accounts.Authenticate(c, secret)
+	}
+	return c.site.Accounts.CheckRepeatedPassword(c, userName, secret, c.Address())
+}
+
+// SignIn gives the caller's browser a session for a user who has proved who they are.
+func (c *Call) SignIn(user *account.User) error {
+	secret, err := c.site.Accounts.StartSession(c, user)
+	if err == nil {
+		c.setSession(secret, int(account.SessionLifetime.Seconds()))
+	}
+	return err
+}
+
+// SignOut ends the session of the caller's browser.
+func (c *Call) SignOut() error {
+	c.setSession("", -1)
+	return c.site.Accounts.EndSession(c, c.Cookie(sessionCookie))
+}
+
+func (c *Call) setSession(secret string, seconds int) {
+	http.SetCookie(c.Writer, &http.Cookie{
+		Name: sessionCookie, Value: secret, Path: "/", MaxAge: seconds, HttpOnly: true, SameSite: http.SameSiteLaxMode,
+		// The browser's own Origin tells of HTTPS even behind a proxy that says nothing of it.
+		Secure: c.Request.TLS != nil || strings.HasPrefix(c.Request.Header.Get("Origin"), "https://"),
+	})
+}

@@ -1,0 +1,116 @@
+// Package route is the one door to every page and API route. Each is registered with who may call
+// it, and its handler runs only for such a caller. It does not know what a handler does.
+package route
+
+import (
+	"net/http"
+	"time"
+
+	"podium/internal/site"
+	"podium/internal/store/limit"
+	"podium/internal/text/fault"
+)
+
+// Route is one line of the table.
+type Route struct {
+	// Method is empty for a route that takes all.
+	Method string
+	// Path is a pattern of http.ServeMux. The wildcards {contest}, {course}, {problem} and {user} are
+	// looked up for the levels of Access that need them.
+	Path   string
+	Access Access
+	// Vital routes are answered under any load.
+	Vital bool
+}
+
+// Handler answers a call. If it returns an error it must have written nothing.
+type Handler func(*Call) error
+
+// Table holds every route of a site.
+type Table struct {
+	site    *site.Site
+	mux     *http.ServeMux
+	csrf    *http.CrossOriginProtection
+	routes  []Route
+	load    load
+	observe func(pattern string, refusal int, took time.Duration)
+}
+
+// NewTable returns a table with no routes.
+func NewTable(s *site.Site) *Table {
+	return &Table{
+		site: s, mux: http.NewServeMux(), csrf: http.NewCrossOriginProtection(),
+		load: load{newSockets: limit.New(socketBurst, socketInterval)}, observe: func(string, int, time.Duration) {},
+	}
+}
+
+// Observe has each call reported when it ends, with the status of its refusal or 0. Call it before serving.
+func (t *Table) Observe(observe func(pattern string, refusal int, took time.Duration)) {
+	t.observe = observe
+}
+
+// Routes lists what has been registered.
+func (t *Table) Routes() []Route { return t.routes }
+
+// Handle adds a route. Whatever goes wrong, before the handler or in it, reaches refuse.
+func (t *Table) Handle(route Route, handle Handler, refuse func(*Call, *fault.Error)) {
+	if route.Access == 0 {
+		panic("route: " + route.Path + " does not say who may call it")
+	}
+	t.routes = append(t.routes, route)
+	t.mux.HandleFunc(route.Method+" "+route.Path, func(w http.ResponseWriter, r *http.Request) {
+		call := &Call{Context: r.Context(), Request: r, Writer: w, site: t.site}
+		began := time.Now()
+		if err := t.serve(call, route, handle); err != nil {
+			refuse(call, call.Refusal(err))
+		}
+		t.observe(r.Pattern, call.refused, time.Since(began))
+	})
+}
+
+var errCrossOrigin = fault.Forbidden("cross_origin", "The request came from another site's page, so it was refused.")
+
+func (t *Table) serve(call *Call, route Route, handle Handler) (err error) {
+	if call.counted, err = t.load.enter(call, route); err != nil {
+		return err
+	}
+	defer func() { leave(call.counted) }()
+	if t.csrf.Check(call.Request) != nil {
+		return errCrossOrigin
+	}
+	if err := call.joinNodes(); err != nil {
+		return err
+	}
+	if err := call.admit(route.Access); err != nil {
+		return err
+	}
+	return handle(call)
+}
+
+const (
+	// No page has an inline script or style, or loads anything from another host.
+	contentPolicy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; font-src 'self'; connect-src 'self'; " +
+		"frame-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+	// bodyPatience is how long a request's body may take, unless its handler allows more.
+	bodyPatience = 2 * time.Minute
+)
+
+var documentPolicy, noSniffing, sameOrigin, noStore = []string{
+	contentPolicy,
+}, []string{
+	"nosniff",
+}, []string{
+	"same-origin",
+}, []string{
+	"no-store",
+}
+
+func (t *Table) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	header := w.Header()
+	header["Content-Security-Policy"], header["Referrer-Policy"] = documentPolicy, sameOrigin
+	header["X-Content-Type-Options"], header["Cache-Control"] = noSniffing, noStore
+	if r.ContentLength != 0 {
+		_ = http.NewResponseController(w).SetReadDeadline(time.Now().Add(bodyPatience))
+	}
+	t.mux.ServeHTTP(w, r)
+}

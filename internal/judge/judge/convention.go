@@ -1,0 +1,199 @@
+package judge
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"regexp"
+	"slices"
+	"strings"
+
+	"podium/internal/judge/sandbox"
+	"podium/internal/model/job"
+	"podium/internal/model/spec"
+	"podium/internal/text/fault"
+)
+
+// Where a setter's program finds a test's files.
+const (
+	inputFile   = "/test/input"
+	answerFile  = "/test/answer"
+	outputFile  = "/test/output"
+	feedbackDir = sandbox.WorkDir + "/"
+	// transcriptFile is what a testlib interactor writes for the checker.
+	transcriptFile = "transcript"
+)
+
+// convention says how a setter's program is called, and how it answers.
+type convention struct {
+	checkerArgs []string
+	// interactorArgs is nil if the convention has no interactors.
+	interactorArgs []string
+	outputOnStdin  bool
+	// interpret is given a program that exited by itself. Its error completes a sentence about it.
+	interpret func(exitCode int, stderr string, left feedback) (ruling, error)
+}
+
+var conventions = map[spec.Convention]convention{
+	spec.Kattis: {
+		checkerArgs:    []string{inputFile, answerFile, feedbackDir},
+		interactorArgs: []string{inputFile, answerFile, feedbackDir},
+		outputOnStdin:  true,
+		interpret:      interpretKattis,
+	},
+	spec.Testlib: {
+		checkerArgs:    []string{inputFile, outputFile, answerFile},
+		interactorArgs: []string{inputFile, feedbackDir + transcriptFile, answerFile},
+		interpret:      interpretTestlib,
+	},
+	spec.HUSTOJ: {checkerArgs: []string{inputFile, answerFile, outputFile}, interpret: interpretHUSTOJ},
+}
+
+// feedback holds the start of each file of feedbackFiles that a program wrote.
+type feedback map[string]string
+
+var feedbackFiles = []string{"judgemessage.txt", "judgeerror.txt", "teammessage.txt", "score.txt", "score_multiplier.txt"}
+
+// juryProgram is a built checker or interactor.
+type juryProgram struct {
+	*program
+	convention convention
+	box        *sandbox.Box
+	limits     sandbox.Limits
+}
+
+func (s *session) buildJuryProgram(ctx context.Context, name spec.Convention, source spec.Program) (*juryProgram, error) {
+	convention, known := conventions[name]
+	if !known {
+		return nil, unknownConvention(name)
+	}
+	built, err := s.buildSetterProgram(ctx, source)
+	return &juryProgram{program: built, convention: convention, box: s.slot.jury, limits: s.juryLimits()}, err
+}
+
+func mountAt(host, inside string) sandbox.Mount { return sandbox.Mount{Host: host, Inside: inside} }
+
+// juryCommand returns a command that fills left when it has run.
+func (p *juryProgram) juryCommand(test testCase, args []string, left *feedback) sandbox.Command {
+	command := p.command(p.limits, slices.Concat(args, test.CheckerArgs)...)
+	command.Mounts = append(command.Mounts, mountAt(test.inputPath, inputFile), mountAt(test.answerPath, answerFile))
+	command.Inspect = func(files fs.FS) error {
+		*left = feedback{}
+		for _, name := range feedbackFiles {
+			if file, _, found := openRegular(files, name); found {
+				content, err := io.ReadAll(io.LimitReader(file, job.ExcerptBytes))
+				if err := errors.Join(err, file.Close()); err != nil {
+					return err
+				}
+				(*left)[name] = strings.TrimSpace(string(content))
+			}
+		}
+		return nil
+	}
+	return command
+}
+
+// interpret turns whatever is not a ruling under the convention into a fault of the problem.
+func (p *juryProgram) interpret(outcome sandbox.Outcome, left feedback) (ruling, error) {
+	stderr := strings.TrimSpace(excerpt(outcome.Stderr, job.ExcerptBytes))
+	var result ruling
+	var err error
+	switch {
+	case outcome.Exceeded != "" || outcome.Signal != "":
+		err = errors.New(howItEnded(outcome))
+	// Most runtimes end a crash with 1 or 2, which two of the conventions take for a rejection.
+	case outcome.ExitCode != 0 && !slices.Contains([]int{kattisAccept, kattisReject}, outcome.ExitCode) && mentions(outcome.Stderr, p.language.Crashed):
+		err = errors.New("crashed")
+	default:
+		result, err = p.convention.interpret(outcome.ExitCode, stderr, left)
+	}
+	if err != nil {
+		said := strings.TrimSpace(strings.Join([]string{stderr, left["judgeerror.txt"], left["judgemessage.txt"]}, " "))
+		return ruling{}, fault.Invalid("checker_failed", "The problem's program %s gave no verdict: it %v. It said: %q", p.main, err, said)
+	}
+	return result, nil
+}
+
+const (
+	kattisAccept = 42
+	kattisReject = 43
+)
+
+func interpretKattis(exitCode int, stderr string, left feedback) (ruling, error) {
+	result := accepted
+	result.juryMessage, result.entrantMessage = strings.TrimSpace(left["judgemessage.txt"]+"\n"+stderr), left["teammessage.txt"]
+	pointsText, hasPoints := left["score.txt"]
+	shareText, hasShare := left["score_multiplier.txt"]
+	switch {
+	case exitCode == kattisReject:
+		result.verdict, result.share = spec.WrongAnswer, 0
+	case exitCode != kattisAccept:
+		return ruling{}, fmt.Errorf("exited with status %d, which is neither 42 nor 43", exitCode)
+	case hasPoints && hasShare:
+		return ruling{}, errors.New("wrote both score.txt and score_multiplier.txt")
+	case hasPoints:
+		points, valid := parseNumber([]byte(pointsText))
+		if !valid || points < 0 || points > spec.MaxScore.Points() {
+			return ruling{}, fmt.Errorf("wrote %q to score.txt", pointsText)
+		}
+		result.points = new(spec.RoundScore(points))
+	case hasShare:
+		var valid bool
+		if result.share, valid = parseNumber([]byte(shareText)); !valid || result.share < 0 || result.share > 1 {
+			return ruling{}, fmt.Errorf("wrote %q to score_multiplier.txt", shareText)
+		}
+	}
+	return result, nil
+}
+
+var (
+	testlibPoints  = regexp.MustCompile(`(?m)^points (\S+)`)
+	testlibPartial = regexp.MustCompile(`^partially correct \((\d+)\)`)
+)
+
+func interpretTestlib(exitCode int, stderr string, _ feedback) (ruling, error) {
+	const ok, wrongAnswer, presentation, extraOutput, points, earlyEnd = 0, 1, 2, 4, 7, 8
+	// The status of a partial score is the score itself, so it can be any of the others.
+	if match := testlibPartial.FindStringSubmatch(stderr); match != nil {
+		percent, _ := parseNumber([]byte(match[1]))
+		return partly(percent/100, stderr), nil
+	}
+	switch exitCode {
+	case ok:
+		return partly(1, stderr), nil
+	case wrongAnswer, presentation, extraOutput, earlyEnd:
+		return rejected(stderr), nil
+	case points:
+		if match := testlibPoints.FindStringSubmatch(stderr); match != nil {
+			if share, valid := parseNumber([]byte(match[1])); valid && share > 1 {
+				return partly(share/100, stderr), nil
+			} else if valid && share >= 0 {
+				return partly(share, stderr), nil
+			}
+		}
+		return ruling{}, errors.New("gave points without a number")
+	}
+	return ruling{}, fmt.Errorf("exited with status %d", exitCode)
+}
+
+// partly passes a test only for all of its points.
+func partly(share float64, message string) ruling {
+	if share >= 1 {
+		return ruling{verdict: spec.Accepted, share: 1, juryMessage: message}
+	}
+	return ruling{verdict: spec.WrongAnswer, share: share, juryMessage: message}
+}
+
+func interpretHUSTOJ(exitCode int, stderr string, _ feedback) (ruling, error) {
+	// A shell uses these for a program that it could not start, or that a signal killed.
+	const firstOfShell, lastOfShell = 126, 128 + 64
+	switch {
+	case exitCode == 0:
+		return partly(1, stderr), nil
+	case firstOfShell <= exitCode && exitCode <= lastOfShell:
+		return ruling{}, fmt.Errorf("exited with status %d", exitCode)
+	}
+	return rejected(stderr), nil
+}

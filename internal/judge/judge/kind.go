@@ -1,0 +1,50 @@
+package judge
+
+import (
+	"context"
+
+	"podium/internal/model/spec"
+)
+
+// kind is one way of putting a submission to a test. A value serves one job, so it may keep what
+// prepare builds. Order, skipping and scoring are not its concern.
+type kind interface {
+	// prepare builds what the tests need. It returns a *compileError if the submission is at fault.
+	prepare(ctx context.Context, s *session) error
+	// run judges one test. An error is a fault of the judge or of the problem.
+	run(ctx context.Context, s *session, test testCase) (attempt, error)
+	// dependsOnName reports whether two tests that differ only in name can end differently.
+	dependsOnName() bool
+}
+
+var kinds = map[spec.Kind]func() kind{
+	spec.Batch:       func() kind { return &batch{} },
+	spec.Interactive: func() kind { return &interactive{} },
+	spec.OutputOnly:  func() kind { return &outputOnly{} },
+}
+
+// testCase is a test with the paths of its files on the host.
+type testCase struct {
+	spec.Test
+	inputPath, answerPath string
+}
+
+// ruling is what a checker or a limit makes of one output.
+type ruling struct {
+	verdict spec.Verdict
+	// share is the part of the test's points that was earned, unless points is set.
+	share                       float64
+	points                      *spec.Score
+	juryMessage, entrantMessage string
+}
+
+var accepted = ruling{verdict: spec.Accepted, share: 1}
+
+func rejected(message string) ruling { return ruling{verdict: spec.WrongAnswer, juryMessage: message} }
+
+// attempt is all that one test showed.
+type attempt struct {
+	ruling
+	timeMS, memoryKB int64
+	output, errors   []byte
+}

@@ -1,0 +1,139 @@
+package judge
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+
+	"podium/internal/model/job"
+	"podium/internal/model/spec"
+	"podium/internal/store/blob"
+	"podium/internal/text/fault"
+)
+
+// session is one job in one slot.
+type session struct {
+	*Judge
+	slot *slot
+	// dir is removed when the job ends.
+	dir   string
+	job   job.Job
+	blobs *blob.Dir
+	// compilerMessage is set once the submission has been built.
+	compilerMessage string
+	// conceal takes the setter's hidden code out of text that the entrant may read.
+	conceal concealer
+	// selfTesting is set if the job is a language's self-test.
+	selfTesting bool
+}
+
+func (s *session) judgeJob(ctx context.Context) (job.Result, error) {
+	kind, tests, err := s.plan()
+	if err != nil {
+		return job.Result{}, err
+	}
+	sheet := newScoreSheet(s.job)
+	err = kind.prepare(ctx, s)
+	if failure, ok := errors.AsType[*compileError](err); ok {
+		result := sheet.result()
+		result.Verdict, result.Score, result.CompilerMessage = spec.CompileError, 0, s.conceal.apply(failure.message)
+		return result, nil
+	}
+	if err != nil {
+		return job.Result{}, err
+	}
+
+	// Scored packages repeat a test in every subtask whose bounds it meets.
+	done := map[string]attempt{}
+	for _, test := range tests {
+		if !sheet.wants(test.Test) {
+			continue
+		}
+		identity := fmt.Sprintf("%s %s %q", test.Input.Hash, test.Answer.Hash, test.CheckerArgs)
+		if test.Tokens != nil {
+			identity += cacheKey(test.Tokens)
+		}
+		tried, repeated := done[identity]
+		if !repeated || kind.dependsOnName() {
+			if tried, err = kind.run(ctx, s, test); err != nil {
+				return job.Result{}, fmt.Errorf("test %s: %w", test.Name, err)
+			}
+			done[identity] = tried
+		}
+		sheet.add(test.Test, s.report(test, tried))
+	}
+	result := sheet.result()
+	result.CompilerMessage = s.conceal.apply(s.compilerMessage)
+	return result, nil
+}
+
+// plan picks the kind and its tests, and refuses a job that cannot be finished.
+func (s *session) plan() (kind, []testCase, error) {
+	revision := s.job.Revision
+	if s.job.Trial != nil {
+		return planTrial(s)
+	}
+	newKind, known := kinds[revision.Kind]
+	if s.job.CheckOnly {
+		newKind, known = kinds[spec.OutputOnly], true
+	}
+	if !known {
+		return nil, nil, fault.Invalid("kind_not_judged", "This judge cannot run a problem of the kind %q.", string(revision.Kind))
+	}
+	if len(revision.Tests) == 0 {
+		return nil, nil, fault.Invalid("nothing_to_judge", "The problem has no tests, so nothing can be judged.")
+	}
+	tests := make([]testCase, len(revision.Tests))
+	for i, test := range revision.Tests {
+		tests[i] = testCase{Test: test, inputPath: s.pathOf(test.Input), answerPath: s.pathOf(test.Answer)}
+		for _, file := range []spec.Blob{test.Input, test.Answer} {
+			if file.Hash != "" && !s.blobs.Has(file.Hash) {
+				return nil, nil, fmt.Errorf("test %s: the file %s is not in the store", test.Name, file.Hash)
+			}
+		}
+	}
+	return newKind(), tests, nil
+}
+
+// pathOf gives an empty file for a blob that a test does without, as an interactive one may.
+func (s *session) pathOf(file spec.Blob) string {
+	if file.Hash == "" {
+		return os.DevNull
+	}
+	return s.blobs.Path(file.Hash)
+}
+
+func (s *session) report(test testCase, tried attempt) job.TestResult {
+	result := job.TestResult{
+		Name: test.Name, Verdict: tried.verdict, TimeMS: tried.timeMS, MemoryKB: tried.memoryKB,
+		Score:          spec.RoundScore(test.Points.Points() * tried.share),
+		JuryMessage:    excerpt([]byte(tried.juryMessage), job.ExcerptBytes),
+		EntrantMessage: excerpt([]byte(tried.entrantMessage), job.ExcerptBytes),
+	}
+	if tried.points != nil {
+		result.Score = min(*tried.points, cmp.Or(test.Points, s.subtaskPoints(test.Subtask)))
+	}
+	if test.Sample || tried.verdict != spec.Accepted {
+		result.Output = excerpt(tried.output, s.outputExcerptBytes())
+		result.Errors = excerpt([]byte(s.conceal.apply(string(tried.errors))), job.ExcerptBytes)
+	}
+	return result
+}
+
+func (s *session) subtaskPoints(name string) spec.Score {
+	subtasks := s.job.Revision.Subtasks
+	if at := slices.IndexFunc(subtasks, func(subtask spec.Subtask) bool { return subtask.Name == name }); at >= 0 {
+		return subtasks[at].Points
+	}
+	return 0
+}
+
+func (s *session) outputExcerptBytes() int {
+	if s.job.Trial != nil {
+		return job.TrialOutputBytes
+	}
+	return job.ExcerptBytes
+}

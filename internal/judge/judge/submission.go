@@ -1,0 +1,173 @@
+package judge
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+
+	"podium/internal/judge/sandbox"
+	"podium/internal/model/job"
+	"podium/internal/text/fault"
+)
+
+const (
+	maxSourceFiles = 256
+	maxNameBytes   = 200
+)
+
+var byteOrderMark = []byte("\xef\xbb\xbf")
+
+// submission is the entrant's program, with what it gets for each test.
+type submission struct {
+	*program
+	limits sandbox.Limits
+}
+
+// buildSubmission compiles the job's files together with the problem's harness.
+func (s *session) buildSubmission(ctx context.Context) (submission, error) {
+	l, err := s.languageOf(s.job.Language, s.job.Files)
+	if err != nil {
+		return submission{}, err
+	}
+	limits, err := s.testLimits(l)
+	if err != nil {
+		return submission{}, err
+	}
+	files, err := s.assemble(l)
+	if err != nil {
+		return submission{}, err
+	}
+	dir, err := makeTemp(s.dir)
+	if err != nil {
+		return submission{}, err
+	}
+	s.compilerMessage, err = s.compile(ctx, build{
+		language: l, command: l.Compile, files: files, box: s.slot.entrant, into: dir,
+		time: time.Duration(l.CompileSeconds * float64(time.Second)),
+	})
+	if _, refused := errors.AsType[*compileError](err); refused {
+		// A compiler that refuses everything is the judge's fault.
+		return submission{}, cmp.Or(s.proveOnce(ctx, l), err)
+	}
+	if err != nil {
+		return submission{}, err
+	}
+	built, err := load(l, dir, files)
+	return submission{built, limits}, err
+}
+
+// languageOf returns the language with the id or, without one, that of the files.
+func (j *Judge) languageOf(id string, files []job.File) (*language, error) {
+	if id == "" {
+		id = Detect(j.catalog, files)
+	}
+	if id == "" && len(files) > 0 {
+		return nil, fault.Invalid("language_not_detected",
+			"No language of this judge has the extension of %q. Rename the file, or declare its language in a languages file.", files[0].Name)
+	}
+	return j.language(id)
+}
+
+// assemble names the submitted files, and adds the harness.
+func (s *session) assemble(l *language) ([]job.File, error) {
+	files := slices.Clone(s.job.Files)
+	if err := checkSize(files, s.job.Revision.Limits.SourceKB); err != nil {
+		return nil, err
+	}
+	// A header may have come first.
+	if at := slices.IndexFunc(files, func(file job.File) bool { return file.Name == "" || l.owns(file.Name) }); at > 0 {
+		files[0], files[at] = files[at], files[0]
+	}
+	for i := range files {
+		if i == 0 || l.owns(files[i].Name) {
+			files[i].Content = bytes.TrimPrefix(files[i].Content, byteOrderMark)
+		}
+	}
+	harness := l.HarnessIn(s.job.Revision)
+	s.conceal = newConcealer(harness, files[0].Content)
+	files[0].Content = surround(harness, files[0].Content)
+	added, err := readFiles(s.blobs, harness.Files)
+	if err != nil {
+		return nil, err
+	}
+	nameFiles(l, files, added)
+	files = slices.DeleteFunc(files, func(file job.File) bool { return hasFile(added, file.Name) })
+	files = append(files, added...)
+	if len(added) > 0 {
+		startFirst(l, files, "grader", "main")
+	}
+	return files, checkNames(files)
+}
+
+func checkSize(files []job.File, limitKB int64) error {
+	var size int64
+	for _, file := range files {
+		size += int64(len(file.Content))
+	}
+	switch {
+	case len(files) == 0:
+		return &compileError{"The submission has no file."}
+	case len(files) > maxSourceFiles:
+		return &compileError{fmt.Sprintf("The submission has more than %d files.", maxSourceFiles)}
+	case limitKB > 0 && size > limitKB<<10:
+		return &compileError{fmt.Sprintf("The source is larger than this problem's limit of %d KB.", limitKB)}
+	}
+	return nil
+}
+
+// nameFiles gives the main file a name that its compiler takes.
+func nameFiles(l *language, files, harness []job.File) {
+	main := &files[0]
+	// Nothing refers to a lone file by name, and "queue.py" would hide a part of Python's library.
+	lone := len(files) == 1 && len(harness) == 0
+	if lone && l.owns(main.Name) {
+		main.Name = stem(l.File) + path.Ext(main.Name)
+	} else if !l.owns(main.Name) {
+		main.Name = l.File
+		if slices.ContainsFunc(harness, func(file job.File) bool { return l.owns(file.Name) }) {
+			main.Name = "solution" + path.Ext(l.File)
+		}
+	}
+	if l.NamedAfterClass {
+		nameAfterClasses(l, files)
+	}
+}
+
+func checkNames(files []job.File) error {
+	taken := map[string]bool{}
+	for _, file := range files {
+		if !fs.ValidPath(file.Name) || file.Name == "." || len(file.Name) > maxNameBytes || strings.ContainsFunc(file.Name, unicode.IsControl) {
+			return &compileError{
+				fmt.Sprintf("%q cannot be the name of a file. Use a relative name of at most %d bytes.", excerpt([]byte(file.Name), 2*maxNameBytes),
+					maxNameBytes),
+			}
+		}
+		if taken[file.Name] {
+			return &compileError{fmt.Sprintf("Two files are named %q.", file.Name)}
+		}
+		taken[file.Name] = true
+	}
+	for _, file := range files {
+		for folder := path.Dir(file.Name); folder != "."; folder = path.Dir(folder) {
+			if taken[folder] {
+				return &compileError{fmt.Sprintf("%q names both a file and a folder.", folder)}
+			}
+		}
+	}
+	return nil
+}
+
+func hasFile(files []job.File, name string) bool {
+	return slices.ContainsFunc(files, func(file job.File) bool { return file.Name == name })
+}
+
+// stem returns a file's name without folders and extension.
+func stem(name string) string { return strings.TrimSuffix(path.Base(name), path.Ext(name)) }

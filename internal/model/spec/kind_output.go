@@ -1,0 +1,15 @@
+package spec
+
+// OutputOnly is answered with the output for each test, which the checker reads.
+const OutputOnly Kind = "output"
+
+// OutputsKB is the source limit that an output-only problem starts with.
+const OutputsKB = 16 << 10
+
+func init() {
+	RegisterKind(KindTraits{
+		Kind: OutputOnly, Order: 30, Sends: SendsOutputs, DecidedBy: ByWorker,
+		Unfinished:  Revision.lacksTests,
+		StartsBlank: true, SourceKB: OutputsKB,
+	})
+}

@@ -1,0 +1,140 @@
+// Package spec describes problems: what a package holds, how a revision is judged, and the
+// verdicts and scores that result. It has types and their validity only, and knows no file format,
+// database or sandbox. The JSON form of these types is stored, so their tags never change.
+package spec
+
+// Blob names content by its SHA-256, in lower-case hex.
+type Blob struct {
+	Hash string `json:"hash"`
+	Size int64  `json:"size"`
+}
+
+// File is a blob under a relative name with forward slashes.
+type File struct {
+	Name string `json:"name"`
+	Blob
+}
+
+// Revision is everything that decides a verdict. It never changes: an edit makes a new one.
+type Revision struct {
+	Kind    Kind    `json:"kind"`
+	Limits  Limits  `json:"limits"`
+	Tests   []Test  `json:"tests"`
+	Checker Checker `json:"checker"`
+	// Subtasks is empty for a problem that is passed or failed as a whole.
+	Subtasks []Subtask `json:"subtasks,omitempty"`
+	// Interactor talks to the submission of an Interactive problem. Under the Kattis convention it
+	// also gives the verdict; under testlib's, the Checker reads the file that it writes.
+	Interactor *Interactor `json:"interactor,omitempty"`
+	// InputFile and OutputFile, if set, take the place of the standard streams.
+	InputFile  string `json:"input_file,omitempty"`
+	OutputFile string `json:"output_file,omitempty"`
+	// Harness holds the setter's code that is built with a submission, by language id or AnyLanguage.
+	Harness map[string]Harness `json:"harness,omitempty"`
+	// Challenge is all that a Flag problem has.
+	Challenge *Challenge `json:"challenge,omitempty"`
+}
+
+// Limits apply to each test.
+type Limits struct {
+	// TimeMS is CPU time. It is zero while it still has to be derived; see TimeRule.
+	TimeMS   int64 `json:"time_ms"`
+	MemoryKB int64 `json:"memory_kb"`
+	OutputKB int64 `json:"output_kb"`
+	// SourceKB bounds all the files of a submission together.
+	SourceKB int64 `json:"source_kb"`
+}
+
+// Test is one run of a submission.
+type Test struct {
+	Name   string `json:"name"`
+	Input  Blob   `json:"input"`
+	Answer Blob   `json:"answer"`
+	Sample bool   `json:"sample,omitempty"`
+	// CheckerArgs go to a checker program or interactor, after those of its convention.
+	CheckerArgs []string `json:"checker_args,omitempty"`
+	// Tokens, if set, replaces the checker's options for this test.
+	Tokens *TokenOptions `json:"tokens,omitempty"`
+	// Subtask names the subtask that the test counts for. A test in none is worth nothing.
+	Subtask string `json:"subtask,omitempty"`
+	// Points is what passing gives, before its subtask aggregates. A checker may give a part.
+	Points Score `json:"points,omitempty"`
+}
+
+// Aggregate says how the scores of a subtask's tests become the subtask's.
+type Aggregate string
+
+// The ways to aggregate.
+const (
+	Sum Aggregate = "sum"
+	Min Aggregate = "min"
+	Max Aggregate = "max"
+)
+
+// Subtask is a group of tests that is scored together. A problem's score is the sum over them.
+type Subtask struct {
+	Name string `json:"name"`
+	// Points is the most that the subtask can give.
+	Points    Score     `json:"points"`
+	Aggregate Aggregate `json:"aggregate"`
+	// Requires names earlier subtasks. Unless all their tests pass, this one scores nothing.
+	Requires []string `json:"requires,omitempty"`
+}
+
+// Convention says how output is compared, or how a setter's program is called and answers.
+type Convention string
+
+// The two built-in comparisons, and the conventions of checker programs.
+const (
+	Lines   Convention = "lines"
+	Tokens  Convention = "tokens"
+	Kattis  Convention = "kattis"
+	Testlib Convention = "testlib"
+	HUSTOJ  Convention = "hustoj"
+)
+
+// Checker decides whether an output is right.
+type Checker struct {
+	Convention Convention   `json:"convention"`
+	Tokens     TokenOptions `json:"tokens,omitzero"`
+	// Program is nil for Lines and Tokens.
+	Program *Program `json:"program,omitempty"`
+}
+
+// TokenOptions tune the Tokens comparison. With a tolerance, numbers compare by value, and meeting
+// either tolerance is enough.
+type TokenOptions struct {
+	IgnoreCase        bool     `json:"ignore_case,omitempty"`
+	ExactSpaces       bool     `json:"exact_spaces,omitempty"`
+	AbsoluteTolerance *float64 `json:"absolute_tolerance,omitempty"`
+	RelativeTolerance *float64 `json:"relative_tolerance,omitempty"`
+}
+
+// Interactor is the setter's side of an interactive problem.
+type Interactor struct {
+	Convention Convention `json:"convention"`
+	Program    Program    `json:"program"`
+}
+
+// Program is source code from a setter.
+type Program struct {
+	// Language is a language id. If it is empty, the judge tells it from the files' extensions, or
+	// uses the files named "build" and "run" as scripts.
+	Language string `json:"language,omitempty"`
+	Files    []File `json:"files"`
+}
+
+// AnyLanguage names the harness whose files go to each language that has none of its own. Kattis
+// packages have the same name for it, under include/.
+const AnyLanguage = "default"
+
+// Harness is what a setter adds to submissions in one language.
+type Harness struct {
+	// Files are graders and headers. They replace a submitted file of the same name.
+	Files []File `json:"files,omitempty"`
+	// Before and After are put around the submitted source, and never shown.
+	Before string `json:"before,omitempty"`
+	After  string `json:"after,omitempty"`
+	// Starter is what the editor holds at first.
+	Starter string `json:"starter,omitempty"`
+}

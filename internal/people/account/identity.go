@@ -1,0 +1,127 @@
+package account
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"strings"
+
+	"podium/internal/text/fault"
+	"podium/internal/text/locale"
+	"podium/internal/text/name"
+)
+
+// Identity is a person as an OpenID provider or a directory has vouched for them.
+type Identity struct {
+	Provider Origin
+	// Subject is the provider's id for the person, which it never gives to another.
+	Subject string
+	// Name is the user name to give a new account. NameIsTheirs says that the person cannot choose it.
+	Name         string
+	NameIsTheirs bool
+	DisplayName  string
+	Email        string
+	// EmailVerified says that the provider has seen the person receive mail there.
+	EmailVerified bool
+	// Role is empty where the provider's groups do not decide it.
+	Role Role
+}
+
+// Directory checks a password elsewhere. It returns nil for a wrong name or password.
+type Directory func(ctx context.Context, userName, password string) (*Identity, error)
+
+// Recognize returns the account of an identity. At a first sign-in that is the one which a list made
+// for them, or else a new one.
+func (s *Service) Recognize(ctx context.Context, identity Identity) (*User, error) {
+	user, err := s.findOrLink(ctx, identity)
+	if s.db.IsDuplicate(err) || fault.Code(err) == "name_taken" {
+		// Another sign-in came first, and may have been this person's.
+		user, err = s.findOrLink(ctx, identity)
+	}
+	if err != nil || identity.Role == "" || identity.Role == user.Role {
+		return user, err
+	}
+	var changed *User
+	err = s.db.Tx(ctx, func(ctx context.Context) (err error) {
+		changed, err = s.Update(ctx, user.ID, func(user *User) error {
+			user.Role = identity.Role
+			return nil
+		})
+		if err != nil {
+			return err
+		}
+		return s.RoleGiven.Run(ctx, GivenRole{User: changed, Provider: identity.Provider})
+	})
+	if fault.Code(err) == "last_admin" {
+		return user, nil
+	}
+	return changed, err
+}
+
+func (s *Service) findOrLink(ctx context.Context, identity Identity) (user *User, err error) {
+	subject := HashSecret(string(identity.Provider) + "\n" + identity.Subject)
+	err = s.db.Tx(ctx, func(ctx context.Context) error {
+		user = new(User)
+		found, err := s.db.Find(ctx, user, selectUsers+"WHERE id = (SELECT user_id FROM identities WHERE subject_hash = ?)", subject)
+		if found || err != nil {
+			return cmp.Or(err, user.refuseIfSuspended())
+		}
+		if user, err = s.claimListed(ctx, identity); user == nil && err == nil {
+			user, err = s.createFor(ctx, identity)
+		}
+		if err != nil {
+			return err
+		}
+		return s.db.Exec(ctx, "INSERT INTO identities (subject_hash, provider, user_id) VALUES (?, ?, ?)", subject, string(identity.Provider),
+			user.ID)
+	})
+	return user, err
+}
+
+// claimListed returns the account that a list made under the person's name or verified address, or
+// nil. The address is the list's own, whatever the account has since been changed to.
+func (s *Service) claimListed(ctx context.Context, identity Identity) (*User, error) {
+	nameKey, email := "", ""
+	if identity.NameIsTheirs {
+		nameKey = name.Key(identity.Name)
+	}
+	if identity.EmailVerified {
+		email = strings.ToLower(identity.Email)
+	}
+	user := new(User)
+	found, err := s.db.Find(ctx, user, selectUsers+`WHERE (name_key = ? OR (vouched_email = ? AND vouched_email <> '')) AND origin LIKE '%:%'
+		AND id NOT IN (SELECT user_id FROM identities WHERE provider = ?) ORDER BY CASE WHEN name_key = ? THEN 0 ELSE 1 END, id LIMIT 1`,
+		nameKey, email, string(identity.Provider), nameKey)
+	if !found {
+		return nil, err
+	}
+	if linked, err := s.IsLinked(ctx, user); linked || err != nil || user.Suspended {
+		return user, cmp.Or(err, user.refuseIfSuspended())
+	}
+	// Whoever made the list may know the password, and must not share the person's account and role.
+	user.PasswordHash = ""
+	return user, s.HandOver(ctx, user.ID, "")
+}
+
+// createFor makes a member's account under the person's name, or the nearest that is free. What the provider
+// says that does not fit an account is left out.
+func (s *Service) createFor(ctx context.Context, identity Identity) (*User, error) {
+	draft := NewUser{Name: identity.Name, Origin: identity.Provider}
+	if name.Line(locale.Phrase{}, &identity.DisplayName) == nil {
+		draft.DisplayName = identity.DisplayName
+	}
+	if checkEmail(identity.Email) == nil {
+		draft.Email = identity.Email
+	}
+	if name.CheckUser(draft.Name) != nil {
+		draft.Name = cmp.Or(name.Slug(draft.Name), "user")
+	}
+	for stem, number := draft.Name, 2; ; number++ {
+		if _, err := s.ByName(ctx, draft.Name); fault.Is(err, fault.KindNotFound) {
+			return s.Create(ctx, draft)
+		} else if err != nil {
+			return nil, err
+		}
+		draft.Name = fmt.Sprintf("%.56s-%d", stem, number)
+	}
+}

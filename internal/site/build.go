@@ -1,0 +1,119 @@
+package site
+
+import (
+	"context"
+	"strings"
+
+	"podium/internal/authoring/editor"
+	"podium/internal/authoring/reference"
+	"podium/internal/core/contest"
+	"podium/internal/core/enrolment"
+	"podium/internal/core/problem"
+	"podium/internal/core/queue"
+	"podium/internal/core/rejudge"
+	"podium/internal/core/submission"
+	"podium/internal/core/tasklist"
+	"podium/internal/core/testrun"
+	"podium/internal/ctf/challenge"
+	"podium/internal/ctf/flagcheck"
+	"podium/internal/ctf/unlock"
+	"podium/internal/ctf/webhook"
+	"podium/internal/hall/balloon"
+	"podium/internal/hall/clarification"
+	"podium/internal/hall/clicsapi"
+	"podium/internal/hall/printing"
+	"podium/internal/hall/results"
+	"podium/internal/hall/virtual"
+	"podium/internal/judge/judge"
+	"podium/internal/people/account"
+	"podium/internal/people/audit"
+	"podium/internal/people/brand"
+	"podium/internal/people/identity"
+	"podium/internal/people/mail"
+	"podium/internal/people/picture"
+	"podium/internal/practice/archive"
+	"podium/internal/practice/forum"
+	"podium/internal/practice/search"
+	"podium/internal/standings/ledger"
+	"podium/internal/standings/live"
+	"podium/internal/teaching/course"
+	"podium/internal/teaching/grading"
+	"podium/internal/transfer/checklist"
+	"podium/internal/transfer/importing"
+)
+
+// build makes the services, from the lowest up. Where one must ask a higher one, it gets a function
+// that finds that service once the site is whole.
+func (s *Site) build(catalog []judge.Declared) {
+	s.Ledger = ledger.New(s.DB, s.Bus)
+	s.Boards = live.New(s.Ledger, s.Bus)
+	s.buildPeople()
+	s.buildCore(catalog)
+	s.buildFeatures()
+	s.Pictures = picture.New(s.DB, s.Accounts.ShowsPicture, s.Brand.ShowsPicture, s.Contests.ShowsPicture)
+}
+
+func (s *Site) buildPeople() {
+	to := s.Config.Connections
+	publicURL := strings.TrimSuffix(to.PublicURL, "/")
+	var mailer *mail.Mailer
+	if to.Mail.Server != "" {
+		mailer = &mail.Mailer{Config: to.Mail, SiteURL: publicURL}
+	}
+	var directory account.Directory
+	if to.LDAP.URL != "" {
+		directory = to.LDAP.Check
+	}
+	if to.OIDC.Issuer != "" {
+		s.OpenID = identity.NewOpenID(to.OIDC, publicURL)
+	}
+	s.Accounts = account.New(s.DB, s.Bus, mailer, directory)
+	s.Audit = audit.New(s.DB)
+	s.Brand = brand.New(s.DB, s.Bus, s.Audit)
+}
+
+func (s *Site) buildCore(catalog []judge.Declared) {
+	s.Problems = problem.New(s.DB, s.Bus, s.Blobs)
+	s.Contests = contest.New(s.DB, s.Bus, s.Ledger, s.Audit, s.Accounts, s.Problems, contest.Questions{
+		KnownLanguages: func(ctx context.Context) ([]string, error) { return s.Queue.KnownLanguages(ctx) },
+		HasSubmissions: func(ctx context.Context, contestID, taskID int64) (bool, error) {
+			return s.Submissions.AnyTo(ctx, contestID, taskID)
+		},
+	})
+	s.Tasks = tasklist.New(s.Boards, s.Problems, s.Contests, unlock.New(s.Boards).Locked)
+	s.Queue = queue.New(s.DB, s.Bus, s.Blobs, s.Ledger, s.Boards, s.Audit, s.Problems, s.Contests, catalog)
+	s.Submissions = submission.New(s.DB, s.Ledger, s.Boards, s.Audit, s.Accounts, s.Problems, s.Contests, s.Tasks, s.Queue)
+	s.Runs = testrun.New(s.DB, s.Bus, s.Problems, s.Contests, s.Tasks, s.Queue, s.Submissions)
+	s.Rejudges = rejudge.New(s.DB, s.Ledger, s.Boards, s.Audit, s.Problems, s.Contests, s.Queue, s.Submissions)
+	hasBoughtHints := func(ctx context.Context, entrantID int64) (bool, error) {
+		return s.Challenges.HasBoughtHints(ctx, entrantID)
+	}
+	s.Enrolment = enrolment.New(s.DB, s.Bus, s.Accounts, s.Contests, s.Submissions, hasBoughtHints)
+}
+
+func (s *Site) buildFeatures() {
+	s.References = reference.New(s.DB, s.Blobs, s.Problems, s.Queue, s.Submissions)
+	s.Editors = editor.New(s.DB, s.Blobs, s.Audit, s.Problems, s.Contests, s.References, s.Queue.Catalog(), s.ScratchDir)
+
+	s.Clarifications = clarification.New(s.DB, s.Bus, s.Ledger, s.Boards, s.Audit, s.Contests)
+	s.Balloons = balloon.New(s.DB, s.Boards, s.Contests)
+	s.Printing = printing.New(s.DB, s.Bus, s.Ledger, s.Boards, s.Audit, s.Contests, s.Config.PrintCommand)
+	s.Results = results.New(s.DB, s.Ledger, s.Boards, s.Audit, s.Problems, s.Contests, s.Enrolment, s.Submissions, s.Clarifications)
+	s.Virtual = virtual.New(s.DB, s.Boards, s.Contests, s.Submissions)
+	s.Clics = clicsapi.New(s.Bus, s.Ledger, s.Problems, s.Contests, s.Queue, s.Submissions, s.Clarifications)
+
+	s.Flags = flagcheck.New(s.DB, s.Ledger, s.Boards, s.Audit, s.Problems, s.Contests, s.Submissions)
+	s.Challenges = challenge.New(s.DB, s.Blobs, s.Ledger, s.Boards, s.Audit, s.Problems, s.Contests, s.Tasks, s.Submissions, s.Flags)
+	s.Webhooks = webhook.New(s.DB, s.Bus, s.Ledger, s.Boards, s.Audit, s.Contests)
+
+	s.Courses = course.New(s.DB, s.Bus, s.Ledger, s.Audit, s.Accounts, s.Contests, s.Enrolment)
+	s.Grading = grading.New(s.DB, s.Ledger, s.Boards, s.Audit, s.Problems, s.Contests, s.Queue, s.Submissions, s.Courses)
+
+	s.Archive = archive.New(s.DB, s.Bus, s.Accounts, s.Problems, s.Contests, s.Submissions, s.Runs)
+	s.Forum = forum.New(s.DB, s.Bus, s.Problems, s.Contests, s.Courses)
+	s.Search = search.New(s.DB, s.Bus, s.Problems, s.Contests, s.Tasks, s.Forum)
+
+	s.Imports = importing.New(s.DB, s.Blobs, s.Accounts, s.Problems, s.Contests, s.Enrolment, s.Submissions, s.References, s.Challenges,
+		s.Courses, s.ScratchDir)
+	s.Checklist = checklist.New(s.Problems, s.Contests, s.Queue, s.References)
+}

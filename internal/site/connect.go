@@ -1,0 +1,56 @@
+package site
+
+import (
+	"strconv"
+
+	"podium/internal/authoring/reference"
+	"podium/internal/core/contest"
+	"podium/internal/core/rejudge"
+	"podium/internal/core/submission"
+	"podium/internal/core/testrun"
+	"podium/internal/hall/clarification"
+	"podium/internal/model/spec"
+)
+
+// connect tells each service of what happens in the others.
+func (s *Site) connect() {
+	// The kinds of problem that are decided by the request.
+	s.Submissions.DecideWith(spec.Flag, s.Flags.Decide)
+
+	// Who builds each job of the queue, and takes its result.
+	s.Queue.Serve(submission.Jobs, s.Submissions)
+	s.Queue.Serve(testrun.Jobs, s.Runs)
+	s.Queue.Serve(rejudge.Jobs, s.Rejudges)
+	s.Queue.Serve(reference.Jobs, s.References)
+
+	// What follows a change in that change's own transaction.
+	s.Accounts.RoleGiven.Add(s.Audit.RecordGroupRole)
+	s.Problems.Saved.Add(s.Archive.FollowProblem, s.Search.IndexProblem)
+	s.Contests.ChangedAfterEnd.Add(s.Archive.FollowContest)
+	s.Submissions.Archived.Add(s.Archive.FollowNew)
+	s.Submissions.VerdictChanged.Add(s.Archive.FollowVerdict)
+	s.Submissions.BeforeRuling.Add(s.Grading.KeepGrade)
+	s.Forum.Written.Add(s.Search.IndexPost)
+
+	// What is woken after a commit on this node.
+	s.Ledger.Follow(s.Webhooks.Follow)
+
+	// What is woken after a commit on any node.
+	s.Ledger.Watch(func(contestID, _ int64) {
+		s.Results.Review(contestID)
+		s.Clics.Wake(contestID)
+	})
+	// A contest's title, medals and messages are not in its ledger.
+	s.onContest(contest.ChangedTopic, s.Clics.Wake)
+	s.onContest(clarification.SentTopic, s.Clics.Wake)
+	s.onContest(clarification.SentTopic, s.Results.Review)
+}
+
+// onContest listens to a topic whose messages are contests' ids.
+func (s *Site) onContest(topic string, listen func(contestID int64)) {
+	s.Bus.Subscribe(topic, func(message string) {
+		if id, err := strconv.ParseInt(message, 10, 64); err == nil {
+			listen(id)
+		}
+	})
+}

@@ -1,0 +1,130 @@
+package live
+
+import (
+	"encoding/json"
+	"maps"
+	"slices"
+	"strconv"
+	"sync"
+
+	"podium/internal/standings/board"
+)
+
+// sockets is the set of a contest's open sockets. Its lock is taken after the contest's.
+type sockets struct {
+	mu        sync.RWMutex
+	all       map[*socket]struct{}
+	byEntrant map[int64][]*socket
+}
+
+func (set *sockets) add(s *socket) {
+	set.mu.Lock()
+	defer set.mu.Unlock()
+	if set.all == nil {
+		set.all, set.byEntrant = map[*socket]struct{}{}, map[int64][]*socket{}
+	}
+	set.all[s] = struct{}{}
+	if s.Entrant != 0 {
+		set.byEntrant[s.Entrant] = append(set.byEntrant[s.Entrant], s)
+	}
+}
+
+func (set *sockets) remove(s *socket) {
+	set.mu.Lock()
+	defer set.mu.Unlock()
+	delete(set.all, s)
+	set.byEntrant[s.Entrant] = slices.DeleteFunc(set.byEntrant[s.Entrant], func(other *socket) bool { return other == s })
+	if len(set.byEntrant[s.Entrant]) == 0 {
+		delete(set.byEntrant, s.Entrant)
+	}
+}
+
+func (set *sockets) count() int {
+	set.mu.RLock()
+	defer set.mu.RUnlock()
+	return len(set.all)
+}
+
+func (set *sockets) list() []*socket {
+	set.mu.RLock()
+	defer set.mu.RUnlock()
+	return slices.AppendSeq(make([]*socket, 0, len(set.all)), maps.Keys(set.all))
+}
+
+func (set *sockets) has(entrant int64) bool {
+	set.mu.RLock()
+	defer set.mu.RUnlock()
+	return len(set.byEntrant[entrant]) > 0
+}
+
+func (set *sockets) send(audience Audience, message []byte) {
+	set.mu.RLock()
+	defer set.mu.RUnlock()
+	if audience > 0 {
+		for _, s := range set.byEntrant[int64(audience)] {
+			s.send(message)
+		}
+		return
+	}
+	for s := range set.all {
+		if audience == Everyone || audience == Jury && s.Jury {
+			s.send(message)
+		}
+	}
+}
+
+// broadcast brings every socket to the current version of its page, and reports whether any needed
+// it. Those who hold the same version of the same page get the same bytes, encoded once.
+func (c *contest) broadcast() (sent bool) {
+	type step struct {
+		to      *Page
+		message []byte
+	}
+	current, steps := map[board.Query]*Page{}, map[*Page]step{}
+	for _, s := range c.sockets.list() {
+		if s.Page == nil {
+			continue
+		}
+		next, known := steps[s.held]
+		if !known {
+			if current[*s.Page] == nil {
+				current[*s.Page] = c.page(*s.Page)
+			}
+			next.to = current[*s.Page]
+			if s.held.Version != next.to.Version || s.held.load != next.to.load {
+				next.message = changeMessage(s.held, next.to)
+			}
+			steps[s.held] = next
+		}
+		s.held = next.to
+		if next.message != nil {
+			s.send(next.message)
+			sent = true
+		}
+	}
+	return sent
+}
+
+func changeMessage(from, to *Page) []byte {
+	if from.load != to.load {
+		return to.resetMessage()
+	}
+	return encode(struct {
+		Type string `json:"type"`
+		*board.Update
+	}{"update", board.Diff(from.Page, to.Page)})
+}
+
+func (p *Page) resetMessage() []byte {
+	p.wrap.Do(func() {
+		head := `{"type":"reset","version":` + strconv.FormatInt(p.Version, 10) + `,"page":`
+		p.reset = slices.Concat([]byte(head), p.JSON(), []byte("}"))
+	})
+	return p.reset
+}
+
+// encode is for this package's own messages, which always have a JSON form.
+func encode(message any) []byte {
+	data, _ := json.Marshal(message)
+	return data
+}

@@ -1,0 +1,121 @@
+package live
+
+import (
+	"encoding/json"
+
+	"podium/internal/model/event"
+	"podium/internal/model/spec"
+)
+
+// The topics of the bus.
+const (
+	noticeTopic  = "live.notice"
+	recheckTopic = "live.recheck"
+)
+
+// Audience says whose sockets get a notice: Everyone, the Jury, or one Entrant.
+type Audience int64
+
+// The audiences that are not an entrant.
+const (
+	Everyone Audience = -1
+	Jury     Audience = -2
+)
+
+// Entrant is the audience of one entrant's members. For the id 0 it is nobody.
+func Entrant(id int64) Audience { return Audience(id) }
+
+// The topics of the notices that the ledger causes, beside the steps "start", "freeze" and "end".
+const (
+	TopicTasks    = "tasks"
+	TopicSettings = "settings"
+	TopicFinal    = "final"
+)
+
+type notice struct {
+	Contest  int64    `json:"contest"`
+	Audience Audience `json:"audience"`
+	Topic    string   `json:"topic"`
+}
+
+// Notify tells the audience's pages that something of the topic has changed, so that they fetch it
+// again. Call it after the commit. A notice carries no content, and may be lost.
+func (b *Boards) Notify(contestID int64, audience Audience, topic string) {
+	b.bus.Publish(noticeTopic, string(encode(notice{contestID, audience, topic})))
+}
+
+func (b *Boards) deliverNotice(message string) {
+	var n notice
+	if json.Unmarshal([]byte(message), &n) != nil {
+		return
+	}
+	if c := b.loaded(n.Contest); c != nil {
+		c.notify(n.Audience, n.Topic)
+	}
+}
+
+// Recheck has every socket ask Watch.Allowed now, instead of within a second.
+func (b *Boards) Recheck() { b.bus.Publish(recheckTopic, "") }
+
+func (b *Boards) recheckSockets(string) {
+	b.eachContest(func(c *contest) {
+		for _, s := range c.sockets.list() {
+			signal(s.recheck)
+		}
+	})
+}
+
+func (c *contest) notify(audience Audience, topic string) {
+	c.sockets.send(audience, encode(struct {
+		Type  string `json:"type"`
+		Topic string `json:"topic"`
+	}{"notice", topic}))
+}
+
+// announce sends the verdicts and notices that an entry causes, once it is folded in.
+func (c *contest) announce(entry event.Entry, publicChange bool) {
+	// What changed nothing public, such as an unreleased task, is not the public's to hear of.
+	concerned := Jury
+	if publicChange {
+		concerned = Everyone
+	}
+	switch entry.Kind {
+	case event.KindSettings:
+		c.notify(Everyone, TopicSettings)
+	case event.KindTask:
+		c.notify(concerned, TopicTasks)
+	case event.KindFinal:
+		c.notify(concerned, TopicFinal)
+	case event.KindStep:
+		if entry.Detail.Step == event.StepRelease {
+			c.notify(concerned, TopicTasks)
+		} else {
+			c.notify(Everyone, string(entry.Detail.Step))
+		}
+	case event.KindFlag:
+		if entry.Verdict == spec.Accepted {
+			c.sendVerdict(entry.Submission)
+		}
+	case event.KindJudgement, event.KindRuling:
+		c.sendVerdict(entry.Submission)
+	case event.KindRejudge:
+		for _, judgement := range entry.Detail.Judgements {
+			c.sendVerdict(judgement.Submission)
+		}
+	}
+}
+
+// sendVerdict carries no score or timings: how much of those an entrant sees is the API's business.
+// So is the result of an expired submission, which waits while another contest uses its problem.
+func (c *contest) sendVerdict(submission int64) {
+	result, known := c.board.Result(submission)
+	if !known || result.Expired || result.Verdict == spec.Unjudged || !c.board.OwnResultsShown() || !c.sockets.has(result.Entrant) {
+		return
+	}
+	c.sockets.send(Entrant(result.Entrant), encode(struct {
+		Type       string       `json:"type"`
+		Submission int64        `json:"submission"`
+		Task       string       `json:"task"`
+		Verdict    spec.Verdict `json:"verdict"`
+	}{"verdict", submission, result.Task, result.Verdict}))
+}

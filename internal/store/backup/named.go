@@ -1,0 +1,45 @@
+package backup
+
+import (
+	"log/slog"
+	"regexp"
+
+	"podium/internal/text/fault"
+)
+
+// namingTables hold problems' JSON documents, in which each stored file appears as a spec.Blob.
+var namingTables = []string{"problems", "problem_revisions"}
+
+// dumpedHash matches within a document that a dump has quoted once more.
+var dumpedHash = regexp.MustCompile(`\\"hash\\":\\"([0-9a-f]{64})\\"`)
+
+// namedFiles collects the hashes in the dumped rows that are written to it, each in one piece.
+type namedFiles map[string]bool
+
+func (n namedFiles) Write(row []byte) (int, error) {
+	for _, match := range dumpedHash.FindAllSubmatch(row, -1) {
+		n[string(match[1])] = true
+	}
+	return len(row), nil
+}
+
+// checkAmong refuses a store that has none of the files, since it is not this site's. One that has
+// lost a few must still be possible to back up.
+func (n namedFiles) checkAmong(stored []string) error {
+	missing := len(n)
+	for _, hash := range stored {
+		if n[hash] {
+			missing--
+		}
+	}
+	switch {
+	case missing == 0:
+	case missing == len(n):
+		return fault.Invalid("wrong_file_store",
+			"The file store has none of this site's tests and attachments. Give the server's --data and --blobs.")
+	default:
+		slog.Warn("the file store lacks some tests or attachments, and so will the backup; check --data and --blobs", "missing", missing, "of",
+			len(n))
+	}
+	return nil
+}

@@ -1,0 +1,53 @@
+// Package setting keeps small documents that people set in a page, by name, and serves them from
+// memory. It does not know what they mean.
+package setting
+
+import (
+	"context"
+
+	"podium/internal/store/bus"
+	"podium/internal/store/cache"
+	"podium/internal/store/db"
+)
+
+// Store holds the documents of one type. One that was never set is the zero value.
+type Store[T any] struct {
+	db        *db.DB
+	kind      string
+	documents *cache.Cache[T]
+}
+
+// New returns the store of a kind of document. The kind is stored, so it never changes.
+func New[T any](database *db.DB, messages *bus.Bus, kind string) *Store[T] {
+	return &Store[T]{database, kind, cache.New[T](messages, "settings/"+kind, 2000)}
+}
+
+// Get returns a document, usually without a query. The key is empty for the site's own.
+func (s *Store[T]) Get(ctx context.Context, key string) (T, error) {
+	return s.documents.Get(ctx, key, func(ctx context.Context) (T, error) {
+		var document db.JSON[T]
+		_, err := s.db.Find(ctx, &document, "SELECT document FROM settings WHERE name = ?", s.kind+"/"+key)
+		return document.V, err
+	})
+}
+
+// Update stores what edit does to a document.
+func (s *Store[T]) Update(ctx context.Context, key string, edit func(*T) error) (T, error) {
+	var document db.JSON[T]
+	err := s.db.Tx(ctx, func(ctx context.Context) error {
+		name := s.kind + "/" + key
+		found, err := s.db.Find(ctx, &document, "SELECT document FROM settings WHERE name = ?"+s.db.ForUpdate(), name)
+		if err != nil {
+			return err
+		}
+		if err := edit(&document.V); err != nil {
+			return err
+		}
+		s.documents.Forget(ctx, key)
+		if found {
+			return s.db.Exec(ctx, "UPDATE settings SET document = ? WHERE name = ?", document, name)
+		}
+		return s.db.Exec(ctx, "INSERT INTO settings (name, document) VALUES (?, ?)", name, document)
+	})
+	return document.V, err
+}

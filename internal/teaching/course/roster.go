@@ -1,0 +1,232 @@
+package course
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io"
+	"regexp"
+	"strings"
+
+	"podium/internal/format/sheet"
+	"podium/internal/people/account"
+	"podium/internal/people/audit"
+	"podium/internal/text/fault"
+	"podium/internal/text/locale"
+	"podium/internal/text/name"
+)
+
+var rosterColumns = []sheet.Column{
+	{Name: "username", Required: true, Aliases: []string{
+		"login", "login id", "netid", "student id", "student number", "student no", "id number", "user", "user id",
+		"学号", "學號", "学生学号", "用户名", "账号", "id",
+	}},
+	{Name: "name", Aliases: []string{"full name", "student name", "display name", "student", "姓名", "学生姓名"}},
+	{Name: "first name", Aliases: []string{"given name", "forename"}},
+	{Name: "last name", Aliases: []string{"surname", "family name"}},
+	{Name: "email", Aliases: []string{"email address", "mail", "邮箱", "电子邮箱", "电子邮件", "郵箱"}},
+	{Name: "section", Aliases: []string{"class", "group", "班级", "班級", "教学班", "行政班"}},
+}
+
+// RosterOptions says how a roster is read and what is done with it.
+type RosterOptions struct {
+	Charset       string `query:"charset" doc:"The encoding of a file that is not Unicode. The content type may name it too."`
+	Preview       bool   `query:"preview" doc:"Says what would change, and changes nothing."`
+	RemoveMissing bool   `query:"remove_missing" doc:"Takes out the students whom the roster does not have."`
+}
+
+// RosterChange is what a roster does to one student.
+type RosterChange struct {
+	Line        int    `json:"line,omitempty"`
+	Name        string `json:"name"`
+	DisplayName string `json:"display_name"`
+	Section     string `json:"section,omitempty"`
+	Email       string `json:"email,omitempty"`
+	Action      string `json:"action" enum:"create,add,change,missing,remove" doc:"create makes an account, and add takes one that exists."`
+	Was         string `json:"was,omitempty" doc:"What the account or the member was called before."`
+}
+
+// RosterOutcome is what importing a roster did, or would do.
+type RosterOutcome struct {
+	Added     int            `json:"added" doc:"New students."`
+	Changed   int            `json:"changed"`
+	Unchanged int            `json:"unchanged"`
+	Removed   int            `json:"removed"`
+	Changes   []RosterChange `json:"changes"`
+}
+
+// errPreview rolls back an import that was made only to see what it does.
+var errPreview = errors.New("only a preview")
+
+// ImportRoster makes students of a table's rows, all or none, with an account without a password
+// for each who has none. What a row leaves empty stays, so importing twice changes nothing.
+func (s *Service) ImportRoster(ctx context.Context, seat *Seat, file io.Reader, options RosterOptions) (outcome RosterOutcome, err error) {
+	students, err := readRoster(file, options.Charset)
+	if err != nil {
+		return outcome, err
+	}
+	err = s.change(ctx, seat.ID, func(ctx context.Context, course *Course) error {
+		members, err := s.Members(ctx, course.ID)
+		if err != nil {
+			return err
+		}
+		work := &rostering{Service: s, seat: seat, RosterOutcome: RosterOutcome{Changes: []RosterChange{}}}
+		if err := work.run(ctx, students, members, options.RemoveMissing); err != nil {
+			return err
+		}
+		outcome = work.RosterOutcome
+		if options.Preview {
+			return errPreview
+		}
+		if err := s.place(ctx, course, seat.User, work.placements); err != nil || len(work.placements) == 0 {
+			return err
+		}
+		return s.audit.Record(ctx, 0, seat.User, audit.Action{Code: "roster_imported", Description: locale.Say(
+			"Imported a roster into the course %s: %s added, %s changed, %s removed.", course.Slug, outcome.Added, outcome.Changed,
+			outcome.Removed)})
+	})
+	if errors.Is(err, errPreview) {
+		err = nil
+	}
+	return outcome, err
+}
+
+// readRoster returns each student once, without an action yet.
+func readRoster(file io.Reader, charset string) (students []RosterChange, err error) {
+	rows, err := sheet.Read(file, charset, rosterColumns)
+	switch {
+	case err != nil:
+		return nil, err
+	case len(rows) == 0:
+		return nil, fault.Invalid("empty_roster", "The roster has a header and no students.")
+	case len(rows) > MaxMembers:
+		return nil, errTooManyMembers()
+	}
+	seen := map[string]RosterChange{}
+	for _, row := range rows {
+		student, err := studentOf(row)
+		if err != nil {
+			return nil, blame(row.Line, err)
+		}
+		earlier, repeated := seen[name.Key(student.Name)]
+		if !repeated {
+			seen[name.Key(student.Name)], students = student, append(students, student)
+			continue
+		}
+		student.Line = earlier.Line
+		if student != earlier {
+			return nil, blame(row.Line, fault.Invalid("repeated_user", "The user %s is on line %d too.", student.Name, earlier.Line))
+		}
+	}
+	return students, nil
+}
+
+// decimal is what a program that took the column for numbers writes, as in 20230001.0.
+var decimal = regexp.MustCompile(`^\d+\.0+$`)
+
+func studentOf(row sheet.Row) (RosterChange, error) {
+	// A cell may wrap, and registrars pad short names with spaces.
+	words := func(text string) string { return strings.Join(strings.Fields(text), " ") }
+	student := RosterChange{
+		// An apostrophe in front is how people keep a spreadsheet from dropping zeros.
+		Line: row.Line, Name: strings.TrimPrefix(row.Values["username"], "'"), Email: row.Values["email"], Section: words(row.Values["section"]),
+		DisplayName: words(cmp.Or(row.Values["name"], row.Values["first name"]+" "+row.Values["last name"])),
+	}
+	if student.Name == "" {
+		return student, fault.Invalid("missing_field", "The user name or student number is empty.")
+	}
+	if decimal.MatchString(student.Name) {
+		return student, fault.Invalid("rounded_number",
+			"%s is a student number that was saved as a decimal, and may have lost leading zeros. Format that column as text.", student.Name)
+	}
+	if name.CheckUser(student.Name) != nil {
+		return student, fault.Invalid("invalid_name",
+			"%q cannot be a user name, which has up to %d letters, digits or the signs _ . @ + -. Correct the row, or delete it.", student.Name,
+			name.MaxSlug)
+	}
+	return student, cmp.Or(name.Line(locale.Say("The name"), &student.DisplayName), name.Line(locale.Say("The section"), &student.Section))
+}
+
+// blame puts a row's line before a refusal.
+func blame(line int, err error) error {
+	refusal := fault.As(err)
+	if refusal == nil {
+		return err
+	}
+	return fault.Invalid(refusal.Code, "Line %d: %s Nothing was changed.", line, refusal)
+}
+
+// rostering is one import, under the course's lock.
+type rostering struct {
+	*Service
+	RosterOutcome
+	seat       *Seat
+	placements []placement
+}
+
+func (w *rostering) run(ctx context.Context, students []RosterChange, members []Member, removeMissing bool) error {
+	listed := map[string]bool{}
+	for _, student := range students {
+		listed[name.Key(student.Name)] = true
+	}
+	present, unpadded := map[string]Member{}, map[string]string{}
+	for _, member := range members {
+		memberKey := name.Key(member.Name)
+		present[memberKey] = member
+		if !listed[memberKey] {
+			unpadded[strings.TrimLeft(memberKey, "0")] = member.Name
+		}
+	}
+	for _, student := range students {
+		member := present[name.Key(student.Name)]
+		if padded := unpadded[name.Key(student.Name)]; padded != "" && member.Role == "" {
+			return blame(student.Line, fault.Invalid("lost_zeros",
+				"%s looks like the member %s without the leading zeros, which spreadsheets drop. Format that column as text.", student.Name, padded))
+		}
+		if err := w.admit(ctx, student, member); err != nil {
+			return blame(student.Line, err)
+		}
+	}
+	for _, member := range members {
+		if member.Role != Student || listed[name.Key(member.Name)] {
+			continue
+		}
+		change := RosterChange{Name: member.Name, DisplayName: member.DisplayName, Section: member.Section, Action: "missing"}
+		if removeMissing {
+			change.Action, w.Removed = "remove", w.Removed+1
+			w.placements = append(w.placements, placement{user: &account.User{ID: member.UserID, Name: member.Name}})
+		}
+		w.Changes = append(w.Changes, change)
+	}
+	return nil
+}
+
+// admit notes what one row does. An account that exists is never changed: it may be anyone's.
+func (w *rostering) admit(ctx context.Context, student RosterChange, member Member) (err error) {
+	user := &account.User{ID: member.UserID, Name: member.Name}
+	if member.Role != "" {
+		student.DisplayName, student.Section = cmp.Or(student.DisplayName, member.DisplayName), cmp.Or(student.Section, member.Section)
+		if student.DisplayName == member.DisplayName && student.Section == member.Section {
+			w.Unchanged++
+			return nil
+		}
+		student.Action, student.Was, w.Changed = "change", strings.TrimSuffix(member.DisplayName+", "+member.Section, ", "), w.Changed+1
+	} else {
+		if user, err = w.accounts.ByName(ctx, student.Name); err == nil {
+			student.Action, student.Was = "add", user.Shown()
+		} else if fault.Is(err, fault.KindNotFound) {
+			student.Action = "create"
+			user, err = w.accounts.Create(ctx, account.NewUser{
+				Name: student.Name, DisplayName: student.DisplayName, Email: student.Email, Origin: origin(w.seat.ID), By: w.seat.User,
+			})
+		}
+		if err != nil {
+			return err
+		}
+		student.DisplayName, w.Added = cmp.Or(student.DisplayName, user.Shown()), w.Added+1
+	}
+	w.Changes = append(w.Changes, student)
+	w.placements = append(w.placements,
+		placement{user, Member{Role: cmp.Or(member.Role, Student), DisplayName: student.DisplayName, Section: student.Section}})
+	return nil
+}

@@ -1,0 +1,144 @@
+package e2e
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"podium/internal/model/job"
+	"podium/internal/model/spec"
+	"podium/internal/testing/sitetest"
+)
+
+// Names that strain a layout: one with nowhere to break, one written from the right, and a long title.
+var (
+	unbroken    = strings.Repeat("Wolfeschlegelstein", 6)
+	rightToLeft = "فريق الخوارزميات السريعة (٢)"
+	longTitle   = "The Twenty-Third Annual Intercollegiate Championship of " + unbroken[:54]
+)
+
+// furnished is a site with something awkward on every page. It has the frozen contest "icpc", the
+// contests "ctf", "over" and "empty", the public problem "piles", the challenge "riddle", and the
+// course "cs" with the homework "h". The player takes part in all of them.
+type furnished struct {
+	*sitetest.Site
+	player, rival *sitetest.Client
+	// These are ids. The player's entrants and first submissions are kept by contest.
+	entrant, submission   map[string]string
+	copied, thread, batch string
+}
+
+func furnish(s *sitetest.Site) *furnished {
+	f := &furnished{Site: s, entrant: map[string]string{}, submission: map[string]string{}}
+	f.player, f.rival = s.User(unbroken[:60]), s.User("rival")
+	s.Admin.Patch("/users/"+f.player.Name, M{"display_name": unbroken, "email": unbroken[:60] + "@example.org"})
+	s.Admin.Patch("/users/rival", M{"display_name": rightToLeft})
+	f.player.Post("/users/"+f.player.Name+"/tokens", M{"label": unbroken})
+	s.Contest("empty", M{"starts_at": time.Now().Add(time.Hour)})
+	f.addArchive()
+	f.addContest()
+	f.addEndedContest()
+	f.addCTF()
+	f.addCourse()
+	f.batch = s.Admin.Post("/contests/icpc/rejudges", M{"verdict": "WA", "reason": unbroken}).Text("id")
+	s.Judge(spec.Accepted)
+	return f
+}
+
+func (f *furnished) addArchive() {
+	f.Admin.Patch("/problems/"+f.Import(sitetest.SumPackage()), M{
+		"slug": "piles", "title": longTitle, "public": true, "source": unbroken, "tags": []string{"math", unbroken[:40]}, "difficulty": 3,
+	})
+	f.Admin.Post("/problems/piles/subtasks", M{"name": unbroken[:54], "points": 100, "aggregate": "min"})
+	f.Admin.Put("/problems/piles/tests", M{"name": unbroken[:54], "input": "1 1", "answer": "2", "subtask": unbroken[:54]})
+	for _, user := range []*sitetest.Client{f.player, f.rival} {
+		user.Post("/problems/piles/submissions", M{"language": "cpp", "source": sitetest.RightCpp})
+		f.Judge(spec.Accepted)
+	}
+	f.thread = f.player.Post("/forum/threads",
+		M{"title": longTitle, "text": unbroken + "\n\n```\n" + unbroken + unbroken + "\n```\n\n$a^2$"}).Text(
+		"id",
+	)
+	reply := f.rival.Post("/threads/"+f.thread+"/posts", M{"text": rightToLeft}).Text("id")
+	f.player.Post("/posts/"+reply+"/reports", M{"reason": unbroken})
+}
+
+// enter makes the player and the rival a team each.
+func (f *furnished) enter(contest string) {
+	for user, name := range map[string]string{f.player.Name: unbroken, "rival": rightToLeft} {
+		id := f.Admin.Post("/contests/"+contest+"/registrations", M{
+			"members": []string{user}, "name": name, "organization": name, "groups": []string{unbroken[:54]}, "location": "B4",
+		}).Text("id")
+		if user == f.player.Name {
+			f.entrant[contest] = id
+		}
+	}
+}
+
+func (f *furnished) addContest() {
+	const path = "/contests/icpc"
+	f.Contest("icpc", M{"title": longTitle, "description": unbroken, "team_size": 3, "freezes_at": time.Now().Add(time.Hour)}, "A", "B")
+	f.enter("icpc")
+	f.submission["icpc"] = fmt.Sprint(f.player.Submit("icpc", "A"))
+	f.Record(job.Result{Verdict: spec.WrongAnswer, TimeMS: 12, MemoryKB: 3400, CompilerMessage: unbroken + unbroken, Tests: []job.TestResult{
+		{Name: "sample/1", Verdict: spec.WrongAnswer, TimeMS: 12, MemoryKB: 3400, JuryMessage: unbroken, Output: unbroken, Errors: unbroken},
+	}})
+	f.rival.Submit("icpc", "A")
+	f.Judge(spec.Accepted)
+	f.Admin.Patch(path, M{"freezes_at": time.Now()})
+	f.player.Submit("icpc", "B")
+	f.Judge(spec.Accepted)
+	f.Admin.Post(path+"/entrants/"+f.entrant["icpc"]+"/adjustments", M{"penalty": 20, "title": unbroken, "reason": unbroken})
+
+	question := f.player.Post(path+"/clarifications", M{"task": "A", "text": unbroken}).Text("id")
+	f.Admin.Post(path+"/clarifications/"+question+"/answers", M{"text": rightToLeft, "everyone": true})
+	f.rival.Post(path+"/clarifications", M{"text": rightToLeft})
+	f.Admin.Put(path+"/printing", M{"mode": "approved", "quota": 10})
+	f.player.Post(path+"/printouts", M{"name": unbroken, "text": sitetest.RightCpp})
+}
+
+func (f *furnished) addEndedContest() {
+	f.Contest("over", M{"rules": "ioi", "title": rightToLeft, "team_size": 3}, "A", "B")
+	f.enter("over")
+	f.player.Submit("over", "A")
+	f.Judge(spec.Accepted)
+	f.rival.Submit("over", "A")
+	f.Record(job.Result{Verdict: spec.WrongAnswer, Score: 40 * spec.Point})
+	f.Admin.Patch("/contests/over", M{"ends_at": time.Now()})
+}
+
+func (f *furnished) addCTF() {
+	const path = "/contests/ctf"
+	f.Contest("ctf", M{"rules": "ctf", "team_size": 3})
+	f.enter("ctf")
+	for label, title := range map[string]string{"riddle": unbroken, "other": rightToLeft} {
+		f.Admin.Post(path+"/challenges", M{
+			"label":       label,
+			"slug":        label,
+			"title":       title,
+			"category":    unbroken[:54],
+			"description": unbroken,
+			"author":      unbroken,
+			"connection":  "nc " + unbroken,
+			"flags":       []M{{"value": unbroken}},
+			"hints":       []M{{"markdown": "Look closer."}, {"title": unbroken, "markdown": "Closer.", "cost": 10}},
+		})
+	}
+	f.Admin.Post("/problems/riddle/challenge/files?name="+unbroken[:54]+".csv", sitetest.CSV("a,b"))
+	f.submission["ctf"] = f.player.Post(path+"/submissions", M{"task": "riddle", "flag": unbroken}).Text("id")
+	f.rival.Post(path+"/submissions", M{"task": "riddle", "flag": unbroken})
+}
+
+func (f *furnished) addCourse() {
+	class := f.Class("cs", f.player.Name, "rival")
+	class.Teacher.Patch(class.Path, M{"title": longTitle, "term": unbroken[:54], "description": unbroken, "joinable": true})
+	class.Teacher.Put(class.Path+"/members/"+f.player.Name, M{"role": "student", "display_name": unbroken, "section": unbroken[:54]})
+	class.Homework("h", M{"title": longTitle}, "A")
+	f.submission["h"], f.copied = fmt.Sprint(f.player.Submit("h", "A")), fmt.Sprint(f.rival.Submit("h", "A"))
+	f.Judge(spec.Accepted)
+	f.Judge(spec.WrongAnswer)
+	graded := "/contests/h/submissions/" + f.submission["h"]
+	class.Teacher.Put(graded+"/grade", M{"score": 90, "remark": unbroken})
+	class.Teacher.Post(graded+"/comments", M{"line": 2, "text": unbroken})
+	class.Teacher.Put("/contests/h/grades/release", M{})
+}

@@ -1,0 +1,191 @@
+package sitetest
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/chromedp/chromedp"
+
+	"podium/internal/testing/testenv"
+)
+
+// Window is a Chromium of its own, with its own cookies. A script error or a breach of the content
+// security policy in it fails the test. Each step waits until its element is there.
+type Window struct {
+	t   testing.TB
+	ctx context.Context
+	url string
+}
+
+// OpenWindow starts Chromium for the site at an address.
+func OpenWindow(t testing.TB, url string) *Window {
+	t.Helper()
+	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(testenv.Tool(t, "chromium")), chromedp.WindowSize(1440, 900),
+		chromedp.Flag("disable-component-update", true), chromedp.Flag("disable-quic", true), chromedp.Flag("lang", "en"),
+		chromedp.WSURLReadTimeout(patience))
+	if os.Geteuid() == 0 {
+		options = append(options, chromedp.NoSandbox)
+	}
+	allocator, stopAllocator := chromedp.NewExecAllocator(context.Background(), options...)
+	ctx, stop := chromedp.NewContext(allocator)
+	var listening sync.WaitGroup
+	t.Cleanup(func() {
+		stop()
+		stopAllocator()
+		listening.Wait()
+	})
+	if err := chromedp.Do(ctx); err != nil {
+		t.Fatal(err)
+	}
+	console := chromedp.Console(ctx)
+	listening.Go(func() {
+		for message, err := range console {
+			if err == nil && (message.Type == chromedp.ConsoleException || strings.Contains(message.Text, "Content Security Policy")) {
+				t.Errorf("in the browser: %s", message.Text)
+			}
+		}
+	})
+	return &Window{t: t, ctx: ctx, url: url}
+}
+
+// Window opens Chromium as this client's user.
+func (c *Client) Window() *Window {
+	c.T.Helper()
+	w := OpenWindow(c.T, c.URL)
+	if c.Token != "" {
+		w.Go("/readyz")
+		w.Eval(fmt.Sprintf("document.cookie = %q", "podium_session="+c.Token))
+	}
+	return w
+}
+
+func (w *Window) do(what string, actions ...chromedp.Action[chromedp.Void]) {
+	w.t.Helper()
+	ctx, cancel := context.WithTimeout(w.ctx, patience)
+	defer cancel()
+	if err := chromedp.Do(ctx, actions...); err != nil {
+		w.t.Fatalf("%s: %v", what, err)
+	}
+}
+
+// Go opens a path.
+func (w *Window) Go(path string) {
+	w.t.Helper()
+	w.do("opening "+path, chromedp.Navigate(w.url+path))
+}
+
+// Resize gives pages a width, in pixels.
+func (w *Window) Resize(width int64) {
+	w.t.Helper()
+	w.do("resizing", chromedp.EmulateViewport(width, 900))
+}
+
+// Eval returns what a script gives or promises, as fmt prints it.
+func (w *Window) Eval(script string) string {
+	w.t.Helper()
+	value, err := w.eval(script)
+	if err != nil {
+		w.t.Fatalf("%s: %v", script, err)
+	}
+	return value
+}
+
+func (w *Window) eval(script string) (string, error) {
+	ctx, cancel := context.WithTimeout(w.ctx, patience)
+	defer cancel()
+	value, err := chromedp.Run(ctx, chromedp.Evaluate[any](script, chromedp.EvalAwaitPromise))
+	return fmt.Sprint(value), err
+}
+
+// ready is true once a page's scripts have started; they load after the page itself.
+const ready = "document.readyState === 'complete' && (!document.scripts.length || 'ready' in document.documentElement.dataset)"
+
+// Wait waits, across page loads, until a script gives something true.
+func (w *Window) Wait(script string) {
+	w.t.Helper()
+	for deadline := time.Now().Add(patience / 2); ; time.Sleep(50 * time.Millisecond) {
+		if value, _ := w.eval(ready + " && !!(" + script + ")"); value == "true" {
+			return
+		}
+		if time.Now().After(deadline) {
+			text, _ := w.eval("location.href + '\\n' + document.body.innerText")
+			w.t.Fatalf("gave up waiting for %s\n%.3000s", script, text)
+		}
+	}
+}
+
+// shown is a script for the first visible element that matches and contains a text. While a modal
+// dialog is open, only what is in it counts.
+func shown(selector, text string) string {
+	return fmt.Sprintf(`[...(document.querySelector('dialog:modal') ?? document).querySelectorAll(%q)]
+		.find((e) => e.checkVisibility() && e.textContent.includes(%q))`, selector, text)
+}
+
+// See waits until an element that matches shows a text.
+func (w *Window) See(selector, text string) {
+	w.t.Helper()
+	w.Wait(shown(selector, text))
+}
+
+// Click clicks the first element that matches and contains a text, which may be empty.
+func (w *Window) Click(selector, text string) {
+	w.t.Helper()
+	w.See(selector, text)
+	w.Eval(shown(selector, text) + ".click(), true")
+}
+
+// ClickAndLoad is Click for something that leads to another page or reloads this one, and waits for that.
+func (w *Window) ClickAndLoad(selector, text string) {
+	w.t.Helper()
+	w.See(selector, text)
+	w.Eval("window.leaving = true, " + shown(selector, text) + ".click(), true")
+	w.Wait("!window.leaving")
+}
+
+// Fill sets the visible fields of these names, in pairs with their values, as typing would.
+func (w *Window) Fill(pairs ...string) {
+	w.t.Helper()
+	for i := 0; i < len(pairs); i += 2 {
+		w.Wait(
+			fmt.Sprintf(
+				`((field) => field && (field.value = %q, ['input', 'change'].every((type) => field.dispatchEvent(new Event(type, {bubbles: true})))))(%s)`,
+				pairs[i+1],
+				shown(fmt.Sprintf("[name=%q]", pairs[i]), ""),
+			),
+		)
+	}
+}
+
+// Press sends keys to whatever has the focus. The package chromedp/kb names the special ones.
+func (w *Window) Press(keys string) {
+	w.t.Helper()
+	w.do("pressing keys", chromedp.KeyEvent(keys))
+}
+
+// Choose gives a file field files from the disk.
+func (w *Window) Choose(selector string, paths ...string) {
+	w.t.Helper()
+	w.Wait(fmt.Sprintf("document.querySelector(%q)", selector))
+	w.do("choosing files", chromedp.SetUploadFiles(chromedp.CSS(selector), paths))
+}
+
+// Write replaces the text in the page's code editor, which is a plain box in a build without Node.js.
+func (w *Window) Write(source string) {
+	w.t.Helper()
+	w.Wait(`((box) => {
+		const field = 'libraries' in document.documentElement.dataset ? box?.lastElementChild.shadowRoot?.querySelector('.cm-content') : box?.firstElementChild;
+		return field && (field.focus(), true);
+	})(document.querySelector('.code-box'))`)
+	// Typing over coloured text makes Chromium try an inline style, so the editor is pasted into.
+	w.Eval(fmt.Sprintf(`((text, field = document.activeElement.shadowRoot?.activeElement, clipboardData = new DataTransfer()) => {
+		if (!field) return document.execCommand('selectAll'), document.execCommand('insertText', false, text);
+		clipboardData.setData('text/plain', text);
+		field.dispatchEvent(new KeyboardEvent('keydown', {key: 'a', ctrlKey: true, bubbles: true}));
+		return field.dispatchEvent(new ClipboardEvent('paste', {clipboardData, bubbles: true}));
+	})(%q)`, source))
+}

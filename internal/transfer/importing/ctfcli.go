@@ -1,0 +1,182 @@
+package importing
+
+import (
+	"cmp"
+	"context"
+	"io"
+	"path/filepath"
+	"reflect"
+	"slices"
+
+	"podium/internal/core/contest"
+	"podium/internal/core/problem"
+	"podium/internal/format/ctfcli"
+	"podium/internal/model/spec"
+	"podium/internal/store/blob"
+	"podium/internal/text/fault"
+	"podium/internal/text/name"
+)
+
+// SyncedChallenge is what became of one challenge.yml.
+type SyncedChallenge struct {
+	Path     string   `json:"path"`
+	Label    string   `json:"label"`
+	Title    string   `json:"title"`
+	Updated  bool     `json:"updated" doc:"The contest had it already."`
+	Warnings []string `json:"warnings,omitempty"`
+}
+
+// Synced is the outcome of an import of challenge.yml files.
+type Synced struct {
+	Challenges []SyncedChallenge
+	// Refused has a fault that names the file for each that was left out.
+	Refused []error
+}
+
+// SyncChallenges makes each challenge.yml in an uploaded zip a task of a contest, or updates the task
+// of the same title. Each goes in whole or not at all, whatever becomes of the others.
+func (s *Service) SyncChallenges(ctx context.Context, seat *contest.Seat, upload io.Reader) (synced Synced, err error) {
+	err = s.spooled(upload, func(dir, path string) error {
+		staged, err := blob.OpenScratch(filepath.Join(dir, "blobs"))
+		if err != nil {
+			return err
+		}
+		read, err := ctfcli.Read(path, staged)
+		if err != nil {
+			return err
+		}
+		for _, one := range read.Challenges {
+			if err := s.problems.KeepFiles(ctx, one.Package, staged); err != nil {
+				return err
+			}
+		}
+		synced, err = s.sync(ctx, seat, read)
+		return err
+	})
+	return synced, err
+}
+
+func (s *Service) sync(ctx context.Context, seat *contest.Seat, read ctfcli.Import) (Synced, error) {
+	synced := Synced{Refused: read.Refused}
+	known, labelOf, err := s.matchTasks(ctx, seat, read.Challenges)
+	if err != nil {
+		return synced, err
+	}
+	taken := map[string]bool{}
+	for _, task := range seat.Tasks {
+		taken[name.Key(task.Label)] = true
+	}
+	var stored []ctfcli.Challenge
+	for i, one := range read.Challenges {
+		one.Category, one.Tags = name.ForeignLine(one.Category), challengeTags(one.Category, one.Tags)
+		task := known[i]
+		var label string
+		if task == nil {
+			label = freeName(cmp.Or(name.Slug(one.Title), "task"), taken)
+		}
+		err := s.db.Tx(ctx, func(ctx context.Context) (err error) {
+			if known[i] != nil {
+				return s.updateChallenge(ctx, seat, task, one)
+			}
+			// It stays held until it has its prerequisites, or it would be open to all for a moment.
+			settings := contest.TaskSettings{Label: label}
+			describeTask(&settings, one)
+			settings.Held = one.Hidden || len(one.Requires) > 0
+			task, err = s.placeChallenge(ctx, seat, one.Package, settings)
+			return err
+		})
+		if refusal := fault.As(err); refusal != nil && refusal.Kind != fault.KindUnavailable {
+			synced.Refused = append(synced.Refused, fault.Invalid(refusal.Code, "%s was left out: %s", one.Path, refusal))
+			continue
+		} else if err != nil {
+			return synced, err
+		}
+		labelOf[one.Title] = cmp.Or(labelOf[one.Title], task.Label)
+		synced.Challenges = append(synced.Challenges, SyncedChallenge{one.Path, task.Label, one.Title, known[i] != nil, one.Warnings})
+		stored = append(stored, one)
+	}
+	for i, one := range stored {
+		if err := s.setPrerequisites(ctx, seat, &synced.Challenges[i], one, labelOf); err != nil {
+			return synced, err
+		}
+	}
+	return synced, nil
+}
+
+// setPrerequisites comes last, since a file may require one that follows it.
+func (s *Service) setPrerequisites(
+	ctx context.Context, seat *contest.Seat, done *SyncedChallenge, one ctfcli.Challenge, labelOf map[string]string,
+) error {
+	if !done.Updated && len(one.Requires) == 0 {
+		return nil
+	}
+	_, err := s.contests.UpdateTask(ctx, seat, done.Label, "", func(settings *contest.TaskSettings) error {
+		settings.Requires, settings.Held = nil, settings.Held && (done.Updated || one.Hidden)
+		for _, title := range one.Requires {
+			if label := labelOf[title]; label != "" {
+				settings.Requires = append(settings.Requires, label)
+			}
+		}
+		return nil
+	})
+	if refusal := fault.As(err); refusal != nil {
+		done.Warnings = append(done.Warnings, "Its prerequisites were not set, and a new task stays held back: "+refusal.Error())
+		return nil
+	}
+	return err
+}
+
+// matchTasks finds the task that each challenge became before, by its title. Where titles repeat, the
+// category decides and then the order. It also returns the contest's labels by title.
+func (s *Service) matchTasks(
+	ctx context.Context, seat *contest.Seat, challenges []ctfcli.Challenge,
+) (matches []*contest.Task, labelOf map[string]string, err error) {
+	byTitle, labelOf := map[string][]*contest.Task{}, map[string]string{}
+	for _, task := range seat.Tasks {
+		placed, err := s.problems.ByID(ctx, task.ProblemID)
+		if err != nil {
+			return nil, nil, err
+		}
+		labelOf[placed.Title] = cmp.Or(labelOf[placed.Title], task.Label)
+		if placed.Kind.Traits().Sends == spec.SendsFlag {
+			byTitle[placed.Title] = append(byTitle[placed.Title], task)
+		}
+	}
+	matches = make([]*contest.Task, len(challenges))
+	for _, anyCategory := range []bool{false, true} {
+		for i, one := range challenges {
+			free := byTitle[one.Title]
+			found := slices.IndexFunc(free, func(task *contest.Task) bool { return anyCategory || task.Category == name.ForeignLine(one.Category) })
+			if matches[i] == nil && found >= 0 {
+				matches[i] = free[found]
+				byTitle[one.Title] = slices.Delete(free, found, found+1)
+			}
+		}
+	}
+	return matches, labelOf, nil
+}
+
+func describeTask(settings *contest.TaskSettings, one ctfcli.Challenge) {
+	settings.Category, settings.Points, settings.Attempts = one.Category, &one.Points, one.Attempts
+}
+
+// updateChallenge leaves alone when and whether the task is released, which is the jury's business by then.
+func (s *Service) updateChallenge(ctx context.Context, seat *contest.Seat, task *contest.Task, one ctfcli.Challenge) error {
+	_, err := s.challenges.Revise(ctx, seat.User, task.ProblemID, func(p *problem.Problem, revision *spec.Revision) (bool, error) {
+		if !p.EditableBy(seat.User) {
+			return false, fault.Forbidden("not_editor", "Only the problem's owner or an administrator can do that.")
+		}
+		p.Source, p.Tags, p.Statements, p.Attachments, p.Warnings = one.Source, one.Tags, one.Statements, one.Attachments, one.Warnings
+		revised := !reflect.DeepEqual(revision.Challenge, one.Revision.Challenge)
+		revision.Challenge = one.Revision.Challenge
+		return revised, nil
+	})
+	if err != nil {
+		return err
+	}
+	_, err = s.contests.UpdateTask(ctx, seat, task.Label, "", func(settings *contest.TaskSettings) error {
+		describeTask(settings, one)
+		return nil
+	})
+	return err
+}

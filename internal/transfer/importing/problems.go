@@ -1,0 +1,110 @@
+package importing
+
+import (
+	"cmp"
+	"context"
+	"io"
+	"io/fs"
+	"path/filepath"
+
+	"podium/internal/core/contest"
+	"podium/internal/core/problem"
+	"podium/internal/format/packages"
+	"podium/internal/model/spec"
+	"podium/internal/people/account"
+	"podium/internal/store/blob"
+	"podium/internal/text/fault"
+)
+
+// ImportProblems adds every problem in an uploaded archive, or none. The file's name, which may be
+// empty, gives the slug of a package that has none of its own.
+//
+// With a seat, each problem also becomes a task of that contest.
+func (s *Service) ImportProblems(
+	ctx context.Context, by *account.User, seat *contest.Seat, fileName string, upload io.Reader,
+) ([]*problem.Problem, error) {
+	return s.importProblems(ctx, by, seat, func(dir string, into *blob.Dir) ([]spec.Package, error) {
+		path := uploadPath(dir, fileName)
+		if err := spool(path, upload); err != nil {
+			return nil, err
+		}
+		return packages.ReadProblems(path, into)
+	})
+}
+
+// uploadPath returns where an upload lies in a scratch folder: under its own name, if that is harmless.
+func uploadPath(dir, fileName string) string {
+	if fileName != filepath.Base(fileName) || !spec.ValidFileName(fileName) || fileName == "blobs" {
+		fileName = ""
+	}
+	return filepath.Join(dir, cmp.Or(fileName, "upload"))
+}
+
+// ImportProblemsFS is ImportProblems for a file system that holds packages.
+func (s *Service) ImportProblemsFS(ctx context.Context, by *account.User, seat *contest.Seat, files fs.FS) ([]*problem.Problem, error) {
+	return s.importProblems(ctx, by, seat, func(_ string, into *blob.Dir) ([]spec.Package, error) {
+		return packages.ReadProblemsFS(files, ".", into)
+	})
+}
+
+func (s *Service) importProblems(ctx context.Context, by *account.User, seat *contest.Seat,
+	read func(dir string, into *blob.Dir) ([]spec.Package, error),
+) (created []*problem.Problem, err error) {
+	err = s.inScratch(func(dir string) error {
+		// Files reach the site's store only after the whole archive has been read without a fault.
+		staged, err := blob.OpenScratch(filepath.Join(dir, "blobs"))
+		if err != nil {
+			return err
+		}
+		packs, err := read(dir, staged)
+		if err != nil {
+			return err
+		}
+		for _, pack := range packs {
+			if err := s.problems.KeepFiles(ctx, pack, staged); err != nil {
+				return err
+			}
+		}
+		// Another import may take a slug between the look and the insert.
+		for range 20 {
+			if created, err = s.createProblems(ctx, by, seat, packs); fault.Code(err) != "slug_taken" {
+				break
+			}
+		}
+		return err
+	})
+	return created, err
+}
+
+func (s *Service) createProblems(
+	ctx context.Context, by *account.User, seat *contest.Seat, packs []spec.Package,
+) (created []*problem.Problem, err error) {
+	err = s.db.Tx(ctx, func(ctx context.Context) (err error) {
+		created = nil
+		for _, pack := range packs {
+			if pack.Slug, err = s.problems.FreeSlug(ctx, pack.Slug); err != nil {
+				return err
+			}
+			pack.Title = cmp.Or(pack.Title, pack.Slug)
+			added, err := s.problems.Create(ctx, by, pack)
+			if err != nil {
+				return err
+			}
+			if err := s.references.Calibrate(ctx, by, added); err != nil {
+				return err
+			}
+			if added, err = s.problems.ByID(ctx, added.ID); err != nil {
+				return err
+			}
+			created = append(created, added)
+			if seat == nil {
+				continue
+			}
+			if _, err := s.contests.AddTask(ctx, seat, added, contest.TaskSettings{}); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	return created, err
+}
