@@ -23,12 +23,7 @@ func functions(language locale.Language) template.FuncMap {
 	return template.FuncMap{
 		"t": language.Text,
 		// tn takes the English singular and plural, each with one %d for the count.
-		"tn": func(one, many string, count int) string {
-			if count == 1 && language == locale.English {
-				return fmt.Sprintf(one, count)
-			}
-			return language.Text(many, count)
-		},
+		"tn":          func(_, many string, count int) string { return language.Text(many, count) },
 		"say":         language.Phrase,
 		"verdictName": func(verdict spec.Verdict) string { return language.Phrase(verdictNames[verdict]) },
 		"phaseName":   func(phase score.Phase) string { return language.Phrase(phaseNames[phase]) },

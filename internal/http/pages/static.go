@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"path"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
@@ -37,7 +38,8 @@ type assets struct {
 }
 
 var madeAssets = sync.OnceValue(func() assets {
-	hash, chinese := sha256.New(), map[string]string{}
+	hash := sha256.New()
+	var phrases []string
 	var styles []byte
 	// Walking an embedded folder cannot fail.
 	_ = fs.WalkDir(staticFiles, "static", func(name string, _ fs.DirEntry, _ error) error {
@@ -50,19 +52,37 @@ var madeAssets = sync.OnceValue(func() assets {
 			for _, match := range scriptPhrase.FindAllSubmatch(content, -1) {
 				var english string
 				if json.Unmarshal(match[1], &english) == nil {
-					chinese[english] = locale.Chinese.Format(english)
+					phrases = append(phrases, english)
 				}
 			}
 		}
 		return nil
 	})
-	catalogue, _ := json.Marshal(chinese)
-	hash.Write(catalogue)
-	return assets{build: hex.EncodeToString(hash.Sum(nil)[:6]), made: map[string][]byte{
-		"podium.css": styles,
-		"js/catalogue-" + string(locale.Chinese) + ".js": append([]byte("export default "), catalogue...),
-	}}
+	made := map[string][]byte{"podium.css": styles}
+	for _, language := range locale.Languages() {
+		catalogue := scriptCatalogue(language, phrases)
+		hash.Write(catalogue)
+		made["js/catalogue-"+string(language)+".js"] = catalogue
+	}
+	return assets{build: hex.EncodeToString(hash.Sum(nil)[:6]), made: made}
 })
+
+// scriptCatalogue returns a module with what a language has for the scripts' phrases.
+func scriptCatalogue(language locale.Language, phrases []string) []byte {
+	translations := map[string]locale.Translation{}
+	for _, english := range phrases {
+		if translation, found := language.Translation(english); found {
+			translations[english] = translation
+		}
+	}
+	text, _ := json.Marshal(translations) // Strings always encode.
+	return append([]byte("export default "), text...)
+}
+
+// OtherLanguages returns those that the reader can switch to.
+func (v *view) OtherLanguages() []locale.Language {
+	return slices.DeleteFunc(slices.Clone(locale.Languages()), func(other locale.Language) bool { return other == v.Language })
+}
 
 func staticPath(file string) string { return "/static/" + madeAssets().build + "/" + file }
 

@@ -31,12 +31,20 @@ type card struct {
 }
 
 func cardOf(p *problem.Problem) card {
-	titles := map[locale.Language]string{locale.English: p.TitleIn(locale.English), locale.Chinese: p.TitleIn(locale.Chinese)}
+	titles := map[locale.Language]string{}
+	// Cards are stored, so they also keep the titles for languages that the pages may speak later.
+	for _, statement := range p.Statements {
+		titles[locale.Language(statement.Language)] = p.TitleIn(locale.Language(statement.Language))
+	}
+	for _, language := range locale.Languages() {
+		titles[language] = p.TitleIn(language)
+	}
 	return card{ID: p.ID, Slug: p.Slug, Titles: titles, Kind: p.Kind, Tags: p.Tags, Difficulty: p.Difficulty}
 }
 
 func (c card) title(language locale.Language) string {
-	return cmp.Or(c.Titles[language], c.Titles[locale.English])
+	base, _, _ := strings.Cut(string(language), "-")
+	return cmp.Or(c.Titles[language], c.Titles[locale.Language(base)], c.Titles[locale.English])
 }
 
 // allCards returns the public problems by id. The slice is shared, and must not be changed.

@@ -14,6 +14,7 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"testing/fstest"
 	"unicode"
 
 	"go.yaml.in/yaml/v4"
@@ -118,36 +119,73 @@ func verbsOf(format string) map[int]string {
 	return verbs
 }
 
-func TestEveryPhraseHasOneChineseTranslationWithTheSameArguments(t *testing.T) {
+func TestEachLanguageHasEveryPhraseOnceWithTheSameArguments(t *testing.T) {
 	asked, literals := sourcePhrases(t)
-	home := map[string]string{}
-	names, _ := fs.Glob(files, "zh/*.yaml")
-	for _, name := range names {
-		var part map[string]string
-		text, _ := files.ReadFile(name)
-		if err := yaml.Unmarshal(text, &part); err != nil {
-			t.Fatalf("%s: %v", name, err)
+	for _, spoken := range Languages() {
+		home := map[string]string{}
+		names, _ := fs.Glob(files, "languages/"+string(spoken)+"/*.yaml")
+		for _, name := range names {
+			var part map[string]Translation
+			text, _ := files.ReadFile(name)
+			if err := yaml.Unmarshal(text, &part); err != nil {
+				t.Fatalf("%s: %v", name, err)
+			}
+			for english, translation := range part {
+				if home[english] != "" {
+					t.Errorf("doubled in %s and %s: %q", home[english], name, english)
+				}
+				home[english] = name
+				if asked[english] == "" && !literals[english] {
+					t.Errorf("unused in %s: %q", name, english)
+				}
+				for _, format := range append(slices.Collect(maps.Values(translation.Forms)), translation.Other) {
+					if !maps.Equal(verbsOf(english), verbsOf(format)) {
+						t.Errorf("other arguments in %s: %q", name, english)
+					}
+				}
+			}
 		}
-		for english, translated := range part {
-			if home[english] != "" {
-				t.Errorf("doubled in %s and %s: %q", home[english], name, english)
+		var missing []string
+		for english, path := range asked {
+			if spoken != English && home[english] == "" && strings.ContainsFunc(verb.ReplaceAllString(english, ""), unicode.IsLetter) {
+				missing = append(missing, fmt.Sprintf("missing in %s for %s: %q", spoken, path, english))
 			}
-			if home[english] = name; asked[english] == "" && !literals[english] {
-				t.Errorf("unused in %s: %q", name, english)
-			}
-			if !maps.Equal(verbsOf(english), verbsOf(translated)) {
-				t.Errorf("other arguments in %s: %q", name, english)
-			}
+		}
+		slices.Sort(missing)
+		if len(missing) > 0 {
+			t.Error("\n" + strings.Join(missing, "\n"))
 		}
 	}
-	var missing []string
-	for english, path := range asked {
-		if home[english] == "" && strings.ContainsFunc(verb.ReplaceAllString(english, ""), unicode.IsLetter) {
-			missing = append(missing, fmt.Sprintf("missing for %s: %q", path, english))
+}
+
+func TestALanguageIsOneFolderAndHasItsOwnPlurals(t *testing.T) {
+	withPolish := func(tries string) (*catalogue, error) {
+		return readCatalogue(fstest.MapFS{
+			"languages/en/name.txt":   {Data: []byte("EN")},
+			"languages/pl/name.txt":   {Data: []byte("Polski\n")},
+			"languages/pl/board.yaml": {Data: []byte(`"%s has %d tries": ` + tries)},
+		})
+	}
+	all, err := withPolish(`{one: "%s: %d próba", few: "%s: %d próby", other: "%s: %d prób"}`)
+	if err != nil {
+		t.Fatal(err)
+	}
+	polish := all.match("fr, pl-PL;q=0.8")
+	if all.names[polish] != "Polski" || all.match("fr") != English {
+		t.Errorf("matched %q and %q", polish, all.match("fr"))
+	}
+	for count, want := range map[int64]string{1: "A: 1 próba", 3: "A: 3 próby", 5: "A: 5 prób", 12: "A: 12 prób", 22: "A: 22 próby"} {
+		if got := all.text(polish, "%s has %d tries", []any{"A", count}); got != want {
+			t.Errorf("got %q, want %q", got, want)
 		}
 	}
-	if slices.Sort(missing); len(missing) > 0 {
-		t.Error("\n" + strings.Join(missing, "\n"))
+	for _, broken := range []string{`{one: "%s %d"}`, `{several: "%s %d", other: "%s %d"}`} {
+		if _, err := withPolish(broken); err == nil {
+			t.Errorf("%s was taken", broken)
+		}
+	}
+	if got := English.Text("%d tries", 1) + ", " + English.Text("%d tries", 0); got != "1 try, 0 tries" {
+		t.Errorf("got %q", got)
 	}
 }
 

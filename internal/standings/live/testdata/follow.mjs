@@ -4,7 +4,10 @@ import { readFileSync } from "node:fs";
 import { createInterface } from "node:readline";
 
 // As a data URL it is a module to every version of Node, whatever package.json lies above it.
-const source = readFileSync(new URL("../../../http/pages/static/js/board-state.js", import.meta.url), "base64");
+const source = readFileSync(
+  new URL("../../../http/pages/static/js/board-state.js", import.meta.url),
+  "base64",
+);
 const { applyMessage } = await import(`data:text/javascript;base64,${source}`);
 
 let page = null;

@@ -259,7 +259,7 @@ function fillCell(element, cell, task, points) {
   let figure = String(pending ? "?" : "✕");
   if (points) figure = String(score || solved || attempts ? score : "?");
   else if (solved) figure = String(minute);
-  let tries = attempts === 1 ? t("%d try", 1) : t("%d tries", attempts);
+  let tries = t("%d tries", attempts);
   if (pending || !attempts) tries = pending ? `${attempts} + ${pending}` : "";
   element.className = `cell ${pending ? "pending" : state}`;
   element.replaceChildren(make("b", {}, figure), make("small", {}, tries));

@@ -21,7 +21,7 @@ export default function board(element) {
     else if (Math.ceil(total / 100) !== Math.ceil(page.total / 100)) announce("entrants");
     total = page.total;
     for (const count of all(element, "[data-entrants]")) {
-      count.textContent = total === 1 ? t("%d entrant", 1) : t("%d entrants", total);
+      count.textContent = t("%d entrants", total);
     }
     element.dispatchEvent(new CustomEvent("board", { detail: page, bubbles: true }));
   });

@@ -1,6 +1,6 @@
 // The language and the theme. They are cookies, so that the server sends pages that already fit.
 
-import { one } from "./dom.js";
+import { all, one } from "./dom.js";
 
 /**
  * @param {string} name
@@ -13,11 +13,12 @@ function remember(name, value) {
 
 /** @param {HTMLElement} tools */
 export default function preferences(tools) {
-  const other = one(tools, "[data-language]");
-  other.addEventListener("click", () => {
-    remember("language", other.dataset.language ?? "");
-    location.reload();
-  });
+  for (const other of all(tools, "[data-language]")) {
+    other.addEventListener("click", () => {
+      remember("language", other.dataset.language ?? "");
+      location.reload();
+    });
+  }
   one(tools, "[data-theme-toggle]").addEventListener("click", () => {
     const root = document.documentElement.dataset;
     const dark = root.theme ? root.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;

@@ -17,7 +17,7 @@ export default function tiles(element) {
     for (const { label, value, solves } of tasks) {
       for (const place of all(element, `[data-task="${label}"]`)) {
         for (const slot of all(place, "[data-value]")) slot.textContent = String(value);
-        one(place, "[data-solves]").textContent = solves === 1 ? t("%d solve", 1) : t("%d solves", solves);
+        one(place, "[data-solves]").textContent = t("%d solves", solves);
       }
     }
   });

@@ -1,0 +1,110 @@
+package locale
+
+import (
+	"embed"
+	"fmt"
+	"io/fs"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+
+	"go.yaml.in/yaml/v4"
+	"golang.org/x/text/language"
+
+	"podium/internal/text/fault"
+)
+
+//go:embed languages
+var files embed.FS
+
+var builtIn = sync.OnceValue(func() *catalogue {
+	all, err := readCatalogue(files)
+	if err != nil {
+		panic(fmt.Sprintf("the built-in languages: %v", err))
+	}
+	return all
+})
+
+// catalogue holds the strings of every language.
+type catalogue struct {
+	languages []Language
+	matcher   language.Matcher
+	names     map[Language]string
+	strings   map[Language]map[string]Translation
+}
+
+func readCatalogue(from fs.FS) (*catalogue, error) {
+	folders, err := fs.ReadDir(from, "languages")
+	if err != nil {
+		return nil, err
+	}
+	c := &catalogue{languages: []Language{English}, names: map[Language]string{}, strings: map[Language]map[string]Translation{}}
+	for _, folder := range folders {
+		spoken := Language(folder.Name())
+		if err := c.readLanguage(from, spoken); err != nil {
+			return nil, fmt.Errorf("%s: %w", spoken, err)
+		}
+		if !slices.Contains(c.languages, spoken) {
+			c.languages = append(c.languages, spoken)
+		}
+	}
+	tags := make([]language.Tag, len(c.languages))
+	for i, spoken := range c.languages {
+		if tags[i], err = language.Parse(string(spoken)); err != nil {
+			return nil, fmt.Errorf("%s: %w", spoken, err)
+		}
+	}
+	c.matcher = language.NewMatcher(tags)
+	return c, nil
+}
+
+func (c *catalogue) readLanguage(from fs.FS, spoken Language) error {
+	folder := path.Join("languages", string(spoken))
+	name, err := fs.ReadFile(from, path.Join(folder, "name.txt"))
+	if err != nil {
+		return err
+	}
+	c.names[spoken], c.strings[spoken] = strings.TrimSpace(string(name)), map[string]Translation{}
+	parts, err := fs.Glob(from, path.Join(folder, "*.yaml"))
+	if err != nil {
+		return err
+	}
+	for _, file := range parts {
+		text, err := fs.ReadFile(from, file)
+		if err != nil {
+			return err
+		}
+		var part map[string]Translation
+		if err := yaml.Unmarshal(text, &part); err != nil {
+			return fmt.Errorf("%s: %w", path.Base(file), err)
+		}
+		maps.Copy(c.strings[spoken], part)
+	}
+	return nil
+}
+
+func (c *catalogue) match(preferences ...string) Language {
+	_, index := language.MatchStrings(c.matcher, preferences...)
+	return c.languages[index]
+}
+
+func (c *catalogue) text(in Language, english string, args []any) string {
+	translated := make([]any, len(args))
+	for i, arg := range args {
+		switch arg := arg.(type) {
+		case Phrase:
+			translated[i] = c.text(in, arg.Format, arg.Args)
+		case *fault.Error:
+			translated[i] = c.text(in, arg.Format, arg.Args)
+		default:
+			translated[i] = arg
+		}
+	}
+	format := english
+	if translation, found := c.strings[in][english]; found {
+		format = translation.format(in, args)
+	}
+	return fmt.Sprintf(format, translated...)
+}
