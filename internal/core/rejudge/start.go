@@ -62,6 +62,8 @@ func (r Request) narrow(where string, args []any) (string, []any, error) {
 	and := func(condition string, values ...any) { where, args = where+" AND "+condition, append(args, values...) }
 	and("s.purpose IN (?, ?) AND EXISTS (SELECT 1 FROM "+submission.FileRows+" f WHERE f.submission_id = s.id)",
 		string(submission.ForContest), string(submission.ForPractice))
+	// No worker knows what the request decides, even where that is sent as files.
+	and("s.problem_id NOT IN (SELECT id FROM "+problem.Rows+" p WHERE kind IN (?))", spec.KindsDecided(spec.ByRequest))
 	// One that still waits will meet the present tests anyway. One that is being judged may not have.
 	and("(s.judged_verdict <> 0 OR EXISTS (SELECT 1 FROM " + queue.JobRows + " j WHERE j.submission_id = s.id AND j.is_leased))")
 	if r.Submission != 0 {

@@ -92,16 +92,10 @@ type Attention struct {
 
 // Attention counts the submissions to a contest that wait for a judge or for the jury.
 func (s *Service) Attention(ctx context.Context, contestID int64) (attention Attention, err error) {
-	var byHand []string
-	for _, kind := range spec.Kinds() {
-		if kind.DecidedBy == spec.ByPerson {
-			byHand = append(byHand, string(kind.Kind))
-		}
-	}
 	err = s.db.Get(ctx, &attention,
 		`SELECT COUNT(CASE WHEN verdict = 0 THEN 1 END) AS pending, COUNT(CASE WHEN verdict = ? AND ruling IS NULL THEN 1 END) AS failed
 		FROM submissions WHERE contest_id = ? AND entrant_id <> 0 AND problem_id NOT IN (SELECT id FROM `+problem.Rows+" p WHERE kind IN (?))",
-		int64(spec.SystemError), contestID, byHand)
+		int64(spec.SystemError), contestID, spec.KindsDecided(spec.ByPerson))
 	return attention, err
 }
 

@@ -2,30 +2,44 @@ package pages
 
 import (
 	"podium/internal/http/route"
+	"podium/internal/people/account"
 	"podium/internal/people/identity"
 )
 
 func init() {
 	subject(func(p *pages) {
-		p.page("/sign-in", route.Anyone, "sign-in", p.loadWaysIn)
-		p.page("/sign-up", route.Anyone, "sign-up", p.loadWaysIn)
-		p.page("/sign-up/confirmed", route.Anyone, "sign-up", func(*route.Call) (values, error) { return values{"Confirmed": true}, nil })
-		p.page(identity.CallbackPath, route.Anyone, "sign-in-return", nil)
-		p.page("/password/forgotten", route.Anyone, "password-forgotten", p.loadWaysIn)
-		p.page("/setup", route.Anyone, "setup", nil)
-		p.page("/password", route.Anyone, "password", nil)
-		p.page("/settings", route.SignedIn, "settings", func(c *route.Call) (values, error) {
+		addPage(p, "/sign-in", route.Anyone, "sign-in", p.loadWaysIn)
+		addPage(p, "/sign-up", route.Anyone, "sign-up", p.loadWaysIn)
+		addPage(p, "/sign-up/confirmed", route.Anyone, "sign-up", func(*route.Call) (*waysInData, error) {
+			return &waysInData{Confirmed: true}, nil
+		})
+		addPage(p, identity.CallbackPath, route.Anyone, "sign-in-return", nothing)
+		addPage(p, "/password/forgotten", route.Anyone, "password-forgotten", p.loadWaysIn)
+		addPage(p, "/setup", route.Anyone, "setup", nothing)
+		addPage(p, "/password", route.Anyone, "password", nothing)
+		addPage(p, "/settings", route.SignedIn, "settings", func(c *route.Call) (*tokensData, error) {
 			tokens, err := p.Accounts.Tokens(c, c.User)
-			return values{"Tokens": tokens}, err
+			return &tokensData{Tokens: tokens}, err
 		})
 	})
 }
 
-func (p *pages) loadWaysIn(c *route.Call) (values, error) {
+type tokensData struct{ Tokens []account.Credential }
+
+type waysInData struct {
+	Policy                account.Policy
+	HasMail, HasDirectory bool
+	// Provider is the label of the OpenID provider, if there is one.
+	Provider string
+	// Confirmed says that the reader has come by a mailed link.
+	Confirmed bool
+}
+
+func (p *pages) loadWaysIn(c *route.Call) (*waysInData, error) {
 	policy, err := p.Accounts.Policy(c)
-	data := values{"Policy": policy, "HasMail": p.Accounts.HasMail(), "HasDirectory": p.Accounts.HasDirectory()}
+	data := &waysInData{Policy: policy, HasMail: p.Accounts.HasMail(), HasDirectory: p.Accounts.HasDirectory()}
 	if p.OpenID != nil {
-		data["Provider"] = p.OpenID.Label()
+		data.Provider = p.OpenID.Label()
 	}
 	return data, err
 }

@@ -2,37 +2,49 @@ package pages
 
 import (
 	"podium/internal/http/route"
+	"podium/internal/people/account"
+	"podium/internal/people/audit"
 	"podium/internal/people/brand"
 	"podium/internal/text/locale"
 )
 
 func init() {
 	subject(func(p *pages) {
-		users := p.page("/admin", route.Admin, "admin-users", p.loadUsers)
+		users := addPage(p, "/admin", route.Admin, "admin-users", p.loadUsers)
 		users.in(siteMenu, 90, locale.Say("Admin"))
 		users.in(adminMenu, 10, locale.Say("Users"))
-		p.page("/admin/site", route.Admin, "admin-site", p.loadWaysIn).in(adminMenu, 15, locale.Say("Site"))
-		p.page("/admin/audit", route.Admin, "audit", func(c *route.Call) (values, error) { return p.loadAudit(c, 0) }).
+		addPage(p, "/admin/site", route.Admin, "admin-site", p.loadWaysIn).in(adminMenu, 15, locale.Say("Site"))
+		addPage(p, "/admin/audit", route.Admin, "audit", func(c *route.Call) (*auditData, error) { return p.loadAudit(c, 0) }).
 			in(adminMenu, 90, locale.Say("Audit log"))
 	})
 }
 
-func (p *pages) loadUsers(c *route.Call) (values, error) {
+type usersData struct {
+	Users []*account.User
+	Next  int64
+}
+
+func (p *pages) loadUsers(c *route.Call) (*usersData, error) {
 	page, err := listPage(c)
 	if err != nil {
 		return nil, err
 	}
 	users, next, err := p.Accounts.List(c, c.Query("q"), page)
-	return values{"Users": users, "Next": next}, err
+	return &usersData{Users: users, Next: next}, err
 }
 
-func (p *pages) loadAudit(c *route.Call, contestID int64) (values, error) {
+type auditData struct {
+	Entries []audit.Entry
+	Next    int64
+}
+
+func (p *pages) loadAudit(c *route.Call, contestID int64) (*auditData, error) {
 	page, err := listPage(c)
 	if err != nil {
 		return nil, err
 	}
 	entries, next, err := p.Audit.List(c, contestID, page)
-	return values{"Entries": entries, "Next": next}, err
+	return &auditData{Entries: entries, Next: next}, err
 }
 
 // Brand returns the site's name, logo and front page. If the database is away a page does without.

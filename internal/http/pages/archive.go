@@ -2,11 +2,13 @@ package pages
 
 import (
 	"cmp"
+	"fmt"
 	"net/url"
 
+	"podium/internal/core/submission"
 	"podium/internal/core/testrun"
 	"podium/internal/http/route"
-	"podium/internal/model/spec"
+	"podium/internal/model/job"
 	"podium/internal/practice/archive"
 	"podium/internal/store/db"
 	"podium/internal/text/locale"
@@ -14,21 +16,23 @@ import (
 
 func init() {
 	subject(func(p *pages) {
-		list := p.page("/archive", route.Anyone, "archive", p.loadArchive)
+		list := addPage(p, "/archive", route.Anyone, "archive", p.loadArchive)
 		list.in(siteMenu, 20, locale.Say("Archive")).when(p.outsideExams)
 		list.in(archiveMenu, 10, locale.Say("Problems"))
-		p.page("/archive/status", route.Anyone, "archive-status", p.loadStatus).in(archiveMenu, 20, locale.Say("Status"))
-		p.page("/archive/ranking", route.Anyone, "archive-ranking", p.loadRanking).in(archiveMenu, 30, locale.Say("Ranking"))
-		p.page("/archive/users/{name}", route.Anyone, "archive-profile", p.loadProfile)
-		p.page("/problems/{problem}/statistics", route.ProblemReader, "problem-statistics", func(c *route.Call) (values, error) {
+		addPage(p, "/archive/status", route.Anyone, "archive-status", p.loadStatus).in(archiveMenu, 20, locale.Say("Status"))
+		addPage(p, "/archive/ranking", route.Anyone, "archive-ranking", p.loadRanking).in(archiveMenu, 30, locale.Say("Ranking"))
+		addPage(p, "/archive/users/{name}", route.Anyone, "archive-profile", p.loadProfile)
+		addPage(p, "/problems/{problem}/statistics", route.ProblemReader, "problem-statistics", func(c *route.Call) (*statisticsData, error) {
 			statistics, err := p.Archive.Statistics(c, c.User, c.Language(), c.Problem)
-			return values{"Statistics": statistics}, err
+			return &statisticsData{Statistics: statistics}, err
 		}).in(problemMenu, 12, locale.Say("Statistics")).when(func(c *route.Call) bool { return c.Problem.Public })
 
-		p.panel("user-menu", 10, route.SignedIn, "profile-link", func(c *route.Call) (values, error) { return onlyIf(p.outsideExams(c)), nil })
-		p.panel("task-tools", 10, route.Participant, "task-run", p.loadTaskRun)
+		addPanel(p, "user-menu", 10, route.SignedIn, "profile-link", onlyIf(p.outsideExams))
+		addPanel(p, "task-tools", 10, route.Participant, "task-run", p.loadTaskRun)
 	})
 }
+
+type statisticsData struct{ Statistics archive.Statistics }
 
 // outsideExams only tidies menus. The pages behind them refuse by themselves.
 func (p *pages) outsideExams(c *route.Call) bool {
@@ -36,7 +40,14 @@ func (p *pages) outsideExams(c *route.Call) bool {
 	return !sitting
 }
 
-func (p *pages) loadArchive(c *route.Call) (values, error) {
+type archiveData struct {
+	Listing  archive.Listing
+	Tags     []archive.Tag
+	Filtered bool
+	Next     int64
+}
+
+func (p *pages) loadArchive(c *route.Call) (*archiveData, error) {
 	page, pageErr := listPage(c)
 	difficulty, err := c.Number("difficulty")
 	if err := cmp.Or(pageErr, err); err != nil {
@@ -54,10 +65,16 @@ func (p *pages) loadArchive(c *route.Call) (values, error) {
 	}
 	const tagsShown = 60
 	tags, err := p.Archive.Tags(c, c.User)
-	return values{"Listing": listing, "Next": next, "Tags": tags[:min(len(tags), tagsShown)], "Filtered": filter != archive.Filter{}}, err
+	return &archiveData{Listing: listing, Next: next, Tags: tags[:min(len(tags), tagsShown)], Filtered: filter != archive.Filter{}}, err
 }
 
-func (p *pages) loadStatus(c *route.Call) (values, error) {
+type statusData struct {
+	Lines     []archive.Line
+	Languages []job.Language
+	Next      int64
+}
+
+func (p *pages) loadStatus(c *route.Call) (*statusData, error) {
 	page, pageErr := listPage(c)
 	languages, err := p.Queue.Languages(c)
 	if err := cmp.Or(pageErr, err); err != nil {
@@ -70,29 +87,50 @@ func (p *pages) loadStatus(c *route.Call) (values, error) {
 		Verdict:  c.Query("verdict"),
 	}
 	lines, next, err := p.Archive.Status(c, c.User, c.Language(), filter, page)
-	return values{"Lines": lines, "Next": next, "Languages": languages}, err
+	return &statusData{Lines: lines, Next: next, Languages: languages}, err
 }
 
-func (p *pages) loadRanking(c *route.Call) (values, error) {
+type rankingData struct {
+	Ranking archive.Ranking
+	Next    int64
+}
+
+func (p *pages) loadRanking(c *route.Call) (*rankingData, error) {
 	page, err := listPage(c)
 	if err != nil {
 		return nil, err
 	}
 	ranking, next, err := p.Archive.Ranking(c, c.User, page)
-	return values{"Ranking": ranking, "Next": next}, err
+	return &rankingData{Ranking: ranking, Next: next}, err
 }
 
-func (p *pages) loadProfile(c *route.Call) (values, error) {
+type profileData struct {
+	Profile  archive.Profile
+	Calendar calendar
+	Lines    []archive.Line
+}
+
+func (p *pages) loadProfile(c *route.Call) (*profileData, error) {
 	profile, err := p.Archive.Profile(c, c.User, c.Language(), c.Path("name"))
 	if err != nil {
 		return nil, err
 	}
 	lines, _, err := p.Archive.Status(c, c.User, c.Language(), archive.StatusFilter{User: profile.Name}, db.Page{Limit: 10})
-	return values{"Profile": profile, "Calendar": calendarOf(profile.Activity, db.Now().Time), "Lines": lines}, err
+	return &profileData{Profile: profile, Calendar: calendarOf(profile.Activity, db.Now().Time), Lines: lines}, err
 }
 
-func (p *pages) loadProblem(c *route.Call) (values, error) {
-	shown, err := p.statementOf(c, c.Problem, "/problems/"+url.PathEscape(c.Problem.Slug))
+type problemData struct {
+	Statement   statement
+	Target      submitTarget
+	Languages   []job.Language
+	Submissions []submission.View
+	// Runs offers test runs, and Closed says that a contest is using the problem.
+	Runs, Closed bool
+}
+
+func (p *pages) loadProblem(c *route.Call) (*problemData, error) {
+	path := "/problems/" + url.PathEscape(c.Problem.Slug)
+	shown, err := p.statementOf(c, c.Problem, path)
 	if err != nil {
 		return nil, err
 	}
@@ -100,19 +138,22 @@ func (p *pages) loadProblem(c *route.Call) (values, error) {
 	if err != nil {
 		return nil, err
 	}
-	data := values{"Statement": shown, "Runs": testrun.Offered(nil, revision), "ByHand": revision.Kind.Traits().DecidedBy == spec.ByPerson}
-	if data["Closed"], err = p.Contests.ClosedTo(c, c.User, c.Problem.ID); err != nil || c.User == nil {
+	data := &problemData{Statement: shown, Runs: testrun.Offered(nil, revision)}
+	data.Target = submitTarget{Path: path + "/submissions", Fields: map[string]any{}, Draft: fmt.Sprint("problem ", c.Problem.ID)}
+	if data.Closed, err = p.Contests.ClosedTo(c, c.User, c.Problem.ID); err != nil || c.User == nil {
 		return data, err
 	}
-	if data["Languages"], err = p.Queue.Languages(c); err != nil || !p.outsideExams(c) {
+	if data.Languages, err = p.Queue.Languages(c); err != nil || !p.outsideExams(c) {
 		return data, err
 	}
 	const latest = 8
-	data["Submissions"], err = p.Submissions.OwnOutsideContests(c, c.User, c.Problem.ID, latest)
+	data.Submissions, err = p.Submissions.OwnOutsideContests(c, c.User, c.Problem.ID, latest)
 	return data, err
 }
 
-func (p *pages) loadTaskRun(c *route.Call) (values, error) {
+type taskRunData struct{ Label string }
+
+func (p *pages) loadTaskRun(c *route.Call) (*taskRunData, error) {
 	task, placed, err := p.Tasks.Open(c, c.Seat, c.Path("label"))
 	if err != nil {
 		return nil, err
@@ -121,5 +162,5 @@ func (p *pages) loadTaskRun(c *route.Call) (values, error) {
 	if err != nil || !testrun.Offered(c.Seat, revision) {
 		return nil, err
 	}
-	return values{"Label": task.Label}, nil
+	return &taskRunData{Label: task.Label}, nil
 }

@@ -9,62 +9,69 @@ import (
 
 	"podium/internal/authoring/editor"
 	"podium/internal/authoring/reference"
+	"podium/internal/core/problem"
 	"podium/internal/core/queue"
 	"podium/internal/http/route"
+	"podium/internal/judge/judge"
 	"podium/internal/model/spec"
 	"podium/internal/text/locale"
 )
 
 func init() {
 	subject(func(p *pages) {
-		for i, tab := range []struct {
-			name  string
-			label locale.Phrase
-			load  editorLoader
-		}{
-			{"text", locale.Say("Write"), p.loadText},
-			{"tests", locale.Say("Tests"), p.loadTests},
-			{"programs", locale.Say("Checker and code"), p.loadPrograms},
-			{"solutions", locale.Say("Solutions"), p.loadSolutions},
-			{"revisions", locale.Say("Revisions"), p.loadRevisions},
-		} {
-			p.page("/problems/{problem}/"+tab.name, route.ProblemEditor, "problem-"+tab.name,
-				p.withEditor(tab.load)).in(problemMenu, 41+i, tab.label).
-				when(
-					func(c *route.Call) bool {
-						return takesCode(c) && (c.Problem.Kind.Traits().DecidedBy != spec.ByPerson || tab.name == "text")
-					},
-				)
-		}
-		p.page("/contests/{contest}/jury/solutions", route.Observer, "jury-solutions",
+		addEditorTab(p, "text", 41, locale.Say("Write"), p.loadText)
+		addEditorTab(p, "tests", 42, locale.Say("Tests"), p.loadTests)
+		addEditorTab(p, "programs", 43, locale.Say("Checker and code"), p.loadPrograms)
+		addEditorTab(p, "solutions", 44, locale.Say("Solutions"), p.loadSolutions)
+		addEditorTab(p, "revisions", 45, locale.Say("Revisions"), p.loadRevisions)
+		addPage(p, "/contests/{contest}/jury/solutions", route.Observer, "jury-solutions",
 			p.loadContestSolutions).in(juryMenu, 45, locale.Say("Solutions"))
 	})
 }
 
-func takesCode(c *route.Call) bool { return c.Problem.Kind.Traits().Sends != spec.SendsFlag }
+// hasTab shows a link of the problem's menu for the kinds that list it in their EditorTabs.
+func hasTab(name string) func(*route.Call) bool {
+	return func(c *route.Call) bool { return slices.Contains(c.Problem.Kind.Traits().EditorTabs, name) }
+}
 
-// editorLoader adds to the values that every page of a problem's editor has.
-type editorLoader func(c *route.Call, e *editor.Editor, data values) error
+// editing is what every page of a problem's editor shows.
+type editing struct {
+	Status   *editor.Status
+	Revision *spec.Revision
+}
 
-func (p *pages) withEditor(load editorLoader) loader {
-	return func(c *route.Call) (values, error) {
-		e, err := p.Editors.Edit(c.User, c.Problem)
-		if err != nil {
-			return nil, err
-		}
-		status, err := e.Status(c, c.Language())
-		if err != nil {
-			return nil, err
-		}
-		data := values{"Status": status, "Revision": status.Revision}
-		return data, load(c, e, data)
+func (p *pages) openEditor(c *route.Call) (*editor.Editor, editing, error) {
+	e, err := p.Editors.Edit(c.User, c.Problem)
+	if err != nil {
+		return nil, editing{}, err
 	}
+	status, err := e.Status(c, c.Language())
+	return e, editing{Status: &status, Revision: status.Revision}, err
+}
+
+// addEditorTab shows templates/pages/problem-NAME.html as a tab of a problem's editor.
+func addEditorTab[Data any](p *pages, name string, order int, label locale.Phrase, load func(*route.Call, editing) (*Data, error)) {
+	addPage(p, "/problems/{problem}/"+name, route.ProblemEditor, "problem-"+name, func(c *route.Call) (*Data, error) {
+		_, opened, err := p.openEditor(c)
+		if err != nil {
+			return nil, err
+		}
+		return load(c, opened)
+	}).in(problemMenu, order, label).when(hasTab(name))
 }
 
 // ProblemPath returns the path of the page's problem. Its API is at the same path under /api/v1.
 func (v *view) ProblemPath() string { return "/problems/" + url.PathEscape(v.Problem.Slug) }
 
-func (p *pages) loadText(c *route.Call, _ *editor.Editor, data values) (err error) {
+type textData struct {
+	editing
+	Chosen spec.Statement
+	// New says that the problem has no statement in the chosen language yet.
+	New bool
+}
+
+func (p *pages) loadText(c *route.Call, opened editing) (_ *textData, err error) {
+	data := &textData{editing: opened}
 	chosen := c.Problem.Statement(string(c.Language()))
 	if wanted := c.Query("text"); wanted != "" || chosen.Language == "" {
 		own, _, _ := strings.Cut(string(c.Language()), "-")
@@ -76,28 +83,37 @@ func (p *pages) loadText(c *route.Call, _ *editor.Editor, data values) (err erro
 		if at := slices.IndexFunc(c.Problem.Statements, same); at >= 0 {
 			chosen = c.Problem.Statements[at]
 		} else {
-			data["New"] = true
+			data.New = true
 		}
 	}
-	data["Chosen"] = chosen
-	return err
+	data.Chosen = chosen
+	return data, err
 }
 
 // testsPerPage keeps the page of a problem with thousands of tests quick.
 const testsPerPage = 500
 
-func (p *pages) loadTests(c *route.Call, _ *editor.Editor, data values) error {
-	tests, counts := data["Revision"].(*spec.Revision).Tests, map[string]int{}
+type testsData struct {
+	editing
+	Tests []spec.Test
+	// Counts holds the number of tests in each subtask.
+	Counts map[string]int
+	Next   int64
+}
+
+func (p *pages) loadTests(c *route.Call, opened editing) (*testsData, error) {
+	data := &testsData{editing: opened}
+	tests, counts := opened.Revision.Tests, map[string]int{}
 	for _, test := range tests {
 		counts[test.Subtask]++
 	}
 	after, err := c.Number("after")
 	tests = tests[min(after, int64(len(tests))):]
 	if len(tests) > testsPerPage {
-		tests, data["Next"] = tests[:testsPerPage], after+testsPerPage
+		tests, data.Next = tests[:testsPerPage], after+testsPerPage
 	}
-	data["Tests"], data["Counts"] = tests, counts
-	return err
+	data.Tests, data.Counts = tests, counts
+	return data, err
 }
 
 // shownProgram is a checker or an interactor as its form shows it.
@@ -127,32 +143,53 @@ func (p *pages) showProgram(program *spec.Program, usualName string) (shown show
 	return shown, err
 }
 
-func (p *pages) loadPrograms(c *route.Call, _ *editor.Editor, data values) (err error) {
-	revision := data["Revision"].(*spec.Revision)
-	if data["Checker"], err = p.showProgram(revision.Checker.Program, "checker.cpp"); err != nil {
-		return err
+type programsData struct {
+	editing
+	Checker, Interactor          shownProgram
+	Catalog                      []judge.Declared
+	Harness                      spec.Harness
+	HarnessLanguage, AnyLanguage string
+}
+
+func (p *pages) loadPrograms(c *route.Call, opened editing) (*programsData, error) {
+	revision := opened.Revision
+	checker, err := p.showProgram(revision.Checker.Program, "checker.cpp")
+	if err != nil {
+		return nil, err
 	}
+	data := &programsData{editing: opened, Checker: checker}
 	var interactor *spec.Program
 	if revision.Interactor != nil {
 		interactor = &revision.Interactor.Program
 	}
 	language := cmp.Or(c.Query("language"), p.Queue.Catalog()[0].ID)
-	data["Catalog"], data["HarnessLanguage"], data["Harness"] = p.Queue.Catalog(), language, revision.Harness[language]
-	data["AnyLanguage"] = spec.AnyLanguage
-	data["Interactor"], err = p.showProgram(interactor, "interactor.cpp")
-	return err
+	data.Catalog, data.HarnessLanguage, data.Harness = p.Queue.Catalog(), language, revision.Harness[language]
+	data.AnyLanguage = spec.AnyLanguage
+	data.Interactor, err = p.showProgram(interactor, "interactor.cpp")
+	return data, err
 }
 
-func (p *pages) loadSolutions(c *route.Call, _ *editor.Editor, data values) (err error) {
+type solutionsData struct {
+	editing
+	solutionWorkers
+	Solutions []reference.SolutionRuns
+}
+
+func (p *pages) loadSolutions(c *route.Call, opened editing) (*solutionsData, error) {
 	table, err := p.References.SolutionTable(c, c.Problem)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	data["Solutions"] = table
-	return p.addWorkers(c, data, table)
+	workers, err := p.workersFor(c, table)
+	return &solutionsData{editing: opened, solutionWorkers: workers, Solutions: table}, err
 }
 
-func (p *pages) loadContestSolutions(c *route.Call) (values, error) {
+type contestSolutionsData struct {
+	solutionWorkers
+	Tasks []reference.TaskSolutions
+}
+
+func (p *pages) loadContestSolutions(c *route.Call) (*contestSolutionsData, error) {
 	tasks, err := p.References.ContestSolutions(c, c.Seat)
 	if err != nil {
 		return nil, err
@@ -161,24 +198,33 @@ func (p *pages) loadContestSolutions(c *route.Call) (values, error) {
 	for _, task := range tasks {
 		all = append(all, task.Solutions...)
 	}
-	data := values{"Tasks": tasks}
-	return data, p.addWorkers(c, data, all)
+	workers, err := p.workersFor(c, all)
+	return &contestSolutionsData{solutionWorkers: workers, Tasks: tasks}, err
 }
 
-// addWorkers adds the Workers that can be chosen, and as Columns those that have run a solution.
-func (p *pages) addWorkers(c *route.Call, data values, table []reference.SolutionRuns) error {
+// solutionWorkers holds the Workers that can be chosen, and as Columns those that have run a solution.
+type solutionWorkers struct{ Workers, Columns []queue.Worker }
+
+func (p *pages) workersFor(c *route.Call, table []reference.SolutionRuns) (data solutionWorkers, err error) {
 	workers, err := p.Queue.Workers(c)
-	data["Workers"] = slices.DeleteFunc(slices.Clone(workers), func(worker queue.Worker) bool { return !worker.Online() })
-	data["Columns"] = slices.DeleteFunc(workers, func(worker queue.Worker) bool {
+	data.Workers = slices.DeleteFunc(slices.Clone(workers), func(worker queue.Worker) bool { return !worker.Online() })
+	data.Columns = slices.DeleteFunc(workers, func(worker queue.Worker) bool {
 		return !slices.ContainsFunc(table, func(row reference.SolutionRuns) bool { return row.On(worker.ID) != nil })
 	})
-	return err
+	return data, err
 }
 
-func (p *pages) loadRevisions(c *route.Call, _ *editor.Editor, data values) error {
+type revisionsData struct {
+	editing
+	Changes []problem.Change
+	Next    int64
+}
+
+func (p *pages) loadRevisions(c *route.Call, opened editing) (*revisionsData, error) {
 	page, err := listPage(c)
-	if err == nil {
-		data["Changes"], data["Next"], err = p.Problems.History(c, c.Problem, page)
+	if err != nil {
+		return nil, err
 	}
-	return err
+	changes, next, err := p.Problems.History(c, c.Problem, page)
+	return &revisionsData{editing: opened, Changes: changes, Next: next}, err
 }

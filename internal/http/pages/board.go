@@ -7,6 +7,7 @@ import (
 	"strconv"
 
 	"podium/internal/http/route"
+	"podium/internal/model/event"
 	"podium/internal/model/spec"
 	"podium/internal/standings/board"
 	"podium/internal/standings/score"
@@ -15,7 +16,7 @@ import (
 
 func init() {
 	subject(func(p *pages) {
-		p.page("/contests/{contest}/board", route.Spectator, "board", p.loadBoard).in(contestMenu, 40, locale.Say("Board"))
+		addPage(p, "/contests/{contest}/board", route.Spectator, "board", p.loadBoard).in(contestMenu, 40, locale.Say("Board"))
 	})
 }
 
@@ -69,7 +70,33 @@ func (t boardTable) LastSolve(row board.Row) string {
 	return fmt.Sprintf("%d:%02d", minute/60, minute%60)
 }
 
-func (p *pages) loadBoard(c *route.Call) (values, error) {
+// boardTraits tells board-table.js how to draw each set of rules, since those can change while a board is open.
+func boardTraits() any {
+	type drawn struct {
+		Points     bool `json:"points"`
+		SolvesOnly bool `json:"solves_only"`
+	}
+	all := map[event.Rules]drawn{}
+	for _, rules := range score.Names() {
+		traits := score.TraitsOf(rules)
+		all[rules] = drawn{traits.Points, traits.SolvesOnly}
+	}
+	return all
+}
+
+type boardData struct {
+	Board boardTable
+	Query board.Query
+	Jury  bool
+	// Source is the query with which the script follows this page of the board.
+	Source string
+	Groups []string
+	// Own holds only the reader's row, if there is one, and OwnPage is the page that it is on.
+	Own     *boardTable
+	OwnPage int
+}
+
+func (p *pages) loadBoard(c *route.Call) (*boardData, error) {
 	query, err := c.BoardQuery()
 	if err != nil {
 		return nil, err
@@ -79,14 +106,14 @@ func (p *pages) loadBoard(c *route.Call) (values, error) {
 		return nil, err
 	}
 	source := url.Values{"page": {strconv.Itoa(query.Page)}, "view": {c.Query("view")}, "group": {query.Group}}
-	data := values{"Board": tableOf(c, page.Page), "Query": query, "Jury": query.View == board.Jury, "Source": source.Encode()}
+	data := &boardData{Board: tableOf(c, page.Page), Query: query, Jury: query.View == board.Jury, Source: source.Encode()}
 	err = p.Boards.Read(c, c.Seat.ID, func(b *board.Board) {
-		data["Groups"] = b.Groups()
-		_, data["OwnPage"] = b.Find(query.View, query.Group, c.Seat.EntrantID())
+		data.Groups = b.Groups()
+		_, data.OwnPage = b.Find(query.View, query.Group, c.Seat.EntrantID())
 		if row, has := b.OwnRow(c.Seat.EntrantID()); has {
 			own := *page.Page
 			own.Rows = []board.Row{row}
-			data["Own"] = tableOf(c, &own)
+			data.Own = new(tableOf(c, &own))
 		}
 	})
 	return data, err

@@ -21,24 +21,14 @@ import (
 func init() {
 	subject(func(p *pages) {
 		// The tiles follow the board's socket.
-		p.page("/contests/{contest}/challenges", route.Spectator, "challenges",
-			p.loadChallenges).in(contestMenu, 20, locale.Say("Challenges")).when(
-			isCTF,
-		)
-		p.page("/contests/{contest}/entrants/{id}", route.Spectator, "entrant", p.loadRecord)
-		p.panel("board-top", 10, route.Reader, "board-history", func(c *route.Call) (values, error) { return onlyIf(isCTF(c)), nil })
+		addPage(p, "/contests/{contest}/challenges", route.Spectator, "challenges", p.loadChallenges).
+			in(contestMenu, 20, locale.Say("Challenges")).when(showsTiles)
+		addPage(p, "/contests/{contest}/entrants/{id}", route.Spectator, "entrant", p.loadRecord)
+		addPanel(p, "board-top", 10, route.Reader, "board-history", onlyIf(func(c *route.Call) bool { return c.Seat.Traits().SolvesOnly }))
 	})
 }
 
-func isCTF(c *route.Call) bool { return c.Seat.Traits().SolvesOnly }
-
-// onlyIf gives a panel that has nothing to load its values, or leaves it out.
-func onlyIf(shown bool) values {
-	if shown {
-		return values{}
-	}
-	return nil
-}
+func showsTiles(c *route.Call) bool { return c.Seat.Traits().Tiles }
 
 // seatView is the view whose values and solves the caller's task pages show.
 func seatView(c *route.Call) board.View {
@@ -55,7 +45,16 @@ type tileGroup struct {
 	Solved   int
 }
 
-func (p *pages) loadChallenges(c *route.Call) (values, error) {
+type challengesData struct {
+	Groups []tileGroup
+	// Challenge is the one that is open, or Refusal says why it is not.
+	Challenge *openChallenge
+	Refusal   string
+	// Own is nil unless the reader has entered.
+	Own *board.Row
+}
+
+func (p *pages) loadChallenges(c *route.Call) (*challengesData, error) {
 	tasks, err := p.Tasks.List(c, c.Seat)
 	if err != nil {
 		return nil, err
@@ -65,15 +64,18 @@ func (p *pages) loadChallenges(c *route.Call) (values, error) {
 		unsolved := slices.DeleteFunc(slices.Clone(tasks), func(task tasklist.Standing) bool { return task.Own.Solved })
 		groups = append(groups, tileGroup{tasks[0].Category, tasks, len(tasks) - len(unsolved)})
 	}
-	data := values{"Groups": groups}
+	data := &challengesData{Groups: groups}
 	if label := c.Query("task"); label != "" {
 		// A task that closes while it is open must not take the page with it.
-		if data["Challenge"], err = p.openChallenge(c, label, tasks); fault.As(err) != nil {
-			data["Refusal"], err = c.Language().Refusal(fault.As(err)), nil
+		if data.Challenge, err = p.openChallenge(c, label, tasks); fault.As(err) != nil {
+			data.Refusal, err = c.Language().Refusal(fault.As(err)), nil
 		}
 	}
 	if err == nil && c.Seat.Entrant != nil {
-		err = p.Boards.Read(c, c.Seat.ID, func(b *board.Board) { data["Own"], _ = b.OwnRow(c.Seat.EntrantID()) })
+		err = p.Boards.Read(c, c.Seat.ID, func(b *board.Board) {
+			own, _ := b.OwnRow(c.Seat.EntrantID())
+			data.Own = &own
+		})
 	}
 	return data, err
 }
@@ -114,7 +116,12 @@ func (p *pages) openChallenge(c *route.Call, label string, tasks []tasklist.Stan
 	return open, err
 }
 
-func (p *pages) loadRecord(c *route.Call) (values, error) {
+type recordData struct {
+	Record challenge.Record
+	Series []board.Series
+}
+
+func (p *pages) loadRecord(c *route.Call) (*recordData, error) {
 	query, err := c.BoardQuery()
 	if err != nil {
 		return nil, err
@@ -130,7 +137,7 @@ func (p *pages) loadRecord(c *route.Call) (values, error) {
 		line.Points = append(line.Points, sum)
 	}
 	slices.Reverse(record.Gains)
-	return values{"Record": record, "Series": []board.Series{line}, "Traits": c.Seat.Traits()}, nil
+	return &recordData{Record: record, Series: []board.Series{line}}, nil
 }
 
 // CurveOf returns a task's points as its form starts with them.

@@ -7,6 +7,7 @@ import (
 	"podium/internal/core/tasklist"
 	"podium/internal/ctf/challenge"
 	"podium/internal/ctf/flagcheck"
+	"podium/internal/ctf/webhook"
 	"podium/internal/http/route"
 	"podium/internal/model/spec"
 	"podium/internal/store/db"
@@ -16,37 +17,41 @@ import (
 func init() {
 	const jury = "/contests/{contest}/jury"
 	subject(func(p *pages) {
-		blank := func(c *route.Call) (values, error) {
-			return values{"Draft": challenge.Draft{}, "NoTask": (*contest.Task)(nil)}, c.Check(route.Staff)
+		blank := func(c *route.Call) (*draftData, error) {
+			return &draftData{}, c.Check(route.Staff)
 		}
-		p.page("/new/challenge", route.Staff, "challenge-edit", blank)
-		p.page(jury+"/tasks/new", route.Judge, "challenge-edit", blank)
-		p.page("/problems/{problem}/challenge", route.ProblemEditor, "challenge-edit", func(c *route.Call) (values, error) {
+		addPage(p, "/new/challenge", route.Staff, "challenge-edit", blank)
+		addPage(p, jury+"/tasks/new", route.Judge, "challenge-edit", blank)
+		addPage(p, "/problems/{problem}/challenge", route.ProblemEditor, "challenge-edit", func(c *route.Call) (*draftData, error) {
 			draft, err := p.Challenges.Read(c, c.Problem)
-			return values{"Draft": draft}, err
-		}).in(problemMenu, 20, locale.Say("Challenge")).when(func(c *route.Call) bool { return c.Problem.Kind.Traits().Sends == spec.SendsFlag })
-		p.page(jury+"/flags", route.Observer, "jury-flags", p.loadJuryFlags).in(juryMenu, 45, locale.Say("Flags")).
-			when(func(c *route.Call) bool { return isCTF(c) || p.hasFlagTask(c) }).markedBy(flagcheck.TopicSharing)
-		p.page(jury+"/webhooks", route.Observer, "jury-webhooks", func(c *route.Call) (values, error) {
+			return &draftData{Draft: draft}, err
+		}).in(problemMenu, 20, locale.Say("Challenge")).when(hasTab("challenge"))
+		addPage(p, jury+"/flags", route.Observer, "jury-flags", p.loadJuryFlags).in(juryMenu, 45, locale.Say("Flags")).
+			when(func(c *route.Call) bool { return showsTiles(c) || p.hasFlagTask(c) }).markedBy(flagcheck.TopicSharing)
+		addPage(p, jury+"/webhooks", route.Observer, "jury-webhooks", func(c *route.Call) (*webhooksData, error) {
 			hooks, err := p.Webhooks.List(c, c.Seat.ID)
-			return values{"Webhooks": hooks}, err
+			return &webhooksData{Webhooks: hooks}, err
 		}).in(juryMenu, 85, locale.Say("Webhooks")).when(outsideCourse)
 
-		always := func(*route.Call) (values, error) { return values{}, nil }
-		p.panel("library-tools", 20, route.Staff, "challenge-new", always)
-		p.panel("contest-new", 30, route.Staff, "ctfd-import", always)
-		p.panel("contest-settings", 10, route.Judge, "ctf-settings", func(c *route.Call) (values, error) { return onlyIf(isCTF(c)), nil })
-		p.panel("desk", 5, route.Observer, "shared-flags", func(c *route.Call) (values, error) {
+		addPanel(p, "library-tools", 20, route.Staff, "challenge-new", nothing)
+		addPanel(p, "contest-new", 30, route.Staff, "ctfd-import", nothing)
+		addPanel(p, "desk", 5, route.Observer, "shared-flags", func(c *route.Call) (*sharedFlagsData, error) {
 			shared, _, err := p.Flags.SharedFlags(c, c.Seat, db.Page{Limit: 3})
-			return values{"Shared": shared}, err
+			return &sharedFlagsData{Shared: shared}, err
 		})
 	})
 }
 
+type draftData struct{ Draft challenge.Draft }
+
+type webhooksData struct{ Webhooks []webhook.Status }
+
+type sharedFlagsData struct{ Shared []flagcheck.Sharing }
+
 func (p *pages) hasFlagTask(c *route.Call) bool {
 	return slices.ContainsFunc(c.Seat.Tasks, func(task *contest.Task) bool {
 		placed, err := p.Problems.ByID(c, task.ProblemID)
-		return err == nil && placed.Kind.Traits().Sends == spec.SendsFlag
+		return err == nil && placed.Kind.Traits().TakesFlag()
 	})
 }
 
@@ -57,7 +62,14 @@ type flagTask struct {
 	PerTeam bool
 }
 
-func (p *pages) loadJuryFlags(c *route.Call) (values, error) {
+type flagsData struct {
+	Tasks   []flagTask
+	PerTeam bool
+	Shared  []flagcheck.Sharing
+	Next    int64
+}
+
+func (p *pages) loadJuryFlags(c *route.Call) (*flagsData, error) {
 	standings, err := p.Tasks.List(c, c.Seat)
 	if err != nil {
 		return nil, err
@@ -83,5 +95,5 @@ func (p *pages) loadJuryFlags(c *route.Call) (values, error) {
 	}
 	shared, next, err := p.Flags.SharedFlags(c, c.Seat, page)
 	perTeam := slices.ContainsFunc(tasks, func(task flagTask) bool { return task.PerTeam })
-	return values{"Tasks": tasks, "PerTeam": perTeam, "Shared": shared, "Next": next}, err
+	return &flagsData{Tasks: tasks, PerTeam: perTeam, Shared: shared, Next: next}, err
 }

@@ -1,6 +1,7 @@
 package pages
 
 import (
+	"podium/internal/core/tasklist"
 	"podium/internal/hall/clarification"
 	"podium/internal/http/route"
 	"podium/internal/text/locale"
@@ -8,19 +9,30 @@ import (
 
 func init() {
 	subject(func(p *pages) {
-		p.page("/contests/{contest}/clarifications", route.Reader, "clarifications", p.loadClarifications).
+		addPage(p, "/contests/{contest}/clarifications", route.Reader, "clarifications", p.loadClarifications).
 			in(contestMenu, 50, locale.Say("Clarifications"))
 		// The script asks for the news itself, so that a board's page makes no query.
-		p.panel("contest-header", 10, route.Reader, "clarification-news", func(*route.Call) (values, error) { return values{}, nil })
-		p.panel("desk-stats", 10, route.Observer, "clarification-count", func(c *route.Call) (values, error) {
+		addPanel(p, "contest-header", 10, route.Reader, "clarification-news", nothing)
+		addPanel(p, "desk-stats", 10, route.Observer, "clarification-count", func(c *route.Call) (*unansweredData, error) {
 			count, err := p.Clarifications.Unanswered(c, c.Seat.ID)
-			return values{"Count": count}, err
+			return &unansweredData{Count: count}, err
 		})
-		p.panel("entrant", 30, route.Judge, "entrant-message", func(c *route.Call) (values, error) { return values{"ID": c.ID("id")}, nil })
+		addPanel(p, "entrant", 30, route.Judge, "entrant-message",
+			func(c *route.Call) (*messageData, error) { return &messageData{ID: c.ID("id")}, nil })
 	})
 }
 
-func (p *pages) loadClarifications(c *route.Call) (values, error) {
+type unansweredData struct{ Count int }
+
+type messageData struct{ ID int64 }
+
+type clarificationsData struct {
+	Threads []clarification.Thread
+	Tasks   []tasklist.Standing
+	Next    int64
+}
+
+func (p *pages) loadClarifications(c *route.Call) (*clarificationsData, error) {
 	page, err := listPage(c)
 	if err != nil {
 		return nil, err
@@ -31,5 +43,5 @@ func (p *pages) loadClarifications(c *route.Call) (values, error) {
 		return nil, err
 	}
 	tasks, err := p.Tasks.List(c, c.Seat)
-	return values{"Threads": threads, "Next": next, "Tasks": tasks}, err
+	return &clarificationsData{Threads: threads, Next: next, Tasks: tasks}, err
 }

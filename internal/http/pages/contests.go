@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"podium/internal/core/contest"
+	"podium/internal/core/tasklist"
 	"podium/internal/http/route"
 	"podium/internal/standings/score"
 	"podium/internal/text/locale"
@@ -12,9 +13,9 @@ import (
 
 func init() {
 	subject(func(p *pages) {
-		p.page("/{$}", route.Anyone, "contests", p.loadContests).in(siteMenu, 10, locale.Say("Contests"))
-		p.page("/contests/{contest}", route.KnowsContest, "contest", p.loadContest).in(contestMenu, 10, locale.Say("Overview"))
-		p.page("/contests/{contest}/team", route.Participant, "team", p.loadTeam).in(contestMenu, 70, locale.Say("My entry")).
+		addPage(p, "/{$}", route.Anyone, "contests", p.loadContests).in(siteMenu, 10, locale.Say("Contests"))
+		addPage(p, "/contests/{contest}", route.KnowsContest, "contest", p.loadContest).in(contestMenu, 10, locale.Say("Overview"))
+		addPage(p, "/contests/{contest}/team", route.Participant, "team", p.loadTeam).in(contestMenu, 70, locale.Say("My entry")).
 			when(func(c *route.Call) bool { return c.Seat.Entrant != nil && outsideCourse(c) })
 	})
 }
@@ -24,7 +25,13 @@ type contestSection struct {
 	Contests []*contest.Contest
 }
 
-func (p *pages) loadContests(c *route.Call) (values, error) {
+type contestsData struct {
+	Sections []contestSection
+	Any      bool
+	Next     int64
+}
+
+func (p *pages) loadContests(c *route.Call) (*contestsData, error) {
 	page, err := listPage(c)
 	if err != nil {
 		return nil, err
@@ -47,25 +54,35 @@ func (p *pages) loadContests(c *route.Call) (values, error) {
 	}
 	slices.SortStableFunc(upcoming, func(a, b *contest.Contest) int { return a.StartsAt.Compare(b.StartsAt) })
 	slices.SortStableFunc(ended, func(a, b *contest.Contest) int { return b.EndsAt.Compare(a.EndsAt) })
-	return values{"Any": len(running)+len(upcoming)+len(ended) > 0, "Next": next, "Sections": []contestSection{
+	return &contestsData{Any: len(running)+len(upcoming)+len(ended) > 0, Next: next, Sections: []contestSection{
 		{locale.Say("Running"), running}, {locale.Say("Upcoming"), upcoming}, {locale.Say("Ended"), ended},
 	}}, err
 }
 
-func (p *pages) loadContest(c *route.Call) (values, error) {
+type contestData struct {
+	Tasks []tasklist.Standing
+	Rules []locale.Phrase
+}
+
+func (p *pages) loadContest(c *route.Call) (*contestData, error) {
 	scoring := c.Seat.Scoring()
 	scoring.FreezesAt = c.Seat.Freeze()
 	tasks, err := p.Tasks.List(c, c.Seat)
-	return values{"Tasks": tasks, "Rules": score.Explain(scoring), "Traits": c.Seat.Traits()}, err
+	return &contestData{Tasks: tasks, Rules: score.Explain(scoring)}, err
 }
 
-func (p *pages) loadTeam(c *route.Call) (values, error) {
+type teamData struct {
+	Members []contest.Member
+	Captain bool
+}
+
+func (p *pages) loadTeam(c *route.Call) (*teamData, error) {
 	if c.Seat.Entrant == nil {
 		return nil, contest.ErrNotEntered
 	}
 	members, err := p.Contests.Members(c, c.Seat.Entrant.ID)
 	own := members[c.Seat.Entrant.ID]
-	return values{"Members": own, "Captain": c.Seat.Captains(own)}, err
+	return &teamData{Members: own, Captain: c.Seat.Captains(own)}, err
 }
 
 // timing is where a contest stands for the reader, for the clock in its header.

@@ -6,32 +6,34 @@ import (
 
 	"podium/internal/core/contest"
 	"podium/internal/http/route"
+	"podium/internal/model/spec"
 	"podium/internal/standings/score"
 	"podium/internal/teaching/course"
+	"podium/internal/teaching/grading"
 	"podium/internal/text/locale"
 )
 
 func init() {
 	const one = "/courses/{course}"
 	subject(func(p *pages) {
-		p.page("/courses", route.SignedIn, "courses", p.loadCourses).in(siteMenu, 15, locale.Say("Courses"))
-		p.page(one, route.CourseMember, "course", p.loadCourse).in(courseMenu, 10, locale.Say("Homework"))
-		p.page(one+"/new", route.CourseTeacher, "course-assign", p.loadNewHomework)
-		p.page(one+"/members", route.CourseAssistant, "course-members", p.loadCourseMembers).in(courseMenu, 50, locale.Say("Members"))
-		p.page(one+"/grades", route.CourseAssistant, "course-grades", p.loadBook).in(courseMenu, 60, locale.Say("Grade book"))
-		p.page(one+"/settings", route.CourseTeacher, "course-settings", func(c *route.Call) (values, error) {
+		addPage(p, "/courses", route.SignedIn, "courses", p.loadCourses).in(siteMenu, 15, locale.Say("Courses"))
+		addPage(p, one, route.CourseMember, "course", p.loadCourse).in(courseMenu, 10, locale.Say("Homework"))
+		addPage(p, one+"/new", route.CourseTeacher, "course-assign", p.loadNewHomework)
+		addPage(p, one+"/members", route.CourseAssistant, "course-members", p.loadCourseMembers).in(courseMenu, 50, locale.Say("Members"))
+		addPage(p, one+"/grades", route.CourseAssistant, "course-grades", p.loadBook).in(courseMenu, 60, locale.Say("Grade book"))
+		addPage(p, one+"/settings", route.CourseTeacher, "course-settings", func(c *route.Call) (*courseSettingsData, error) {
 			homework, err := p.Courses.Homework(c, c.Course.Course)
-			return values{"Homework": homework}, err
+			return &courseSettingsData{Homework: homework}, err
 		}).in(courseMenu, 90, locale.Say("Settings"))
 
-		p.panel("home", 5, route.SignedIn, "due", func(c *route.Call) (values, error) {
+		addPanel(p, "home", 5, route.SignedIn, "due", func(c *route.Call) (*dueData, error) {
 			due, err := p.Grading.Due(c, c.User)
 			if len(due) == 0 {
 				return nil, err
 			}
-			return values{"Due": due}, err
+			return &dueData{Due: due}, err
 		})
-		p.panel("contest-header", 5, route.Reader, "coursework", func(c *route.Call) (values, error) {
+		addPanel(p, "contest-header", 5, route.Reader, "coursework", func(c *route.Call) (*courseworkData, error) {
 			if c.Seat.CourseID == 0 {
 				return nil, nil
 			}
@@ -39,13 +41,19 @@ func init() {
 			if err != nil || !taught.Reads() {
 				return nil, err
 			}
-			return values{"Course": taught}, nil
+			return &courseworkData{Course: taught}, nil
 		})
-		p.panel("contest-overview", 5, route.Participant, "exam-start", func(c *route.Call) (values, error) {
-			return onlyIf(c.Seat.Entrant != nil && c.Seat.AwaitsStart()), nil
-		})
+		addPanel(p, "contest-overview", 5, route.Participant, "exam-start", onlyIf(func(c *route.Call) bool {
+			return c.Seat.Entrant != nil && c.Seat.AwaitsStart()
+		}))
 	})
 }
+
+type courseSettingsData struct{ Homework []*contest.Contest }
+
+type dueData struct{ Due []grading.Assignment }
+
+type courseworkData struct{ Course *course.Seat }
 
 // outsideCourse keeps what only a competition needs out of the menus of homework.
 func outsideCourse(c *route.Call) bool { return c.Seat.CourseID == 0 }
@@ -53,7 +61,13 @@ func outsideCourse(c *route.Call) bool { return c.Seat.CourseID == 0 }
 // CoursePath returns the path of the page's course. Its API is at the same path under /api/v1.
 func (v *view) CoursePath() string { return "/courses/" + url.PathEscape(v.Course.Slug) }
 
-func (p *pages) loadCourses(c *route.Call) (values, error) {
+type coursesData struct {
+	Courses []*course.Seat
+	Due     []grading.Assignment
+	Next    int64
+}
+
+func (p *pages) loadCourses(c *route.Call) (*coursesData, error) {
 	page, err := listPage(c)
 	if err != nil {
 		return nil, err
@@ -63,10 +77,17 @@ func (p *pages) loadCourses(c *route.Call) (values, error) {
 		return nil, err
 	}
 	due, err := p.Grading.Due(c, c.User)
-	return values{"Courses": seats, "Next": next, "Due": due}, err
+	return &coursesData{Courses: seats, Next: next, Due: due}, err
 }
 
-func (p *pages) loadCourse(c *route.Call) (values, error) {
+type courseData struct {
+	Homework []grading.Assignment
+	Total    spec.Score
+	Staff    []course.Member
+	Students int
+}
+
+func (p *pages) loadCourse(c *route.Call) (*courseData, error) {
 	homework, total, err := p.Grading.Assignments(c, c.Course)
 	if err != nil {
 		return nil, err
@@ -78,10 +99,10 @@ func (p *pages) loadCourse(c *route.Call) (values, error) {
 			staff = append(staff, member)
 		}
 	}
-	return values{"Homework": homework, "Total": total, "Staff": staff, "Students": len(members) - len(staff)}, err
+	return &courseData{Homework: homework, Total: total, Staff: staff, Students: len(members) - len(staff)}, err
 }
 
-func (p *pages) loadNewHomework(c *route.Call) (values, error) {
+func (p *pages) loadNewHomework(c *route.Call) (*newContestData, error) {
 	settings := contest.DefaultSettings()
 	settings.StartsAt, settings.Exam = time.Now().Truncate(time.Hour), c.Query("exam") != ""
 	if settings.Exam {
@@ -90,21 +111,31 @@ func (p *pages) loadNewHomework(c *route.Call) (values, error) {
 	} else {
 		settings.DueAt = new(settings.StartsAt.AddDate(0, 0, 7))
 	}
-	return values{"Settings": &settings}, nil
+	return &newContestData{Settings: &settings}, nil
 }
 
-func (p *pages) loadCourseMembers(c *route.Call) (values, error) {
+type membersData struct {
+	Members  []course.Member
+	Sections []string
+}
+
+func (p *pages) loadCourseMembers(c *route.Call) (*membersData, error) {
 	members, err := p.Courses.Members(c, c.Course.ID)
-	return values{"Members": members, "Sections": course.Sections(members)}, err
+	return &membersData{Members: members, Sections: course.Sections(members)}, err
 }
 
-func (p *pages) loadBook(c *route.Call) (values, error) {
+type bookData struct {
+	Book     *grading.Book
+	Sections []string
+}
+
+func (p *pages) loadBook(c *route.Call) (*bookData, error) {
 	members, err := p.Courses.Members(c, c.Course.ID)
 	if err != nil {
 		return nil, err
 	}
 	book, err := p.Grading.Book(c, c.Course.Course, c.Query("group"))
-	return values{"Book": book, "Sections": course.Sections(members)}, err
+	return &bookData{Book: book, Sections: course.Sections(members)}, err
 }
 
 // deadlines is the reader's own due time and end in the page's contest. Either may be zero.
@@ -130,10 +161,16 @@ func (v *view) LatePercent() int {
 	return v.Seat.Clock(v.Seat.Entrant).LatePercent(&v.Seat.Options, time.Now())
 }
 
-// ExtraTime says how long an extension is, and Days, Hours and Minutes split it for a form.
-func (v *view) ExtraTime(minutes int) values {
-	return values{
-		"Text": span(v.Language, time.Duration(minutes)*time.Minute),
-		"Days": minutes / (24 * 60), "Hours": minutes / 60 % 24, "Minutes": minutes % 60,
+// extraTime is an extension in words, and split for a form.
+type extraTime struct {
+	Text                 string
+	Days, Hours, Minutes int
+}
+
+// ExtraTime says how long an extension is.
+func (v *view) ExtraTime(minutes int) extraTime {
+	return extraTime{
+		Text: span(v.Language, time.Duration(minutes)*time.Minute),
+		Days: minutes / (24 * 60), Hours: minutes / 60 % 24, Minutes: minutes % 60,
 	}
 }

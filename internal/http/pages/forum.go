@@ -14,36 +14,54 @@ const postsPerPage = 30
 
 func init() {
 	subject(func(p *pages) {
-		p.page("/forum", route.Anyone, "forum", p.loadForum).in(siteMenu, 30, locale.Say("Forum")).when(p.outsideExams)
-		p.page("/courses/{course}/forum", route.CourseMember, "forum", p.loadForum).in(courseMenu, 30, locale.Say("Forum")).when(p.outsideExams)
-		p.page("/problems/{problem}/forum", route.ProblemReader, "forum", p.loadForum).in(problemMenu, 14, locale.Say("Forum"))
-		p.page("/threads/{id}", route.Anyone, "thread", p.loadThread)
-		p.page("/forum/reports", route.SignedIn, "forum-reports", func(c *route.Call) (values, error) {
+		addPage(p, "/forum", route.Anyone, "forum", p.loadForum).in(siteMenu, 30, locale.Say("Forum")).when(p.outsideExams)
+		addPage(p, "/courses/{course}/forum", route.CourseMember, "forum", p.loadForum).in(courseMenu, 30, locale.Say("Forum")).when(
+			p.outsideExams,
+		)
+		addPage(p, "/problems/{problem}/forum", route.ProblemReader, "forum", p.loadForum).in(problemMenu, 14, locale.Say("Forum"))
+		addPage(p, "/threads/{id}", route.Anyone, "thread", p.loadThread)
+		addPage(p, "/forum/reports", route.SignedIn, "forum-reports", func(c *route.Call) (*reportsData, error) {
 			page, err := listPage(c)
 			if err != nil {
 				return nil, err
 			}
 			reports, next, err := p.Forum.Reports(c, c.User, page)
-			return values{"Reports": reports, "Next": next}, err
+			return &reportsData{Reports: reports, Next: next}, err
 		})
-		p.page("/notifications", route.SignedIn, "notifications", func(c *route.Call) (values, error) {
+		addPage(p, "/notifications", route.SignedIn, "notifications", func(c *route.Call) (*notificationsData, error) {
 			notifications, err := p.Forum.Notifications(c, c.User)
-			return values{"Notifications": notifications}, err
+			return &notificationsData{Notifications: notifications}, err
 		})
-		p.panel("top-bar", 20, route.SignedIn, "notification-bell", func(c *route.Call) (values, error) {
+		addPanel(p, "top-bar", 20, route.SignedIn, "notification-bell", func(c *route.Call) (*bellData, error) {
 			// A board must stay up while the database is away, so a failure costs only the bell.
 			if unread, _ := p.Forum.Unread(c, c.User); unread > 0 {
-				return values{"Unread": unread}, nil
+				return &bellData{Unread: unread}, nil
 			}
 			return nil, nil
 		})
 	})
 }
 
+type reportsData struct {
+	Reports []forum.Report
+	Next    int64
+}
+
+type notificationsData struct{ Notifications []forum.Notification }
+
+type bellData struct{ Unread int }
+
 // PostPath returns the address of a post.
 func (*view) PostPath(threadID, postID int64) string { return forum.PostPath(threadID, postID) }
 
-func (p *pages) loadForum(c *route.Call) (values, error) {
+type forumData struct {
+	Board   *forum.Board
+	Threads []forum.Thread
+	Reports int
+	Next    int64
+}
+
+func (p *pages) loadForum(c *route.Call) (*forumData, error) {
 	page, pageErr := listPage(c)
 	board, err := c.ForumBoard()
 	if err := cmp.Or(pageErr, err); err != nil {
@@ -51,13 +69,23 @@ func (p *pages) loadForum(c *route.Call) (values, error) {
 	}
 	threads, next, err := p.Forum.Threads(c, board, page)
 	if err != nil || !board.Moderates {
-		return values{"Board": board, "Threads": threads, "Next": next}, err
+		return &forumData{Board: board, Threads: threads, Next: next}, err
 	}
 	reports, _, err := p.Forum.Reports(c, c.User, db.Page{})
-	return values{"Board": board, "Threads": threads, "Next": next, "Reports": len(reports)}, err
+	return &forumData{Board: board, Threads: threads, Next: next, Reports: len(reports)}, err
 }
 
-func (p *pages) loadThread(c *route.Call) (values, error) {
+type threadData struct {
+	Thread *forum.Open
+	Posts  []forum.Post
+	Next   int64
+	// Later says that this is not the first page.
+	Later bool
+	// Read is the last post that a follower has read, and Reached the last of this page if it is newer.
+	Read, Reached int64
+}
+
+func (p *pages) loadThread(c *route.Call) (*threadData, error) {
 	open, err := p.Forum.Thread(c, c.User, c.ID("id"))
 	if err != nil {
 		return nil, err
@@ -68,9 +96,9 @@ func (p *pages) loadThread(c *route.Call) (values, error) {
 	}
 	posts, next, postsErr := p.Forum.Posts(c, open, page)
 	read, readErr := p.Forum.ReadUpTo(c, open)
-	data := values{"Thread": open, "Posts": posts, "Next": next, "Later": page.After != 0, "Read": read}
+	data := &threadData{Thread: open, Posts: posts, Next: next, Later: page.After != 0, Read: read}
 	if last := len(posts) - 1; last >= 0 && read != 0 && posts[last].ID > read {
-		data["Reached"] = posts[last].ID
+		data.Reached = posts[last].ID
 	}
 	// The thread appears in the frame of its board.
 	switch {

@@ -1,6 +1,7 @@
 package pages
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"html/template"
@@ -30,6 +31,13 @@ func functions(language locale.Language) template.FuncMap {
 		"verdicts":    spec.Verdicts,
 		"span":        func(from, to time.Time) string { return span(language, to.Sub(from)) },
 
+		"kinds":       spec.Kinds,
+		"usualKind":   func() spec.Kind { return spec.BlankKinds()[0] },
+		"kindName":    func(kind spec.Kind) string { return cmp.Or(language.Phrase(kind.Traits().Name), string(kind)) },
+		"ruleSets":    score.InOrder,
+		"traitsOf":    score.TraitsOf,
+		"boardTraits": boardTraits,
+
 		"encodings": func() []string { return encodings },
 		"static":    staticPath,
 		"markdown":  func(text string) template.HTML { return markup.Render(text, nil) },
@@ -47,9 +55,9 @@ func functions(language locale.Language) template.FuncMap {
 		"has":       slices.Contains[[]string],
 		"add":       func(a, b int) int { return a + b },
 		"json":      func(value any) (string, error) { text, err := json.Marshal(value); return string(text), err },
-		// args passes several named values to a shared template: args "Name" .Name "Page" $.
-		"args": func(pairs ...any) values {
-			named := values{}
+		// args names the parameters of a shared template, or the members of a JSON object: args "Name" .Name "Required" true.
+		"args": func(pairs ...any) map[string]any {
+			named := map[string]any{}
 			for pair := range slices.Chunk(pairs, 2) {
 				named[fmt.Sprint(pair[0])] = pair[len(pair)-1]
 			}

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"podium/internal/http/route"
+	"podium/internal/model/spec"
 	"podium/internal/standings/board"
 	"podium/internal/teaching/grading"
 	"podium/internal/text/locale"
@@ -17,36 +18,44 @@ import (
 
 func init() {
 	const jury = "/contests/{contest}/jury"
-	// Under ctf and icpc a grade could only say what a ruling says.
+	// Where only an accept counts, a grade could only say what a ruling says.
 	partial := func(c *route.Call) bool { return !c.Seat.Traits().PassOrFail }
 	subject(func(p *pages) {
-		grades := p.page(jury+"/grading", route.Observer, "jury-grading", p.loadMarks)
+		grades := addPage(p, jury+"/grading", route.Observer, "jury-grading", p.loadMarks)
 		grades.in(juryMenu, 12, locale.Say("Grading")).when(partial)
 		grades.in(contestMenu, 85, locale.Say("Grading")).when(func(c *route.Call) bool { return c.Seat.Traits().Coursework })
 		p.file(jury+"/grading/next", route.Observer, p.goToUngraded)
-		p.page(jury+"/grading/{id}", route.Observer, "jury-grade", p.loadGradePage)
-		p.page(jury+"/insight", route.Observer, "jury-insight", p.loadInsight).in(juryMenu, 14, locale.Say("Statistics")).when(partial)
-		p.page(jury+"/similarity", route.Observer, "jury-similarity", func(c *route.Call) (values, error) {
+		addPage(p, jury+"/grading/{id}", route.Observer, "jury-grade", p.loadGradePage)
+		addPage(p, jury+"/insight", route.Observer, "jury-insight", p.loadInsight).in(juryMenu, 14, locale.Say("Statistics")).when(partial)
+		addPage(p, jury+"/similarity", route.Observer, "jury-similarity", func(c *route.Call) (*similarityData, error) {
 			pairs, err := p.Grading.Alike(c, c.Seat, c.Query("task"))
-			return values{"Pairs": pairs}, err
-		}).in(juryMenu, 55, locale.Say("Similarity")).when(func(c *route.Call) bool { return !isCTF(c) })
-		p.page(jury+"/similarity/{first}/{second}", route.Observer, "jury-pair", p.loadPair)
-		p.panel("task-tools-jury", 10, route.Judge, "question-new", func(c *route.Call) (values, error) {
-			return onlyIf(c.User.IsStaff() && partial(c)), nil
-		})
+			return &similarityData{Pairs: pairs}, err
+		}).in(juryMenu, 55, locale.Say("Similarity")).when(func(c *route.Call) bool { return !showsTiles(c) })
+		addPage(p, jury+"/similarity/{first}/{second}", route.Observer, "jury-pair", p.loadPair)
+		addPanel(p, "task-tools-jury", 10, route.Judge, "question-new",
+			onlyIf(func(c *route.Call) bool { return c.User.IsStaff() && partial(c) }))
 	})
 }
 
-func (p *pages) withSections(c *route.Call, data values, err error) (values, error) {
+type similarityData struct{ Pairs []grading.Likeness }
+
+func (p *pages) sectionsOf(c *route.Call) (sections []string, err error) {
+	err = p.Boards.Read(c, c.Seat.ID, func(b *board.Board) { sections = b.Groups() })
+	return sections, err
+}
+
+type marksData struct {
+	Marks    *grading.Marks
+	Sections []string
+}
+
+func (p *pages) loadMarks(c *route.Call) (*marksData, error) {
+	marks, err := p.Grading.Marks(c, c.Seat.Contest, c.Query("group"))
 	if err != nil {
 		return nil, err
 	}
-	return data, p.Boards.Read(c, c.Seat.ID, func(b *board.Board) { data["Sections"] = b.Groups() })
-}
-
-func (p *pages) loadMarks(c *route.Call) (values, error) {
-	marks, err := p.Grading.Marks(c, c.Seat.Contest, c.Query("group"))
-	return p.withSections(c, values{"Marks": marks}, err)
+	sections, err := p.sectionsOf(c)
+	return &marksData{Marks: marks, Sections: sections}, err
 }
 
 // goToUngraded leads to the next submission of a task that has no grade, or back to the table.
@@ -70,12 +79,20 @@ func (p *pages) goToUngraded(c *route.Call) error {
 	return nil
 }
 
-func (p *pages) loadGradePage(c *route.Call) (values, error) {
+type gradeData struct {
+	submissionData
+	Judged spec.Score
+	// Left counts the task's ungraded submissions, and Next is the path to the next of them.
+	Left int
+	Next string
+}
+
+func (p *pages) loadGradePage(c *route.Call) (*gradeData, error) {
 	graded, err := p.Grading.Gradable(c, c.Seat, c.ID("id"))
 	if err != nil {
 		return nil, err
 	}
-	data, err := p.loadSubmission(c)
+	shown, err := p.loadSubmission(c)
 	if err != nil {
 		return nil, err
 	}
@@ -84,8 +101,10 @@ func (p *pages) loadGradePage(c *route.Call) (values, error) {
 		return nil, err
 	}
 	task := c.Seat.TaskByID(graded.TaskID)
-	data["Left"], data["Judged"] = len(marks.Ungraded(task.Label, 0)), graded.JudgedScore
-	data["Next"] = contestPath(c.Seat.Slug) + "/jury/grading/next?" +
+	data := &gradeData{submissionData: *shown}
+	data.Commentable = c.Seat.Grades()
+	data.Left, data.Judged = len(marks.Ungraded(task.Label, 0)), graded.JudgedScore
+	data.Next = contestPath(c.Seat.Slug) + "/jury/grading/next?" +
 		url.Values{"task": {task.Label}, "after": {fmt.Sprint(graded.EntrantID)}, "group": {c.Query("group")}}.Encode()
 	return data, nil
 }
@@ -95,7 +114,16 @@ const plotWidth, plotHeight = 400, 140
 
 type plotBar struct{ X, Y, Height, Count, From int }
 
-func (p *pages) loadInsight(c *route.Call) (values, error) {
+type insightData struct {
+	Insight  *grading.Insight
+	Sections []string
+	Bars     []plotBar
+	// Started and Finished are the points of two lines, which end at Latest. It is nil before the start.
+	Started, Finished string
+	Latest            *grading.Progress
+}
+
+func (p *pages) loadInsight(c *route.Call) (*insightData, error) {
 	insight, err := p.Grading.Insight(c, c.Seat.Contest, c.Query("group"))
 	if err != nil {
 		return nil, err
@@ -106,15 +134,16 @@ func (p *pages) loadInsight(c *route.Call) (values, error) {
 		bars[i] = plotBar{X: i * plotWidth / len(bars), Y: plotHeight - height, Height: height, Count: count, From: 10 * i}
 	}
 	var started, finished strings.Builder
-	data := values{"Insight": insight, "Bars": bars}
+	data := &insightData{Insight: insight, Bars: bars}
 	for i, point := range insight.Progress {
 		x, all := i*plotWidth/(len(insight.Progress)-1), max(1, insight.Entrants)
 		fmt.Fprintf(&started, "%d,%d ", x, plotHeight-plotHeight*point.Started/all)
 		fmt.Fprintf(&finished, "%d,%d ", x, plotHeight-plotHeight*point.Finished/all)
-		data["Latest"] = point
+		data.Latest = &point
 	}
-	data["Started"], data["Finished"] = started.String(), finished.String()
-	return p.withSections(c, data, nil)
+	data.Started, data.Finished = started.String(), finished.String()
+	data.Sections, err = p.sectionsOf(c)
+	return data, err
 }
 
 type shownSide struct {
@@ -123,7 +152,9 @@ type shownSide struct {
 	Cheated bool
 }
 
-func (p *pages) loadPair(c *route.Call) (values, error) {
+type pairData struct{ Sides []shownSide }
+
+func (p *pages) loadPair(c *route.Call) (*pairData, error) {
 	sides, err := p.Grading.Compare(c, c.Seat, c.ID("first"), c.ID("second"))
 	if err != nil {
 		return nil, err
@@ -136,5 +167,5 @@ func (p *pages) loadPair(c *route.Call) (values, error) {
 		}
 		shown = append(shown, shownSide{side, markup.Code(side.Text, side.Language), entrant.Cheated})
 	}
-	return values{"Sides": shown}, nil
+	return &pairData{Sides: shown}, nil
 }

@@ -3,6 +3,8 @@ package pages
 import (
 	"slices"
 
+	"podium/internal/core/contest"
+	"podium/internal/core/enrolment"
 	"podium/internal/hall/balloon"
 	"podium/internal/hall/printing"
 	"podium/internal/http/route"
@@ -13,41 +15,50 @@ import (
 func init() {
 	const jury = "/contests/{contest}/jury"
 	subject(func(p *pages) {
-		p.page(jury+"/balloons", route.Observer, "jury-balloons", p.loadBalloons).in(juryMenu, 60, locale.Say("Balloons")).when(outsideCourse)
-		p.page(jury+"/printouts", route.Observer, "jury-printouts", p.loadPrintouts).in(juryMenu, 62, locale.Say("Printouts")).when(
-			outsideCourse,
-		).markedBy(
-			printing.Topic,
-		)
-		p.page("/contests/{contest}/print", route.Participant, "print", p.loadPrintouts).in(contestMenu, 60, locale.Say("Print")).
+		addPage(p, jury+"/balloons", route.Observer, "jury-balloons", p.loadBalloons).in(juryMenu, 60, locale.Say("Balloons")).when(outsideCourse)
+		addPage(p, jury+"/printouts", route.Observer, "jury-printouts", p.loadPrintouts).
+			in(juryMenu, 62, locale.Say("Printouts")).when(outsideCourse).markedBy(printing.Topic)
+		addPage(p, "/contests/{contest}/print", route.Participant, "print", p.loadPrintouts).in(contestMenu, 60, locale.Say("Print")).
 			when(func(c *route.Call) bool {
 				rules, _ := p.Printing.Rules(c, c.Seat.ID)
 				return c.Seat.Entrant != nil && rules.Mode != printing.Off
 			})
-		p.page(jury+"/entrants/import", route.Judge, "jury-import", nil)
-		p.page(jury+"/entrants/addresses", route.Observer, "jury-addresses", func(c *route.Call) (values, error) {
+		addPage(p, jury+"/entrants/import", route.Judge, "jury-import", nothing)
+		addPage(p, jury+"/entrants/addresses", route.Observer, "jury-addresses", func(c *route.Call) (*addressesData, error) {
 			shared, err := p.Enrolment.SharedAddresses(c, c.Seat)
-			return values{"Addresses": shared}, err
+			return &addressesData{Addresses: shared}, err
 		})
-		p.panel("entrant", 40, route.Judge, "entrant-account", func(c *route.Call) (values, error) {
+		addPanel(p, "entrant", 40, route.Judge, "entrant-account", func(c *route.Call) (*entrantAccountData, error) {
 			entrant, err := p.Contests.Entrant(c, c.Seat.ID, c.ID("id"))
-			return values{"Entrant": entrant}, err
+			return &entrantAccountData{Entrant: entrant}, err
 		})
 		p.file("/pictures/{hash}", route.Anyone, p.servePicture)
 	})
 }
 
-func (p *pages) loadBalloons(c *route.Call) (values, error) {
+type addressesData struct{ Addresses []enrolment.SharedAddress }
+
+type entrantAccountData struct{ Entrant *contest.Entrant }
+
+type balloonsData struct {
+	All balloon.List
+	// Due and Handed are as much of All as is listed.
+	Due, Handed []balloon.Balloon
+}
+
+func (p *pages) loadBalloons(c *route.Call) (*balloonsData, error) {
 	list, err := p.Balloons.List(c, c.Seat, c.Query("frozen") != "")
 	slices.SortFunc(list.Handed, func(a, b balloon.Balloon) int { return b.HandedAt.Compare(a.HandedAt) })
 	first := func(all []balloon.Balloon) []balloon.Balloon { return all[:min(len(all), db.DefaultPageSize)] }
-	return values{"All": list, "Due": first(list.Due), "Handed": first(list.Handed)}, err
+	return &balloonsData{All: list, Due: first(list.Due), Handed: first(list.Handed)}, err
 }
 
-var printoutStatuses = map[printing.Status]struct {
+type shownStatus struct {
 	Name locale.Phrase
 	Tone string
-}{
+}
+
+var printoutStatuses = map[printing.Status]shownStatus{
 	printing.Held:      {locale.Say("Waits for the jury"), "warn"},
 	printing.Queued:    {locale.Say("Waits for the printer"), "info"},
 	printing.Printing:  {locale.Say("Being printed"), "info"},
@@ -57,7 +68,17 @@ var printoutStatuses = map[printing.Status]struct {
 	printing.Rejected:  {locale.Say("Rejected by the jury"), "bad"},
 }
 
-func (p *pages) loadPrintouts(c *route.Call) (values, error) {
+type printoutsData struct {
+	Printouts []printing.Printout
+	Statuses  map[printing.Status]shownStatus
+	Rules     printing.Rules
+	// Left is what remains of the reader's pages.
+	Left       int
+	HasPrinter bool
+	Next       int64
+}
+
+func (p *pages) loadPrintouts(c *route.Call) (*printoutsData, error) {
 	page, err := listPage(c)
 	if err != nil {
 		return nil, err
@@ -71,13 +92,13 @@ func (p *pages) loadPrintouts(c *route.Call) (values, error) {
 		return nil, err
 	}
 	printouts, next, err := p.Printing.List(c, c.Seat, printing.Filter{Page: page, Open: c.Seat.Observes() && c.Query("all") == ""})
-	return values{
-		"Printouts":  printouts,
-		"Next":       next,
-		"Statuses":   printoutStatuses,
-		"Rules":      rules,
-		"Left":       max(0, rules.Quota-used),
-		"HasPrinter": p.Printing.HasPrinter(),
+	return &printoutsData{
+		Printouts:  printouts,
+		Next:       next,
+		Statuses:   printoutStatuses,
+		Rules:      rules,
+		Left:       max(0, rules.Quota-used),
+		HasPrinter: p.Printing.HasPrinter(),
 	}, err
 }
 

@@ -5,7 +5,11 @@ import (
 	"time"
 
 	"podium/internal/core/contest"
+	"podium/internal/core/enrolment"
+	"podium/internal/core/problem"
 	"podium/internal/core/queue"
+	"podium/internal/core/submission"
+	"podium/internal/core/tasklist"
 	"podium/internal/http/route"
 	"podium/internal/model/job"
 	"podium/internal/standings/board"
@@ -17,25 +21,33 @@ import (
 func init() {
 	const jury = "/contests/{contest}/jury"
 	subject(func(p *pages) {
-		desk := p.page(jury, route.Observer, "jury", p.loadDesk)
+		desk := addPage(p, jury, route.Observer, "jury", p.loadDesk)
 		desk.in(contestMenu, 90, locale.Say("Jury")).markedBy(queue.TopicSubmissions)
 		desk.in(juryMenu, 10, locale.Say("Desk"))
-		p.page(jury+"/tasks", route.Observer, "jury-tasks", p.loadJuryTasks).in(juryMenu, 40, locale.Say("Tasks"))
-		p.page(jury+"/entrants", route.Observer, "jury-entrants", p.loadEntrants).in(juryMenu, 50, locale.Say("Entrants"))
-		p.page(jury+"/entrants/{id}", route.Observer, "jury-entrant", p.loadEntrant)
-		p.page(jury+"/settings", route.Judge, "jury-settings", p.loadSettings).in(juryMenu, 80, locale.Say("Settings"))
-		p.page(jury+"/audit", route.Observer, "audit", func(c *route.Call) (values, error) { return p.loadAudit(c, c.Seat.ID) }).
+		addPage(p, jury+"/tasks", route.Observer, "jury-tasks", p.loadJuryTasks).in(juryMenu, 40, locale.Say("Tasks"))
+		addPage(p, jury+"/entrants", route.Observer, "jury-entrants", p.loadEntrants).in(juryMenu, 50, locale.Say("Entrants"))
+		addPage(p, jury+"/entrants/{id}", route.Observer, "jury-entrant", p.loadEntrant)
+		addPage(p, jury+"/settings", route.Judge, "jury-settings", p.loadSettings).in(juryMenu, 80, locale.Say("Settings"))
+		addPage(p, jury+"/audit", route.Observer, "audit", func(c *route.Call) (*auditData, error) { return p.loadAudit(c, c.Seat.ID) }).
 			in(juryMenu, 90, locale.Say("Audit log"))
-		p.page("/new/contest", route.Staff, "contest-new", func(*route.Call) (values, error) {
+		addPage(p, "/new/contest", route.Staff, "contest-new", func(*route.Call) (*newContestData, error) {
 			settings := contest.DefaultSettings()
 			settings.StartsAt = time.Now().Truncate(time.Hour).Add(time.Hour)
 			settings.EndsAt = settings.StartsAt.Add(5 * time.Hour)
-			return values{"Settings": &settings}, nil
+			return &newContestData{Settings: &settings}, nil
 		})
 	})
 }
 
-func (p *pages) loadDesk(c *route.Call) (values, error) {
+type newContestData struct{ Settings *contest.Settings }
+
+type deskData struct {
+	Attention         submission.Attention
+	Workers, Entrants int
+	Frozen            bool
+}
+
+func (p *pages) loadDesk(c *route.Call) (*deskData, error) {
 	attention, err := p.Submissions.Attention(c, c.Seat.ID)
 	if err != nil {
 		return nil, err
@@ -44,22 +56,34 @@ func (p *pages) loadDesk(c *route.Call) (values, error) {
 	if err != nil {
 		return nil, err
 	}
-	data := values{"Attention": attention, "Workers": len(slices.DeleteFunc(workers, func(w queue.Worker) bool { return !w.Online() }))}
+	data := &deskData{Attention: attention, Workers: len(slices.DeleteFunc(workers, func(w queue.Worker) bool { return !w.Online() }))}
 	return data, p.Boards.Read(c, c.Seat.ID, func(b *board.Board) {
-		data["Frozen"], data["Entrants"] = b.Frozen() && !c.Seat.BoardIsPrivate(), b.Page(board.Query{View: board.Jury, Page: 1}).Total
+		data.Frozen, data.Entrants = b.Frozen() && !c.Seat.BoardIsPrivate(), b.Page(board.Query{View: board.Jury, Page: 1}).Total
 	})
 }
 
-func (p *pages) loadJuryTasks(c *route.Call) (values, error) {
+type juryTasksData struct {
+	Tasks    []tasklist.Standing
+	Problems []*problem.Problem
+	Now      time.Time
+}
+
+func (p *pages) loadJuryTasks(c *route.Call) (*juryTasksData, error) {
 	tasks, err := p.Tasks.List(c, c.Seat)
 	if err != nil {
 		return nil, err
 	}
 	problems, _, err := p.Problems.Editable(c, c.User, db.Page{Limit: db.MaxPageSize})
-	return values{"Tasks": tasks, "Problems": problems, "Now": time.Now(), "Traits": c.Seat.Traits()}, err
+	return &juryTasksData{Tasks: tasks, Problems: problems, Now: time.Now()}, err
 }
 
-func (p *pages) loadEntrants(c *route.Call) (values, error) {
+type entrantsData struct {
+	Entrants []*contest.Entrant
+	Members  map[int64][]contest.Member
+	Next     int64
+}
+
+func (p *pages) loadEntrants(c *route.Call) (*entrantsData, error) {
 	page, err := listPage(c)
 	if err != nil {
 		return nil, err
@@ -73,10 +97,16 @@ func (p *pages) loadEntrants(c *route.Call) (values, error) {
 		ids[i] = entrant.ID
 	}
 	members, err := p.Contests.Members(c, ids...)
-	return values{"Entrants": entrants, "Members": members, "Next": next}, err
+	return &entrantsData{Entrants: entrants, Members: members, Next: next}, err
 }
 
-func (p *pages) loadEntrant(c *route.Call) (values, error) {
+type entrantData struct {
+	Entrant     *contest.Entrant
+	Members     []contest.Member
+	Adjustments []enrolment.Adjustment
+}
+
+func (p *pages) loadEntrant(c *route.Call) (*entrantData, error) {
 	entrant, err := p.Contests.Entrant(c, c.Seat.ID, c.ID("id"))
 	if err != nil {
 		return nil, err
@@ -86,10 +116,17 @@ func (p *pages) loadEntrant(c *route.Call) (values, error) {
 		return nil, err
 	}
 	adjustments, err := p.Enrolment.Adjustments(c, c.Seat.ID, entrant.ID)
-	return values{"Entrant": entrant, "Members": members[entrant.ID], "Adjustments": adjustments, "Traits": c.Seat.Traits()}, err
+	return &entrantData{Entrant: entrant, Members: members[entrant.ID], Adjustments: adjustments}, err
 }
 
-func (p *pages) loadSettings(c *route.Call) (values, error) {
+type settingsData struct {
+	Settings  *contest.Settings
+	Languages []job.Language
+	Jurors    []contest.Juror
+	Penalty   int
+}
+
+func (p *pages) loadSettings(c *route.Call) (*settingsData, error) {
 	languages, err := p.Queue.Languages(c)
 	if err != nil {
 		return nil, err
@@ -102,10 +139,10 @@ func (p *pages) loadSettings(c *route.Call) (values, error) {
 		}
 	}
 	jurors, err := p.Contests.Jurors(c, c.Seat.ID)
-	return values{
-		"Settings":  &c.Seat.Settings,
-		"Languages": languages,
-		"Jurors":    jurors,
-		"Penalty":   score.PenaltyMinutes(&c.Seat.Options),
+	return &settingsData{
+		Settings:  &c.Seat.Settings,
+		Languages: languages,
+		Jurors:    jurors,
+		Penalty:   score.PenaltyMinutes(&c.Seat.Options),
 	}, err
 }

@@ -103,7 +103,7 @@ func (v *view) place() string {
 		return string(juryMenu) + "/rejudges"
 	case own == string(contestMenu)+"/entrants/{id}":
 		return string(contestMenu) + "/board"
-	case own == string(contestMenu)+"/tasks/{label}" && isCTF(v.Call):
+	case own == string(contestMenu)+"/tasks/{label}" && showsTiles(v.Call):
 		return string(contestMenu) + "/challenges"
 	}
 	return own

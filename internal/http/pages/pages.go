@@ -4,8 +4,10 @@ package pages
 
 import (
 	"cmp"
+	"fmt"
 	"net/http"
 	"net/url"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -22,6 +24,8 @@ type pages struct {
 	table  *route.Table
 	menus  map[menu][]*menuItem
 	panels map[string][]panel
+	// dataTypes holds the type of .Data for each file of a page or a panel.
+	dataTypes map[string]reflect.Type
 }
 
 var subjects []func(*pages)
@@ -29,9 +33,9 @@ var subjects []func(*pages)
 // subject has a file's pages registered with every site.
 func subject(register func(*pages)) { subjects = append(subjects, register) }
 
-// Register adds the pages and their files to a table.
-func Register(table *route.Table, s *site.Site) {
-	p := &pages{Site: s, table: table, menus: map[menu][]*menuItem{}, panels: map[string][]panel{}}
+func newPages(table *route.Table, s *site.Site) *pages {
+	p := &pages{Site: s, table: table, menus: map[menu][]*menuItem{}, panels: map[string][]panel{}, dataTypes: map[string]reflect.Type{}}
+	p.declare("pages/error", reflect.TypeFor[*errorData]())
 	for _, register := range subjects {
 		register(p)
 	}
@@ -41,26 +45,49 @@ func Register(table *route.Table, s *site.Site) {
 	for _, panels := range p.panels {
 		slices.SortStableFunc(panels, func(a, b panel) int { return cmp.Compare(a.order, b.order) })
 	}
+	return p
+}
+
+// Register adds the pages and their files to a table.
+func Register(table *route.Table, s *site.Site) {
+	p := newPages(table, s)
 	table.Handle(route.Route{Method: http.MethodGet, Path: "/static/{build}/{file...}", Access: route.Anyone}, serveStatic, p.refuse)
 	table.Handle(route.Route{Path: "/", Access: route.Anyone}, func(*route.Call) error { return errNoPage }, p.refuse)
 }
 
 var errNoPage = fault.NotFound("page_not_found", "There is no page at this address.")
 
-// values is what a loader hands its template, as .Data.
-type values map[string]any
+// noData is the data of a template that needs none.
+type noData struct{}
 
-// loader reads what a page or a panel shows.
-type loader func(*route.Call) (values, error)
+// nothing is the loader of a page or a panel that has nothing to load.
+func nothing(*route.Call) (*noData, error) { return &noData{}, nil }
 
-// page registers templates/pages/NAME.html at a path. The loader may be nil.
-func (p *pages) page(path string, access route.Access, name string, load loader) *menuItem {
-	p.file(path, access, func(c *route.Call) (err error) {
-		var data values
-		if load != nil {
-			if data, err = load(c); err != nil {
-				return err
-			}
+// onlyIf is the loader of a panel that has nothing to load, and is not always shown.
+func onlyIf(shown func(*route.Call) bool) func(*route.Call) (*noData, error) {
+	return func(c *route.Call) (*noData, error) {
+		if !shown(c) {
+			return nil, nil
+		}
+		return nothing(c)
+	}
+}
+
+// declare notes the type of a template's .Data. Each template has one, against which it can be checked.
+func (p *pages) declare(file string, data reflect.Type) {
+	if earlier := p.dataTypes[file]; earlier != nil && earlier != data {
+		panic(fmt.Sprintf("the template %s is given both %s and %s", file, earlier, data))
+	}
+	p.dataTypes[file] = data
+}
+
+// addPage registers templates/pages/NAME.html at a path. What load returns is its .Data.
+func addPage[Data any](p *pages, path string, access route.Access, name string, load func(*route.Call) (*Data, error)) *menuItem {
+	p.declare("pages/"+name, reflect.TypeFor[*Data]())
+	p.file(path, access, func(c *route.Call) error {
+		data, err := load(c)
+		if err != nil {
+			return err
 		}
 		return p.render(c, http.StatusOK, name, data)
 	})
@@ -77,13 +104,25 @@ type panel struct {
 	order  int
 	access route.Access
 	name   string
-	load   loader
+	load   func(*route.Call) (data any, shown bool, err error)
 }
 
-// panel shows templates/panels/NAME.html wherever a page asks for .Panels of that place, to callers
-// with the access. A loader that returns nil values leaves it out.
-func (p *pages) panel(place string, order int, access route.Access, name string, load loader) {
-	p.panels[place] = append(p.panels[place], panel{order, access, name, load})
+// addPanel shows templates/panels/NAME.html wherever a page asks for .Panels of that place, to callers
+// with the access. A loader that returns nil leaves it out.
+func addPanel[Data any](p *pages, place string, order int, access route.Access, name string, load func(*route.Call) (*Data, error)) {
+	p.declare("panels/"+name, reflect.TypeFor[*Data]())
+	p.panels[place] = append(p.panels[place], panel{order, access, name, func(c *route.Call) (any, bool, error) {
+		data, err := load(c)
+		return data, data != nil, err
+	}})
+}
+
+type errorData struct {
+	Status  int
+	Message string
+	Retry   bool
+	// Contest is the path of the contest to go back to, if there is one.
+	Contest string
 }
 
 func (p *pages) refuse(c *route.Call, refusal *fault.Error) {
@@ -99,7 +138,7 @@ func (p *pages) refuse(c *route.Call, refusal *fault.Error) {
 	c.Seat, c.Problem, c.Course = nil, nil, nil
 	c.Writer.Header().Del("Content-Disposition")
 	status := refusal.Kind.Status()
-	data := values{"Status": status, "Message": c.Language().Refusal(refusal), "Retry": refusal.Kind == fault.KindUnavailable, "Contest": back}
+	data := &errorData{Status: status, Message: c.Language().Refusal(refusal), Retry: refusal.Kind == fault.KindUnavailable, Contest: back}
 	if err := p.render(c, status, "error", data); err != nil {
 		http.Error(c.Writer, locale.English.Refusal(c.Refusal(err)), http.StatusServiceUnavailable)
 	}

@@ -3,7 +3,7 @@ package pages
 import (
 	"cmp"
 
-	"podium/internal/authoring/editor"
+	"podium/internal/core/problem"
 	"podium/internal/http/route"
 	"podium/internal/model/spec"
 	"podium/internal/text/locale"
@@ -11,31 +11,48 @@ import (
 
 func init() {
 	subject(func(p *pages) {
-		p.page("/library", route.Staff, "library", p.loadLibrary).in(siteMenu, 40, locale.Say("Library"))
-		p.page("/problems/{problem}", route.ProblemReader, "problem", p.loadProblem).in(problemMenu, 10, locale.Say("Statement"))
-		p.page("/problems/{problem}/edit", route.ProblemEditor, "problem-edit", p.loadProblemSettings).in(problemMenu, 50, locale.Say("Settings"))
+		addPage(p, "/library", route.Staff, "library", p.loadLibrary).in(siteMenu, 40, locale.Say("Library"))
+		addPage(p, "/problems/{problem}", route.ProblemReader, "problem", p.loadProblem).in(problemMenu, 10, locale.Say("Statement"))
+		addPage(p, "/problems/{problem}/edit", route.ProblemEditor, "problem-edit",
+			p.loadProblemSettings).in(problemMenu, 50, locale.Say("Settings"))
 	})
 }
 
-func (p *pages) loadLibrary(c *route.Call) (values, error) {
+type libraryData struct {
+	Problems []*problem.Problem
+	Next     int64
+}
+
+func (p *pages) loadLibrary(c *route.Call) (*libraryData, error) {
 	page, err := listPage(c)
 	if err != nil {
 		return nil, err
 	}
 	problems, next, err := p.Problems.Editable(c, c.User, page)
-	return values{"Problems": problems, "Next": next}, err
+	return &libraryData{Problems: problems, Next: next}, err
 }
 
-func (p *pages) loadProblemSettings(c *route.Call) (values, error) {
-	if !takesCode(c) {
-		return nil, nil
+type problemSettingsData struct {
+	// editing is empty for a problem that takes a flag.
+	editing
+	Exportable     bool
+	ExportWarnings []string
+}
+
+func (p *pages) loadProblemSettings(c *route.Call) (*problemSettingsData, error) {
+	kind := c.Problem.Kind.Traits()
+	if kind.TakesFlag() {
+		return &problemSettingsData{}, nil
 	}
-	return p.withEditor(func(c *route.Call, e *editor.Editor, data values) (err error) {
-		if data["Status"].(editor.Status).Unfinished == "" && c.Problem.Kind.Traits().DecidedBy != spec.ByPerson {
-			data["ExportWarnings"], err = e.ExportWarnings(c)
-		}
-		return err
-	})(c)
+	e, opened, err := p.openEditor(c)
+	if err != nil {
+		return nil, err
+	}
+	data := &problemSettingsData{editing: opened, Exportable: opened.Status.Unfinished == "" && kind.DecidedBy == spec.ByWorker}
+	if data.Exportable {
+		data.ExportWarnings, err = e.ExportWarnings(c)
+	}
+	return data, err
 }
 
 // Starter returns what the editor holds at first in a language, or else in that whose dialect it is.

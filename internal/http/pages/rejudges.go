@@ -1,41 +1,52 @@
 package pages
 
 import (
+	"podium/internal/core/rejudge"
 	"podium/internal/http/route"
+	"podium/internal/model/job"
 	"podium/internal/model/spec"
 	"podium/internal/text/locale"
 )
 
 func init() {
 	subject(func(p *pages) {
-		p.page("/contests/{contest}/jury/rejudges", route.Observer, "rejudges", p.loadRejudges).in(juryMenu, 25, locale.Say("Rejudges"))
-		p.page("/problems/{problem}/rejudges", route.ProblemEditor, "rejudges",
-			p.loadRejudges).in(problemMenu, 47, locale.Say("Rejudges")).when(
-			takesCode,
-		)
-		p.page("/rejudges/{id}", route.SignedIn, "rejudge", p.loadRejudge)
-		p.panel("submission", 10, route.SignedIn, "submission-rejudge", p.loadSubmissionRejudge)
+		addPage(p, "/contests/{contest}/jury/rejudges", route.Observer, "rejudges", p.loadRejudges).in(juryMenu, 25, locale.Say("Rejudges"))
+		addPage(p, "/problems/{problem}/rejudges", route.ProblemEditor, "rejudges", p.loadRejudges).
+			in(problemMenu, 47, locale.Say("Rejudges")).when(hasTab("rejudges"))
+		addPage(p, "/rejudges/{id}", route.SignedIn, "rejudge", p.loadRejudge)
+		addPanel(p, "submission", 10, route.SignedIn, "submission-rejudge", p.loadSubmissionRejudge)
 	})
 }
 
-func (p *pages) loadRejudges(c *route.Call) (values, error) {
+type rejudgesData struct {
+	Rejudges  []*rejudge.Rejudge
+	Languages []job.Language
+	Next      int64
+}
+
+func (p *pages) loadRejudges(c *route.Call) (*rejudgesData, error) {
 	page, err := listPage(c)
 	if err != nil {
 		return nil, err
 	}
-	data := values{}
+	data := &rejudgesData{}
 	if c.Seat != nil {
-		data["Rejudges"], data["Next"], err = p.Rejudges.OfContest(c, c.Seat.ID, page)
+		data.Rejudges, data.Next, err = p.Rejudges.OfContest(c, c.Seat.ID, page)
 	} else {
-		data["Rejudges"], data["Next"], err = p.Rejudges.OfProblem(c, c.User, c.Problem.ID, page)
+		data.Rejudges, data.Next, err = p.Rejudges.OfProblem(c, c.User, c.Problem.ID, page)
 	}
 	if err == nil {
-		data["Languages"], err = p.Queue.Languages(c)
+		data.Languages, err = p.Queue.Languages(c)
 	}
 	return data, err
 }
 
-func (p *pages) loadRejudge(c *route.Call) (values, error) {
+type rejudgeData struct {
+	Rejudge rejudge.Preview
+	Next    int64
+}
+
+func (p *pages) loadRejudge(c *route.Call) (*rejudgeData, error) {
 	page, err := listPage(c)
 	if err != nil {
 		return nil, err
@@ -44,7 +55,7 @@ func (p *pages) loadRejudge(c *route.Call) (values, error) {
 	if err != nil {
 		return nil, err
 	}
-	data := values{"Rejudge": preview, "Next": preview.Next}
+	data := &rejudgeData{Rejudge: preview, Next: preview.Next}
 	if preview.Contest == "" {
 		c.Problem, err = p.Problems.Open(c, c.User, preview.Problem)
 		return data, err
@@ -56,8 +67,10 @@ func (p *pages) loadRejudge(c *route.Call) (values, error) {
 	return data, err
 }
 
+type rejudgeOneData struct{ Submission int64 }
+
 // loadSubmissionRejudge offers the jury to rejudge the submission that the page shows.
-func (p *pages) loadSubmissionRejudge(c *route.Call) (values, error) {
+func (p *pages) loadSubmissionRejudge(c *route.Call) (*rejudgeOneData, error) {
 	if c.Seat == nil || !c.Seat.Judges() {
 		return nil, nil
 	}
@@ -66,8 +79,8 @@ func (p *pages) loadSubmissionRejudge(c *route.Call) (values, error) {
 		return nil, err
 	}
 	target, err := p.Problems.ByID(c, shown.ProblemID)
-	if err != nil || target.Kind.Traits().Sends == spec.SendsFlag {
+	if err != nil || target.Kind.Traits().DecidedBy == spec.ByRequest {
 		return nil, err
 	}
-	return values{"Submission": shown.ID}, nil
+	return &rejudgeOneData{Submission: shown.ID}, nil
 }

@@ -27,7 +27,7 @@ type templateKey struct {
 // parsed holds a func() (*template.Template, error) for each templateKey that has been used.
 var parsed sync.Map
 
-// templateOf returns a page or a panel together with the shared templates, in one language.
+// templateOf returns a page, a panel or a part together with the shared templates, in one language.
 func templateOf(file string, language locale.Language) (*template.Template, error) {
 	once, _ := parsed.LoadOrStore(templateKey{file, language}, sync.OnceValues(func() (*template.Template, error) {
 		return template.New("").Funcs(functions(language)).ParseFS(templateFiles, "templates/shared/*.html", "templates/"+file+".html")
@@ -40,7 +40,8 @@ type view struct {
 	*route.Call
 	pages    *pages
 	Language locale.Language
-	Data     values
+	// Data points to the struct that the loader has filled.
+	Data any
 }
 
 func (v *view) execute(file, entry string) (*bytes.Buffer, error) {
@@ -53,7 +54,7 @@ func (v *view) execute(file, entry string) (*bytes.Buffer, error) {
 }
 
 // render writes a whole page, or nothing.
-func (p *pages) render(c *route.Call, status int, name string, data values) error {
+func (p *pages) render(c *route.Call, status int, name string, data any) error {
 	html, err := (&view{Call: c, pages: p, Language: c.Language(), Data: data}).execute("pages/"+name, "page")
 	if err != nil {
 		return fmt.Errorf("rendering the page %s: %w", name, err)
@@ -73,11 +74,11 @@ func (v *view) Panels(place string) (template.HTML, error) {
 		if v.Check(panel.access) != nil {
 			continue
 		}
-		data, err := panel.load(v.Call)
+		data, shown, err := panel.load(v.Call)
 		if err != nil {
 			return "", err
 		}
-		if data == nil {
+		if !shown {
 			continue
 		}
 		html, err := (&view{Call: v.Call, pages: v.pages, Language: v.Language, Data: data}).execute("panels/"+panel.name, "panel")
@@ -87,6 +88,19 @@ func (v *view) Panels(place string) (template.HTML, error) {
 		all.Write(html.Bytes())
 	}
 	return template.HTML(all.String()), nil
+}
+
+// Part renders templates/parts/PLACE/NAME.html with the page's own dot. The name is a trait of a kind or of a
+// set of rules, and is empty for one that has nothing at that place.
+func (v *view) Part(place, name string) (template.HTML, error) {
+	if name == "" {
+		return "", nil
+	}
+	html, err := v.execute("parts/"+place+"/"+name, "part")
+	if err != nil {
+		return "", err
+	}
+	return template.HTML(html.String()), nil
 }
 
 // Base returns the path of the page's contest. Its API is at the same path under /api/v1.

@@ -4,6 +4,7 @@ import (
 	"net/url"
 	"strconv"
 
+	"podium/internal/hall/results"
 	"podium/internal/http/route"
 	"podium/internal/standings/board"
 	"podium/internal/text/locale"
@@ -11,18 +12,23 @@ import (
 
 func init() {
 	subject(func(p *pages) {
-		p.page("/contests/{contest}/jury/results", route.Observer, "jury-results", p.loadResults).in(juryMenu, 70, locale.Say("Results")).when(
-			outsideCourse,
-		)
-		p.page("/contests/{contest}/resolver", route.Observer, "resolver", nil)
-		p.page("/contests/{contest}/projector", route.Spectator, "projector", p.loadProjector)
-		always := func(*route.Call) (values, error) { return values{}, nil }
-		p.panel("board-tools", 80, route.Spectator, "board-exports", always)
-		p.panel("contest-new", 10, route.Staff, "contest-import", always)
+		addPage(p, "/contests/{contest}/jury/results", route.Observer, "jury-results", p.loadResults).
+			in(juryMenu, 70, locale.Say("Results")).when(outsideCourse)
+		addPage(p, "/contests/{contest}/resolver", route.Observer, "resolver", nothing)
+		addPage(p, "/contests/{contest}/projector", route.Spectator, "projector", p.loadProjector)
+		addPanel(p, "board-tools", 80, route.Spectator, "board-exports", nothing)
+		addPanel(p, "contest-new", 10, route.Staff, "contest-import", nothing)
 	})
 }
 
-func (p *pages) loadResults(c *route.Call) (values, error) {
+type resultsData struct {
+	Tables        []results.Edition
+	Obstacles     results.Obstacles
+	Ready, Frozen bool
+	Groups        []string
+}
+
+func (p *pages) loadResults(c *route.Call) (*resultsData, error) {
 	tables, err := p.Results.History(c, c.Seat.Contest)
 	if err != nil {
 		return nil, err
@@ -31,12 +37,18 @@ func (p *pages) loadResults(c *route.Call) (values, error) {
 	if err != nil {
 		return nil, err
 	}
-	data := values{"Tables": tables, "Obstacles": obstacles, "Ready": obstacles.Refusal() == nil}
-	return data, p.Boards.Read(c, c.Seat.ID, func(b *board.Board) { data["Frozen"], data["Groups"] = b.Frozen(), b.Groups() })
+	data := &resultsData{Tables: tables, Obstacles: obstacles, Ready: obstacles.Refusal() == nil}
+	return data, p.Boards.Read(c, c.Seat.ID, func(b *board.Board) { data.Frozen, data.Groups = b.Frozen(), b.Groups() })
+}
+
+type projectorData struct {
+	Board  boardTable
+	Query  board.Query
+	Source string
 }
 
 // loadProjector reads the public view whoever is signed in, since a whole hall sees the screen.
-func (p *pages) loadProjector(c *route.Call) (values, error) {
+func (p *pages) loadProjector(c *route.Call) (*projectorData, error) {
 	query, err := c.BoardQuery()
 	if err != nil {
 		return nil, err
@@ -49,5 +61,5 @@ func (p *pages) loadProjector(c *route.Call) (values, error) {
 	table := tableOf(c, page.Page)
 	table.Own = 0
 	source := url.Values{"page": {strconv.Itoa(query.Page)}, "group": {query.Group}}
-	return values{"Board": table, "Query": query, "Source": source.Encode()}, nil
+	return &projectorData{Board: table, Query: query, Source: source.Encode()}, nil
 }

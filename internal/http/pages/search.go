@@ -7,12 +7,17 @@ import (
 
 func init() {
 	subject(func(p *pages) {
-		p.page("/search", route.Anyone, "search", p.loadSearch)
-		p.panel("top-bar", 10, route.Anyone, "search-link", func(c *route.Call) (values, error) { return onlyIf(p.outsideExams(c)), nil })
+		addPage(p, "/search", route.Anyone, "search", p.loadSearch)
+		addPanel(p, "top-bar", 10, route.Anyone, "search-link", onlyIf(p.outsideExams))
 	})
 }
 
-func (p *pages) loadSearch(c *route.Call) (values, error) {
+type searchData struct {
+	Results []search.Result
+	Next    int64
+}
+
+func (p *pages) loadSearch(c *route.Call) (*searchData, error) {
 	page, err := listPage(c)
 	if err != nil {
 		return nil, err
@@ -20,5 +25,5 @@ func (p *pages) loadSearch(c *route.Call) (values, error) {
 	page.Limit = 20
 	results, next, err := p.Search.Find(c,
 		search.Query{Text: c.Query("q"), Kind: c.Query("kind"), User: c.User, Address: c.Address(), Language: c.Language()}, page)
-	return values{"Results": results, "Next": next}, err
+	return &searchData{Results: results, Next: next}, err
 }

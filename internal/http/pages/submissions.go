@@ -11,31 +11,40 @@ import (
 	"podium/internal/format/sheet"
 	"podium/internal/http/route"
 	"podium/internal/model/job"
+	"podium/internal/teaching/grading"
 	"podium/internal/text/locale"
 	"podium/internal/text/markup"
 )
 
 func init() {
 	subject(func(p *pages) {
-		p.page("/contests/{contest}/submissions", route.Participant, "submissions", func(c *route.Call) (values, error) {
+		addPage(p, "/contests/{contest}/submissions", route.Participant, "submissions", func(c *route.Call) (*submissionsData, error) {
 			return p.loadSubmissions(c, submission.Filter{Mine: true})
 		}).in(contestMenu, 30, locale.Say("My submissions"))
-		p.page("/contests/{contest}/jury/submissions", route.Observer, "jury-submissions", p.loadJurySubmissions).
+		addPage(p, "/contests/{contest}/jury/submissions", route.Observer, "jury-submissions", p.loadJurySubmissions).
 			in(juryMenu, 20, locale.Say("Submissions")).markedBy(queue.TopicSubmissions)
-		p.page("/submissions/{id}", route.SignedIn, "submission", p.loadSubmission)
+		addPage(p, "/submissions/{id}", route.SignedIn, "submission", p.loadSubmission)
 	})
 }
 
-func (p *pages) loadSubmissions(c *route.Call, filter submission.Filter) (values, error) {
+type submissionsData struct {
+	Submissions []submission.View
+	Next        int64
+	// Jury shows who sent each, and Languages fills its filter.
+	Jury      bool
+	Languages []job.Language
+}
+
+func (p *pages) loadSubmissions(c *route.Call, filter submission.Filter) (*submissionsData, error) {
 	page, err := listPage(c)
 	if err != nil {
 		return nil, err
 	}
 	views, next, err := p.Submissions.List(c, c.Seat, filter, page)
-	return values{"Submissions": views, "Next": next}, err
+	return &submissionsData{Submissions: views, Next: next}, err
 }
 
-func (p *pages) loadJurySubmissions(c *route.Call) (values, error) {
+func (p *pages) loadJurySubmissions(c *route.Call) (*submissionsData, error) {
 	entrant, err := c.Number("entrant")
 	if err != nil {
 		return nil, err
@@ -45,7 +54,8 @@ func (p *pages) loadJurySubmissions(c *route.Call) (values, error) {
 	if err != nil {
 		return nil, err
 	}
-	data["Languages"], err = p.Queue.Languages(c)
+	data.Jury = true
+	data.Languages, err = p.Queue.Languages(c)
 	return data, err
 }
 
@@ -101,7 +111,15 @@ func sourceFiles(files []job.File, language, charset string) []sourceFile {
 	return shown
 }
 
-func (p *pages) loadSubmission(c *route.Call) (values, error) {
+type submissionData struct {
+	Submission submission.Detail
+	Files      []sourceFile
+	Feedback   grading.Feedback
+	// Commentable lets the reader comment on lines.
+	Commentable bool
+}
+
+func (p *pages) loadSubmission(c *route.Call) (*submissionData, error) {
 	detail, err := p.Submissions.Detail(c, c.User, c.ID("id"))
 	if err != nil {
 		return nil, err
@@ -120,7 +138,7 @@ func (p *pages) loadSubmission(c *route.Call) (values, error) {
 		}
 	}
 	feedback, err := p.Grading.Feedback(c, c.User, detail.ID)
-	return values{"Submission": detail, "Files": sourceFiles(files, detail.Language, c.Query("charset")), "Feedback": feedback}, err
+	return &submissionData{Submission: detail, Files: sourceFiles(files, detail.Language, c.Query("charset")), Feedback: feedback}, err
 }
 
 // linePair is one line of an output beside that of the answer.

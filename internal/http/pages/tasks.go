@@ -2,15 +2,21 @@ package pages
 
 import (
 	"cmp"
+	"fmt"
 	"html/template"
 	"net/url"
 	"slices"
 	"strings"
+	"time"
 
+	"podium/internal/core/contest"
 	"podium/internal/core/problem"
 	"podium/internal/core/submission"
+	"podium/internal/core/tasklist"
 	"podium/internal/http/route"
+	"podium/internal/model/job"
 	"podium/internal/model/spec"
+	"podium/internal/standings/score"
 	"podium/internal/store/db"
 	"podium/internal/text/fault"
 	"podium/internal/text/locale"
@@ -18,7 +24,7 @@ import (
 )
 
 func init() {
-	subject(func(p *pages) { p.page("/contests/{contest}/tasks/{label}", route.Reader, "task", p.loadTask) })
+	subject(func(p *pages) { addPage(p, "/contests/{contest}/tasks/{label}", route.Reader, "task", p.loadTask) })
 }
 
 // statement is a problem as the shared template of that name shows it.
@@ -29,6 +35,8 @@ type statement struct {
 	// Files is the address under which its public files lie, with the final slash.
 	Files string
 	PDF   string
+	// Label is that of the task, if the problem is shown as one.
+	Label string
 }
 
 // statementOf picks the statement in the language that the parameter text names, or the reader's.
@@ -51,7 +59,38 @@ func (s statement) Downloads() []spec.File {
 	})
 }
 
-func (p *pages) loadTask(c *route.Call) (values, error) {
+// submitTarget is where the forms of templates/parts/submit send.
+type submitTarget struct {
+	// Path is under /api/v1, and Fields is the JSON that is sent beside the files.
+	Path   string
+	Fields map[string]any
+	// Draft is the key under which the browser keeps the text.
+	Draft    string
+	Practice bool
+}
+
+// practises reports whether what the caller sends to the contest now stays off its board.
+func practises(c *route.Call) bool {
+	ended := c.Seat.Phase() == score.Ended && c.Seat.Clock(c.Seat.Entrant).Phase(time.Now()) == score.Ended
+	return ended || c.Seat.Judges() && c.Seat.Entrant == nil
+}
+
+// Practises reports whether the page's forms submit for practice.
+func (v *view) Practises() bool { return practises(v.Call) }
+
+type taskData struct {
+	Task      *contest.Task
+	Tasks     []tasklist.Standing
+	Statement statement
+	// Challenge is nil unless the task takes a flag.
+	Challenge    *openChallenge
+	Target       submitTarget
+	Languages    []job.Language
+	AttemptsLeft int
+	Submissions  []submission.View
+}
+
+func (p *pages) loadTask(c *route.Call) (*taskData, error) {
 	task, placed, err := p.Tasks.Open(c, c.Seat, c.Path("label"))
 	if err != nil {
 		return nil, err
@@ -60,23 +99,28 @@ func (p *pages) loadTask(c *route.Call) (values, error) {
 	if err != nil {
 		return nil, err
 	}
-	data := values{"Task": task, "Tasks": tasks}
-	if data["Statement"], err = p.statementOf(c, placed, contestPath(c.Seat.Slug)+"/tasks/"+url.PathEscape(task.Label)); err != nil {
+	data := &taskData{Task: task, Tasks: tasks}
+	if data.Statement, err = p.statementOf(c, placed, contestPath(c.Seat.Slug)+"/tasks/"+url.PathEscape(task.Label)); err != nil {
 		return nil, err
 	}
-	if data["Challenge"], err = p.openChallenge(c, task.Label, tasks); err != nil {
+	data.Statement.Label = task.Label
+	data.Target = submitTarget{
+		Path: contestPath(c.Seat.Slug) + "/submissions", Fields: map[string]any{"task": task.Label, "practice": practises(c)},
+		Draft: fmt.Sprint(contestPath(c.Seat.Slug), "/", task.ID), Practice: practises(c),
+	}
+	if data.Challenge, err = p.openChallenge(c, task.Label, tasks); err != nil {
 		return nil, err
 	}
-	if data["Languages"], err = p.Queue.LanguagesAmong(c, c.Seat.Languages); err != nil || c.User == nil {
+	if data.Languages, err = p.Queue.LanguagesAmong(c, c.Seat.Languages); err != nil || c.User == nil {
 		return data, err
 	}
 	if task.Attempts > 0 && c.Seat.Entrant != nil {
-		if data["AttemptsLeft"], _, err = p.Submissions.AttemptsLeft(c, c.Seat, task, c.Seat.Entrant.ID); err != nil {
+		if data.AttemptsLeft, _, err = p.Submissions.AttemptsLeft(c, c.Seat, task, c.Seat.Entrant.ID); err != nil {
 			return nil, err
 		}
 	}
 	const latest = 8
-	data["Submissions"], _, err = p.Submissions.List(c, c.Seat, submission.Filter{Task: task.Label, Mine: true}, db.Page{Limit: latest})
+	data.Submissions, _, err = p.Submissions.List(c, c.Seat, submission.Filter{Task: task.Label, Mine: true}, db.Page{Limit: latest})
 	// An exam closes older submissions, but other work can still be handed in during a long one.
 	if fault.Is(err, fault.KindForbidden) {
 		err = nil

@@ -12,16 +12,25 @@ import (
 
 func init() {
 	subject(func(p *pages) {
-		p.page("/contests/{contest}/virtual", route.Participant, "virtual", p.loadVirtual).
+		addPage(p, "/contests/{contest}/virtual", route.Participant, "virtual", p.loadVirtual).
 			in(contestMenu, 70, locale.Say("Virtual run")).when(func(c *route.Call) bool { return c.Seat.Phase() == score.Ended })
-		p.panel("contest-header", 50, route.Participant, "virtual-clock", p.loadVirtualClock)
+		addPanel(p, "contest-header", 50, route.Participant, "virtual-clock", p.loadVirtualClock)
 	})
 }
 
-func (p *pages) loadVirtual(c *route.Call) (values, error) {
+type virtualData struct {
+	// Closed says why there can be no run.
+	Closed string
+	Until  time.Time
+	// Standing is nil, and Board empty, until a run has begun.
+	Standing *virtual.Standing
+	Board    boardTable
+}
+
+func (p *pages) loadVirtual(c *route.Call) (*virtualData, error) {
 	err := p.Virtual.CheckOpen(c, c.Seat)
 	if fault.Is(err, fault.KindConflict) || fault.Is(err, fault.KindForbidden) {
-		return values{"Closed": c.Language().Refusal(fault.As(err))}, nil
+		return &virtualData{Closed: c.Language().Refusal(fault.As(err))}, nil
 	} else if err != nil {
 		return nil, err
 	}
@@ -29,7 +38,7 @@ func (p *pages) loadVirtual(c *route.Call) (values, error) {
 	if err != nil {
 		return nil, err
 	}
-	data := values{"Until": c.Seat.StartsAt.Add(virtual.Length(c.Seat.Contest))}
+	data := &virtualData{Until: c.Seat.StartsAt.Add(virtual.Length(c.Seat.Contest))}
 	standing, err := p.Virtual.Standing(c, c.Seat, int(page))
 	if fault.Is(err, fault.KindNotFound) {
 		return data, nil
@@ -38,11 +47,16 @@ func (p *pages) loadVirtual(c *route.Call) (values, error) {
 	}
 	table := tableOf(c, standing.Board)
 	table.Own = virtual.Entrant
-	data["Standing"], data["Board"] = standing, table
+	data.Standing, data.Board = standing, table
 	return data, nil
 }
 
-func (p *pages) loadVirtualClock(c *route.Call) (values, error) {
+type virtualClockData struct {
+	Run *virtual.Run
+	Now time.Time
+}
+
+func (p *pages) loadVirtualClock(c *route.Call) (*virtualClockData, error) {
 	if c.Seat.Phase() != score.Ended {
 		return nil, nil
 	}
@@ -50,5 +64,5 @@ func (p *pages) loadVirtualClock(c *route.Call) (values, error) {
 	if run == nil || !run.Running() {
 		return nil, err
 	}
-	return values{"Run": run, "Now": time.Now()}, nil
+	return &virtualClockData{Run: run, Now: time.Now()}, nil
 }

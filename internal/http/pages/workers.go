@@ -1,21 +1,32 @@
 package pages
 
 import (
+	"podium/internal/core/queue"
 	"podium/internal/http/route"
+	"podium/internal/model/job"
+	"podium/internal/model/spec"
 	"podium/internal/text/locale"
 )
 
 func init() {
 	subject(func(p *pages) {
-		p.page("/admin/workers", route.Admin, "admin-workers", p.loadWorkers).in(adminMenu, 20, locale.Say("Workers"))
-		p.page("/languages", route.Anyone, "languages", func(c *route.Call) (values, error) {
+		addPage(p, "/admin/workers", route.Admin, "admin-workers", p.loadWorkers).in(adminMenu, 20, locale.Say("Workers"))
+		addPage(p, "/languages", route.Anyone, "languages", func(c *route.Call) (*languagesData, error) {
 			languages, err := p.Queue.Languages(c)
-			return values{"Languages": languages}, err
+			return &languagesData{Languages: languages}, err
 		}).in(siteMenu, 80, locale.Say("Languages"))
 	})
 }
 
-func (p *pages) loadWorkers(c *route.Call) (values, error) {
+type languagesData struct{ Languages []job.Language }
+
+type workersData struct {
+	Overview      queue.Overview
+	Slots, Judged int
+	Testlib       spec.Blob
+}
+
+func (p *pages) loadWorkers(c *route.Call) (*workersData, error) {
 	overview, err := p.Queue.Overview(c)
 	if err != nil {
 		return nil, err
@@ -28,5 +39,5 @@ func (p *pages) loadWorkers(c *route.Call) (values, error) {
 		}
 	}
 	testlib, err := p.Problems.Testlib(c)
-	return values{"Overview": overview, "Slots": slots, "Judged": judged, "Testlib": testlib}, err
+	return &workersData{Overview: overview, Slots: slots, Judged: judged, Testlib: testlib}, err
 }

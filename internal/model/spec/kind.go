@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+
+	"podium/internal/text/locale"
 )
 
 // Kind says how a problem is solved. Each has a file of its own here, which registers its traits. Other
@@ -40,8 +42,8 @@ const (
 	ByPerson
 )
 
-// KindTraits is all that Podium knows of a kind. The zero values are those of a program that a worker
-// runs on tests.
+// KindTraits is all that Podium knows of a kind. Sends and DecidedBy are, if left out, those of a program
+// that a worker runs on tests.
 type KindTraits struct {
 	Kind Kind
 	// Order places the kind in lists, the lowest first.
@@ -64,7 +66,35 @@ type KindTraits struct {
 	StartsBlank bool
 	// SourceKB is the size of submission that a new problem takes.
 	SourceKB int64
+
+	// Name is what lists call the kind, and NamedInStatement puts it under a statement's title too.
+	Name             locale.Phrase
+	NamedInStatement bool
+	// Offer is the line by which a setter picks a kind that StartsBlank.
+	Offer locale.Phrase
+	// SubmitForm and SettingsForm name files of the pages' templates, in parts/submit and parts/problem-settings.
+	// Either may be empty, for none.
+	SubmitForm, SettingsForm string
+	// EditorTabs names the pages under /problems/SLUG/ that a setter has beside the settings.
+	EditorTabs []string
+	// OpensAt names the page to which a link to the editor leads, if that is not the settings.
+	OpensAt string
 }
+
+// TakesProgram reports whether source files in a language are sent.
+func (t KindTraits) TakesProgram() bool { return t.Sends == SendsProgram }
+
+// TakesOutputs reports whether a file for each test is sent.
+func (t KindTraits) TakesOutputs() bool { return t.Sends == SendsOutputs }
+
+// TakesFlag reports whether a flag is sent.
+func (t KindTraits) TakesFlag() bool { return t.Sends == SendsFlag }
+
+// ByHand reports whether a person grades what is sent.
+func (t KindTraits) ByHand() bool { return t.DecidedBy == ByPerson }
+
+// EditorPage names the page under /problems/SLUG/ to which a link to the editor leads.
+func (t KindTraits) EditorPage() string { return cmp.Or(t.OpensAt, "edit") }
 
 var kinds = map[Kind]KindTraits{}
 
@@ -84,6 +114,16 @@ func BlankKinds() (blank []Kind) {
 		}
 	}
 	return blank
+}
+
+// KindsDecided lists the names of the kinds that are decided in one way, for a query.
+func KindsDecided(by Deciding) (names []string) {
+	for _, traits := range Kinds() {
+		if traits.DecidedBy == by {
+			names = append(names, string(traits.Kind))
+		}
+	}
+	return names
 }
 
 // Traits returns what the kind says of itself. One that only a later release knows has the zero traits.

@@ -3,6 +3,8 @@ package spec
 import (
 	"strings"
 	"unicode"
+
+	"podium/internal/text/locale"
 )
 
 // Flag is solved by finding a secret. Its revision has only a Challenge.
@@ -12,6 +14,9 @@ func init() {
 	RegisterKind(KindTraits{
 		Kind: Flag, Order: 40, Sends: SendsFlag, DecidedBy: ByRequest,
 		Validate: func(r Revision) error { return r.Challenge.Validate() },
+
+		Name:       locale.Say("Flag"),
+		SubmitForm: "flag", EditorTabs: []string{"challenge"}, OpensAt: "challenge",
 	})
 }
 

@@ -1,5 +1,7 @@
 package spec
 
+import "podium/internal/text/locale"
+
 // Manual is answered with a text or files, which a person grades.
 const Manual Kind = "manual"
 
@@ -7,5 +9,8 @@ func init() {
 	RegisterKind(KindTraits{
 		Kind: Manual, Order: 50, Sends: SendsAnswer, DecidedBy: ByPerson,
 		SourceKB: 16 << 10,
+
+		Name: locale.Say("Graded by hand"), NamedInStatement: true,
+		SubmitForm: "answer", SettingsForm: "size", EditorTabs: []string{"text", "rejudges"},
 	})
 }

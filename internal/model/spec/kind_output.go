@@ -1,5 +1,7 @@
 package spec
 
+import "podium/internal/text/locale"
+
 // OutputOnly is answered with the output for each test, which the checker reads.
 const OutputOnly Kind = "output"
 
@@ -11,5 +13,9 @@ func init() {
 		Kind: OutputOnly, Order: 30, Sends: SendsOutputs, DecidedBy: ByWorker,
 		Unfinished:  Revision.lacksTests,
 		StartsBlank: true, SourceKB: OutputsKB,
+
+		Name: locale.Say("Output only"), NamedInStatement: true,
+		Offer:      locale.Say("Output only: entrants send the answers as files"),
+		SubmitForm: "outputs", SettingsForm: "limits", EditorTabs: testedTabs,
 	})
 }

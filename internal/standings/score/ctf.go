@@ -16,7 +16,11 @@ type ctf struct{}
 func init() { Register(event.CTF, ctf{}) }
 
 func (ctf) Traits() Traits {
-	return Traits{Points: true, SolvesOnly: true, PassOrFail: true}
+	return Traits{
+		Points: true, SolvesOnly: true, PassOrFail: true,
+		Order: 50, Badge: "CTF", Tiles: true, SettingsForm: "bloods",
+		Offer: locale.Say("CTF: flags, worth less as more teams find them"),
+	}
 }
 
 func (ctf) Add(tally *Tally, attempt Attempt) bool {

@@ -26,7 +26,11 @@ type homework struct{ partialScores }
 func init() { Register(event.Homework, homework{}) }
 
 func (homework) Traits() Traits {
-	return Traits{Points: true, Coursework: true}
+	return Traits{
+		Points: true, Coursework: true,
+		Order: 40, Badge: "HW", SettingsForm: "lateness",
+		Offer: locale.Say("Homework: points, a due time, and private results"),
+	}
 }
 
 func (homework) Add(tally *Tally, attempt Attempt) bool {

@@ -36,7 +36,11 @@ type icpc struct{}
 func init() { Register(event.ICPC, icpc{}) }
 
 func (icpc) Traits() Traits {
-	return Traits{PendingWhenFrozen: true, PassOrFail: true, Balloons: true}
+	return Traits{
+		PendingWhenFrozen: true, PassOrFail: true, Balloons: true,
+		Order: 10, Badge: "ICPC", SettingsForm: "penalty",
+		Offer: locale.Say("ICPC: problems solved, then penalty time"),
+	}
 }
 
 func (icpc) Add(tally *Tally, attempt Attempt) bool {

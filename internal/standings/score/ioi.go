@@ -31,7 +31,11 @@ type ioi struct{ partialScores }
 func init() { Register(event.IOI, ioi{}) }
 
 func (ioi) Traits() Traits {
-	return Traits{Points: true, PendingWhenFrozen: true}
+	return Traits{
+		Points: true, PendingWhenFrozen: true,
+		Order: 20, Badge: "IOI", SettingsForm: "subtasks",
+		Offer: locale.Say("IOI: points, and the best submission counts"),
+	}
 }
 
 func (ioi) Add(tally *Tally, attempt Attempt) bool {

@@ -11,7 +11,11 @@ type oi struct{ partialScores }
 func init() { Register(event.OI, oi{}) }
 
 func (oi) Traits() Traits {
-	return Traits{Points: true, Sealed: true}
+	return Traits{
+		Points: true, Sealed: true,
+		Order: 30, Badge: "OI",
+		Offer: locale.Say("OI: the last submission counts, and results are hidden until the end"),
+	}
 }
 
 func (oi) Add(tally *Tally, attempt Attempt) bool {

@@ -5,6 +5,7 @@
 package score
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -31,6 +32,12 @@ func TraitsOf(rules event.Rules) Traits {
 
 // Names lists the rule sets in alphabetical order.
 func Names() []event.Rules { return slices.Sorted(maps.Keys(ruleSets)) }
+
+// InOrder lists the rule sets as people are offered them.
+func InOrder() []event.Rules {
+	return slices.SortedStableFunc(slices.Values(Names()),
+		func(a, b event.Rules) int { return cmp.Compare(TraitsOf(a).Order, TraitsOf(b).Order) })
+}
 
 // RuleSet is one way to score a contest.
 type RuleSet interface {
@@ -67,6 +74,16 @@ type Traits struct {
 	// private unless the board is opened, every test is run, and a person's score is a grade. Unless
 	// it is an exam, its jobs wait behind those of contests.
 	Coursework bool
+
+	// Order places the rules in lists, the lowest first.
+	Order int
+	// Badge marks a contest in a list, in up to four letters. Offer is the line by which an organiser picks the rules.
+	Badge string
+	Offer locale.Phrase
+	// Tiles shows the tasks as challenges: tiles by category, known by their titles. Otherwise they are a list with labels.
+	Tiles bool
+	// SettingsForm names the file of the pages' templates, in parts/scoring, that edits the rules' options, if they have any.
+	SettingsForm string
 }
 
 // BoardIsPrivate reports whether only the jury sees others' results.

@@ -4,8 +4,11 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"maps"
+	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 	"testing"
 )
 
@@ -48,5 +51,28 @@ func TestNothingSwitchesOnTheNameOfAKindOrOfRules(t *testing.T) {
 				check(comparison.X, comparison.Y)
 			}
 		})
+	}
+}
+
+func TestNoTemplateScriptOrStyleSwitchesOnTheNameOfAKindOrOfRules(t *testing.T) {
+	files := sources(t)
+	kinds, rules := constantsOf(t, files, "model/spec", "Kind"), constantsOf(t, files, "model/event", "Rules")
+	anyOf := func(constants map[string]string) string {
+		return "(?:" + strings.Join(slices.Sorted(maps.Values(constants)), "|") + ")"
+	}
+	name := `"(?:` + anyOf(kinds) + "|" + anyOf(rules) + `)"`
+	for extension, pattern := range map[string]string{
+		// A comparison, a choice that is written out, or an argument of a shared template.
+		".html": `\b(?:eq|ne) (?:[^ (){}]+ |\([^()]*\) )*` + name + `|(?:<option value=|data-choices=|template "[^"]*" )` + name,
+		".js":   `(?:[=!]==?|\bcase)\s*` + name + "|" + name + `\s*[=!]==?|"` + anyOf(rules) + `"`,
+		// Kinds have names such as "output", which styles use in another sense.
+		".css": `\[data-(?:kind|rules)\b|[.#]` + anyOf(rules) + `[^\w-]`,
+	} {
+		switches := regexp.MustCompile(pattern)
+		for file, text := range texts(t, extension) {
+			for _, found := range switches.FindAllString(text, -1) {
+				t.Errorf("%s: ask for a trait, and do not name a kind or rules as in %s", file, found)
+			}
+		}
 	}
 }

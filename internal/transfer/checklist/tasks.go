@@ -30,13 +30,10 @@ func (t taskCheck) find(level Level, code, path string, message locale.Phrase) {
 
 // editor returns the page of the task's problem, if the caller may change it.
 func (t taskCheck) editor() string {
-	switch {
-	case !t.problem.EditableBy(t.seat.User):
+	if !t.problem.EditableBy(t.seat.User) {
 		return ""
-	case t.problem.Kind.Traits().Sends == spec.SendsFlag:
-		return "/problems/" + url.PathEscape(t.problem.Slug) + "/challenge"
 	}
-	return "/problems/" + url.PathEscape(t.problem.Slug) + "/edit"
+	return "/problems/" + url.PathEscape(t.problem.Slug) + "/" + t.problem.Kind.Traits().EditorPage()
 }
 
 func (i *inspection) checkTasks(ctx context.Context) (err error) {

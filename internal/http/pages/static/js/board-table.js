@@ -11,8 +11,10 @@ import { t } from "./text.js";
 /** @typedef {import("./board-state.js").Task} Task */
 /** @typedef {import("./board-state.js").Cell} Cell */
 
-/** The columns before the tasks: rank, name and two totals, and under ctf first bloods and the last solve. */
-const fixedColumns = (/** @type {Page} */ page) => (page.rules === "ctf" ? 6 : 4);
+/** @typedef {{points: boolean, solves_only: boolean}} Traits What a set of rules says of its board. */
+
+/** The columns before the tasks: rank, name and two totals, and on a board of solves first bloods and the last solve. */
+const fixedColumns = (/** @type {Traits} */ traits) => (traits.solves_only ? 6 : 4);
 /** From so many cells on, a board of solves is laid out row by row. See board-grid.css. */
 const manyCells = 1000;
 
@@ -21,12 +23,17 @@ export class BoardTable {
   #page;
   /** @type {Map<number, {element: HTMLTableRowElement, row: Row, shown?: Row}>} */
   #drawn = new Map();
+  /** @type {Record<string, Traits>} */
+  #ruleSets;
+  /** @type {Traits} Those of the rules that the page has now. */
+  #traits = { points: true, solves_only: false };
   #catchingUp = 0;
   #sight = new IntersectionObserver((entries) => this.#see(entries), { rootMargin: "84px" });
 
   /** @param {HTMLTableElement} table */
   constructor(table) {
     this.table = table;
+    this.#ruleSets = JSON.parse(table.dataset.rules ?? "{}");
     table.addEventListener("pointerover", (event) => this.#tellScore(event.target));
   }
 
@@ -34,8 +41,10 @@ export class BoardTable {
   draw(page) {
     const before = this.#page;
     this.#page = page;
+    this.#traits = this.#ruleSets[page.rules] ?? this.#traits;
+    const solvesOnly = this.#traits.solves_only;
     const arrange = prepareToArrange(this.table.tBodies[0]);
-    const large = page.rules === "ctf" && page.rows.length * page.tasks.length >= manyCells;
+    const large = solvesOnly && page.rows.length * page.tasks.length >= manyCells;
     this.table.classList.toggle("gridded", large);
     const layout = (/** @type {Page} */ { rules, tasks }) =>
       JSON.stringify([rules, tasks.map((task) => [task.label, task.title, task.color, task.category])]);
@@ -47,12 +56,12 @@ export class BoardTable {
     const heads = all(this.table, "th.task");
     for (const [index, task] of page.tasks.entries()) {
       setText(heads[index].lastChild, task.solves);
-      if (page.rules === "ctf") heads[index].title = `${task.title} · ${task.value}`;
+      if (solvesOnly) heads[index].title = `${task.title} · ${task.value}`;
     }
 
-    // A cell under ctf shows no score, so repricing leaves it alone.
+    // A cell of a board of solves shows no score, so repricing leaves it alone.
     const repriced = page.tasks.flatMap((task, index) =>
-      page.rules === "ctf" || task.value === before?.tasks[index]?.value ? [] : index,
+      solvesOnly || task.value === before?.tasks[index]?.value ? [] : index,
     );
     const old = this.#drawn;
     this.#drawn = new Map();
@@ -85,13 +94,13 @@ export class BoardTable {
   }
 
   /**
-   * Under ctf a cell is too narrow for its score, which it shows when pointed at.
+   * On a board of solves a cell is too narrow for its score, which it shows when pointed at.
    *
    * @param {EventTarget | null} target
    */
   #tellScore(target) {
-    if (this.#page?.rules !== "ctf" || !(target instanceof HTMLTableCellElement)) return;
-    const task = this.#page.tasks[target.cellIndex - fixedColumns(this.#page)];
+    if (!this.#page || !this.#traits.solves_only || !(target instanceof HTMLTableCellElement)) return;
+    const task = this.#page.tasks[target.cellIndex - fixedColumns(this.#traits)];
     const row = this.#drawn.get(Number(target.parentElement?.dataset.entrant))?.row;
     const cell = row?.cells.find((cell) => cell.task === task?.label);
     if (cell) target.title = `${task.title} · ${cellScore(cell, task)}`;
@@ -99,16 +108,16 @@ export class BoardTable {
 
   /** @param {Page} page */
   #drawHead(page) {
-    const { rules, tasks } = page;
-    const ctf = rules === "ctf";
+    const { tasks } = page;
+    const { points, solves_only: solvesOnly } = this.#traits;
     const head = (/** @type {string} */ name, /** @type {string} */ text) =>
       make("th", { class: name, scope: "col" }, text);
-    const [total, minor] = rules === "icpc" ? [t("Solved"), t("Penalty")] : [t("Score"), t("Solved")];
+    const [total, minor] = points ? [t("Score"), t("Solved")] : [t("Solved"), t("Penalty")];
     const columns = tasks.map((task) => {
       const link = make(
         "a",
         { href: `${this.table.dataset.base}/tasks/${task.label}` },
-        ...(ctf ? [task.title] : [dot(task.color), task.label]),
+        ...(solvesOnly ? [task.title] : [dot(task.color), task.label]),
       );
       return make("th", { class: "task", scope: "col", title: task.title }, link, make("small"));
     });
@@ -119,12 +128,15 @@ export class BoardTable {
       head("who", t("Entrant")),
       head("total", total),
       head("minor", minor),
-      ...(ctf ? [head("minor", t("First bloods")), head("minor", t("Last solve"))] : []),
+      ...(solvesOnly ? [head("minor", t("First bloods")), head("minor", t("Last solve"))] : []),
       ...columns,
     );
-    this.table.classList.toggle("solves", ctf);
+    this.table.classList.toggle("solves", solvesOnly);
     this.table.classList.toggle("broad", tasks.length > 12);
-    one(this.table, "thead").replaceChildren(...(ctf ? [categoryRow(page)] : []), labels);
+    one(this.table, "thead").replaceChildren(
+      ...(solvesOnly ? [categoryRow(page, fixedColumns(this.#traits))] : []),
+      labels,
+    );
   }
 
   /**
@@ -139,7 +151,7 @@ export class BoardTable {
       make("td", { class: "rank" }),
       make("th", { class: "who", scope: "row" }),
       make("td", { class: "total" }),
-      ...Array.from({ length: fixedColumns(page) - 3 }, () => make("td", { class: "minor" })),
+      ...Array.from({ length: fixedColumns(this.#traits) - 3 }, () => make("td", { class: "minor" })),
       ...page.tasks.map(() => make("td")),
     );
     this.#sight.observe(element);
@@ -155,19 +167,18 @@ export class BoardTable {
     const { cells } = drawn.element;
     const page = /** @type {Page} */ (this.#page);
     drawn.shown = row;
-    const points = page.rules !== "icpc";
-    const ctf = page.rules === "ctf";
+    const { points, solves_only: solvesOnly } = this.#traits;
     if (row !== old) {
       setText(cells[0], row.rank || "–");
       if (!old || profileKey(old) !== profileKey(row)) {
         const view = new URLSearchParams(location.search).get("view") === "jury" ? "?view=jury" : "";
         cells[1].replaceChildren(
-          profile(row, ctf ? `${this.table.dataset.base}/entrants/${row.entrant}${view}` : undefined),
+          profile(row, solvesOnly ? `${this.table.dataset.base}/entrants/${row.entrant}${view}` : undefined),
         );
       }
       setText(cells[2], points ? row.score : row.solved);
       setText(cells[3], points ? row.solved : row.penalty);
-      if (ctf) {
+      if (solvesOnly) {
         setText(cells[4], row.first_bloods || "");
         setText(
           cells[5],
@@ -181,8 +192,8 @@ export class BoardTable {
       const ofTask = (/** @type {Cell} */ cell) => cell.task === task.label;
       const cell = row.cells.find(ofTask);
       if (cell !== old?.cells.find(ofTask) || (cell && repriced.includes(index))) {
-        const element = cells[fixedColumns(page) + index];
-        if (ctf && cell) fillSolve(element, cell);
+        const element = cells[fixedColumns(this.#traits) + index];
+        if (solvesOnly && cell) fillSolve(element, cell);
         else fillCell(element, cell, task, points);
       }
     }
@@ -274,15 +285,18 @@ function fillSolve(element, cell) {
   setText(element, cell.blood || (cell.solved ? "✓" : "?"));
 }
 
-/** @param {Page} page Its tasks of one category stand together. */
-function categoryRow(page) {
+/**
+ * @param {Page} page Its tasks of one category stand together.
+ * @param {number} before The number of columns before the tasks.
+ */
+function categoryRow(page, before) {
   const heads = [...new Set(page.tasks.map((task) => task.category))].map((category) => {
     const colspan = String(page.tasks.filter((task) => task.category === category).length);
     const head = make("th", { colspan, scope: "colgroup", title: category }, category ?? t("Other"));
     head.style.gridColumn = `span ${colspan}`;
     return head;
   });
-  return make("tr", { class: "categories" }, make("td", { colspan: String(fixedColumns(page)) }), ...heads);
+  return make("tr", { class: "categories" }, make("td", { colspan: String(before) }), ...heads);
 }
 
 /** @param {number} minutes */

@@ -44,7 +44,6 @@
 "Online": "在线"
 "Run podium worker --server URL --token TOKEN with this token. It cannot be shown again.": "请用此令牌运行 podium worker --server URL --token TOKEN。令牌不会再次显示。"
 "Sandbox": "沙箱"
-"Slots": "并发数"
 "There is no worker, so nothing is judged. Add one below, on Linux.": "没有评测机，无法评测。请在下方添加一台运行 Linux 的评测机。"
 "This worker will judge no more. Its jobs go to the others.": "这台评测机将不再评测，它的任务会交给其他评测机。"
 "Audit log": "操作记录"
