@@ -251,7 +251,7 @@ func TestTemplatesReadOnlyWhatTheirDataHas(t *testing.T) {
 func TestTheCheckOfTemplatesFindsWhatIsMissingOnAnyBranch(t *testing.T) {
 	for text, want := range map[string]string{
 		`{{if false}}{{.Data.Users.Name}}{{end}}`:                                   "has no Name",
-		`{{range $i, $user := .Data.Users}}{{$user.Nmae}}{{end}}`:                   "has no Nmae",
+		`{{range $i, $user := .Data.Users}}{{$user.Slug}}{{end}}`:                   "has no Slug",
 		`{{with .Data.Users}}{{else}}{{.Data.Tasks}}{{end}}`:                        "has no Tasks",
 		`{{(index .Data.Users 0).Title}}`:                                           "has no Title",
 		`{{.Query}}`:                                                                "takes 1 arguments",
