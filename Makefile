@@ -3,7 +3,7 @@ VENDOR := internal/http/pages/static/vendor
 VERSION := $(shell git describe --tags --always --dirty 2>/dev/null || echo development)
 export CGO_ENABLED := 0
 
-.PHONY: run build install dist reference test chaos bench lint format
+.PHONY: run build install dist reference test race chaos bench lint format
 
 run: build
 	bin/podium serve --demo
@@ -27,8 +27,16 @@ dist: $(VENDOR)/editor.js build
 reference:
 	WRITE_REFERENCE=1 go test -count=1 -run TestTheReference ./internal/http/api ./internal/cli/command
 
+# The linter runs vet.
 test: $(LIBRARIES)
-	scripts/with-databases go test -timeout 30m ./...
+	scripts/with-databases go test -vet=off -timeout 30m ./...
+	@test -d ../shared || { echo "There is no ../shared, so the tests of real contests' records were skipped in:"; \
+		grep -rl --include='*_test.go' testenv.Shared internal; }
+
+# The packages whose state is shared between goroutines. The detector needs a C compiler.
+SHARING := standings/ledger standings/live core/queue store/bus judge/worker
+race: $(LIBRARIES)
+	CGO_ENABLED=1 scripts/with-databases go test -race -vet=off -timeout 30m $(addprefix ./internal/,$(SHARING))
 
 SEEDS := 20
 chaos:

@@ -29,7 +29,8 @@ func (r *run) measureJudging() {
 		{"cpp", "C++ with bits/stdc++.h", "main.cpp", `#include <bits/stdc++.h>
 int main() { std::vector<int> v(1, %d); std::cin >> v[0]; std::sort(v.begin(), v.end()); std::cout << "ok\n"; }`,
 			[]string{"g++", "-O2", "main.cpp"}, []string{"./a.out"}, 0.35},
-		{"java", "Java", "Main.java", `public class Main { static int n = %d; public static void main(String[] a) { System.out.println("ok"); } }`,
+		{"java", "Java", "Main.java", `public class Main { static int n = %d; public static void main(String[] a) { ` +
+			`System.out.println("ok"); } }`,
 			[]string{"javac", "Main.java"}, []string{"java", "Main"}, 0.8},
 	} {
 		if !s.offers(language.id) {

@@ -20,7 +20,7 @@ func init() {
 // The flags take no variables: PODIUM_DB names a real site, which a benchmark must not fill.
 type benchCommand struct {
 	JSON  bool     `env:"-" help:"Print the rows as JSON."`
-	Only  []string `env:"-" placeholder:"NAME" help:"Make only these measurements: idle, reads, sockets, flags, crowd, statements, judging, workers, scaling."`
+	Only  []string `help:"Make only these measurements: idle, reads, sockets, flags, crowd, statements, judging, workers, scaling." env:"-" placeholder:"NAME"`
 	Quick bool     `env:"-" help:"Use a tenth of every size and one repeat, and give no verdicts."`
 	DB    string   `env:"-" placeholder:"URL" help:"Measure the first four on an empty MySQL or PostgreSQL database, which is left filled."`
 

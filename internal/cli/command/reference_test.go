@@ -23,13 +23,15 @@ func commandTree(t *testing.T) *kong.Kong {
 }
 
 func TestTheReferenceOfCommandsIsKept(t *testing.T) {
+	t.Parallel()
 	testenv.KeepsPromise(t, "docs/commands.md", reference(commandTree(t).Model.Node), breaks)
 }
 
 func reference(root *kong.Node) string {
 	var page strings.Builder
 	page.WriteString(
-		"# Command reference\n\n`make reference` writes this page from the code. [The command line](command-line.md) shows the commands at work.\n" +
+		"# Command reference\n\n`make reference` writes this page from the code. [The command line](command-line.md) shows the commands at " +
+			"work.\n" +
 			"A flag can also be set by the variable beside it.\n",
 	)
 	for _, command := range root.Leaves(true) {
@@ -149,6 +151,7 @@ func breaks(promised, current string) (found []string) {
 }
 
 func TestABreakIsToldFromAnAddition(t *testing.T) {
+	t.Parallel()
 	promised := reference(commandTree(t).Model.Node)
 	for _, change := range []struct{ from, to, found string }{
 		{"1. FILES", "1. SOLUTION", ""},

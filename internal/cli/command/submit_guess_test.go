@@ -9,6 +9,7 @@ import (
 )
 
 func TestATaskIsGuessedOnlyWhenOneFits(t *testing.T) {
+	t.Parallel()
 	tasks := []remoteTask{
 		{
 			"A",
@@ -23,7 +24,8 @@ func TestATaskIsGuessedOnlyWhenOneFits(t *testing.T) {
 	for path, want := range map[string]string{
 		"a.cpp": "A", "B.PY": "B", "a_slow.py": "A", "b2.cpp": "B", "c2.cpp": "C2", "blackfriday.cpp": "A", "a1paper.java": "B", "friday.c": "A",
 		"cup/c/Main.java": "C", "两数之和.py": "C2",
-		"paper.cpp": "--task: B (A1 Paper), C (Paper Cuts).", "b/a.cpp": "--task: A (Black Friday), B (A1 Paper).", "main.cpp": "C (Paper Cuts), C2 (两数之和).",
+		"paper.cpp": "--task: B (A1 Paper), C (Paper Cuts).", "b/a.cpp": "--task: A (Black Friday), B (A1 Paper).",
+		"main.cpp": "C (Paper Cuts), C2 (两数之和).",
 	} {
 		task, err := chooseTask(tasks, "", []string{path})
 		if err == nil && task.Label != want || err != nil && (len(want) < 3 || !strings.HasSuffix(err.Error(), want)) {
@@ -42,12 +44,14 @@ func TestATaskIsGuessedOnlyWhenOneFits(t *testing.T) {
 }
 
 func TestALanguageIsGuessedAmongThoseAllowed(t *testing.T) {
+	t.Parallel()
 	offered := []job.Language{
 		{ID: "cpp", Extensions: []string{".cpp"}},
 		{ID: "python3", Extensions: []string{".py"}},
 		{ID: "pypy3", Extensions: []string{".py"}},
 	}
-	for _, c := range []struct{ file, allowed, want string }{{"a.cpp", "", "cpp"}, {"a.py", "", "python3"}, {"a.py", "cpp pypy3", "pypy3"}, {"a.py", "cpp", ""}} {
+	for _, c := range []struct{ file, allowed, want string }{{"a.cpp", "", "cpp"}, {"a.py", "", "python3"}, {"a.py", "cpp pypy3", "pypy3"},
+		{"a.py", "cpp", ""}} {
 		if got, err := guessLanguage(offered, strings.Fields(c.allowed), []job.File{{Name: c.file}}); got != c.want ||
 			(err != nil) != (got == "") {
 			t.Errorf("%+v gives %q, %v", c, got, err)

@@ -15,6 +15,7 @@ import (
 )
 
 func TestSealedResultsOpenOnlyWhenTheLastEntrantHasEnded(t *testing.T) {
+	t.Parallel()
 	sitetest.Each(t, func(t *testing.T, s *sitetest.Site) {
 		s.Contest("c", sitetest.M{"rules": "oi"})
 		addChallenge(s)
@@ -34,6 +35,7 @@ func TestSealedResultsOpenOnlyWhenTheLastEntrantHasEnded(t *testing.T) {
 }
 
 func TestTimesOutsideTheCalendarAreRefused(t *testing.T) {
+	t.Parallel()
 	const past9999, before0 = "9999-12-31T23:59:59-23:00", "0000-01-01T00:00:00+23:00"
 	s := sitetest.Start(t)
 	s.Contest("c", sitetest.M{"rules": "ctf"})
@@ -47,6 +49,7 @@ func TestTimesOutsideTheCalendarAreRefused(t *testing.T) {
 }
 
 func TestACancelledFreezeIsNotAnnouncedAndHoldsNoResultsBack(t *testing.T) {
+	t.Parallel()
 	s := sitetest.Start(t)
 	s.Contest("c", sitetest.M{"freezes_at": time.Now().Add(time.Hour)})
 	announced := func() bool { return strings.Contains(s.Visitor.Page("/contests/c"), "The board freezes") }
@@ -67,6 +70,7 @@ func TestACancelledFreezeIsNotAnnouncedAndHoldsNoResultsBack(t *testing.T) {
 }
 
 func TestAVirtualRunWaitsForTheLastEntrant(t *testing.T) {
+	t.Parallel()
 	s := sitetest.Start(t)
 	s.Contest("c", nil, "A")
 	ada, late := s.Entrant("c", "ada"), s.User("late")
@@ -78,6 +82,7 @@ func TestAVirtualRunWaitsForTheLastEntrant(t *testing.T) {
 }
 
 func TestAServerTakesTheStepsOfAContestThatACommandMade(t *testing.T) {
+	t.Parallel()
 	s := sitetest.Start(t)
 	s.Contest("known", nil)
 	command, err := site.Open(t.Context(), s.Config)

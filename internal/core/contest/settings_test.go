@@ -17,6 +17,7 @@ func newContest(changes sitetest.M) sitetest.M {
 }
 
 func TestAContestAllowsOnlyLanguagesThatExist(t *testing.T) {
+	t.Parallel()
 	sitetest.Each(t, func(t *testing.T, s *sitetest.Site) {
 		s.Admin.Try("POST", "/contests", newContest(sitetest.M{"languages": []string{"cpp", "C++"}})).Refused(422, "unknown_language")
 		s.Contest("c", sitetest.M{"languages": []string{"kotlin"}})
@@ -31,6 +32,7 @@ func TestAContestAllowsOnlyLanguagesThatExist(t *testing.T) {
 }
 
 func TestNoContestTakesTheSlugOfTheImportRoutes(t *testing.T) {
+	t.Parallel()
 	s := sitetest.Start(t)
 	s.Admin.Try("POST", "/contests", newContest(sitetest.M{"slug": "Import"})).Refused(422, "invalid_slug")
 	s.Contest("apply", nil, "A")
@@ -38,6 +40,7 @@ func TestNoContestTakesTheSlugOfTheImportRoutes(t *testing.T) {
 }
 
 func TestATimedContestSaysHowToReachItsTasksAndCountsFromTheOwnStart(t *testing.T) {
+	t.Parallel()
 	s := sitetest.Start(t)
 	s.Contest("c", sitetest.M{"timer_minutes": 90}, "A")
 	if page := s.Visitor.Page("/contests/c"); !strings.Contains(page, "You have 90 minutes") || strings.Contains(page, "No task is open yet") {
@@ -55,6 +58,7 @@ func TestATimedContestSaysHowToReachItsTasksAndCountsFromTheOwnStart(t *testing.
 }
 
 func TestTheAuditLogTranslatesRolesButNotNames(t *testing.T) {
+	t.Parallel()
 	s := sitetest.Start(t)
 	s.Contest("c", nil)
 	s.User("judge")

@@ -18,6 +18,7 @@ func signInWithSlip(s *sitetest.Site, reply sitetest.Reply, slip string) sitetes
 }
 
 func TestAListMakesTeamsAndAccountsAndASecondImportChangesNothing(t *testing.T) {
+	t.Parallel()
 	const list = "team,username,name,password,id,organization,seat,groups\n" +
 		"Bees,ada,Ada,correct horse,017,Lund,B4,Students\nbees,,Bob,,,,,Guests\nAnts,,,,18,,B5,\n,old,,,,,C1,\n,,Cyd,,,,,\n"
 	sitetest.Each(t, func(_ *testing.T, s *sitetest.Site) {
@@ -43,6 +44,7 @@ func TestAListMakesTeamsAndAccountsAndASecondImportChangesNothing(t *testing.T) 
 }
 
 func TestEveryKindOfListGivesTheSameTeam(t *testing.T) {
+	t.Parallel()
 	const (
 		teams = "\ufeff[\r\n\t{\"id\": 7, \"name\": \"Bees\", \"organization_id\": \"Lund\", \"group_ids\": [\"Students\"], " +
 			"\"location\": {\"x\": 1, \"description\": \"B4\"}}\r\n]"
@@ -60,11 +62,14 @@ func TestEveryKindOfListGivesTheSameTeam(t *testing.T) {
 			"7;Bees;Lund;B4;Students;team-007;01234567\r\n")},
 		"xlsx":      {{Content: workbook.Bytes()}},
 		"json yaml": {listFile(teams), listFile(accounts)},
-		"tsv": {listFile("File_Version\t2\n007\t447047\tStudents\tBees\tLund\tLU\tSWE\n"), listFile("accounts\t1\nteam\tBees\tteam-007\t01234567\n"),
+		"tsv": {listFile("File_Version\t2\n007\t447047\tStudents\tBees\tLund\tLU\tSWE\n"),
+			listFile("accounts\t1\nteam\tBees\tteam-007\t01234567\n"),
 			listFile("id,team,seat\n7,Bees,B4\n")},
 		"zip": {sitetest.Zip(t, sitetest.Files(map[string]string{
-			"cdp/teams.json":         `[{"id": "7", "name": "b", "display_name": "Bees", "label": "B4", "organization_id": "1", "group_ids": ["1"], "location": null}]`,
-			"cdp/organizations.json": `[{"id": "1", "name": "LU", "formal_name": "Lund"}]`, "cdp/groups.tsv": "File_Version\t1\n1\tStudents\n", "cdp/accounts.yaml": accounts,
+			"cdp/teams.json": `[{"id": "7", "name": "b", "display_name": "Bees", "label": "B4", "organization_id": "1", "group_ids": ` +
+				`["1"], "location": null}]`,
+			"cdp/organizations.json": `[{"id": "1", "name": "LU", "formal_name": "Lund"}]`, "cdp/groups.tsv": "File_Version\t1\n1\tStudents\n",
+			"cdp/accounts.yaml": accounts,
 		}))},
 	} {
 		t.Run(kind, func(t *testing.T) {
@@ -81,6 +86,7 @@ func TestEveryKindOfListGivesTheSameTeam(t *testing.T) {
 }
 
 func TestCLICSAccountsJoinTheJuryButNeverBecomeAdministrators(t *testing.T) {
+	t.Parallel()
 	s := sitetest.Start(t)
 	s.Contest("c", nil)
 	s.Admin.Post(importPath+"?make_accounts=true", listFile(`[{"id": "1", "name": "Bees"}]`)).Expect("slips.*.username", "[c-001]")
@@ -92,6 +98,7 @@ func TestCLICSAccountsJoinTheJuryButNeverBecomeAdministrators(t *testing.T) {
 }
 
 func TestABadRowIsNamedByItsLineAndNothingIsImported(t *testing.T) {
+	t.Parallel()
 	s := sitetest.Start(t)
 	s.Contest("c", nil)
 	s.User("stranger")
@@ -119,6 +126,7 @@ func TestABadRowIsNamedByItsLineAndNothingIsImported(t *testing.T) {
 }
 
 func TestGroupsOrganisationsAndStrayLinesNeverBecomeTeams(t *testing.T) {
+	t.Parallel()
 	s := sitetest.Start(t)
 	s.Contest("c", nil)
 	s.Admin.Try("POST", importPath+"?name=Groups.json", listFile(`[{"id": "3", "name": "Open"}]`)).Refused(422, "not_teams")

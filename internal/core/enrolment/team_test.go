@@ -26,6 +26,7 @@ func addChallenge(s *sitetest.Site) {
 }
 
 func TestLeavingAndEnteringAgainShedsNothing(t *testing.T) {
+	t.Parallel()
 	sitetest.Each(t, func(_ *testing.T, s *sitetest.Site) {
 		s.Contest("c", sitetest.M{"rules": "ctf"})
 		addChallenge(s)
@@ -53,6 +54,7 @@ func TestLeavingAndEnteringAgainShedsNothing(t *testing.T) {
 }
 
 func TestAnInvitationOpensNoContestThatOnlyTheJuryEnters(t *testing.T) {
+	t.Parallel()
 	s := sitetest.Start(t)
 	s.Contest("c", sitetest.M{"entry": "jury", "team_size": 3})
 	ada, ringer := s.User("ada"), s.User("ringer")
@@ -63,6 +65,7 @@ func TestAnInvitationOpensNoContestThatOnlyTheJuryEnters(t *testing.T) {
 }
 
 func TestNamesDifferByMoreThanInvisibleCharacters(t *testing.T) {
+	t.Parallel()
 	s := sitetest.Start(t)
 	s.Contest("c", sitetest.M{"team_size": 3})
 	s.User("ada").Post("/contests/c/entrants", sitetest.M{"team": "Bees"})
@@ -75,6 +78,7 @@ func TestNamesDifferByMoreThanInvisibleCharacters(t *testing.T) {
 }
 
 func TestEntrantsCannotFloodTheLedgerWithChangesToTheirRow(t *testing.T) {
+	t.Parallel()
 	s := sitetest.Start(t)
 	s.Contest("c", nil)
 	ada := s.Entrant("c", "ada")
@@ -87,6 +91,7 @@ func TestEntrantsCannotFloodTheLedgerWithChangesToTheirRow(t *testing.T) {
 }
 
 func TestAJudgeCannotTakeOverAJurorOfAnotherContest(t *testing.T) {
+	t.Parallel()
 	s := sitetest.Start(t)
 	s.Contest("c", nil)
 	s.Contest("finals", nil)
@@ -96,6 +101,7 @@ func TestAJudgeCannotTakeOverAJurorOfAnotherContest(t *testing.T) {
 }
 
 func TestChangingAFlagIsAudited(t *testing.T) {
+	t.Parallel()
 	s := sitetest.Start(t)
 	s.Contest("c", sitetest.M{"rules": "ctf"})
 	addChallenge(s)

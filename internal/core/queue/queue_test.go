@@ -109,6 +109,7 @@ func scenarios(t *testing.T, all map[string]func(t *testing.T, s *sitetest.Site,
 }
 
 func TestTheQueue(t *testing.T) {
+	t.Parallel()
 	scenarios(t, map[string]func(*testing.T, *sitetest.Site, string){
 		"racing workers get each job once, and each job one result":  racingWorkers,
 		"a dead worker's job is judged again and its result refused": deadWorker,

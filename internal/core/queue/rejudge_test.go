@@ -15,6 +15,7 @@ import (
 )
 
 func TestRejudging(t *testing.T) {
+	t.Parallel()
 	scenarios(t, map[string]func(*testing.T, *sitetest.Site, string){
 		"nothing counts until all of it is applied":          previewAndApply,
 		"a discarded one changes nothing":                    discardAndRepeat,
@@ -183,6 +184,7 @@ func overtakenGeneration(t *testing.T, s *sitetest.Site, contest string) {
 }
 
 func TestALiveSubmissionGoesBeforeAThousandRejudged(t *testing.T) {
+	t.Parallel()
 	s := sitetest.Start(t)
 	s.Contest("c", nil, "A")
 	ada, worker := s.Entrant("c", "ada"), newHand(s, "w")

@@ -8,6 +8,7 @@ import (
 )
 
 func TestWhatAUserSentIsFoundWithoutWalkingTheSiteOrTheContest(t *testing.T) {
+	t.Parallel()
 	var plan []struct {
 		ID      int    `db:"id"`
 		Parent  int    `db:"parent"`

@@ -7,6 +7,7 @@ import (
 )
 
 func TestAChallengeIsWrittenAndPlayedInTheBrowser(t *testing.T) {
+	t.Parallel()
 	s := sitetest.Start(t)
 	open(s, nil, "a")
 	ada, bob := s.Entrant("c", "ada"), s.Entrant("c", "bob")

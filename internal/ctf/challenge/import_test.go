@@ -18,6 +18,7 @@ import (
 )
 
 func TestChallengeFilesImportAndUpdate(t *testing.T) {
+	t.Parallel()
 	sitetest.Each(t, func(t *testing.T, s *sitetest.Site) {
 		open(s, nil)
 		files := map[string]string{
@@ -47,6 +48,7 @@ func TestChallengeFilesImportAndUpdate(t *testing.T) {
 }
 
 func TestRealFoldersImportButForTheInvalidFile(t *testing.T) {
+	t.Parallel()
 	s := sitetest.Start(t)
 	for folder, invalid := range map[string]int{"csictf2020": 0, "tcp1p2023": 1} {
 		var packed bytes.Buffer
@@ -65,6 +67,7 @@ func TestRealFoldersImportButForTheInvalidFile(t *testing.T) {
 }
 
 func TestAnImportedCTFdExportHasItsOfficialResult(t *testing.T) {
+	t.Parallel()
 	text, err := os.ReadFile(testenv.Shared(t, "contests/fallctf2024/expected.csv"))
 	if err != nil {
 		t.Fatal(err)
@@ -91,6 +94,7 @@ func TestAnImportedCTFdExportHasItsOfficialResult(t *testing.T) {
 }
 
 func TestAnOldExportInUserModeImports(t *testing.T) {
+	t.Parallel()
 	s := sitetest.Start(t)
 	admin, err := s.Accounts.FirstAdmin(t.Context())
 	s.Must(err)
@@ -100,16 +104,18 @@ func TestAnOldExportInUserModeImports(t *testing.T) {
 }
 
 func TestAnExportBringsItsPlayersHintsAndFiles(t *testing.T) {
+	t.Parallel()
 	sitetest.Each(t, func(t *testing.T, s *sitetest.Site) {
 		files := map[string]string{"uploads/x/note.txt": "a note"}
 		for table, rows := range map[string]string{
-			"config":      `{"key":"user_mode","value":"teams"},{"key":"end","value":"4000000000"}`,
-			"challenges":  `{"id":1,"name":"One","value":100,"connection_info":"nc host 1"}`,
-			"flags":       `{"id":1,"challenge_id":1,"type":"static","content":"yes"},{"id":2,"challenge_id":1,"type":"regex","content":"(?!x)"}`,
-			"hints":       `{"id":4,"challenge_id":1,"content":"Say yes.","cost":10}`,
-			"files":       `{"id":1,"challenge_id":1,"location":"x/note.txt"}`,
-			"teams":       `{"id":1,"name":"Reds","captain_id":2}`,
-			"users":       `{"id":1,"name":"admin","team_id":1,"email":"same@example.org"},{"id":2,"name":"Ada L!","team_id":1,"email":"same@example.org"}`,
+			"config":     `{"key":"user_mode","value":"teams"},{"key":"end","value":"4000000000"}`,
+			"challenges": `{"id":1,"name":"One","value":100,"connection_info":"nc host 1"}`,
+			"flags":      `{"id":1,"challenge_id":1,"type":"static","content":"yes"},{"id":2,"challenge_id":1,"type":"regex","content":"(?!x)"}`,
+			"hints":      `{"id":4,"challenge_id":1,"content":"Say yes.","cost":10}`,
+			"files":      `{"id":1,"challenge_id":1,"location":"x/note.txt"}`,
+			"teams":      `{"id":1,"name":"Reds","captain_id":2}`,
+			"users": `{"id":1,"name":"admin","team_id":1,"email":"same@example.org"},{"id":2,"name":"Ada ` +
+				`L!","team_id":1,"email":"same@example.org"}`,
 			"submissions": `{"id":1,"challenge_id":1,"user_id":2,"team_id":1,"type":"correct","provided":"yes","date":"2024-01-01T10:00:00"}`,
 			"unlocks":     `{"id":1,"user_id":2,"team_id":1,"type":"hints","target":4,"date":"2024-01-01T10:00:00"}`,
 			"awards":      `{"id":1,"user_id":2,"team_id":1,"name":"Hint 4","value":-10,"date":"2024-01-01T10:00:00"}`,

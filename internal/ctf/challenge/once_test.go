@@ -11,6 +11,7 @@ import (
 )
 
 func TestRacesTakeEffectOnce(t *testing.T) {
+	t.Parallel()
 	sitetest.Each(t, func(_ *testing.T, s *sitetest.Site) {
 		open(s, nil, "a", "b", "retried")
 		place(s, "limited", M{"attempts": 3, "hints": []M{{"markdown": "Look closer.", "cost": 30}}})
@@ -60,6 +61,7 @@ func TestRacesTakeEffectOnce(t *testing.T) {
 }
 
 func TestAFlagThatWasReceivedEarlierReplacesTheSolve(t *testing.T) {
+	t.Parallel()
 	sitetest.Each(t, func(t *testing.T, s *sitetest.Site) {
 		open(s, nil, "a")
 		ada, bob := s.Entrant("c", "ada"), s.Entrant("c", "bob")
@@ -81,6 +83,7 @@ func seatOf(s *sitetest.Site, name string) *contest.Seat {
 }
 
 func TestAFlagCostsOneRead(t *testing.T) {
+	t.Parallel()
 	s := sitetest.Start(t)
 	open(s, M{"submissions_per_minute": 100}, "a", "b")
 	ada := s.Entrant("c", "ada")

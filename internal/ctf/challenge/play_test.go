@@ -11,6 +11,7 @@ import (
 )
 
 func TestFlagsMatchAsTheirKindSays(t *testing.T) {
+	t.Parallel()
 	s := sitetest.Start(t)
 	open(s, nil)
 	slug := s.Admin.Post("/problems", M{"slug": "kinds", "title": "Kinds", "kind": "flag", "flags": []M{
@@ -19,7 +20,8 @@ func TestFlagsMatchAsTheirKindSays(t *testing.T) {
 	s.Admin.Post(base+"/tasks", M{"problem": slug, "label": "k"})
 	ada := s.Entrant("c", "ada")
 	for flag, verdict := range map[string]string{
-		"Exact": "AC", " \tExact\r\n\u200b": "AC", "exact": "WA", "Exact ly": "WA", "äNYCASE": "AC", "a12": "AC", "a12x": "WA", "xb": "WA", "b\nb": "WA",
+		"Exact": "AC", " \tExact\r\n\u200b": "AC", "exact": "WA", "Exact ly": "WA", "äNYCASE": "AC", "a12": "AC", "a12x": "WA", "xb": "WA",
+		"b\nb": "WA",
 	} {
 		send(ada, "k", flag).OK().Expect("verdict", verdict, "flag", "")
 	}
@@ -30,6 +32,7 @@ func TestFlagsMatchAsTheirKindSays(t *testing.T) {
 }
 
 func TestABanMovesBloodsAndValuesUntilItIsLifted(t *testing.T) {
+	t.Parallel()
 	s := sitetest.Start(t)
 	open(s, M{"blood_bonus": []int{10}}, "a")
 	var players []*sitetest.Client
@@ -55,6 +58,7 @@ func TestABanMovesBloodsAndValuesUntilItIsLifted(t *testing.T) {
 }
 
 func TestARecheckCountsAttemptsAtTheirOwnTimes(t *testing.T) {
+	t.Parallel()
 	sitetest.Each(t, func(_ *testing.T, s *sitetest.Site) {
 		open(s, nil, "a")
 		ada, bob, cyd := s.Entrant("c", "ada"), s.Entrant("c", "bob"), s.Entrant("c", "cyd")
@@ -74,6 +78,7 @@ func TestARecheckCountsAttemptsAtTheirOwnTimes(t *testing.T) {
 }
 
 func TestAnotherTeamsFlagIsWrongAndAlertsTheJury(t *testing.T) {
+	t.Parallel()
 	sitetest.Each(t, func(_ *testing.T, s *sitetest.Site) {
 		open(s, nil, "plain")
 		place(s, "own", M{"flags": []M{{"value": "flag{[TEAM_HASH]}"}}})
@@ -114,6 +119,7 @@ func readable(player *sitetest.Client, labels ...string) string {
 }
 
 func TestATaskShowsOnlyWhatThePlayerHasComeTo(t *testing.T) {
+	t.Parallel()
 	s := sitetest.Start(t)
 	open(s, nil, "a")
 	place(s, "b", M{
@@ -161,6 +167,7 @@ func TestATaskShowsOnlyWhatThePlayerHasComeTo(t *testing.T) {
 }
 
 func TestNeitherAWrongFlagNorAFrozenOneMovesAnythingPublic(t *testing.T) {
+	t.Parallel()
 	s := sitetest.Start(t)
 	open(s, nil, "a")
 	place(s, "b", M{"hints": []M{{"markdown": "Paid.", "cost": 10}}})
@@ -189,6 +196,7 @@ func TestNeitherAWrongFlagNorAFrozenOneMovesAnythingPublic(t *testing.T) {
 }
 
 func TestCodeAndFlagsMix(t *testing.T) {
+	t.Parallel()
 	for rules, scores := range map[string]string{"ctf": "[459 459]", "ioi": "[100 100]"} {
 		s := sitetest.Start(t)
 		s.Contest("c", M{"rules": rules}, "code")

@@ -8,6 +8,7 @@ import (
 )
 
 func TestTheTilesWaitForAPersonalTimerAsTheBoardDoes(t *testing.T) {
+	t.Parallel()
 	s := sitetest.Start(t)
 	open(s, M{"timer_minutes": 60}, "A")
 	ada := team(s, "ada", 1)[0]

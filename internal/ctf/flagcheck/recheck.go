@@ -71,7 +71,8 @@ func (s *Service) checkAgain(
 	var flags []*submission.Submission
 	// An import may know a verdict without what was sent.
 	err = s.db.Select(ctx, &flags, "SELECT id, entrant_id, text, generation, judged_verdict FROM "+submission.Rows+` s
-		WHERE contest_id = ? AND task_id = ? AND purpose = ? AND text <> '' ORDER BY id`, contestID, matcher.taskID, string(submission.ForContest))
+		WHERE contest_id = ? AND task_id = ? AND purpose = ? AND text <> '' ORDER BY id`, contestID, matcher.taskID,
+		string(submission.ForContest))
 	report.Checked = len(flags)
 	for _, flag := range flags {
 		verdict, points := spec.AllOrNothing(matcher.matches(flag.Text, flag.EntrantID))

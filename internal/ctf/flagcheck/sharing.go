@@ -37,7 +37,8 @@ type Sharing struct {
 // SharedFlags lists who sent whose flag, newest first. It is for the jury.
 func (s *Service) SharedFlags(ctx context.Context, seat *contest.Seat, page db.Page) (found []Sharing, next int64, err error) {
 	err = s.db.Select(ctx, &found, `SELECT s.id, s.received_at, s.task_id, s.entrant_id, f.owner_id FROM shared_flags f
-		JOIN `+submission.Rows+` s ON s.id = f.submission_id WHERE f.contest_id = ? AND f.submission_id < ? ORDER BY f.submission_id DESC LIMIT ?`,
+		JOIN `+submission.Rows+` s ON s.id = f.submission_id WHERE f.contest_id = ? AND f.submission_id < ?
+		ORDER BY f.submission_id DESC LIMIT ?`,
 		seat.ID, page.Below(), page.Fetch())
 	found, next = db.Cut(page, found, func(sharing Sharing) int64 { return sharing.Submission })
 	nameOf := func(id int64) string {

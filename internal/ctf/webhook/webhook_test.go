@@ -98,7 +98,8 @@ func TestNewsIsSignedAndSentOnceThoughTwoNodesRun(t *testing.T) {
 		solve(s, "a_b", "b")
 
 		discord.expect(t, `{"allowed_mentions":{"parse":[]},"content":"🩸 First blood on **Task b** goes to **a\\_b**."}`)
-		for _, message := range plain.expect(t, `"event":"release","contest":"c","tasks":[{"label":"b"`, `"name":"second"`, `"title":"Task b","blood":1`) {
+		for _, message := range plain.expect(t, `"event":"release","contest":"c","tasks":[{"label":"b"`, `"name":"second"`,
+			`"title":"Task b","blood":1`) {
 			signature := hmac.New(sha256.New, []byte(secret))
 			fmt.Fprint(signature, message.header.Get("Podium-Delivery"), ".", message.header.Get("Podium-Timestamp"), ".", message.body)
 			if got := message.header.Get("Podium-Signature"); got != fmt.Sprintf("sha256=%x", signature.Sum(nil)) {
@@ -134,6 +135,7 @@ func TestAFreezeHoldsEverythingBack(t *testing.T) {
 }
 
 func TestOnlyAnAdministratorsWebhookCallsInwards(t *testing.T) {
+	t.Parallel()
 	s := sitetest.Start(t)
 	open(s)
 	hook, judge := listen(t, 0), s.User("judge")

@@ -14,7 +14,8 @@ import (
 	"podium/internal/text/fault"
 )
 
-const setUp = `{"type":"contest","data":{"id":"c","start_time":"2030-01-01T10:00:00.000+01","duration":"5:00:00","scoreboard_freeze_duration":"1:00:00","penalty_time":20}}
+const setUp = `{"type":"contest","data":{"id":"c","start_time":"2030-01-01T10:00:00.000+01","duration":"5:00:00",` +
+	`"scoreboard_freeze_duration":"1:00:00","penalty_time":20}}
 {"type":"problems","id":"p","data":{"id":"p","label":"A"}}
 {"type":"teams","id":null,"data":[{"id":"a","name":"a","group_ids":["g"]},{"id":"b","name":"b"}]}
 {"type":"map-info","data":{"id":[]}}

@@ -20,8 +20,9 @@ import (
 type export map[string]string
 
 var sample = export{
-	"config":            `{"key":"user_mode","value":"teams"},{"key":"freeze","value":null}`,
-	"challenges":        `{"id":1,"name":"one","value":1,"state":"visible","requirements":"{\"prerequisites\": [2, 9]}"},{"id":2,"value":50,"state":"hidden"}`,
+	"config": `{"key":"user_mode","value":"teams"},{"key":"freeze","value":null}`,
+	"challenges": `{"id":1,"name":"one","value":1,"state":"visible","requirements":"{\"prerequisites\": [2, ` +
+		`9]}"},{"id":2,"value":50,"state":"hidden"}`,
 	"dynamic_challenge": `{"id":1,"initial":500,"minimum":100,"decay":10,"function":"linear"}`,
 	"teams":             `{"id":1,"name":"a","hidden":0},{"id":2,"name":"b","banned":false},{"id":3,"name":"c","hidden":true}`,
 	"users":             `{"id":1,"name":"u","team_id":2},{"id":2,"name":"v","team_id":1}`,
@@ -84,7 +85,8 @@ func TestExportsAreScoredAsCTFdDoes(t *testing.T) {
 		"solves past the end": {export{"config": `{"key":"start","value":"100"},{"key":"end","value":200}`}, board.Jury, usual},
 		"frozen":              {export{"config": `{"key":"freeze","value":"1893495600"}`}, board.Public, "1:b:500 2:a:0"},
 		"awards": {
-			export{"awards": `{"id":1,"team_id":2,"value":-10,"date":"2030-01-01T13:00:00"},{"id":2,"team_id":2,"value":10,"date":"2030-01-01T08:00:00"},
+			export{"awards": `{"id":1,"team_id":2,"value":-10,"date":"2030-01-01T13:00:00"},
+				{"id":2,"team_id":2,"value":10,"date":"2030-01-01T08:00:00"},
 				{"id":3,"team_id":1,"value":0,"date":"2030-01-01T14:00:00"}`}, board.Jury, "1:a:490 2:b:490",
 		},
 		"nothing happened": {export{"config": "", "submissions": "", "solves": ""}, board.Public, "1:a:0 1:b:0"},

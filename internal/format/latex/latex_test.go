@@ -7,7 +7,8 @@ import (
 
 var files = Files{
 	Text: func(name string) (string, bool) {
-		text, found := map[string]string{"part.tex": `\def\N{9}more`, "self.tex": `\input{self}\input{self}`, "s.in": "1\n\n\n2\n", "s.ans": "3"}[name]
+		text, found := map[string]string{"part.tex": `\def\N{9}more`, "self.tex": `\input{self}\input{self}`, "s.in": "1\n\n\n2\n",
+			"s.ans": "3"}[name]
 		return text, found
 	},
 	Picture: func(name string) string { return map[string]string{"a": "a b.png", "b": "b.pdf"}[name] },

@@ -25,7 +25,8 @@ tasks:
   - {problem: sum, color: "#112233"}
 `
 
-const exampleAsJSON = `{"Settings":{"ends_at":"2027-03-20T14:00:00Z","freezes_at":null,"slug":"spring","starts_at":"2027-03-20T10:00:00+01:00","title":"2027"},"Entries":[` +
+const exampleAsJSON = `{"Settings":{"ends_at":"2027-03-20T14:00:00Z","freezes_at":null,"slug":"spring",` +
+	`"starts_at":"2027-03-20T10:00:00+01:00","title":"2027"},"Entries":[` +
 	`{"Line":7,"Path":"problems/fence","Problem":"","Settings":{}},` +
 	`{"Line":8,"Path":"problems/gate.zip","Problem":"","Settings":{"label":"007","points":{"curve":"static","initial":250}}},` +
 	`{"Line":9,"Path":"web","Problem":"","Settings":{"label":"w","points":{"curve":"static","initial":250},"requires":["007"]}},` +
@@ -76,7 +77,8 @@ func TestAFaultyFileIsRefusedWithItsCause(t *testing.T) {
 		"slug: a\n" + numbered(101, "k%d: 1\n"):                 "100 keys",
 		"slug: a\ntasks:\n" + numbered(MaxEntries+1, "- p%d\n"): "more than 1000 tasks",
 		"slug: a\n" + strings.Repeat("#", MaxBytes):             "past the limit",
-		"slug: a\ntitle: &long " + strings.Repeat("x", 1<<16) + "\ntasks:\n" + numbered(100, "- {path: p%d, category: *long}\n"): "past the limit",
+		"slug: a\ntitle: &long " + strings.Repeat("x", 1<<16) + "\ntasks:\n" +
+			numbered(100, "- {path: p%d, category: *long}\n"): "past the limit",
 	}
 	for _, cases := range []map[string]string{refused, large} {
 		for text, cause := range cases {

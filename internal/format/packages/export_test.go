@@ -47,7 +47,8 @@ func unchanged(*file) {}
 func asOtherJudges(f *file) { f.name = strings.Replace(f.name, "podium.json", "ignored", 1) }
 
 func TestExportAndImportGiveTheSameProblem(t *testing.T) {
-	for _, text := range []string{legacyPackage, modernPackage, scoredPackage, interactivePackage, domjudgePackage, polygonPackage, hydroPackage + hydroConfig, plainTests, "== a.xml\n" + fpsFile} {
+	for _, text := range []string{legacyPackage, modernPackage, scoredPackage, interactivePackage, domjudgePackage, polygonPackage,
+		hydroPackage + hydroConfig, plainTests, "== a.xml\n" + fpsFile} {
 		p := readAll(t, asZip(t, text))[0]
 		again := p.reimport(unchanged)
 		equal(t, p.Title+" revision", asJSON(again.Revision), asJSON(p.Revision))

@@ -116,7 +116,8 @@ const fpsFile = `<?xml version="1.0" encoding="UTF-8"?>
 <item><title><![CDATA[A &amp; B]]></title><time_limit unit="s">0.5</time_limit><memory_limit unit="kb">4096</memory_limit>
 <description><![CDATA[<p style="x">Add<script>x()</script>
 
-<img src="http://old.example/a.png"></p>]]></description><input>[md]**two**[/md]</input><output><![CDATA[<span class="md">*one*</span>]]></output><hint/>
+<img src="http://old.example/a.png"></p>]]></description><input>[md]**two**[/md]</input><output><![CDATA[<span ` +
+	`class="md">*one*</span>]]></output><hint/>
 <img><src>http://old.example/a.png</src><base64>UE5H</base64></img>
 <sample_input>1 &lt; 2</sample_input><sample_output>
   <![CDATA[ 3]]>

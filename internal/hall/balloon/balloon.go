@@ -113,7 +113,8 @@ func (s *Service) handed(ctx context.Context, contestID int64) (map[cell]handing
 	err := s.db.Select(
 		ctx,
 		&rows,
-		"SELECT b.entrant_id, b.task_id, u.name, b.handed_at FROM balloons b JOIN "+account.UserRows+" u ON u.id = b.user_id WHERE b.contest_id = ?",
+		"SELECT b.entrant_id, b.task_id, u.name, b.handed_at FROM balloons b JOIN "+account.UserRows+" u ON u.id = b.user_id "+
+			"WHERE b.contest_id = ?",
 		contestID,
 	)
 	handed := make(map[cell]handing, len(rows))

@@ -15,6 +15,7 @@ type M = sitetest.M
 const path = "/contests/c/balloons"
 
 func TestBalloonsFollowTheBoardAndAreHandedOutOnce(t *testing.T) {
+	t.Parallel()
 	sitetest.Each(t, func(t *testing.T, s *sitetest.Site) {
 		s.Contest("c", nil, "A")
 		s.Admin.Patch("/contests/c/tasks/A", M{"color": "#ff8800"})
@@ -46,6 +47,7 @@ func TestBalloonsFollowTheBoardAndAreHandedOutOnce(t *testing.T) {
 }
 
 func TestAFreezeWithholdsBalloonsUnlessTheJuryAsks(t *testing.T) {
+	t.Parallel()
 	s := sitetest.Start(t)
 	s.Contest("c", M{"freezes_at": time.Now().Add(-time.Minute)}, "A")
 	s.Entrant("c", "ada").Submit("c", "A")

@@ -17,6 +17,7 @@ const path = "/contests/c/clarifications"
 func answers(question int64) string { return fmt.Sprint(path, "/", question, "/answers") }
 
 func TestAnAnswerIsPrivateUntilTheJuryPublishesItWithoutTheAsker(t *testing.T) {
+	t.Parallel()
 	sitetest.Each(t, func(t *testing.T, s *sitetest.Site) {
 		s.Contest("c", nil, "A")
 		ada, bob := s.Entrant("c", "ada"), s.Entrant("c", "bob")
@@ -48,6 +49,7 @@ func TestAnAnswerIsPrivateUntilTheJuryPublishesItWithoutTheAsker(t *testing.T) {
 }
 
 func TestAnAnnouncementWaitsForItsTaskAndMayGoToOneEntrant(t *testing.T) {
+	t.Parallel()
 	s := sitetest.Start(t)
 	s.Contest("c", nil, "A")
 	s.Admin.Patch("/contests/c/tasks/A", M{"releases_at": time.Now().Add(time.Hour)})
@@ -63,6 +65,7 @@ func TestAnAnnouncementWaitsForItsTaskAndMayGoToOneEntrant(t *testing.T) {
 }
 
 func TestQuestionsAreBoundedAndOnlyEntrantsAsk(t *testing.T) {
+	t.Parallel()
 	s := sitetest.Start(t)
 	s.Contest("c", nil)
 	s.Contest("other", nil)
@@ -86,6 +89,7 @@ func TestQuestionsAreBoundedAndOnlyEntrantsAsk(t *testing.T) {
 }
 
 func TestAnAnnouncementAboutATaskReachesThoseWhoseTimerRuns(t *testing.T) {
+	t.Parallel()
 	s := sitetest.Start(t)
 	s.Contest("c", M{"timer_minutes": 60}, "A")
 	ada, bob := s.Entrant("c", "ada"), s.Entrant("c", "bob")
@@ -97,6 +101,7 @@ func TestAnAnnouncementAboutATaskReachesThoseWhoseTimerRuns(t *testing.T) {
 }
 
 func TestAnOpenPageIsToldOfAnAnnouncementThatAppearsWithItsTask(t *testing.T) {
+	t.Parallel()
 	sitetest.Each(t, func(_ *testing.T, s *sitetest.Site) {
 		s.Contest("c", nil, "A")
 		s.Admin.Patch("/contests/c/tasks/A", M{"held": true})

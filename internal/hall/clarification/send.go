@@ -115,7 +115,8 @@ func (s *Service) send(
 		}
 		message.At = db.Now()
 		message.ID, err = s.db.Insert(ctx, `INSERT INTO clarifications
-			(contest_id, reply_to, task_id, entrant_id, user_id, is_question, is_public, is_waiting, text, sent_at) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+			(contest_id, reply_to, task_id, entrant_id, user_id, is_question, is_public, is_waiting, text, sent_at)
+			VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
 			seat.ID, message.ReplyTo, message.TaskID, message.EntrantID, seat.User.ID, message.IsQuestion, message.Public, message.Waiting,
 			message.Text, message.At)
 		db.AfterCommit(ctx, func() { s.notify(seat.Contest, message) })

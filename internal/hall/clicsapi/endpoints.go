@@ -149,7 +149,8 @@ func Access(seat *contest.Seat) any {
 	}
 	var endpoints []endpoint
 	public := viewOf(seat) == board.Public
-	for _, c := range slices.Concat([]collection{{kind: "contest", shape: contestObject{}}, {kind: "state", shape: stateObject{}}}, collections,
+	for _, c := range slices.Concat([]collection{{kind: "contest", shape: contestObject{}}, {kind: "state", shape: stateObject{}}},
+		collections,
 		[]collection{{kind: "scoreboard", shape: scoreboardObject{}}, {kind: "event-feed", shape: notification{}}}) {
 		described := endpoint{Type: c.kind}
 		for _, field := range reflect.VisibleFields(reflect.TypeOf(c.shape)) {

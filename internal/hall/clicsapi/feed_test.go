@@ -118,6 +118,7 @@ func (c client) take(t *testing.T, lines []line) {
 }
 
 func TestResumingFromAnyTokenEndsWhereAFreshFeedDoes(t *testing.T) {
+	t.Parallel()
 	s := openSite(t)
 	eachHistory(score.Names(), false, func(slug string, history []event.Entry) {
 		st := newStage(t, s, slug, history[:len(history)/2])
@@ -147,6 +148,7 @@ func TestResumingFromAnyTokenEndsWhereAFreshFeedDoes(t *testing.T) {
 }
 
 func TestNoObjectComesBeforeOneThatItRefersTo(t *testing.T) {
+	t.Parallel()
 	s := openSite(t)
 	references := map[string]string{
 		"team_id": "teams", "problem_id": "problems", "language_id": "languages", "submission_id": "submissions",
@@ -194,6 +196,7 @@ func withOtherHiddenResults(history []event.Entry) (other []event.Entry) {
 }
 
 func TestHiddenResultsChangeNoPublicByteOrToken(t *testing.T) {
+	t.Parallel()
 	one, another := openSite(t), openSite(t)
 	record := func(st *stage, seat *contest.Seat) string {
 		scoreboard, err := st.Clics.Scoreboard(t.Context(), seat, "")
@@ -235,6 +238,7 @@ func expressible(history []event.Entry) (kept []event.Entry) {
 }
 
 func TestReplayingTheFeedGivesTheBoardItCameFrom(t *testing.T) {
+	t.Parallel()
 	s := openSite(t)
 	summary := func(table *board.Page, id func(int64) string) (rows []string) {
 		for _, row := range table.Rows {
@@ -262,6 +266,7 @@ func TestReplayingTheFeedGivesTheBoardItCameFrom(t *testing.T) {
 }
 
 func TestATokenOfAnotherViewOrFromTheFutureIsRefused(t *testing.T) {
+	t.Parallel()
 	st := newStage(t, openSite(t), "finals", boardtest.History(1, boardtest.Shape{Rules: event.ICPC, Entrants: 2, Steps: 10}))
 	for _, token := range []string{"j1", "p999", "p-1", "p", "1", "p1x"} {
 		if _, err := st.Clics.OpenFeed(t.Context(), st.public, token); fault.Code(err) != "invalid_feed_token" {

@@ -9,6 +9,7 @@ import (
 )
 
 func TestVisitorsCannotFillANodeWithOpenFeeds(t *testing.T) {
+	t.Parallel()
 	const path = "/api/clics/contests/c/event-feed"
 	s := sitetest.Start(t)
 	s.Contest("c", nil)
@@ -41,6 +42,7 @@ func TestVisitorsCannotFillANodeWithOpenFeeds(t *testing.T) {
 }
 
 func TestAnUnknownEndpointIsRefusedInTheSpecificationsForm(t *testing.T) {
+	t.Parallel()
 	s := sitetest.Start(t)
 	s.Contest("c", nil)
 	s.Visitor.Fetch("GET", "/api/clics/contests/c/commentary", nil).Expect("code", 404)
@@ -48,6 +50,7 @@ func TestAnUnknownEndpointIsRefusedInTheSpecificationsForm(t *testing.T) {
 }
 
 func TestTheListHasOnlyContestsWhoseEndpointsAnswer(t *testing.T) {
+	t.Parallel()
 	s := sitetest.Start(t)
 	s.Contest("open", nil)
 	s.Contest("timed", sitetest.M{"timer_minutes": 60})

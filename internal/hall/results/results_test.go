@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"podium/internal/core/contest"
@@ -144,6 +145,7 @@ func eachDatabase(t *testing.T, test func(t *testing.T, kind string)) {
 }
 
 func TestFinalizingIsRefusedUntilNothingIsInTheWay(t *testing.T) {
+	t.Parallel()
 	f := newFinals(t, "sqlite", event.ICPC, true)
 	f.change(2, func(d *contest.EntrantDetails) { d.EndsAt = new(time.Now().Add(time.Hour)) })
 	f.wantRefusal("not_ended")
@@ -161,6 +163,7 @@ func TestFinalizingIsRefusedUntilNothingIsInTheWay(t *testing.T) {
 }
 
 func TestThePublicLearnsNothingOfFinalResultsBeforeTheUnfreeze(t *testing.T) {
+	t.Parallel()
 	f := newFinals(t, "sqlite", event.ICPC, true)
 	before := string(f.page(board.Public).AppendJSON(nil))
 	must(f.Results.Finalize(f.ctx, f.id, f.admin))
@@ -180,6 +183,7 @@ func TestThePublicLearnsNothingOfFinalResultsBeforeTheUnfreeze(t *testing.T) {
 }
 
 func TestEachLaterCorrectionMakesATableAndKeepsTheOld(t *testing.T) {
+	t.Parallel()
 	eachDatabase(t, func(t *testing.T, kind string) {
 		f := newFinals(t, kind, event.ICPC, false)
 		must(f.Results.Finalize(f.ctx, f.id, f.admin))
@@ -194,7 +198,8 @@ func TestEachLaterCorrectionMakesATableAndKeepsTheOld(t *testing.T) {
 			{func() {
 				must(f.Enrolment.Adjust(f.ctx, f.jury(), enrolment.Adjustment{EntrantID: f.entrants[0].ID, Penalty: 100}, "late"))
 			}, "1 =Bob<b> 1/70, 2 Ada 1/110, 3 Cy 0/0"},
-			{func() { must(f.Submissions.Rule(f.ctx, f.jury(), 3, event.Ruling{Verdict: spec.Accepted}, "appeal")) }, "1 Cy 1/20, 2 =Bob<b> 1/70, 3 Ada 1/110"},
+			{func() { must(f.Submissions.Rule(f.ctx, f.jury(), 3, event.Ruling{Verdict: spec.Accepted}, "appeal")) },
+				"1 Cy 1/20, 2 =Bob<b> 1/70, 3 Ada 1/110"},
 		} {
 			step.correct()
 			wanted = append(wanted, step.want)
@@ -240,52 +245,59 @@ func (f *finals) restart() {
 }
 
 func TestAContestWithoutAFreezeFinalizesItselfAndThenMakesNoQuery(t *testing.T) {
+	t.Parallel()
 	eachDatabase(t, func(t *testing.T, kind string) {
-		f := newFinals(t, kind, event.ICPC, false)
-		f.restart()
-		eventually(t, "it is final after the restart", func() bool { return f.page(board.Public).Final })
+		synctest.Test(t, func(t *testing.T) {
+			f := newFinals(t, kind, event.ICPC, false)
+			f.restart()
+			eventually(t, "it is final after the restart", func() bool { return f.page(board.Public).Final })
 
-		moveEnd := func(end time.Time) {
-			must(f.Contests.Update(f.ctx, f.jury(), func(s *contest.Settings) error { s.EndsAt = end; return nil }))
-		}
-		moveEnd(time.Now().Add(time.Hour))
-		f.send(2, 30, spec.Unjudged)
-		moveEnd(f.start.Add(2 * time.Hour))
-		time.Sleep(400 * time.Millisecond)
-		if f.page(board.Public).Final {
-			t.Fatal("it is final with a submission unjudged")
-		}
-		must(f.Submissions.Rule(f.ctx, f.jury(), 4, event.Ruling{Verdict: spec.Accepted}, "by hand"))
-		eventually(t, "it is final again", func() bool { return f.page(board.Public).Final })
+			moveEnd := func(end time.Time) {
+				must(f.Contests.Update(f.ctx, f.jury(), func(s *contest.Settings) error { s.EndsAt = end; return nil }))
+			}
+			moveEnd(time.Now().Add(time.Hour))
+			f.send(2, 30, spec.Unjudged)
+			moveEnd(f.start.Add(2 * time.Hour))
+			time.Sleep(5 * time.Second)
+			if f.page(board.Public).Final {
+				t.Fatal("it is final with a submission unjudged")
+			}
+			must(f.Submissions.Rule(f.ctx, f.jury(), 4, event.Ruling{Verdict: spec.Accepted}, "by hand"))
+			eventually(t, "it is final again", func() bool { return f.page(board.Public).Final })
 
-		f.change(0, func(d *contest.EntrantDetails) { d.Banned = true })
-		eventually(t, "the ban made a table with nobody reading", func() bool {
-			var count int
-			return f.DB.Get(f.ctx, &count, "SELECT COUNT(*) FROM final_tables") == nil && count == 3
-		})
-		if f.DB.Shared() {
-			return // Its nodes poll for each other's messages.
-		}
-		eventually(t, "the site is idle", func() bool {
+			f.change(0, func(d *contest.EntrantDetails) { d.Banned = true })
+			eventually(t, "the ban made a table with nobody reading", func() bool {
+				var count int
+				return f.DB.Get(f.ctx, &count, "SELECT COUNT(*) FROM final_tables") == nil && count == 3
+			})
+			if f.DB.Shared() {
+				return // Its nodes poll for each other's messages.
+			}
+			synctest.Wait()
 			before, _ := f.DB.Queries()
-			time.Sleep(500 * time.Millisecond)
-			after, _ := f.DB.Queries()
-			return after == before
+			time.Sleep(time.Minute)
+			if after, _ := f.DB.Queries(); after != before {
+				t.Errorf("the idle site made %d queries in a minute", after-before)
+			}
 		})
 	})
 }
 
 func TestAContestWithAFreezeWaitsForTheJury(t *testing.T) {
-	f := newFinals(t, "sqlite", event.ICPC, true)
-	f.restart()
-	must(f.Contests.Unfreeze(f.ctx, f.jury()))
-	time.Sleep(400 * time.Millisecond)
-	if f.page(board.Jury).Final {
-		t.Fatal("it finalized itself")
-	}
+	t.Parallel()
+	synctest.Test(t, func(t *testing.T) {
+		f := newFinals(t, "sqlite", event.ICPC, true)
+		f.restart()
+		must(f.Contests.Unfreeze(f.ctx, f.jury()))
+		time.Sleep(time.Hour)
+		if f.page(board.Jury).Final {
+			t.Fatal("it finalized itself")
+		}
+	})
 }
 
 func TestARebuildRepairsEachKindOfDamage(t *testing.T) {
+	t.Parallel()
 	lose := func(kind event.Kind, column string, id int) string {
 		return fmt.Sprintf("UPDATE ledger_entries SET kind = 99 WHERE kind = %d AND %s = %d", kind, column, id)
 	}
@@ -317,7 +329,8 @@ func TestARebuildRepairsEachKindOfDamage(t *testing.T) {
 			{subject: "entrant", entries: []event.Entry{event.SetEntrant(f.start, 77, event.Entrant{Name: "Ghost"})}},
 			{subject: "submission", entries: []event.Entry{event.Flag(f.start.Add(time.Minute), 77, 3, 1, spec.Accepted)}},
 			{subject: "adjustment", entries: []event.Entry{event.Adjust(f.start, 3, event.Adjustment{ID: 77, Score: spec.Point})}},
-			{subject: "settings", entries: []event.Entry{event.SetSettings(f.start, event.Settings{Rules: event.ICPC, StartsAt: f.start, EndsAt: time.Now()})}},
+			{subject: "settings", entries: []event.Entry{event.SetSettings(f.start,
+				event.Settings{Rules: event.ICPC, StartsAt: f.start, EndsAt: time.Now()})}},
 		} {
 			if damage.statement != "" {
 				check(t, f.DB.Exec(f.ctx, damage.statement))
@@ -339,6 +352,7 @@ func TestARebuildRepairsEachKindOfDamage(t *testing.T) {
 }
 
 func TestExportsHoldTheirViewAndKeepNamesAsText(t *testing.T) {
+	t.Parallel()
 	f := newFinals(t, "sqlite", event.ICPC, true)
 	must(f.Results.Finalize(f.ctx, f.id, f.admin))
 	csvOf := func(seat *contest.Seat, view board.View, table int64) string {
@@ -363,6 +377,7 @@ func TestExportsHoldTheirViewAndKeepNamesAsText(t *testing.T) {
 }
 
 func TestVisitorsExportOneAtATimeAndTheJuryDoesNotWait(t *testing.T) {
+	t.Parallel()
 	f := newFinals(t, "sqlite", event.ICPC, false)
 	done := must(f.Results.TakeTurn(f.ctx, f.visitor()))
 	impatient, cancel := context.WithTimeout(f.ctx, 10*time.Millisecond)
@@ -376,6 +391,7 @@ func TestVisitorsExportOneAtATimeAndTheJuryDoesNotWait(t *testing.T) {
 }
 
 func TestAStoredTableKeepsScoresThatEqualTheirTasksValue(t *testing.T) {
+	t.Parallel()
 	f := newFinals(t, "sqlite", event.CTF, false)
 	must(f.Results.Finalize(f.ctx, f.id, f.admin))
 	table := must(f.Results.Table(f.ctx, f.visitor(), 0))
@@ -385,6 +401,7 @@ func TestAStoredTableKeepsScoresThatEqualTheirTasksValue(t *testing.T) {
 }
 
 func TestAnImportedRecordHasItsOfficialResult(t *testing.T) {
+	t.Parallel()
 	for _, c := range []struct{ folder, path, group, kind string }{
 		{"euc2025", "event-feed.ndjson", "", "mysql"}, {"nwerc2017", "api", "12890", "postgres"}, {"spb2022", "event-feed.ndjson", "", "sqlite"},
 	} {

@@ -14,6 +14,7 @@ import (
 )
 
 func TestTheReferenceOfTheAPIIsKept(t *testing.T) {
+	t.Parallel()
 	var document bytes.Buffer
 	if err := json.Indent(&document, sitetest.Start(t).Visitor.Get("/openapi.json").Body, "", " "); err != nil {
 		t.Fatal(err)
@@ -186,11 +187,14 @@ func (c *comparison) limits(where string, old, now object) {
 }
 
 func TestABreakIsToldFromAnAddition(t *testing.T) {
+	t.Parallel()
 	const promised = `{"paths": {"/cats": {"post": {"security": [{"token": []}, {}],
 		"parameters": [{"in": "query", "name": "limit", "schema": {"type": "integer", "default": 50, "maximum": 100}}],
-		"requestBody": {"content": {"application/json": {"schema": {"required": ["name"], "properties": {"name": {"type": "string"}, "coat": {"enum": ["red", "grey"]}}}}}},
+		"requestBody": {"content": {"application/json": {"schema": {"required": ["name"], "properties": {"name": {"type": "string"}, ` +
+		`"coat": {"enum": ["red", "grey"]}}}}}},
 		"responses": {"200": {"content": {"text/json": {"schema": {"$ref": "#/components/schemas/Cat"}}}}}}}},
-		"components": {"schemas": {"Cat": {"required": ["id"], "properties": {"id": {"type": "number"}, "kittens": {"items": {"$ref": "#/components/schemas/Cat"}}}}}}}`
+		"components": {"schemas": {"Cat": {"required": ["id"], "properties": {"id": {"type": "number"}, "kittens": {"items": {"$ref": ` +
+		`"#/components/schemas/Cat"}}}}}}}`
 	for _, change := range []struct{ from, to, found string }{
 		{"Cat", "Feline", ""},
 		{`"grey"`, `"grey", "black"`, ""},

@@ -22,9 +22,7 @@ import (
 // functions returns what templates can call, in one language.
 func functions(language locale.Language) template.FuncMap {
 	return template.FuncMap{
-		"t": language.Text,
-		// tn takes the English singular and plural, each with one %d for the count.
-		"tn":          func(_, many string, count int) string { return language.Text(many, count) },
+		"t":           language.Text,
 		"say":         language.Phrase,
 		"verdictName": func(verdict spec.Verdict) string { return language.Phrase(verdictNames[verdict]) },
 		"phaseName":   func(phase score.Phase) string { return language.Phrase(phaseNames[phase]) },

@@ -15,6 +15,7 @@ import (
 )
 
 func TestEverySocketCountsOnceUntilItCloses(t *testing.T) {
+	t.Parallel()
 	s := sitetest.Start(t, func(config *site.Config) { config.MaxSockets = 2 })
 	s.Contest("c", nil)
 	// Without a key a handshake fails, but only once it has been let in.
@@ -33,14 +34,13 @@ func TestEverySocketCountsOnceUntilItCloses(t *testing.T) {
 	handshake("h2c, WebSocket").Refused(503, "sockets_full")
 
 	s.Must(first.CloseNow())
-	for deadline := time.Now().Add(20 * time.Second); handshake("websocket").Status == http.StatusServiceUnavailable; time.Sleep(10 * time.Millisecond) {
-		if time.Now().After(deadline) {
-			t.Fatal("the closed socket still counts")
-		}
-	}
+	sitetest.Eventually(t, "room for another socket", func() bool {
+		return handshake("websocket").Status != http.StatusServiceUnavailable
+	})
 }
 
 func TestGatheredRepliesFollowEachOtherOnOneConnection(t *testing.T) {
+	t.Parallel()
 	s := sitetest.Start(t)
 	s.Contest("c", nil)
 	conn, err := net.Dial("tcp", strings.TrimPrefix(s.URL, "http://"))
@@ -51,7 +51,8 @@ func TestGatheredRepliesFollowEachOtherOnOneConnection(t *testing.T) {
 		method, header string
 		status         int
 		hasBody        bool
-	}{{"HEAD", "", 200, false}, {"GET", "", 200, true}, {"GET", "If-None-Match: *\r\n", 304, false}, {"GET", "Accept-Encoding: gzip\r\n", 200, true}}
+	}{{"HEAD", "", 200, false}, {"GET", "", 200, true}, {"GET", "If-None-Match: *\r\n", 304, false},
+		{"GET", "Accept-Encoding: gzip\r\n", 200, true}}
 	for _, one := range exchanges {
 		_, err := fmt.Fprintf(conn, "%s /api/v1/contests/c/board HTTP/1.1\r\nHost: podium\r\n%s\r\n", one.method, one.header)
 		s.Must(err)

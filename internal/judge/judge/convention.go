@@ -104,7 +104,8 @@ func (p *juryProgram) interpret(outcome sandbox.Outcome, left feedback) (ruling,
 	case outcome.Exceeded != "" || outcome.Signal != "":
 		err = errors.New(howItEnded(outcome))
 	// Most runtimes end a crash with 1 or 2, which two of the conventions take for a rejection.
-	case outcome.ExitCode != 0 && !slices.Contains([]int{kattisAccept, kattisReject}, outcome.ExitCode) && mentions(outcome.Stderr, p.language.Crashed):
+	case outcome.ExitCode != 0 && !slices.Contains([]int{kattisAccept, kattisReject}, outcome.ExitCode) &&
+		mentions(outcome.Stderr, p.language.Crashed):
 		err = errors.New("crashed")
 	default:
 		result, err = p.convention.interpret(outcome.ExitCode, stderr, left)

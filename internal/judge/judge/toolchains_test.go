@@ -116,7 +116,8 @@ func TestThePrecompiledHeaderChangesNoMeaning(t *testing.T) {
 	}
 	cpp, err := f.language("cpp")
 	check(t, err)
-	for prefix, used := range map[string]bool{"": true, "/* a */ // b": true, "#pragma pack(1)": false, "/* a */ int x; /* b */": false, "// a \\": false} {
+	for prefix, used := range map[string]bool{"": true, "/* a */ // b": true, "#pragma pack(1)": false, "/* a */ int x; /* b */": false,
+		"// a \\": false} {
 		if cpp.Cache.When.MatchString(prefix+body) != used {
 			t.Errorf("after %q, the use of the header is not %v", prefix, used)
 		}
@@ -134,7 +135,8 @@ func TestACompilerCannotWriteToItsCache(t *testing.T) {
 	f := open(t, func(config *Config) {
 		config.CacheDir = t.TempDir()
 		check(t, os.WriteFile(config.LanguagesFile, []byte(`cached:
-  {extensions: [.x], compile: [/bin/sh, "{main}"], run: [/bin/cat, "{dir}/built"], cache: {build: [/bin/sh, -c, echo clean > entry]}}`), 0o600))
+  {extensions: [.x], compile: [/bin/sh, "{main}"], run: [/bin/cat, "{dir}/built"], cache: {build: [/bin/sh, -c, echo clean > entry]}}`),
+			0o600))
 	})
 	for range 2 {
 		f.expect(t, spec.Accepted, submit(f.problem("", "clean"), "cached", "echo dirty > /cache/entry; rm /cache/entry; cp /cache/entry built"))

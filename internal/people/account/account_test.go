@@ -39,6 +39,7 @@ func signIn(s *sitetest.Site, name, password string) sitetest.Reply {
 }
 
 func TestSigningUpInAndOutAndChangingThePassword(t *testing.T) {
+	t.Parallel()
 	sitetest.Each(t, func(t *testing.T, s *sitetest.Site) {
 		first := signUp(s, "Ada")
 		first.Get("/session").Expect("name", "Ada", "role", "member")
@@ -64,6 +65,7 @@ func TestSigningUpInAndOutAndChangingThePassword(t *testing.T) {
 }
 
 func TestTheDatabaseHoldsNoSecret(t *testing.T) {
+	t.Parallel()
 	s := sitetest.Start(t)
 	session := s.Visitor.Post("/sign-up", M{"name": "findable", "password": password}).Header.Get("Set-Cookie")
 	_, link, _ := strings.Cut(s.Admin.Post("/users/findable/password-link", M{}).Text("path"), "#")
@@ -76,7 +78,8 @@ func TestTheDatabaseHoldsNoSecret(t *testing.T) {
 		content, _ := os.ReadFile(file)
 		stored += string(content)
 	}
-	for text, wanted := range map[string]bool{"findable": true, "$argon2id$": true, password: false, cookie.Value: false, link: false, s.Admin.Token: false} {
+	for text, wanted := range map[string]bool{"findable": true, "$argon2id$": true, password: false, cookie.Value: false, link: false,
+		s.Admin.Token: false} {
 		if strings.Contains(stored, text) != wanted {
 			t.Errorf("%q stored: %v", text, !wanted)
 		}
@@ -84,6 +87,7 @@ func TestTheDatabaseHoldsNoSecret(t *testing.T) {
 }
 
 func TestOtherSitesCanNeitherActNorRunScripts(t *testing.T) {
+	t.Parallel()
 	s := sitetest.Start(t)
 	ada := signUp(s, "ada")
 	ada.With("Origin", "https://other.example").Try("PATCH", "/users/ada", M{"display_name": "x"}).Refused(403, "cross_origin")
@@ -101,6 +105,7 @@ func TestOtherSitesCanNeitherActNorRunScripts(t *testing.T) {
 }
 
 func TestGuessingIsThrottledWithoutLockingOutTheHallOrTheOwner(t *testing.T) {
+	t.Parallel()
 	s := sitetest.Start(t)
 	signUp(s, "ada")
 	signUp(s, "bob")
@@ -124,6 +129,7 @@ func TestGuessingIsThrottledWithoutLockingOutTheHallOrTheOwner(t *testing.T) {
 }
 
 func TestLinksWorkOnceAndOnlyForTheirPurpose(t *testing.T) {
+	t.Parallel()
 	s := sitetest.Start(t)
 	link, err := s.Accounts.SetupLink(t.Context())
 	s.Must(err)
@@ -146,6 +152,7 @@ func TestLinksWorkOnceAndOnlyForTheirPurpose(t *testing.T) {
 }
 
 func TestSuspendingEndsSessionsTokensAndSockets(t *testing.T) {
+	t.Parallel()
 	sitetest.Each(t, func(t *testing.T, s *sitetest.Site) {
 		s.Contest("c", nil)
 		ada := signUp(s, "ada")
@@ -167,6 +174,7 @@ func TestSuspendingEndsSessionsTokensAndSockets(t *testing.T) {
 }
 
 func TestTheJurySeesWhichEntrantsShareAnAddress(t *testing.T) {
+	t.Parallel()
 	sitetest.Each(t, func(t *testing.T, s *sitetest.Site) {
 		s.Contest("c", nil)
 		for _, name := range []string{"ada", "bob"} {
@@ -183,6 +191,7 @@ func TestTheJurySeesWhichEntrantsShareAnAddress(t *testing.T) {
 }
 
 func TestTheSiteTakesANameAndAFrontPage(t *testing.T) {
+	t.Parallel()
 	s := sitetest.Start(t)
 	s.Admin.Patch("/site", M{"name": "Lund <OJ>", "front_page": "**Welcome** <script>x</script>"})
 	if page := s.Visitor.Page(

@@ -63,6 +63,7 @@ func siteWithMail(t *testing.T, scheme, database string) (*sitetest.Site, inbox)
 }
 
 func TestAConfirmedAddressMakesOneAccountAndResetsItsPassword(t *testing.T) {
+	t.Parallel()
 	for _, kind := range dbtest.Kinds {
 		t.Run(kind, func(t *testing.T) {
 			s, mails := siteWithMail(t, "smtp+plain", dbtest.URL(t, kind))
@@ -93,6 +94,7 @@ func TestAConfirmedAddressMakesOneAccountAndResetsItsPassword(t *testing.T) {
 }
 
 func TestMailNeverFallsBackToAnOpenConnection(t *testing.T) {
+	t.Parallel()
 	s, mails := siteWithMail(t, "smtp", "")
 	s.Visitor.Try("POST", "/sign-up/link", M{"email": "ada@example.edu"}).Refused(503, "mail_failed")
 	if len(mails) > 0 {
@@ -101,6 +103,7 @@ func TestMailNeverFallsBackToAnOpenConnection(t *testing.T) {
 }
 
 func TestSignUpCanBeClosed(t *testing.T) {
+	t.Parallel()
 	s := sitetest.Start(t)
 	s.Admin.Try("PATCH", "/site/sign-up", M{"confirm_email": true}).Refused(409, "no_mail")
 	s.Admin.Patch("/site/sign-up", M{"closed": true})
@@ -111,6 +114,7 @@ func TestSignUpCanBeClosed(t *testing.T) {
 }
 
 func TestAnAddressStaysWithinTheAllowedDomains(t *testing.T) {
+	t.Parallel()
 	s := sitetest.Start(t)
 	s.Admin.Patch("/site/sign-up", M{"domains": []string{"example.edu"}, "closed": true})
 	ada := s.User("ada")
@@ -121,6 +125,7 @@ func TestAnAddressStaysWithinTheAllowedDomains(t *testing.T) {
 }
 
 func TestGuessesFromOneIPv6NetworkCountTogether(t *testing.T) {
+	t.Parallel()
 	s := sitetest.Start(t)
 	var err error
 	for i := 0; i < 30 && fault.Code(err) != "too_many_sign_ins"; i++ {

@@ -62,7 +62,8 @@ func startDirectory(t *testing.T) identity.LDAP {
 	lender.Close()
 	key, _ := x509.MarshalPKCS8PrivateKey(lender.TLS.Certificates[0].PrivateKey)
 	for name, content := range map[string][]byte{
-		"slapd.conf": []byte(slapdSettings), "entries.ldif": []byte(entries), "key.pem": pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: key}),
+		"slapd.conf": []byte(slapdSettings), "entries.ldif": []byte(entries),
+		"key.pem":         pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: key}),
 		"certificate.pem": pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: lender.Certificate().Raw}),
 	} {
 		if err := os.WriteFile(filepath.Join(folder, name), content, 0o600); err != nil {
@@ -91,6 +92,7 @@ func startDirectory(t *testing.T) identity.LDAP {
 }
 
 func TestSigningInThroughADirectory(t *testing.T) {
+	t.Parallel()
 	directory := startDirectory(t)
 	sitetest.Each(t, func(_ *testing.T, s *sitetest.Site) {
 		s.Config.LDAP = directory

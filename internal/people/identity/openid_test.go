@@ -38,6 +38,7 @@ func visit(s *sitetest.Site, provider *mockoidc.MockOIDC, user mockoidc.MockUser
 }
 
 func TestAListedAccountIsLinkedOnlyByAVerifiedAddress(t *testing.T) {
+	t.Parallel()
 	s, provider := siteWithProvider(t)
 	s.Contest("c", nil)
 	s.Admin.Post("/contests/c/entrants/import", sitetest.Upload{Content: []byte("username,email\n007,Ada@example.edu\n008,bob@example.edu\n")})
@@ -59,6 +60,7 @@ func TestAListedAccountIsLinkedOnlyByAVerifiedAddress(t *testing.T) {
 }
 
 func TestOnlyTheBrowserThatBeganASignInCanFinishIt(t *testing.T) {
+	t.Parallel()
 	s, provider := siteWithProvider(t)
 	user := mockoidc.MockUser{Subject: "ada", PreferredUsername: "ada", Groups: []string{"students"}}
 	_, hers := visit(s, provider, user)

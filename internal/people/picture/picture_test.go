@@ -25,6 +25,7 @@ func photo(t *testing.T) sitetest.Upload {
 }
 
 func TestAnAvatarIsRedrawnAndShowsOnTheBoardAtOnce(t *testing.T) {
+	t.Parallel()
 	sitetest.Each(t, func(t *testing.T, s *sitetest.Site) {
 		s.Contest("c", M{"team_size": 2})
 		ada, bob := s.Entrant("c", "ada"), s.User("bob")
@@ -52,6 +53,7 @@ func TestAnAvatarIsRedrawnAndShowsOnTheBoardAtOnce(t *testing.T) {
 }
 
 func TestWhatIsNoPictureOrTooLargeIsRefused(t *testing.T) {
+	t.Parallel()
 	s := sitetest.Start(t)
 	put := func(content []byte) sitetest.Reply {
 		return s.Admin.Try("PUT", "/users/admin/avatar", sitetest.Upload{Content: content})

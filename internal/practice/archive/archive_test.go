@@ -32,6 +32,7 @@ func send(s *sitetest.Site, user *sitetest.Client, slug string, verdicts ...spec
 }
 
 func TestPracticeAtAnUnfinishedProblemIsRefusedWithTheCause(t *testing.T) {
+	t.Parallel()
 	s := sitetest.Start(t)
 	ada := s.User("ada")
 	refused := func(cause string) {
@@ -57,6 +58,7 @@ func TestPracticeAtAnUnfinishedProblemIsRefusedWithTheCause(t *testing.T) {
 }
 
 func TestARunUsesUpNoneOfAMinutesSubmissions(t *testing.T) {
+	t.Parallel()
 	s := sitetest.Start(t)
 	ada, path := s.User("ada"), "/problems/"+publish(s, M{})
 	ada.Post(path+"/runs", program)
@@ -67,6 +69,7 @@ func TestARunUsesUpNoneOfAMinutesSubmissions(t *testing.T) {
 }
 
 func TestTheListHoldsPublicProblemsAndFiltersThem(t *testing.T) {
+	t.Parallel()
 	sitetest.Each(t, func(_ *testing.T, s *sitetest.Site) {
 		publish(s, M{"title": "Two Piles", "tags": []string{"Math", "easy"}, "difficulty": 1})
 		publish(s, M{"title": "最短路", "tags": []string{"math"}, "difficulty": 3})
@@ -97,6 +100,7 @@ func TestTheListHoldsPublicProblemsAndFiltersThem(t *testing.T) {
 }
 
 func TestStatusStatisticsAndProfilesTellOfResultsButNotOfSources(t *testing.T) {
+	t.Parallel()
 	sitetest.Each(t, func(t *testing.T, s *sitetest.Site) {
 		publish(s, M{})
 		ada, bob, idle := s.User("ada"), s.User("bob"), s.User("idle")
@@ -114,7 +118,8 @@ func TestStatusStatisticsAndProfilesTellOfResultsButNotOfSources(t *testing.T) {
 		s.Visitor.Get(
 			"/archive/status",
 		).Expect("submissions.*.user.name", "[bob bob ada bob ada]", "submissions.*.verdict", "[<nil> WA AC AC AC]")
-		for query, want := range map[string]int{"user=ADA": 2, "user=nobody": 0, "verdict=pending": 1, "language=python3": 1, "problem=sum&verdict=AC": 3} {
+		for query, want := range map[string]int{"user=ADA": 2, "user=nobody": 0, "verdict=pending": 1, "language=python3": 1,
+			"problem=sum&verdict=AC": 3} {
 			s.Visitor.Get("/archive/status?"+query).Expect("submissions.#", want)
 		}
 		s.Visitor.Get("/problems/sum/statistics").Expect("solved", 2, "submissions", 4, "verdicts.*.submissions", "[3 1]",
@@ -126,7 +131,8 @@ func TestStatusStatisticsAndProfilesTellOfResultsButNotOfSources(t *testing.T) {
 		s.Visitor.Try("GET", "/archive/users/idle", nil).Refused(404, "profile_not_found")
 		idle.Get("/archive/users/idle").Expect("rank", 0)
 		ada.Try("GET", fmt.Sprint("/submissions/", waiting, "/files"), nil).Refused(404, "submission_not_found")
-		for _, path := range []string{"/archive", "/archive/status", "/archive/ranking", "/archive/users/bob", "/problems/sum", "/problems/sum/statistics"} {
+		for _, path := range []string{"/archive", "/archive/status", "/archive/ranking", "/archive/users/bob", "/problems/sum",
+			"/problems/sum/statistics"} {
 			if page := ada.Page(path); strings.Contains(page, "scanf") {
 				t.Errorf("%s shows a source", path)
 			}
@@ -135,6 +141,7 @@ func TestStatusStatisticsAndProfilesTellOfResultsButNotOfSources(t *testing.T) {
 }
 
 func TestARepeatedSubmissionIsStoredOnceAndAFlagCountsAtOnce(t *testing.T) {
+	t.Parallel()
 	s := sitetest.Start(t)
 	s.Admin.Post("/problems", M{"slug": "f", "title": "F", "kind": "flag", "flags": []M{{"value": "flag{x}"}}})
 	ada := s.User("ada")
@@ -149,6 +156,7 @@ func TestARepeatedSubmissionIsStoredOnceAndAFlagCountsAtOnce(t *testing.T) {
 }
 
 func TestAProblemIsClosedWhileAnyoneCanScoreWithIt(t *testing.T) {
+	t.Parallel()
 	s := sitetest.Start(t)
 	publish(s, M{})
 	s.Contest("c", M{})
@@ -182,6 +190,7 @@ func end(s *sitetest.Site, slug string) {
 }
 
 func TestAContestsResultsJoinTheArchiveOnlyWhileTheyArePublicAndFinal(t *testing.T) {
+	t.Parallel()
 	sitetest.Each(t, func(t *testing.T, s *sitetest.Site) {
 		s.Contest("c", M{"freezes_at": time.Now().Add(-time.Minute)}, "A")
 		s.Admin.Patch("/problems/sum", M{"public": true})
@@ -226,6 +235,7 @@ func TestAContestsResultsJoinTheArchiveOnlyWhileTheyArePublicAndFinal(t *testing
 }
 
 func TestARecheckOfFlagsReachesTheRankingAndWrongFlagsStayPrivate(t *testing.T) {
+	t.Parallel()
 	s := sitetest.Start(t)
 	s.Contest("c", M{"rules": "ctf"})
 	s.Admin.Post("/problems", M{"slug": "f", "title": "F", "kind": "flag", "flags": []M{{"value": "flag{old}"}}})
@@ -243,6 +253,7 @@ func TestARecheckOfFlagsReachesTheRankingAndWrongFlagsStayPrivate(t *testing.T) 
 }
 
 func TestAnExamClosesTheArchiveTheForumAndSearch(t *testing.T) {
+	t.Parallel()
 	s := sitetest.Start(t)
 	publish(s, M{})
 	s.Contest("exam", M{}, "A")
@@ -250,12 +261,15 @@ func TestAnExamClosesTheArchiveTheForumAndSearch(t *testing.T) {
 	ada.Post("/forum/threads", M{"title": "Notes", "text": "For later."})
 	s.Admin.Patch("/contests/exam", M{"exam": true})
 	for _, path := range []string{
-		"/archive/problems", "/archive/tags", "/archive/status", "/archive/ranking", "/archive/users/ada", "/problems/sum", "/problems/sum/statistics",
-		"/problems/sum/files/sample-1.in", "/problems/sum/forum/threads", "/forum/threads", "/threads/1", "/notifications", "/forum/reports", "/search?q=sum",
+		"/archive/problems", "/archive/tags", "/archive/status", "/archive/ranking", "/archive/users/ada", "/problems/sum",
+		"/problems/sum/statistics",
+		"/problems/sum/files/sample-1.in", "/problems/sum/forum/threads", "/forum/threads", "/threads/1", "/notifications", "/forum/reports",
+		"/search?q=sum",
 	} {
 		ada.Try("GET", path, nil).Refused(403, "sitting_exam")
 	}
-	for path, body := range map[string]M{"/problems/sum/submissions": program, "/problems/sum/runs": program, "/threads/1/posts": {"text": "Help!"}} {
+	for path, body := range map[string]M{"/problems/sum/submissions": program, "/problems/sum/runs": program,
+		"/threads/1/posts": {"text": "Help!"}} {
 		ada.Try("POST", path, body).Refused(403, "sitting_exam")
 	}
 	if page := ada.Page("/contests/exam"); strings.Contains(page, `href="/archive`) || strings.Contains(page, `href="/search`) {

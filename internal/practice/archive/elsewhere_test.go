@@ -12,6 +12,7 @@ import (
 )
 
 func TestAnEndedContestTellsNothingOfAProblemThatAnotherUses(t *testing.T) {
+	t.Parallel()
 	s := sitetest.Start(t)
 	s.Contest("old", M{}, "A")
 	ada := s.Entrant("old", "ada")
@@ -40,6 +41,7 @@ func TestAnEndedContestTellsNothingOfAProblemThatAnotherUses(t *testing.T) {
 }
 
 func TestAnEndedContestGivesAwayNoHintThatAnotherSells(t *testing.T) {
+	t.Parallel()
 	s := sitetest.Start(t)
 	s.Admin.Post("/problems",
 		M{"slug": "f", "title": "F", "kind": "flag", "flags": []M{{"value": "flag{x}"}}, "hints": []M{{"markdown": "Look up.", "cost": 10}}})
@@ -54,6 +56,7 @@ func TestAnEndedContestGivesAwayNoHintThatAnotherSells(t *testing.T) {
 }
 
 func TestAJuryThatBorrowsAPublicProblemLearnsNoneOfItsSecrets(t *testing.T) {
+	t.Parallel()
 	const secret = "41337"
 	c := sitetest.Start(t).Class("c", "ada")
 	publish(c.Site, M{})

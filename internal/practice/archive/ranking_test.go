@@ -65,6 +65,7 @@ func readRanking(s *sitetest.Site, limit int) (rows []string) {
 }
 
 func TestTheRankingEqualsARecountAfterRandomSubmissionsAndRejudges(t *testing.T) {
+	t.Parallel()
 	sitetest.Each(t, func(t *testing.T, s *sitetest.Site) {
 		random := rand.New(rand.NewPCG(5, 0))
 		var users []*sitetest.Client
@@ -105,6 +106,7 @@ func TestTheRankingEqualsARecountAfterRandomSubmissionsAndRejudges(t *testing.T)
 }
 
 func TestVerdictsThatComeAtOnceAreAllCounted(t *testing.T) {
+	t.Parallel()
 	sitetest.Each(t, func(t *testing.T, s *sitetest.Site) {
 		slugs := []string{publish(s, M{}), publish(s, M{})}
 		for _, user := range []*sitetest.Client{s.User("ada"), s.User("bob")} {

@@ -12,6 +12,7 @@ import (
 )
 
 func TestARunGetsNoHiddenTestWaitsForSubmissionsAndCountsNowhere(t *testing.T) {
+	t.Parallel()
 	sitetest.Each(t, func(t *testing.T, s *sitetest.Site) {
 		publish(s, M{})
 		ada, bob := s.User("ada"), s.User("bob")
@@ -41,6 +42,7 @@ func TestARunGetsNoHiddenTestWaitsForSubmissionsAndCountsNowhere(t *testing.T) {
 }
 
 func TestAProblemIsTriedSolvedAndRankedInTheBrowser(t *testing.T) {
+	t.Parallel()
 	s := sitetest.Start(t)
 	publish(s, M{})
 	s.StartJudge(1)

@@ -64,7 +64,8 @@ func (s *Service) Statistics(
 	statistics.Fastest, err = s.lines(ctx, language,
 		`SELECT id, problem_id, language, verdict, time_ms, memory_kb, received_at, name, display_name, avatar
 		FROM (SELECT `+lineColumns+", ROW_NUMBER() OVER (PARTITION BY a.user_id ORDER BY s.time_ms, s.memory_kb, s.id) AS own_place"+judged+
-			`AND s.verdict = ? AND s.judged_verdict = s.verdict AND s.language <> '') accepted WHERE own_place = 1 ORDER BY time_ms, memory_kb, id LIMIT ?`,
+			`AND s.verdict = ? AND s.judged_verdict = s.verdict AND s.language <> '') accepted WHERE own_place = 1
+				ORDER BY time_ms, memory_kb, id LIMIT ?`,
 		target.ID, int64(spec.Accepted), fastestShown)
 	return statistics, err
 }

@@ -12,6 +12,7 @@ import (
 type M = sitetest.M
 
 func TestThreadsAreListedPinnedFirstAndThenByTheirLatestPost(t *testing.T) {
+	t.Parallel()
 	sitetest.Each(t, func(t *testing.T, s *sitetest.Site) {
 		ada := s.User("ada")
 		for _, title := range []string{"a", "b", "c", "d", "e"} {
@@ -35,6 +36,7 @@ func TestThreadsAreListedPinnedFirstAndThenByTheirLatestPost(t *testing.T) {
 }
 
 func TestAuthorsEditAndModeratorsPinLockAndHide(t *testing.T) {
+	t.Parallel()
 	sitetest.Each(t, func(_ *testing.T, s *sitetest.Site) {
 		ada, bob := s.User("ada"), s.User("bob")
 		ada.Post("/forum/threads", M{"title": "Question", "text": "Why?"})
@@ -72,6 +74,7 @@ func TestAuthorsEditAndModeratorsPinLockAndHide(t *testing.T) {
 }
 
 func TestAPrivateProblemsBoardIsItsOwnersAlone(t *testing.T) {
+	t.Parallel()
 	s := sitetest.Start(t)
 	owner, other := s.User("owner"), s.User("other")
 	for _, staff := range []string{"owner", "other"} {
@@ -92,6 +95,7 @@ func TestAPrivateProblemsBoardIsItsOwnersAlone(t *testing.T) {
 }
 
 func TestACoursesBoardIsItsMembersAloneAndItsStaffModerate(t *testing.T) {
+	t.Parallel()
 	sitetest.Each(t, func(_ *testing.T, s *sitetest.Site) {
 		teacher, rival, student := s.User("teacher"), s.User("rival"), s.User("student")
 		for _, staff := range []*sitetest.Client{teacher, rival} {
@@ -117,6 +121,7 @@ func TestACoursesBoardIsItsMembersAloneAndItsStaffModerate(t *testing.T) {
 }
 
 func TestFollowersAreToldOfRepliesUntilTheyReadThem(t *testing.T) {
+	t.Parallel()
 	sitetest.Each(t, func(t *testing.T, s *sitetest.Site) {
 		ada, bob, eve := s.User("ada"), s.User("bob"), s.User("eve")
 		ada.Post("/forum/threads", M{"title": "Question", "text": "Why?"})
@@ -145,6 +150,7 @@ func TestFollowersAreToldOfRepliesUntilTheyReadThem(t *testing.T) {
 }
 
 func TestPostsHaveLimitsAndStayText(t *testing.T) {
+	t.Parallel()
 	s := sitetest.Start(t)
 	ada := s.User("ada")
 	ada.Try("POST", "/forum/threads", M{"title": " ", "text": "x"}).Refused(422, "missing_field")
@@ -165,6 +171,7 @@ func TestPostsHaveLimitsAndStayText(t *testing.T) {
 }
 
 func TestAPostsAddressLeadsToItsPage(t *testing.T) {
+	t.Parallel()
 	s := sitetest.Start(t)
 	s.Admin.Post("/forum/threads", M{"title": "Long", "text": "First."})
 	for range 61 {
@@ -178,6 +185,7 @@ func TestAPostsAddressLeadsToItsPage(t *testing.T) {
 }
 
 func TestAThreadIsWrittenAnsweredAndModeratedInTheBrowser(t *testing.T) {
+	t.Parallel()
 	s := sitetest.Start(t)
 	w := s.Admin.Window()
 	w.Go("/forum")

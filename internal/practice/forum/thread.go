@@ -33,7 +33,8 @@ type Thread struct {
 	LastPostID  int64 `json:"-" db:"last_post_id"`
 }
 
-const selectThreads = `SELECT t.id, t.title, t.is_pinned, t.is_locked, t.is_hidden, t.replies, t.active_at, t.course_id, t.problem_id, t.user_id,
+const selectThreads = `SELECT t.id, t.title, t.is_pinned, t.is_locked, t.is_hidden, t.replies, t.active_at, t.course_id,
+	t.problem_id, t.user_id,
 	t.first_post_id, t.last_post_id, ` + archive.PersonColumns + " FROM threads t JOIN " + account.UserRows + " u ON u.id = t.user_id "
 
 // Open is a thread that the caller may read.
@@ -58,7 +59,8 @@ func (s *Service) Threads(ctx context.Context, board *Board, page db.Page) (thre
 		}
 		var part []Thread
 		err = s.db.Select(ctx, &part, selectThreads+`WHERE t.course_id = ? AND t.problem_id = ? AND t.is_pinned = ? AND t.last_post_id < ?
-			AND (? OR NOT t.is_hidden) ORDER BY t.last_post_id DESC LIMIT ?`, board.CourseID, board.ProblemID, pinned, lastPost, board.Moderates, page.Fetch())
+			AND (? OR NOT t.is_hidden) ORDER BY t.last_post_id DESC LIMIT ?`, board.CourseID, board.ProblemID, pinned, lastPost, board.Moderates,
+			page.Fetch())
 		if err != nil {
 			return nil, 0, err
 		}
@@ -101,7 +103,8 @@ func (s *Service) Start(ctx context.Context, board *Board, title, text string) (
 	err = s.db.Tx(ctx, func(ctx context.Context) error {
 		id, err = s.db.Insert(
 			ctx,
-			`INSERT INTO threads (course_id, problem_id, user_id, title, is_pinned, is_locked, is_hidden, replies, first_post_id, last_post_id, active_at)
+			`INSERT INTO threads (course_id, problem_id, user_id, title, is_pinned, is_locked, is_hidden,
+				replies, first_post_id, last_post_id, active_at)
 			VALUES (?, ?, ?, ?, FALSE, FALSE, FALSE, 0, 0, 0, ?)`,
 			board.CourseID,
 			board.ProblemID,

@@ -92,8 +92,8 @@ func (s *Service) IndexPost(ctx context.Context, post forum.Writing) error {
 	return s.index(ctx, postKind, post.ID, post.Title, post.Text)
 }
 
-// IndexProblem follows a problem that has been saved. It takes only what all who may read the problem are shown. Its tags and its slug are for
-// the archive, and in a contest they would be hints.
+// IndexProblem follows a problem that has been saved. It takes only what all who may read the problem are shown. Its tags and its
+// slug are for the archive, and in a contest they would be hints.
 func (s *Service) IndexProblem(ctx context.Context, saved *problem.Problem) error {
 	titles, texts := []string{saved.Title}, []string{saved.Source}
 	for _, statement := range saved.Statements {

@@ -28,6 +28,7 @@ func addProblem(s *sitetest.Site, title, text string) string {
 }
 
 func TestEveryDatabaseFindsTheSameInTheSameOrder(t *testing.T) {
+	t.Parallel()
 	sitetest.Each(t, func(t *testing.T, s *sitetest.Site) {
 		addProblem(s, "Trams", "Find the shortest path in a graph. Graphs are fun, and this graph is large.")
 		addProblem(s, "Graph", "Colour it.")
@@ -61,6 +62,7 @@ func TestEveryDatabaseFindsTheSameInTheSameOrder(t *testing.T) {
 }
 
 func TestOnlyWhatTheReaderMayOpenIsFound(t *testing.T) {
+	t.Parallel()
 	s := sitetest.Start(t)
 	slug := addProblem(s, "Walrus", "Count the tusks.")
 	s.Admin.Patch("/problems/"+slug, M{"tags": []string{"greedy"}})
@@ -97,6 +99,7 @@ func TestOnlyWhatTheReaderMayOpenIsFound(t *testing.T) {
 }
 
 func TestAFlagIsNeverIndexed(t *testing.T) {
+	t.Parallel()
 	s := sitetest.Start(t)
 	s.Admin.Post("/problems", M{"slug": "f", "title": "Locksmith", "kind": "flag", "flags": []M{{"value": "flag{marzipan}"}}})
 	find(s.Admin, "locksmith").Expect("results.#", 1)
@@ -104,6 +107,7 @@ func TestAFlagIsNeverIndexed(t *testing.T) {
 }
 
 func TestOneWhoSearchesTooFastIsSlowedAlone(t *testing.T) {
+	t.Parallel()
 	s := sitetest.Start(t)
 	ada := s.User("ada")
 	for range search.Burst {
@@ -119,6 +123,7 @@ func TestOneWhoSearchesTooFastIsSlowedAlone(t *testing.T) {
 }
 
 func TestVisitorsInOneIPv6NetworkShareTheirSearches(t *testing.T) {
+	t.Parallel()
 	s := sitetest.Start(t, func(config *site.Config) {
 		config.TrustedProxies = []netip.Prefix{netip.MustParsePrefix("127.0.0.1/32")}
 	})

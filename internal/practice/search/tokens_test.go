@@ -7,6 +7,7 @@ import (
 )
 
 func TestAQueryBecomesStemsAndPairsOfCharacters(t *testing.T) {
+	t.Parallel()
 	for query, want := range map[string]string{
 		"Sorting the GRAPHS": "sort the graph", "最短路": "最短 短路", "图": "图", "用BFS求最短": "用 bfs 求最 最短", "树，图": "树 图",
 		"Ｃ＋＋ c++ C# a+b": "c c++ c# a b", "Straße café": "strass café", "100% _ ' OR": "100 or", "?!": "", "a\xffb": "a b",
@@ -18,6 +19,7 @@ func TestAQueryBecomesStemsAndPairsOfCharacters(t *testing.T) {
 }
 
 func TestAnExcerptMarksTheMatchesAroundTheFirst(t *testing.T) {
+	t.Parallel()
 	var got string
 	for _, piece := range excerpt(termsOf("最短路 graph"), "No match.", strings.Repeat("word ", 50)+"求**最短路**，in `Graphs`.") {
 		if piece.Match {

@@ -36,6 +36,7 @@ func readAll(t *testing.T, l *ledger.Ledger, after int64) (entries []event.Entry
 }
 
 func TestEntriesComeBackAsFollowersSawThem(t *testing.T) {
+	t.Parallel()
 	dbtest.Each(t, func(t *testing.T, database *db.DB) {
 		l := create(t, database)
 		var followed []event.Entry
@@ -58,6 +59,7 @@ func TestEntriesComeBackAsFollowersSawThem(t *testing.T) {
 }
 
 func TestFailuresInAGroupLeaveNoTraceAndFailNobodyElse(t *testing.T) {
+	t.Parallel()
 	dbtest.Each(t, func(t *testing.T, database *db.DB) {
 		// Two ledgers stand for two nodes on one database.
 		nodes := []*ledger.Ledger{create(t, database), ledger.New(database, &bus.Bus{})}
@@ -105,6 +107,7 @@ func TestFailuresInAGroupLeaveNoTraceAndFailNobodyElse(t *testing.T) {
 }
 
 func TestAChangeSeesEveryEarlierOne(t *testing.T) {
+	t.Parallel()
 	dbtest.Each(t, func(t *testing.T, database *db.DB) {
 		nodes := []*ledger.Ledger{create(t, database), ledger.New(database, &bus.Bus{})}
 		if err := database.Exec(t.Context(), "CREATE TABLE marks (id BIGINT)"); err != nil {

@@ -8,6 +8,7 @@ import (
 )
 
 func TestListenersHearTheirTopicUntilCancelled(t *testing.T) {
+	t.Parallel()
 	var messages bus.Bus
 	var heard []string
 	cancel := messages.Subscribe("a", func(message string) { heard = append(heard, message) })

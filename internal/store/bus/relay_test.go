@@ -59,6 +59,7 @@ func twoNodes(t *testing.T, test func(t *testing.T, database *db.DB, a, b *node)
 }
 
 func TestAMessageReachesEveryNodeExactlyIfItsTransactionCommits(t *testing.T) {
+	t.Parallel()
 	twoNodes(t, func(t *testing.T, database *db.DB, a, b *node) {
 		for _, outcome := range []error{errors.New("rolled back"), nil} {
 			_ = database.Tx(t.Context(), func(ctx context.Context) error {
@@ -74,6 +75,7 @@ func TestAMessageReachesEveryNodeExactlyIfItsTransactionCommits(t *testing.T) {
 }
 
 func TestAMessageThatCommitsAfterALaterOneIsStillHeard(t *testing.T) {
+	t.Parallel()
 	twoNodes(t, func(t *testing.T, database *db.DB, a, b *node) {
 		err := database.Tx(t.Context(), func(ctx context.Context) error {
 			a.Announce(ctx, "news", "slow")
@@ -93,6 +95,7 @@ func TestAMessageThatCommitsAfterALaterOneIsStillHeard(t *testing.T) {
 }
 
 func TestANodeThatFellTooFarBehindIsToldSo(t *testing.T) {
+	t.Parallel()
 	twoNodes(t, func(t *testing.T, database *db.DB, _, b *node) {
 		if err := database.Exec(t.Context(), `INSERT INTO bus_messages (id, messages) VALUES (1, '[]'), (50000, '[]')`); err != nil {
 			t.Fatal(err)

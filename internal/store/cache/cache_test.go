@@ -10,6 +10,7 @@ import (
 )
 
 func TestAValueIsKeptUntilTheWriteThatForgetsItCommits(t *testing.T) {
+	t.Parallel()
 	values, loads := cache.New[int](&bus.Bus{}, "numbers", 10), 0
 	expect := func(ctx context.Context, want int) {
 		t.Helper()

@@ -14,6 +14,7 @@ import (
 )
 
 func TestNodesThatStartTogetherAllMigrate(t *testing.T) {
+	t.Parallel()
 	for _, kind := range dbtest.Kinds {
 		t.Run(kind, func(t *testing.T) {
 			address, dir := dbtest.URL(t, kind), t.TempDir()
@@ -34,6 +35,7 @@ func TestNodesThatStartTogetherAllMigrate(t *testing.T) {
 }
 
 func TestANewerSchemaIsRefused(t *testing.T) {
+	t.Parallel()
 	dir := t.TempDir()
 	database, err := db.Open(t.Context(), "", dir)
 	if err != nil {
@@ -49,6 +51,7 @@ func TestANewerSchemaIsRefused(t *testing.T) {
 }
 
 func TestValuesSurviveEveryDatabase(t *testing.T) {
+	t.Parallel()
 	type row struct {
 		Happened db.Time
 		Never    db.Time
@@ -79,6 +82,7 @@ func TestValuesSurviveEveryDatabase(t *testing.T) {
 }
 
 func TestAFailedTransactionUndoesNestedWorkAndItsActions(t *testing.T) {
+	t.Parallel()
 	dbtest.Each(t, func(t *testing.T, database *db.DB) {
 		failure, acted := errors.New("failure"), false
 		err := database.Tx(t.Context(), func(ctx context.Context) error {
@@ -95,6 +99,7 @@ func TestAFailedTransactionUndoesNestedWorkAndItsActions(t *testing.T) {
 }
 
 func TestAStatementWorksAgainAfterItFailedOrWasForgotten(t *testing.T) {
+	t.Parallel()
 	d, ctx := dbtest.SQLite(t), t.Context()
 	const insert = "INSERT INTO ledger_counters (contest_id, last_seq) VALUES (?, 0)"
 	for id := range 500 {

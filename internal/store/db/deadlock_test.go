@@ -14,6 +14,7 @@ import (
 // Two transactions take two rows in opposite orders. Their work ignores the failure and goes on
 // writing, as careless code would.
 func TestADeadlockedTransactionIsRunAgainWhole(t *testing.T) {
+	t.Parallel()
 	dbtest.Each(t, func(t *testing.T, database *db.DB) {
 		if !database.Shared() {
 			t.Skip("SQLite has one writer, so it has no deadlocks")

@@ -7,6 +7,7 @@ import (
 )
 
 func TestJobsThatWaitThroughAnUpgradeKeepTheirMeaning(t *testing.T) {
+	t.Parallel()
 	d, err := connect(t.Context(), "", t.TempDir())
 	must := func(err error) {
 		t.Helper()

@@ -22,6 +22,7 @@ func passes(key string, limiters ...*limit.Limiter) (count int) {
 }
 
 func TestEachKeyHasItsBurstAndWhatIsRefunded(t *testing.T) {
+	t.Parallel()
 	l := limit.New(3, time.Hour)
 	if first, other := passes("a", l), passes("b", l); first != 3 || other != 3 {
 		t.Errorf("%d and %d passed", first, other)
@@ -35,6 +36,7 @@ func TestEachKeyHasItsBurstAndWhatIsRefunded(t *testing.T) {
 }
 
 func TestNodesShareALimitAndKeepTheirOwnWithoutRedis(t *testing.T) {
+	t.Parallel()
 	server := daemon.Redis(t)
 	database, err := db.Open(t.Context(), dbtest.URL(t, "postgres"), "")
 	if err != nil {

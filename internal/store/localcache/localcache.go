@@ -41,7 +41,7 @@ func New[V any](limits Limits) *Cache[V] { return &Cache[V]{newStore(limits)} }
 
 //go:noinline
 func newStore(limits Limits) store {
-	options := &otter.Options[string, any]{MaximumSize: limits.Size, Logger: &otter.NoopLogger{}}
+	options := &otter.Options[string, any]{MaximumSize: limits.Size, Logger: &otter.NoopLogger{}, Clock: quietClock{time.Now()}}
 	if limits.Idle > 0 {
 		options.ExpiryCalculator = otter.ExpiryAccessing[string, any](limits.Idle)
 	}
@@ -60,6 +60,12 @@ func newStore(limits Limits) store {
 		Forget: func(key string) { values.Invalidate(key) },
 	}
 }
+
+// quietClock never ticks, so a cache has no goroutine that would outlive its site. Expired values go as the cache is used.
+type quietClock struct{ start time.Time }
+
+func (c quietClock) NowNano() int64                    { return c.start.UnixNano() + int64(time.Since(c.start)) }
+func (quietClock) Tick(time.Duration) <-chan time.Time { return nil }
 
 // Load returns the value of a key, loading it if need be, once for all who ask meanwhile. An error
 // is not kept. A load outlasts its caller's leaving, since others may be waiting for it.

@@ -11,6 +11,7 @@ import (
 )
 
 func TestStudentsJoinByTheCodeAndFindWhatIsDue(t *testing.T) {
+	t.Parallel()
 	sitetest.Each(t, func(_ *testing.T, s *sitetest.Site) {
 		c, ada := s.Class("c", "bob"), s.User("ada")
 		c.Homework("later", M{"due_at": time.Now().Add(48 * time.Hour)}, "A")
@@ -33,6 +34,7 @@ func TestStudentsJoinByTheCodeAndFindWhatIsDue(t *testing.T) {
 }
 
 func TestWhoLeavesLosesAccessAndFindsTheirWorkOnReturn(t *testing.T) {
+	t.Parallel()
 	c := sitetest.Start(t).Class("c", "ada")
 	c.Homework("h", nil, "A")
 	ada := c.Students[0]
@@ -52,6 +54,7 @@ func TestWhoLeavesLosesAccessAndFindsTheirWorkOnReturn(t *testing.T) {
 }
 
 func TestAStudentCannotChangeTheNameUnderWhichTheyAreGraded(t *testing.T) {
+	t.Parallel()
 	c := sitetest.Start(t).Class("c", "ada")
 	c.Homework("h", nil, "A")
 	c.Students[0].Patch("/users/ada", M{"display_name": "Bob"}).Expect("display_name", "Bob")
@@ -60,6 +63,7 @@ func TestAStudentCannotChangeTheNameUnderWhichTheyAreGraded(t *testing.T) {
 }
 
 func TestHomeworkThatIsTakenOutLeavesTheBookAndStaysWithTheStaff(t *testing.T) {
+	t.Parallel()
 	s := sitetest.Start(t)
 	c, other := s.Class("c", "ada"), s.Class("other")
 	c.Homework("mistake", M{"exam": true}, "A")
@@ -74,6 +78,7 @@ func TestHomeworkThatIsTakenOutLeavesTheBookAndStaysWithTheStaff(t *testing.T) {
 }
 
 func TestACopyKeepsTheTimeOfDayAndHasNoStudents(t *testing.T) {
+	t.Parallel()
 	sitetest.Each(t, func(_ *testing.T, s *sitetest.Site) {
 		c := s.Class("autumn", "ada")
 		c.Homework("h", M{"starts_at": "2025-10-01T08:00:00+02:00", "due_at": "2025-10-08T23:00:00+02:00", "ends_at": "2025-10-10T23:00:00+02:00",
@@ -102,6 +107,7 @@ func partly(points int) job.Result {
 }
 
 func TestLateWorkLosesItsStepsShareUntilAnExtensionCoversIt(t *testing.T) {
+	t.Parallel()
 	c := sitetest.Start(t).Class("c", "ada", "bob")
 	ada, bob, now := c.Students[0], c.Students[1], time.Now()
 	c.Homework("h", M{"due_at": now.Add(-30 * time.Hour), "ends_at": now.Add(time.Hour), "late_percent": []int{10, 25, 50}}, "A")
@@ -125,6 +131,7 @@ func TestLateWorkLosesItsStepsShareUntilAnExtensionCoversIt(t *testing.T) {
 }
 
 func TestTheBestOrTheLastSubmissionCountsWithinTheAttempts(t *testing.T) {
+	t.Parallel()
 	c := sitetest.Start(t).Class("c", "ada")
 	ada := c.Students[0]
 	c.Homework("h", nil, "A")
@@ -144,6 +151,7 @@ func TestTheBestOrTheLastSubmissionCountsWithinTheAttempts(t *testing.T) {
 }
 
 func TestEveryTestIsRunAndTheTeacherChoosesHowMuchOfItIsShown(t *testing.T) {
+	t.Parallel()
 	c := sitetest.Start(t).Class("c", "ada")
 	c.Homework("h", nil, "A")
 	c.Students[0].Submit("h", "A")
@@ -161,6 +169,7 @@ func TestEveryTestIsRunAndTheTeacherChoosesHowMuchOfItIsShown(t *testing.T) {
 }
 
 func TestAPersonalTimerOpensTheExamAndClosesOlderWork(t *testing.T) {
+	t.Parallel()
 	sitetest.Each(t, func(t *testing.T, s *sitetest.Site) {
 		c := s.Class("c", "ada", "bob")
 		ada, bob := c.Students[0], c.Students[1]
@@ -200,6 +209,7 @@ func TestAPersonalTimerOpensTheExamAndClosesOlderWork(t *testing.T) {
 }
 
 func TestAnExamAdmitsOnlyItsAddressRangesWhileItRuns(t *testing.T) {
+	t.Parallel()
 	c := sitetest.Start(t).Class("c", "ada")
 	ada := c.Students[0]
 	c.Homework("exam", M{"exam": true, "networks": []string{"192.0.2.0/24"}}, "A")

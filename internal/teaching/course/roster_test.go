@@ -36,6 +36,7 @@ func workbook(t *testing.T, rows ...[]any) string {
 }
 
 func TestOrdinaryVariantsOfARosterGiveTheSameMembers(t *testing.T) {
+	t.Parallel()
 	utf16, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(cleanRoster)
 	c := sitetest.Start(t).Class("c")
 	for kind, file := range map[string]string{
@@ -58,6 +59,7 @@ func TestOrdinaryVariantsOfARosterGiveTheSameMembers(t *testing.T) {
 }
 
 func TestARosterThatIsNotUnicodeNeedsItsEncodingNamed(t *testing.T) {
+	t.Parallel()
 	c := sitetest.Start(t).Class("c")
 	file, _ := simplifiedchinese.GB18030.NewEncoder().String(cleanRoster)
 	c.Teacher.Try("POST", c.Path+"/roster", sitetest.CSV(file)).Refused(422, "charset_needed")
@@ -67,6 +69,7 @@ func TestARosterThatIsNotUnicodeNeedsItsEncodingNamed(t *testing.T) {
 }
 
 func TestARosterIsPreviewedAppliedOnceAndUpdated(t *testing.T) {
+	t.Parallel()
 	sitetest.Each(t, func(_ *testing.T, s *sitetest.Site) {
 		c := s.Class("c")
 		c.Homework("h", nil)
@@ -92,6 +95,7 @@ func TestARosterIsPreviewedAppliedOnceAndUpdated(t *testing.T) {
 }
 
 func TestABadRowIsNamedByItsLineAndNothingIsApplied(t *testing.T) {
+	t.Parallel()
 	c := sitetest.Start(t).Class("c", "0042")
 	for row, code := range map[string]string{
 		",Nobody,":                 "missing_field",
@@ -115,6 +119,7 @@ func TestABadRowIsNamedByItsLineAndNothingIsApplied(t *testing.T) {
 }
 
 func TestATeacherSetsPasswordsOnlyOfTheStudentsThatTheirRosterMade(t *testing.T) {
+	t.Parallel()
 	s := sitetest.Start(t)
 	s.Admin.Post("/users", M{"name": "earlier", "email": "private@example.edu"})
 	mine := s.Class("mine", "ada", "bob", "earlier", "promoted", "trusted")

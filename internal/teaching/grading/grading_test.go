@@ -25,6 +25,7 @@ func grade(by *sitetest.Client, contest string, id int64, score float64) {
 }
 
 func TestAGradeCountsOnceReleasedAndSurvivesARejudge(t *testing.T) {
+	t.Parallel()
 	sitetest.Each(t, func(_ *testing.T, s *sitetest.Site) {
 		c := s.Class("c", "ada")
 		c.Homework("h", nil, "A")
@@ -63,6 +64,7 @@ func TestAGradeCountsOnceReleasedAndSurvivesARejudge(t *testing.T) {
 }
 
 func TestARulingDoesNotUndoAGrade(t *testing.T) {
+	t.Parallel()
 	c := sitetest.Start(t).Class("c", "ada")
 	c.Homework("h", nil, "A")
 	c.Students[0].Submit("h", "A")
@@ -78,6 +80,7 @@ func TestARulingDoesNotUndoAGrade(t *testing.T) {
 }
 
 func TestAWrittenQuestionKeepsItsKind(t *testing.T) {
+	t.Parallel()
 	c := sitetest.Start(t).Class("c")
 	c.Homework("h", nil)
 	c.Teacher.Post("/contests/h/questions", M{"title": "Why"})
@@ -85,6 +88,7 @@ func TestAWrittenQuestionKeepsItsKind(t *testing.T) {
 }
 
 func TestTheBookWeighsWhatHasOpenedAndExportsNoFormula(t *testing.T) {
+	t.Parallel()
 	c := sitetest.Start(t).Class("c", "007", "008")
 	c.Teacher.Post(c.Path+"/roster", sitetest.CSV("username,name,section\n007,=1+1,Monday\n008,张三,Friday\n"))
 	c.Homework("one", M{"title": "@one"}, "A", "B", "C")
@@ -111,6 +115,7 @@ func TestTheBookWeighsWhatHasOpenedAndExportsNoFormula(t *testing.T) {
 }
 
 func TestTheZipHoldsTheSourcesThatCountOrAll(t *testing.T) {
+	t.Parallel()
 	c := sitetest.Start(t).Class("c", "ada")
 	c.Teacher.Put(c.Path+"/members/ada", M{"display_name": "../Ada L"})
 	c.Homework("h", nil, "A")
@@ -118,7 +123,8 @@ func TestTheZipHoldsTheSourcesThatCountOrAll(t *testing.T) {
 		c.Students[0].Submit("h", "A")
 		c.Judge(verdict)
 	}
-	for query, want := range map[string][]string{"": {"ada__Ada_L-1/A/1/main.cpp"}, "?all=true": {"ada__Ada_L-1/A/1/main.cpp", "ada__Ada_L-1/A/2/main.cpp"}} {
+	for query, want := range map[string][]string{"": {"ada__Ada_L-1/A/1/main.cpp"},
+		"?all=true": {"ada__Ada_L-1/A/1/main.cpp", "ada__Ada_L-1/A/2/main.cpp"}} {
 		packed := c.Assistant.Get("/contests/h/sources" + query).Body
 		archive, err := zip.NewReader(bytes.NewReader(packed), int64(len(packed)))
 		c.Must(err)
@@ -130,6 +136,7 @@ func TestTheZipHoldsTheSourcesThatCountOrAll(t *testing.T) {
 }
 
 func TestInsightCountsScoresFailedTestsAndWhoHasNotStarted(t *testing.T) {
+	t.Parallel()
 	sitetest.Each(t, func(_ *testing.T, s *sitetest.Site) {
 		c := s.Class("c", "ada", "bob", "cy")
 		c.Homework("h", nil, "A")
@@ -147,6 +154,7 @@ func TestInsightCountsScoresFailedTestsAndWhoHasNotStarted(t *testing.T) {
 }
 
 func TestASourceThatIsNotUnicodeIsShownOnlyInTheChosenEncoding(t *testing.T) {
+	t.Parallel()
 	c := sitetest.Start(t).Class("c", "ada")
 	c.Homework("h", nil, "A")
 	c.Students[0].Post("/contests/h/submissions",

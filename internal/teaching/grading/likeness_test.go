@@ -21,20 +21,30 @@ void $read() {
   «cin >> $n >> $m;‖scanf("%d %d", &$n, &$m);‖$n = nextInt(); $m = nextInt();»
   «$adj.resize($n + 1);‖$adj.assign($n + 1, {});‖$adj = vector<vector<Road>>($n + 5);»
   «for (int $i = 0; $i < $m; $i++)‖for (int $i = 1; $i <= $m; ++$i)‖while ($m--)‖for (int $i = $m; $i > 0; $i--)» {
-    «int $u, $v, $w; cin >> $u >> $v >> $w;‖int $u, $v, $w; scanf("%d%d%d", &$u, &$v, &$w);‖int $u = nextInt(), $v = nextInt(), $w = nextInt();»
+    «int $u, $v, $w; cin >> $u >> $v >> $w;
+    ‖int $u, $v, $w; scanf("%d%d%d", &$u, &$v, &$w);
+    ‖int $u = nextInt(), $v = nextInt(), $w = nextInt();»
     «‖‖if ($u == $v) continue;»
-    «$adj[$u].push_back({$v, $w}); $adj[$v].push_back({$u, $w});‖$adj[$u].emplace_back($v, $w); $adj[$v].emplace_back($u, $w);‖$adj[$v].push_back(Road($u, $w)); $adj[$u].push_back(Road($v, $w));»
+    «$adj[$u].push_back({$v, $w}); $adj[$v].push_back({$u, $w});
+    ‖$adj[$u].emplace_back($v, $w); $adj[$v].emplace_back($u, $w);
+    ‖$adj[$v].push_back(Road($u, $w)); $adj[$u].push_back(Road($v, $w));»
   }
 }`, `
 void $search(int $s) {
-  «$dist.assign($n + 1, $inf);‖$dist.resize($n + 1); fill($dist.begin(), $dist.end(), $inf);‖for (int $i = 0; $i <= $n; $i++) $dist.push_back($inf);»
+  «$dist.assign($n + 1, $inf);
+  ‖$dist.resize($n + 1); fill($dist.begin(), $dist.end(), $inf);
+  ‖for (int $i = 0; $i <= $n; $i++) $dist.push_back($inf);»
   «priority_queue<Road, vector<Road>, greater<Road>> $q;‖priority_queue<pair<int, int>, vector<pair<int, int>>, greater<>> $q;‖MinHeap $q;»
   «$dist[$s] = 0; $q.push({0, $s});‖$q.push(make_pair(0, $s)); $dist[$s] = 0;‖$q.emplace($dist[$s] = 0, $s);»
   while («!$q.empty()‖$q.size()‖$q.size() > 0») {
-    «auto [$d, $u] = $q.top();‖int $u = $q.top().second, $d = $q.top().first;‖auto $top = $q.top(); int $d = $top.first; int $u = $top.second;»
+    «auto [$d, $u] = $q.top();
+    ‖int $u = $q.top().second, $d = $q.top().first;
+    ‖auto $top = $q.top(); int $d = $top.first; int $u = $top.second;»
     $q.pop();
     «if ($d > $dist[$u]) continue;‖if ($dist[$u] != $d) continue;‖if ($done[$u]) continue; $done[$u] = true;‖»
-    «for (auto [$v, $w] : $adj[$u]) {‖for (auto &$e : $adj[$u]) { int $v = $e.first, $w = $e.second;‖for (int $i = 0; $i < $adj[$u].size(); $i++) { int $v = $adj[$u][$i].first; int $w = $adj[$u][$i].second;»
+    «for (auto [$v, $w] : $adj[$u]) {
+    ‖for (auto &$e : $adj[$u]) { int $v = $e.first, $w = $e.second;
+    ‖for (int $i = 0; $i < $adj[$u].size(); $i++) { int $v = $adj[$u][$i].first; int $w = $adj[$u][$i].second;»
       if («$d + $w < $dist[$v]‖$dist[$v] > $dist[$u] + $w‖$dist[$u] + $w < $dist[$v]‖$dist[$v] > $w + $d») {
         $dist[$v] = «$d + $w‖$dist[$u] + $w‖$w + $d»;
         «$q.push({$dist[$v], $v});‖$q.emplace($dist[$v], $v);‖$q.push(make_pair($d + $w, $v));»
@@ -45,17 +55,23 @@ void $search(int $s) {
 int $farthest() {
   int $best = 1;
   «for (int $i = 1; $i <= $n; $i++)‖for (int $i = 2; $i < $n + 1; ++$i)‖for (int $i = 2; $i <= $n; $i += 1)» {
-    «if ($dist[$i] != $inf && $dist[$i] > $dist[$best]) $best = $i;‖if ($dist[$i] == $inf) continue; if ($dist[$best] < $dist[$i]) $best = $i;‖if ($dist[$i] < $inf) $best = $dist[$i] > $dist[$best] ? $i : $best;»
+    «if ($dist[$i] != $inf && $dist[$i] > $dist[$best]) $best = $i;
+    ‖if ($dist[$i] == $inf) continue; if ($dist[$best] < $dist[$i]) $best = $i;
+    ‖if ($dist[$i] < $inf) $best = $dist[$i] > $dist[$best] ? $i : $best;»
   }
   return $best;
 }`, `
 int $lost() {
-  «return count($dist.begin() + 1, $dist.end(), $inf);‖int $d = 0; for (int $i = 1; $i <= $n; $i++) if ($dist[$i] == $inf) $d++; return $d;‖int $d = $n; for (int $w : $dist) $d -= $w < $inf; return $d;»
+  «return count($dist.begin() + 1, $dist.end(), $inf);
+  ‖int $d = 0; for (int $i = 1; $i <= $n; $i++) if ($dist[$i] == $inf) $d++; return $d;
+  ‖int $d = $n; for (int $w : $dist) $d -= $w < $inf; return $d;»
 }`, `
 int main() {
   «‖‖setvbuf(stdout, NULL, _IOFBF, 4096);‖cin.tie(nullptr);»
   $read(); $search(1);
-  «int $v = $farthest(); cout << $v << " " << $dist[$v] << endl;‖printf("%d %d\n", $farthest(), $dist[$farthest()]);‖int $v = $farthest(); printf("%d %d\n", $v, $dist[$v]);»
+  «int $v = $farthest(); cout << $v << " " << $dist[$v] << endl;
+  ‖printf("%d %d\n", $farthest(), $dist[$farthest()]);
+  ‖int $v = $farthest(); printf("%d %d\n", $v, $dist[$v]);»
   «cout << $lost() << endl;‖printf("%d\n", $lost());‖puts(to_string($lost()).c_str());»
   «return 0;‖»
 }`}
@@ -96,6 +112,7 @@ var disguises = []func([]string) string{
 }
 
 func TestFiveDisguisedCopiesLeadTheListAmong120Solutions(t *testing.T) {
+	t.Parallel()
 	names := make([]string, 120)
 	for i := range names {
 		names[i] = fmt.Sprintf("s%03d", i)
@@ -131,6 +148,7 @@ func TestFiveDisguisedCopiesLeadTheListAmong120Solutions(t *testing.T) {
 }
 
 func TestDisguisedCopiesLeadInOtherClassesToo(t *testing.T) {
+	t.Parallel()
 	for seed := range uint64(40) {
 		random, index := rand.New(rand.NewPCG(seed, 7)), similarity.NewIndex()
 		var solutions [][]string
@@ -148,6 +166,7 @@ func TestDisguisedCopiesLeadInOtherClassesToo(t *testing.T) {
 }
 
 func TestAContestsAcceptedProgramsAreLaidSideBySide(t *testing.T) {
+	t.Parallel()
 	s := sitetest.Start(t)
 	s.Contest("c", nil, "A")
 	own := solve(rand.New(rand.NewPCG(2, 2)))

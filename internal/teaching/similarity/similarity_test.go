@@ -44,15 +44,18 @@ func TestDisguisesChangeLittleAndStarterCodeCountsForNothing(t *testing.T) {
 		name, language, starter, first, second string
 		least, most                            float64
 	}{
-		{"renamed", "c", "", program, strings.NewReplacer("rest", "r", "limit", "上限", "middle", "m", "int ", "long long ").Replace(program), 1, 1},
+		{"renamed", "c", "", program, strings.NewReplacer("rest", "r", "limit", "上限", "middle", "m", "int ", "long long ").Replace(program), 1,
+			1},
 		{"commented", "c", "", program, strings.NewReplacer(";", "; /* a; b */\n", "{", "{ // opens\n").Replace(program), 1, 1},
 		{"reordered", "c", "", program, search + gcd + sieve, 1, 1},
 		{"reordered in a class", "java", "", "class A {" + program + "}", "public class B {" + sieve + search + gcd + "}", 1, 1},
 		{"unrelated", "c", "", gcd + sieve, search, 0, 0},
 		{"only the starter is shared", "c", gcd, gcd + sieve, gcd + search, 0, 0.1},
 		{"the same without a starter", "c", "", gcd + sieve, gcd + search, 0.25, 0.6},
-		{"a line is no evidence", "c", "", "int main() { scanf(s, &a, &b); printf(s, a + b); }", "int main() { scanf(s, &a, &b); printf(s, a + b); }", 0, 0.6},
-		{"Python", "python3", "", python, "import os\n'''Mine.'''\n" + strings.NewReplacer("seen", "d", ":\n", ":  # next\n").Replace(python), 1, 1},
+		{"a line is no evidence", "c", "", "int main() { scanf(s, &a, &b); printf(s, a + b); }",
+			"int main() { scanf(s, &a, &b); printf(s, a + b); }", 0, 0.6},
+		{"Python", "python3", "", python, "import os\n'''Mine.'''\n" + strings.NewReplacer("seen", "d", ":\n", ":  # next\n").Replace(python), 1,
+			1},
 		{"prose", "", "", essay, strings.ToUpper(essay), 1, 1},
 	} {
 		if got := score(c.language, c.starter, c.first, c.second); got < c.least-1e-9 || got > c.most {

@@ -36,7 +36,8 @@ type record struct {
 
 // insist repeats a call for as long as the cluster cannot take it.
 func (r *record) insist(client *sitetest.Client, method, path string, body any) (reply sitetest.Reply) {
-	for deadline := time.Now().Add(2 * time.Minute); r.t.Context().Err() == nil && time.Now().Before(deadline); time.Sleep(200 * time.Millisecond) {
+	deadline := time.Now().Add(2 * time.Minute)
+	for ; r.t.Context().Err() == nil && time.Now().Before(deadline); time.Sleep(200 * time.Millisecond) {
 		reply = client.Try(method, path, body)
 		r.mu.Lock()
 		r.statuses[reply.Status]++

@@ -51,6 +51,7 @@ func rawFile(content string) sitetest.Upload {
 }
 
 func TestEditingTestsAndSubtasksMakesRevisions(t *testing.T) {
+	t.Parallel()
 	sitetest.Each(t, func(t *testing.T, s *sitetest.Site) {
 		const p = "/problems/two-parts"
 		admin := s.Admin
@@ -122,6 +123,7 @@ func TestEditingTestsAndSubtasksMakesRevisions(t *testing.T) {
 }
 
 func TestZipsOfTestsDoNotOverwriteEachOther(t *testing.T) {
+	t.Parallel()
 	const p = "/problems/p"
 	admin := sitetest.Start(t).Admin
 	admin.Post("/problems/blank", M{"title": "p"})
@@ -144,6 +146,7 @@ func TestZipsOfTestsDoNotOverwriteEachOther(t *testing.T) {
 }
 
 func TestEachKindIsWrittenJudgedExportedAndJudgedAlike(t *testing.T) {
+	t.Parallel()
 	testenv.Tool(t, "python3")
 	s := sitetest.Start(t)
 	s.StartJudge(2)
@@ -172,7 +175,8 @@ func TestEachKindIsWrittenJudgedExportedAndJudgedAlike(t *testing.T) {
 			admin.Put(p+"/interactor", M{"convention": "kattis", "name": "talk.py",
 				"source": "import sys\nn = int(open(sys.argv[1]).read())\nprint(n, flush=True)\nsys.exit(42 if int(input()) == 2 * n else 43)\n"})
 		}, python("print(2 * int(input()))"), python("input()\nprint(4)")},
-		{"answers", "output", func(p string) { admin.Post(p+"/attachments/inputs", nil) }, file("mine.zip", outputs.Content), file("1.out", []byte("4\n"))},
+		{"answers", "output", func(p string) { admin.Post(p+"/attachments/inputs", nil) }, file("mine.zip", outputs.Content),
+			file("1.out", []byte("4\n"))},
 		{"shared", "batch", func(p string) {
 			admin.Try("PUT", p+"/harness/default", M{"before": "import helper"}).Refused(422, "language_needed")
 			admin.Put(p+"/harness/python3", M{"before": "import helper"})
@@ -205,6 +209,7 @@ func TestEachKindIsWrittenJudgedExportedAndJudgedAlike(t *testing.T) {
 }
 
 func TestASavedCheckerIsTriedOnRightAndWrongAnswers(t *testing.T) {
+	t.Parallel()
 	testenv.Tool(t, "python3")
 	s := sitetest.Start(t)
 	s.StartJudge(1)
@@ -222,6 +227,7 @@ func TestASavedCheckerIsTriedOnRightAndWrongAnswers(t *testing.T) {
 }
 
 func TestAProblemIsWrittenInTheBrowserAndSolvedByAnother(t *testing.T) {
+	t.Parallel()
 	testenv.Tool(t, "python3")
 	s := sitetest.Start(t)
 	s.StartJudge(1)
@@ -255,7 +261,8 @@ func TestAProblemIsWrittenInTheBrowserAndSolvedByAnother(t *testing.T) {
 	setter.See("#readiness", "The subtask large has no tests")
 	setter.Click("[name=names][value=big]", "")
 	setter.Eval(
-		`((list) => (list.value = '"large"', list.dispatchEvent(new Event('change', {bubbles: true}))))(document.querySelector('.card-head select'))`,
+		`((list) => (list.value = '"large"', list.dispatchEvent(new Event('change', {bubbles: true}))))(document.querySelector('.card-head ` +
+			`select'))`,
 	)
 	setter.Wait("!document.querySelector('#readiness .notice')")
 

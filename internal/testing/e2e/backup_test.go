@@ -33,6 +33,7 @@ func mustFail(t *testing.T, message string, args ...string) {
 }
 
 func TestABackupUnderLoadMovesASiteThroughEveryDatabase(t *testing.T) {
+	t.Parallel()
 	s := sitetest.Start(t)
 	s.Contest("quiet", M{"title": "安静的 \"比赛\" \\ 🎈"}, "A")
 	s.Contest("busy", nil, "A")
@@ -55,7 +56,8 @@ func TestABackupUnderLoadMovesASiteThroughEveryDatabase(t *testing.T) {
 	file := filepath.Join(t.TempDir(), "site.zip")
 	sitetest.Binary(t)
 	load.Go(func() {
-		for !stop.Load() && acknowledged.Load() < 3000 && bob.Try("POST", "/contests/busy/submissions", M{"task": "A", "language": "c", "source": "x"}).Status == 200 {
+		for !stop.Load() && acknowledged.Load() < 3000 &&
+			bob.Try("POST", "/contests/busy/submissions", M{"task": "A", "language": "c", "source": "x"}).Status == 200 {
 			acknowledged.Add(1)
 		}
 	})
@@ -90,6 +92,7 @@ func TestABackupUnderLoadMovesASiteThroughEveryDatabase(t *testing.T) {
 }
 
 func TestABackupTellsOfFilesThatItsStoreLacks(t *testing.T) {
+	t.Parallel()
 	store, file := t.TempDir(), filepath.Join(t.TempDir(), "site.zip")
 	s := sitetest.Start(t, func(config *site.Config) { config.BlobsURL = "file://" + store })
 	s.Contest("c", nil, "A")
@@ -108,6 +111,7 @@ func TestABackupTellsOfFilesThatItsStoreLacks(t *testing.T) {
 }
 
 func TestBackupAndRestoreNameWhatIsWrongAndChangeNothing(t *testing.T) {
+	t.Parallel()
 	folder := t.TempDir()
 	file, data := filepath.Join(folder, "site.zip"), filepath.Join(folder, "data")
 	mustFail(t, "There is no site in", "backup", file, "--data", data)

@@ -62,6 +62,7 @@ func (p podium) finalize() {
 }
 
 func TestABanTakesTheRowAndLiftingItBringsItBackWhole(t *testing.T) {
+	t.Parallel()
 	sitetest.Each(t, func(t *testing.T, s *sitetest.Site) {
 		p := newPodium(s)
 		before := p.board().Text("rows")
@@ -83,6 +84,7 @@ func TestABanTakesTheRowAndLiftingItBringsItBackWhole(t *testing.T) {
 }
 
 func TestAVerdictFromTheQueueNeverBringsABannedRowBack(t *testing.T) {
+	t.Parallel()
 	p := newPodium(sitetest.Start(t))
 	p.ada.Submit("c", "C")
 	p.setAda("banned", true)
@@ -93,6 +95,7 @@ func TestAVerdictFromTheQueueNeverBringsABannedRowBack(t *testing.T) {
 }
 
 func TestTheBannedCannotEnterAgainAloneOrInATeam(t *testing.T) {
+	t.Parallel()
 	sitetest.Each(t, func(t *testing.T, s *sitetest.Site) {
 		p := newPodium(s)
 		invitation := s.User("dee").Post("/contests/c/entrants", M{"team": "Others"}).Text("invitation")
@@ -107,6 +110,7 @@ func TestTheBannedCannotEnterAgainAloneOrInATeam(t *testing.T) {
 }
 
 func TestTwentyAttemptsToEnterAtOnceMakeOneEntrant(t *testing.T) {
+	t.Parallel()
 	sitetest.Each(t, func(t *testing.T, s *sitetest.Site) {
 		s.Contest("c", M{"team_size": 3})
 		ada := s.User("ada")
@@ -133,6 +137,7 @@ func TestTwentyAttemptsToEnterAtOnceMakeOneEntrant(t *testing.T) {
 }
 
 func TestACheatMarkOnlyLabelsTheRow(t *testing.T) {
+	t.Parallel()
 	p := newPodium(sitetest.Start(t))
 	queued := p.ada.Submit("c", "C")
 	p.setAda("cheated", true)
@@ -152,6 +157,7 @@ func TestACheatMarkOnlyLabelsTheRow(t *testing.T) {
 }
 
 func TestFinalResultsTakeInALaterBanOrMark(t *testing.T) {
+	t.Parallel()
 	sitetest.Each(t, func(_ *testing.T, s *sitetest.Site) {
 		p := newPodium(s)
 		p.finalize()
@@ -165,6 +171,7 @@ func TestFinalResultsTakeInALaterBanOrMark(t *testing.T) {
 }
 
 func TestAnOpenQuestionHoldsBackFinalResultsUntilItIsAnswered(t *testing.T) {
+	t.Parallel()
 	p := newPodium(sitetest.Start(t))
 	question := p.cy.Post("/contests/c/clarifications", M{"text": "Is A right?"}).Int("id")
 	p.Admin.Patch("/contests/c", M{"ends_at": time.Now()})

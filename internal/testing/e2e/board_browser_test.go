@@ -34,6 +34,7 @@ func largeCTF(s *sitetest.Site, teams, tasks int) (solve func(n int)) {
 }
 
 func TestALargeBoardEndsAsAFreshReadInRowsNearAndFar(t *testing.T) {
+	t.Parallel()
 	s := sitetest.Start(t)
 	solve := largeCTF(s, 40, 25)
 	w := sitetest.OpenWindow(t, s.URL)
@@ -45,7 +46,8 @@ func TestALargeBoardEndsAsAFreshReadInRowsNearAndFar(t *testing.T) {
 	fresh := w.Eval(`fetch("/api/v1/contests/c/board").then((reply) => reply.json()).then(({rows, tasks}) => JSON.stringify(
 		rows.map((row) => [row.rank, row.name, row.score, ...tasks.map((task) => +row.cells.some((cell) => cell.task === task.label))].join())))`)
 	w.Wait(fmt.Sprintf(`%q === JSON.stringify([...document.querySelectorAll(".board tbody tr")].map(({cells}) =>
-		[...[...cells].slice(0, 3).map((cell) => cell.textContent), ...[...cells].slice(6).map((cell) => +cell.matches(".solved"))].join()))`, fresh))
+		[...[...cells].slice(0, 3).map((cell) => cell.textContent), ...[...cells].slice(6).map((cell) => +cell.matches(".solved"))].join()))`,
+		fresh))
 
 	const lastCell = `document.querySelector(".board tbody tr:last-child td:last-child")`
 	w.Wait("!" + lastCell + ".checkVisibility()")
@@ -71,7 +73,8 @@ func BenchmarkABrowserFollowsTwentySolvesASecond(b *testing.B) {
 	w.Eval(`(document.querySelector("[data-table]").scrollIntoView(), "")`)
 	time.Sleep(2 * time.Second)
 	w.Eval(
-		`(window.long = [], new PerformanceObserver((list) => long.push(...list.getEntries().map((e) => e.duration))).observe({type: "longtask"}), "")`,
+		`(window.long = [], new PerformanceObserver((list) => long.push(...list.getEntries().map((e) => e.duration))).observe({type: ` +
+			`"longtask"}), "")`,
 	)
 	pace := time.NewTicker(time.Second / 20)
 	defer pace.Stop()
@@ -83,7 +86,8 @@ func BenchmarkABrowserFollowsTwentySolvesASecond(b *testing.B) {
 	for unit, script := range map[string]string{
 		"tasks-over-50ms": "long.length",
 		"longest-such-ms": "Math.max(0, ...long)",
-		"script+style-KB": `performance.getEntriesByType("resource").filter((e) => /\.(js|css)(\?|$)/.test(e.name)).reduce((sum, e) => sum + e.encodedBodySize, 0) / 1000`,
+		"script+style-KB": `performance.getEntriesByType("resource").filter((e) => /\.(js|css)(\?|$)/.test(e.name)).reduce((sum, e) => sum ` +
+			`+ e.encodedBodySize, 0) / 1000`,
 	} {
 		figure, err := strconv.ParseFloat(w.Eval("String("+script+")"), 64)
 		s.Must(err)

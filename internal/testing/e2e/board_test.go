@@ -32,6 +32,7 @@ func boardReader(t testing.TB) func() int64 {
 }
 
 func TestABoardReadMakesNoQuery(t *testing.T) {
+	t.Parallel()
 	read := boardReader(t)
 	// Work that the last verdict set off in the background may still be counted at first.
 	sitetest.Eventually(t, "twenty reads without a query", func() bool {

@@ -111,6 +111,7 @@ func expectSame(t *testing.T, who string, before, after map[string]string) {
 }
 
 func TestAStudentsWorkAndGradesChangeNoByteForAnyoneButTheStaff(t *testing.T) {
+	t.Parallel()
 	c := newClassroom(t)
 	c.Teacher.Put("/contests/h/grades/release", M{})
 	before := map[string]map[string]string{}
@@ -126,6 +127,7 @@ func TestAStudentsWorkAndGradesChangeNoByteForAnyoneButTheStaff(t *testing.T) {
 }
 
 func TestGradesChangeNoByteForTheirStudentUntilTheRelease(t *testing.T) {
+	t.Parallel()
 	c := newClassroom(t)
 	c.adaWorks()
 	before := c.read(c.ada)
@@ -134,6 +136,7 @@ func TestGradesChangeNoByteForTheirStudentUntilTheRelease(t *testing.T) {
 }
 
 func TestEachSecretOfACourseReachesOnlyThoseItIsFor(t *testing.T) {
+	t.Parallel()
 	c := newClassroom(t)
 	c.adaWorks()
 	c.gradeAda()
@@ -153,6 +156,7 @@ func TestEachSecretOfACourseReachesOnlyThoseItIsFor(t *testing.T) {
 }
 
 func TestNoRouteShowsOlderWorkTheForumOrTheArchiveToOneWhoSitsAnExam(t *testing.T) {
+	t.Parallel()
 	c := newClassroom(t)
 	c.adaWorks()
 	c.gradeAda()

@@ -25,6 +25,7 @@ func on(node *sitetest.Site, client *sitetest.Client) *sitetest.Client {
 }
 
 func TestWhatOneNodeChangesHoldsOnTheOtherWithRedisAndWithout(t *testing.T) {
+	t.Parallel()
 	for _, kind := range []string{"mysql", "postgres"} {
 		t.Run(kind, func(t *testing.T) {
 			redis, database, blobs := daemon.Redis(t), dbtest.URL(t, kind), "file://"+t.TempDir()
@@ -64,6 +65,7 @@ func TestWhatOneNodeChangesHoldsOnTheOtherWithRedisAndWithout(t *testing.T) {
 }
 
 func TestNodesThatStartTogetherMigrateOnceAndRefuseNewerData(t *testing.T) {
+	t.Parallel()
 	for _, kind := range dbtest.Kinds {
 		t.Run(kind, func(t *testing.T) {
 			address, folder := dbtest.URL(t, kind), t.TempDir()
@@ -94,6 +96,7 @@ func TestNodesThatStartTogetherMigrateOnceAndRefuseNewerData(t *testing.T) {
 }
 
 func TestBoardsAreServedWhileTheDatabaseIsAwayAndWritesReturnWithIt(t *testing.T) {
+	t.Parallel()
 	database, url := daemon.Database(t, "postgres")
 	s := sitetest.Start(t, func(config *site.Config) { config.DatabaseURL = url(database.Address) })
 	s.Contest("c", nil, "A")
@@ -122,6 +125,7 @@ func TestBoardsAreServedWhileTheDatabaseIsAwayAndWritesReturnWithIt(t *testing.T
 }
 
 func TestFilesInABucketReachANodeThatNeverHadThem(t *testing.T) {
+	t.Parallel()
 	_, bucket := daemon.S3(t)
 	database := dbtest.URL(t, "postgres")
 	shared := func(config *site.Config) { config.DatabaseURL, config.BlobsURL = database, bucket }

@@ -45,6 +45,7 @@ func send(team *sitetest.Window, task, source, verdict string) {
 }
 
 func TestAContestIsRunFromCreationToCeremonyInPagesAlone(t *testing.T) {
+	t.Parallel()
 	s := sitetest.Start(t)
 	s.StartJudge(1)
 	const base = "/contests/spring-cup"

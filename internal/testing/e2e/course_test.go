@@ -15,6 +15,7 @@ import (
 )
 
 func TestATeacherGetsFromARosterToTheGradeSheet(t *testing.T) {
+	t.Parallel()
 	testenv.Tool(t, "g++")
 	s := sitetest.Start(t)
 	s.StartJudge(1)
@@ -103,6 +104,7 @@ func TestATeacherGetsFromARosterToTheGradeSheet(t *testing.T) {
 }
 
 func TestAnExamIsSetChangedAndSatInTheBrowser(t *testing.T) {
+	t.Parallel()
 	c := sitetest.Start(t).Class("cs", "ada")
 	window := c.Teacher.Window()
 	window.Go(c.Path)

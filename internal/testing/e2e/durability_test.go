@@ -15,6 +15,7 @@ import (
 )
 
 func TestKillingTheServerAmidSubmissionsLosesNoneAndJudgesEachOnce(t *testing.T) {
+	t.Parallel()
 	testenv.Tool(t, "python3")
 	// The contest is made on a server in this process, and the binary then takes over its folder.
 	s := sitetest.Start(t)
@@ -77,6 +78,7 @@ func TestKillingTheServerAmidSubmissionsLosesNoneAndJudgesEachOnce(t *testing.T)
 }
 
 func TestARepeatedKeyReturnsItsSubmissionWhateverHasHappenedSince(t *testing.T) {
+	t.Parallel()
 	sitetest.Each(t, func(t *testing.T, s *sitetest.Site) {
 		s.Contest("c", M{"submissions_per_minute": 1}, "A")
 		ada, bob := s.Entrant("c", "ada").With("Idempotency-Key", "k"), s.Entrant("c", "bob").With("Idempotency-Key", "k")

@@ -21,6 +21,7 @@ import (
 const firstFormat = "testdata/format-1"
 
 func TestTheBackupOfTheFirstFormatHoldsEveryKindOfRecord(t *testing.T) {
+	t.Parallel()
 	archive, err := zip.OpenReader(filepath.Join(firstFormat, "site.zip"))
 	if err != nil {
 		t.Fatal(err)
@@ -39,6 +40,7 @@ func TestTheBackupOfTheFirstFormatHoldsEveryKindOfRecord(t *testing.T) {
 }
 
 func TestABackupOfTheFirstFormatOpensWhole(t *testing.T) {
+	t.Parallel()
 	var replies map[string]any
 	if text, err := os.ReadFile(
 		filepath.Join(firstFormat, "replies.json"),

@@ -139,6 +139,7 @@ func firstDifference(a, b string) string {
 
 // Two histories, one the other's beginning, differ only in hidden results.
 func TestHiddenResultsChangeNoByteOfAnyRouteOrSocket(t *testing.T) {
+	t.Parallel()
 	for seed, rules := range []string{"icpc", "ioi", "oi", "ctf", "icpc", "ctf", "homework"} {
 		t.Run(rules, func(t *testing.T) {
 			f := newFrozen(t, rules, uint64(seed))
@@ -192,6 +193,7 @@ func (f *frozen) hear(socket sitetest.Socket) (heard []string) {
 }
 
 func TestEntrantsSeeTheirOwnFrozenVerdictsAndEveryoneAllAfterOneUnfreeze(t *testing.T) {
+	t.Parallel()
 	f := newFrozen(t, "icpc", 1)
 	own, watcher := f.ada.Socket("/contests/c/live"), f.Visitor.Socket("/contests/c/live")
 	own.Until("reset")

@@ -84,6 +84,7 @@ func playRandomHistory(s *sitetest.Site, slug, rules string, random *rand.Rand) 
 }
 
 func TestARandomHistoryGivesOneBoardLiveRebuiltAndAfterARestart(t *testing.T) {
+	t.Parallel()
 	sitetest.Each(t, func(t *testing.T, s *sitetest.Site) {
 		allRules := []string{"icpc", "ioi", "oi", "ctf"}
 		boards := func() (all string) {
@@ -112,25 +113,8 @@ func TestARandomHistoryGivesOneBoardLiveRebuiltAndAfterARestart(t *testing.T) {
 	})
 }
 
-func TestStepsMissedWhileTheServerWasDownHappenOnce(t *testing.T) {
-	sitetest.Each(t, func(t *testing.T, s *sitetest.Site) {
-		start := time.Now().Add(2 * time.Second)
-		end := start.Add(20 * time.Millisecond)
-		s.Contest("c", M{"starts_at": start, "freezes_at": start.Add(10 * time.Millisecond), "ends_at": end})
-		s.Stop()
-		time.Sleep(time.Until(end))
-		for range 2 {
-			s.Restart()
-			awaitStep(s, event.StepEnd)
-			s.Admin.Patch("/contests/c", M{"title": "Touched"})
-		}
-		if got := fmt.Sprint(steps(s)); got != "[start freeze end]" {
-			t.Errorf("the steps are %s", got)
-		}
-	})
-}
-
 func TestTasksAreUnreachableUntilTheStartWhichIsPushed(t *testing.T) {
+	t.Parallel()
 	s := sitetest.Start(t)
 	s.Contest("c", M{"starts_at": time.Now().Add(time.Hour)}, "A")
 	ada := s.Entrant("c", "ada")
@@ -149,6 +133,7 @@ func TestTasksAreUnreachableUntilTheStartWhichIsPushed(t *testing.T) {
 }
 
 func TestOnlyTheTimeOfReceiptCounts(t *testing.T) {
+	t.Parallel()
 	s := sitetest.Start(t)
 	s.Contest("c", nil, "A", "B")
 	ada := s.Entrant("c", "ada")

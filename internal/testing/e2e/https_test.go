@@ -36,6 +36,7 @@ func lentCertificate(t *testing.T) (path string, client *http.Client) {
 }
 
 func TestHTTPSIsServedFromGivenFilesAndTheLogHoldsNoSecret(t *testing.T) {
+	t.Parallel()
 	both, client := lentCertificate(t)
 	data := t.TempDir()
 	server := sitetest.Spawn(t, "serve", "--slots", "0", "--data", data, "--listen", "127.0.0.1:0", "--tls-cert", both, "--tls-key", both,
@@ -55,6 +56,7 @@ func TestHTTPSIsServedFromGivenFilesAndTheLogHoldsNoSecret(t *testing.T) {
 }
 
 func TestACertificateComesFromAnAuthorityAndOutlastsARestart(t *testing.T) {
+	t.Parallel()
 	both, client := lentCertificate(t)
 	address, data := daemon.FreeAddress(t), t.TempDir()
 	authority, rootURL := daemon.ACME(t, both, address)

@@ -17,6 +17,7 @@ import (
 )
 
 func TestAFullDiskRefusesClearlyAndServiceReturnsWithRoom(t *testing.T) {
+	t.Parallel()
 	// The small disk exists only in the server's own mount namespace, and is reached through /proc.
 	disk, unshare := t.TempDir(), []string{testenv.Tool(t, "unshare"), "--map-root-user", "--mount"}
 	if output, err := exec.Command(unshare[0], unshare[1], unshare[2], "mount", "-t", "tmpfs", "none", disk).CombinedOutput(); err != nil {
@@ -53,7 +54,9 @@ func TestAFullDiskRefusesClearlyAndServiceReturnsWithRoom(t *testing.T) {
 }
 
 func TestAForwardedAddressIsBelievedOnlyFromTrustedProxies(t *testing.T) {
-	for proxies, want := range map[string]string{"10.0.0.0/8": "127.0.0.1", "127.0.0.1/32": "10.1.1.1", "127.0.0.1/32 10.0.0.0/8": "192.0.2.7"} {
+	t.Parallel()
+	for proxies, want := range map[string]string{"10.0.0.0/8": "127.0.0.1", "127.0.0.1/32": "10.1.1.1",
+		"127.0.0.1/32 10.0.0.0/8": "192.0.2.7"} {
 		s := sitetest.Start(t, func(config *site.Config) {
 			for _, trusted := range strings.Fields(proxies) {
 				config.TrustedProxies = append(config.TrustedProxies, netip.MustParsePrefix(trusted))
@@ -70,6 +73,7 @@ func handshake(client *sitetest.Client) sitetest.Reply {
 }
 
 func TestPastTheCapOnSocketsTheBoardFollowsByPolling(t *testing.T) {
+	t.Parallel()
 	s := sitetest.Start(t, func(config *site.Config) { config.MaxSockets = 1 })
 	s.Contest("c", nil, "A")
 	ada := s.Entrant("c", "ada")
@@ -85,6 +89,7 @@ func TestPastTheCapOnSocketsTheBoardFollowsByPolling(t *testing.T) {
 }
 
 func TestACookieOpensNoSocketWithoutAnOrigin(t *testing.T) {
+	t.Parallel()
 	s := sitetest.Start(t)
 	s.Contest("c", nil)
 	browser := s.Visitor.With("Cookie", "podium_session="+s.Admin.Token)
@@ -93,6 +98,7 @@ func TestACookieOpensNoSocketWithoutAnOrigin(t *testing.T) {
 }
 
 func TestMetricsTellOfRequestsAndTheQueueWithoutQueriesWhileIdle(t *testing.T) {
+	t.Parallel()
 	s := sitetest.Start(t)
 	s.Contest("c", nil, "A")
 	ada := s.Entrant("c", "ada")

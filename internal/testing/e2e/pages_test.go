@@ -74,8 +74,10 @@ func (f *furnished) otherStates() (visits []visit) {
 			"/contests/h", "/contests/empty", "/submissions/" + f.submission["h"], "/search?q=annual", "/admin",
 		},
 		f.Admin: {
-			"/submissions/" + f.submission["icpc"], "/submissions/" + f.submission["ctf"], "/contests/icpc/clarifications", "/contests/ctf/jury/tasks",
-			"/contests/ctf/jury/settings", "/contests/h/jury/settings", "/contests/over/jury/results", "/contests/empty/jury", "/contests/empty/board",
+			"/submissions/" + f.submission["icpc"], "/submissions/" + f.submission["ctf"], "/contests/icpc/clarifications",
+			"/contests/ctf/jury/tasks",
+			"/contests/ctf/jury/settings", "/contests/h/jury/settings", "/contests/over/jury/results", "/contests/empty/jury",
+			"/contests/empty/board",
 			"/forum/reports", "/threads/" + f.thread,
 		},
 	} {
@@ -112,6 +114,7 @@ const findFaults = `(async () => {
 })()`
 
 func TestEveryPageIsAccessibleAndFitsAPhone(t *testing.T) {
+	t.Parallel()
 	axe, err := os.ReadFile(filepath.Join(testenv.Root(), "node_modules/axe-core/axe.min.js"))
 	if err != nil {
 		testenv.Missing(t, "axe-core comes with npm ci: %v", err)

@@ -115,6 +115,7 @@ func doors(s *sitetest.Site) (all []door) {
 func isSocket(reply sitetest.Reply) bool { return reply.Status == http.StatusUpgradeRequired }
 
 func TestNoRouteLetsTheWrongCallerIn(t *testing.T) {
+	t.Parallel()
 	s := sitetest.Start(t)
 	callers := cast(s)
 	_, writesBefore := s.DB.Queries()
@@ -136,6 +137,7 @@ func TestNoRouteLetsTheWrongCallerIn(t *testing.T) {
 }
 
 func TestEveryRouteThatReadsAnswersTheRightCallers(t *testing.T) {
+	t.Parallel()
 	sitetest.Each(t, func(t *testing.T, s *sitetest.Site) {
 		callers := cast(s)
 		s.Judge(spec.Accepted)
@@ -159,6 +161,7 @@ func TestEveryRouteThatReadsAnswersTheRightCallers(t *testing.T) {
 
 // TestNoRouteDeclaresLessThanItsPathNeeds catches a route that enforces a level which is too low.
 func TestNoRouteDeclaresLessThanItsPathNeeds(t *testing.T) {
+	t.Parallel()
 	visitorsMayWrite := regexp.MustCompile(`^/api/v1/(session|sign-up|setup|password)`)
 	for _, r := range server.Routes(sitetest.Start(t).Site).Routes() {
 		writes := r.Method != http.MethodGet && r.Method != ""

@@ -11,6 +11,7 @@ import (
 )
 
 func TestEachWayInTakesAFileAndEndsAtALink(t *testing.T) {
+	t.Parallel()
 	s := sitetest.Start(t)
 	saved := func(name string, content []byte) string {
 		path := filepath.Join(t.TempDir(), name)

@@ -13,6 +13,7 @@ import (
 type M = sitetest.M
 
 func TestANewcomerMovesUpTheDemoBoardInASecondWindow(t *testing.T) {
+	t.Parallel()
 	testenv.Tool(t, "g++")
 	server := sitetest.Spawn(t, "serve", "--demo", "--data", t.TempDir(), "--listen", "127.0.0.1:0")
 	url := server.URL()
@@ -54,6 +55,7 @@ func TestANewcomerMovesUpTheDemoBoardInASecondWindow(t *testing.T) {
 }
 
 func TestTheFirstStartsLinkCreatesTheAdministratorOnce(t *testing.T) {
+	t.Parallel()
 	data := t.TempDir()
 	server := sitetest.Spawn(t, "serve", "--slots", "0", "--data", data, "--listen", "127.0.0.1:0")
 	url, code := server.URL(), server.Find(`/setup#(\S+)\n`)

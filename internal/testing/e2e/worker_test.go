@@ -25,6 +25,7 @@ broken:
 `
 
 func TestARemoteWorkerFetchesAheadProvesLanguagesAndJudges(t *testing.T) {
+	t.Parallel()
 	testenv.Tool(t, "python3")
 	s := sitetest.Start(t)
 	s.Contest("soon", M{"starts_at": time.Now().Add(20 * time.Minute), "languages": []string{"python3"}}, "A")

@@ -153,7 +153,8 @@ func (w *Window) Fill(pairs ...string) {
 	for i := 0; i < len(pairs); i += 2 {
 		w.Wait(
 			fmt.Sprintf(
-				`((field) => field && (field.value = %q, ['input', 'change'].every((type) => field.dispatchEvent(new Event(type, {bubbles: true})))))(%s)`,
+				`((field) => field && (field.value = %q, ['input', 'change'].every((type) => field.dispatchEvent(new Event(type, {bubbles: `+
+					`true})))))(%s)`,
 				pairs[i+1],
 				shown(fmt.Sprintf("[name=%q]", pairs[i]), ""),
 			),
@@ -178,7 +179,8 @@ func (w *Window) Choose(selector string, paths ...string) {
 func (w *Window) Write(source string) {
 	w.t.Helper()
 	w.Wait(`((box) => {
-		const field = 'libraries' in document.documentElement.dataset ? box?.lastElementChild.shadowRoot?.querySelector('.cm-content') : box?.firstElementChild;
+		const field = 'libraries' in document.documentElement.dataset ? box?.lastElementChild.shadowRoot?.querySelector('.cm-content') : ` +
+		`box?.firstElementChild;
 		return field && (field.focus(), true);
 	})(document.querySelector('.code-box'))`)
 	// Typing over coloured text makes Chromium try an inline style, so the editor is pasted into.

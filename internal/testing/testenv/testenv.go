@@ -35,12 +35,13 @@ func Root() string {
 	return filepath.Join(filepath.Dir(file), "..", "..", "..")
 }
 
-// Shared returns the path of something in the folder "shared" beside the repository.
+// Shared returns the path of something in the folder "shared" beside the repository. That folder holds other people's
+// files, so a clone cannot make it, and a test that lacks it skips under CI=true too.
 func Shared(t testing.TB, path string) string {
 	t.Helper()
 	full := filepath.Join(Root(), "..", "shared", filepath.FromSlash(path))
 	if _, err := os.Stat(full); err != nil {
-		Missing(t, "../shared/%s is not there", path)
+		t.Skipf("../shared/%s is not there", path)
 	}
 	return full
 }

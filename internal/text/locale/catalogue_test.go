@@ -31,7 +31,7 @@ var formatArgument = map[string]int{
 const quoted = `("(?:[^"\\]|\\.)*")`
 
 var (
-	inTemplate = regexp.MustCompile(`[{(]-?\s*(?:t|tn ` + quoted + `) ` + quoted)
+	inTemplate = regexp.MustCompile(`[{(]-?\s*t ` + quoted)
 	inScript   = regexp.MustCompile(`\bt\(\s*` + quoted)
 	verb       = regexp.MustCompile(`%(?:\[(\d+)\])?([-+#0-9.]*[a-zA-Z%])`)
 )

@@ -137,7 +137,8 @@ func FuzzRenderIsInert(f *testing.F) {
 
 // The time per byte should be alike for every shape.
 func BenchmarkRenderLongest(b *testing.B) {
-	for i, unit := range []string{"Some $x_i$ and *y*.\n\n", `\(`, "$1 ", "<a ", "<b>a</b>", "a@", "a\n", "[^a]\n\n[^a]: b\n\n", "```c\na\n```\n\n", "$\\$", "<p a='"} {
+	for i, unit := range []string{"Some $x_i$ and *y*.\n\n", `\(`, "$1 ", "<a ", "<b>a</b>", "a@", "a\n", "[^a]\n\n[^a]: b\n\n",
+		"```c\na\n```\n\n", "$\\$", "<p a='"} {
 		markdown := strings.Repeat(unit, MaxBytes/len(unit))
 		b.Run(fmt.Sprint(i), func(b *testing.B) {
 			b.SetBytes(int64(len(markdown)))

@@ -18,6 +18,7 @@ func expect(s *sitetest.Site, ready bool, codes string) {
 }
 
 func TestAProgrammingContestIsReadyOnceItsSolutionsHavePassedOnAWorker(t *testing.T) {
+	t.Parallel()
 	s := sitetest.Start(t)
 	s.Contest("cup", M{"visibility": "private", "starts_at": time.Now().Add(time.Hour), "languages": []string{"cpp", "java"}})
 	expect(s, false, "[no_tasks no_entrants]")
@@ -50,13 +51,15 @@ func TestAProgrammingContestIsReadyOnceItsSolutionsHavePassedOnAWorker(t *testin
 }
 
 func TestFaultyFlagsAreFoundWithoutAWorker(t *testing.T) {
+	t.Parallel()
 	s := sitetest.Start(t)
 	s.Contest("cup", M{"rules": "ctf"})
 	for _, one := range []struct {
 		slug string
 		flag spec.Secret
 	}{
-		{"sound", spec.Secret{Value: "ctf{first-flag}"}}, {"copy", spec.Secret{Value: "ctf{first-flag}"}}, {"told", spec.Secret{Value: "ctf{in-the-text}"}},
+		{"sound", spec.Secret{Value: "ctf{first-flag}"}}, {"copy", spec.Secret{Value: "ctf{first-flag}"}},
+		{"told", spec.Secret{Value: "ctf{in-the-text}"}},
 		{"absent", spec.StandInFlag()}, {"anything", spec.Secret{Value: ".*", Regexp: true}},
 	} {
 		s.Admin.Post("/problems",

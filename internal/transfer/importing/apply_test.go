@@ -24,6 +24,7 @@ func repository(t *testing.T, file string, changed map[string]string) sitetest.U
 }
 
 func TestAContestFileIsAppliedAgainAndAgain(t *testing.T) {
+	t.Parallel()
 	sitetest.Each(t, func(t *testing.T, s *sitetest.Site) {
 		apply := func(query, file string, changed map[string]string) sitetest.Reply {
 			return s.Admin.Try("POST", "/contests/apply?"+query, repository(t, file, changed))
@@ -66,6 +67,7 @@ func TestAContestFileIsAppliedAgainAndAgain(t *testing.T) {
 }
 
 func TestAFaultyContestFileChangesNothing(t *testing.T) {
+	t.Parallel()
 	s := sitetest.Start(t)
 	for file, cause := range map[string]string{
 		head + "freeze_at: 2099-01-01 10:00Z":                               "freeze_at",
@@ -88,6 +90,7 @@ func TestAFaultyContestFileChangesNothing(t *testing.T) {
 }
 
 func TestAContestFileCannotTakeOverAnothersContestOrProblem(t *testing.T) {
+	t.Parallel()
 	s := sitetest.Start(t)
 	s.Contest("cup", nil, "A")
 	staff := s.User("staff")
@@ -103,6 +106,7 @@ func TestAContestFileCannotTakeOverAnothersContestOrProblem(t *testing.T) {
 }
 
 func TestAFolderOfChallengesKeepsWhatEachSays(t *testing.T) {
+	t.Parallel()
 	s := sitetest.Start(t)
 	s.Admin.Post("/contests/apply", repository(t, strings.Replace(head, "icpc", "ctf", 1)+"tasks: [web]", nil))
 	s.Admin.Get(

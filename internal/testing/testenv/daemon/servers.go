@@ -66,7 +66,8 @@ func S3(t testing.TB) (d *Daemon, url string) {
 		"-s3.config=keys.json",
 		"-s3.port=" + d.port(),
 	}
-	for _, flag := range []string{"master.port", "master.port.grpc", "volume.port", "volume.port.grpc", "filer.port", "filer.port.grpc", "s3.port.grpc"} {
+	for _, flag := range []string{"master.port", "master.port.grpc", "volume.port", "volume.port.grpc", "filer.port", "filer.port.grpc",
+		"s3.port.grpc"} {
 		d.command = append(d.command, fmt.Sprintf("-%s=%s", flag, FreeAddress(t)[len("127.0.0.1:"):]))
 	}
 	d.ready = []string{"curl", "--fail", "--silent", "--noproxy", "*", "--aws-sigv4", "aws:amz:us-east-1:s3", "--user", "key:secret",
@@ -120,7 +121,8 @@ func ACME(t testing.TB, pemFile, subject string) (d *Daemon, rootURL string) {
 	d, management := create(t), FreeAddress(t)
 	d.write("both.pem", string(both))
 	d.write("pebble.json", fmt.Sprintf(
-		`{"pebble": {"listenAddress": %q, "managementListenAddress": %q, "certificate": "both.pem", "privateKey": "both.pem", "httpPort": %[3]s, "tlsPort": %[3]s}}`,
+		`{"pebble": {"listenAddress": %q, "managementListenAddress": %q, "certificate": "both.pem", "privateKey": "both.pem", "httpPort": `+
+			`%[3]s, "tlsPort": %[3]s}}`,
 		d.Address,
 		management,
 		subject[len("127.0.0.1:"):],
