@@ -61,7 +61,6 @@ func runJudging(t *testing.T, into any, args ...string) error {
 }
 
 func TestJudgeFailsOnlyForASystemError(t *testing.T) {
-	t.Parallel()
 	sound := judgingPackage(t, nil)
 	broken := judgingPackage(t, map[string]string{"problem.yaml": "validation: custom\n", "output_validators/check.py": "exit(0)"})
 	for _, c := range []struct {
@@ -82,7 +81,6 @@ func TestJudgeFailsOnlyForASystemError(t *testing.T) {
 }
 
 func TestAllTestsGoesOnInASubtaskThatIsLost(t *testing.T) {
-	t.Parallel()
 	pkg := judgingPackage(t, map[string]string{
 		"problem.yaml": "name: Double\ntype: scoring\n", "data/secret/testdata.yaml": "grader_flags: min\n",
 		"data/secret/2.in": "4\n", "data/secret/2.ans": "8\n",
@@ -99,7 +97,6 @@ func TestAllTestsGoesOnInASubtaskThatIsLost(t *testing.T) {
 }
 
 func TestVerifyFailsOnlyForASolutionThatRanAndDisagrees(t *testing.T) {
-	t.Parallel()
 	for _, mislabelled := range []bool{false, true} {
 		extra := map[string]string{}
 		if mislabelled {

@@ -23,7 +23,6 @@ func commandTree(t *testing.T) *kong.Kong {
 }
 
 func TestTheReferenceOfCommandsIsKept(t *testing.T) {
-	t.Parallel()
 	testenv.KeepsPromise(t, "docs/commands.md", reference(commandTree(t).Model.Node), breaks)
 }
 
@@ -151,7 +150,6 @@ func breaks(promised, current string) (found []string) {
 }
 
 func TestABreakIsToldFromAnAddition(t *testing.T) {
-	t.Parallel()
 	promised := reference(commandTree(t).Model.Node)
 	for _, change := range []struct{ from, to, found string }{
 		{"1. FILES", "1. SOLUTION", ""},

@@ -51,7 +51,6 @@ func (s *shell) expect(status int, line string, texts ...string) string {
 }
 
 func TestAContestantSignsInSubmitsAndReadsTheBoard(t *testing.T) {
-	t.Parallel()
 	s := sitetest.Start(t)
 	s.StartJudge(1)
 	s.Contest("cup", nil, "A", "B")
@@ -83,7 +82,6 @@ func TestAContestantSignsInSubmitsAndReadsTheBoard(t *testing.T) {
 }
 
 func TestAWrittenAnswerIsHandedInWithoutWaitingForItsGrade(t *testing.T) {
-	t.Parallel()
 	c := sitetest.Start(t).Class("c", "ada")
 	c.Homework("h", nil)
 	c.Teacher.Post("/contests/h/questions", sitetest.M{"title": "Why"})
@@ -92,7 +90,6 @@ func TestAWrittenAnswerIsHandedInWithoutWaitingForItsGrade(t *testing.T) {
 }
 
 func TestALostReplyCostsNoSecondSubmission(t *testing.T) {
-	t.Parallel()
 	s := sitetest.Start(t)
 	s.Contest("cup", nil, "A")
 	ada := s.Entrant("cup", "ada")
@@ -114,7 +111,6 @@ func TestALostReplyCostsNoSecondSubmission(t *testing.T) {
 }
 
 func TestTheStoredTokenGoesToNoOtherServer(t *testing.T) {
-	t.Parallel()
 	s := sitetest.Start(t)
 	admin := newShell(t, nil)
 	admin.typed = s.Admin.Token + "\n"
@@ -132,7 +128,6 @@ func TestTheStoredTokenGoesToNoOtherServer(t *testing.T) {
 }
 
 func TestAnOrganiserAppliesAFolderAndChecksIt(t *testing.T) {
-	t.Parallel()
 	s := sitetest.Start(t)
 	s.StartJudge(1)
 	const file = "slug: cup\ntitle: Cup\nrules: icpc\nvisibility: public\nstarts_at: 2100-01-01 10:00Z\nends_at: 2100-01-01 15:00Z\n" +
@@ -163,7 +158,6 @@ func TestAnOrganiserAppliesAFolderAndChecksIt(t *testing.T) {
 }
 
 func TestSubmittingToAnEndedContestPointsToPractice(t *testing.T) {
-	t.Parallel()
 	s := sitetest.Start(t)
 	s.Contest("cup", sitetest.M{"ends_at": time.Now().Add(-time.Minute)}, "A")
 	ada, line := newShell(t,
@@ -175,7 +169,6 @@ func TestSubmittingToAnEndedContestPointsToPractice(t *testing.T) {
 }
 
 func TestACTFdExportIsSentToItsOwnCommandAndEndsFinal(t *testing.T) {
-	t.Parallel()
 	s := sitetest.Start(t)
 	organiser, from := newShell(t, nil), testenv.Shared(t, "contests/fallctf2024/export")+" --data "+s.Config.DataDir
 	organiser.expect(1, "contest import "+from, "podium ctf import")

@@ -25,7 +25,6 @@ func replayRows(t *testing.T, command replayCommand) []replayRow {
 }
 
 func TestReplayReproducesOfficialResults(t *testing.T) {
-	t.Parallel()
 	for path, group := range map[string]string{
 		"euc2025/event-feed.ndjson": "", "nwerc2017/api": "12890", "spb2022": "", "fallctf2024/export": "",
 	} {
@@ -64,7 +63,6 @@ func TestReplayReproducesOfficialResults(t *testing.T) {
 }
 
 func TestReplayReadsOldFormats(t *testing.T) {
-	t.Parallel()
 	for contest, want := range map[string]int{"pacnw2022": 54, "practice-ctf": 180} {
 		if rows := replayRows(t, replayCommand{Path: testenv.Shared(t, "contests/"+contest)}); len(rows) != want || rows[0].Solved == 0 {
 			t.Errorf("%s has %d rows, led by %+v", contest, len(rows), rows[0])
@@ -73,7 +71,6 @@ func TestReplayReadsOldFormats(t *testing.T) {
 }
 
 func TestReplayCanStopAtTheFreeze(t *testing.T) {
-	t.Parallel()
 	path := testenv.Shared(t, "contests/euc2025")
 	solves := func(frozen bool) (sum int) {
 		for _, row := range replayRows(t, replayCommand{Path: path, Frozen: frozen}) {
@@ -87,7 +84,6 @@ func TestReplayCanStopAtTheFreeze(t *testing.T) {
 }
 
 func TestReplayReadsAZipLikeItsFolder(t *testing.T) {
-	t.Parallel()
 	folder, path := testenv.Shared(t, "contests/fallctf2024/export"), filepath.Join(t.TempDir(), "export.zip")
 	file, err := os.Create(path)
 	if err != nil {
@@ -103,7 +99,6 @@ func TestReplayReadsAZipLikeItsFolder(t *testing.T) {
 }
 
 func TestReplayNamesWhatItCannotFind(t *testing.T) {
-	t.Parallel()
 	if _, _, err := (&replayCommand{Path: t.TempDir()}).replay(); fault.Code(err) != "not_a_contest_record" {
 		t.Errorf("an empty folder: %v", err)
 	}

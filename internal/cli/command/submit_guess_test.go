@@ -9,7 +9,6 @@ import (
 )
 
 func TestATaskIsGuessedOnlyWhenOneFits(t *testing.T) {
-	t.Parallel()
 	tasks := []remoteTask{
 		{
 			"A",
@@ -44,7 +43,6 @@ func TestATaskIsGuessedOnlyWhenOneFits(t *testing.T) {
 }
 
 func TestALanguageIsGuessedAmongThoseAllowed(t *testing.T) {
-	t.Parallel()
 	offered := []job.Language{
 		{ID: "cpp", Extensions: []string{".cpp"}},
 		{ID: "python3", Extensions: []string{".py"}},
