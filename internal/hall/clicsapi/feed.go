@@ -12,6 +12,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/cespare/xxhash/v2"
+
 	"podium/internal/core/contest"
 	"podium/internal/standings/board"
 	"podium/internal/text/fault"
@@ -32,6 +34,8 @@ type Feed struct {
 	resumed bool
 	// since is the number up to which the client has every change.
 	since int64
+	// written counts the notifications so far.
+	written int
 	// known holds the JSON that the client has of each other object, by type and id.
 	known map[string]map[string]string
 
@@ -65,7 +69,8 @@ func (s *Service) OpenFeed(ctx context.Context, seat *contest.Seat, token string
 	unusable := fault.Invalid("invalid_feed_token", "%q is not a token of this feed. Read it from the beginning.", token)
 	from := int64(beginning)
 	if f.resumed {
-		digits, ours := strings.CutPrefix(token, tokenPrefixes[viewOf(seat)])
+		resumesAt, _, _ := strings.Cut(token, "-")
+		digits, ours := strings.CutPrefix(resumesAt, tokenPrefixes[viewOf(seat)])
 		since, err := strconv.ParseUint(digits, 10, 63)
 		if err != nil || !ours {
 			return nil, unusable
@@ -132,8 +137,16 @@ func (f *Feed) line(text []byte) {
 	f.lastWrite = time.Now()
 }
 
+// write gives a notification its token. Only the part before the first dash says where to resume. The
+// rest is for clients that drop an event whose token they have seen: it differs for each event of a
+// feed, and between feeds wherever their content does.
 func (f *Feed) write(n notification) {
-	n.Token = fmt.Sprint(tokenPrefixes[f.next.view], f.since)
+	f.written++
+	data := encode(n.Data)
+	n.Data = json.RawMessage(data)
+	digest := xxhash.NewWithSeed(uint64(f.next.count))
+	_, _ = digest.Write(append(encode([]any{n.Type, n.ID}), data...)) // A hash takes every write.
+	n.Token = fmt.Sprintf("%s%d-%d-%08x", tokenPrefixes[f.next.view], f.since, f.written, uint32(digest.Sum64()))
 	f.line(encode(n))
 }
 

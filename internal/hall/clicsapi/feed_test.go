@@ -13,11 +13,13 @@ import (
 	"podium/internal/format/clics"
 	"podium/internal/hall/clicsapi"
 	"podium/internal/model/event"
+	"podium/internal/model/job"
 	"podium/internal/model/spec"
 	"podium/internal/site"
 	"podium/internal/standings/board"
 	"podium/internal/standings/board/boardtest"
 	"podium/internal/standings/score"
+	"podium/internal/testing/sitetest"
 	"podium/internal/text/fault"
 )
 
@@ -91,14 +93,11 @@ func linesOf(t *testing.T, feed string) (lines []line) {
 	return lines
 }
 
-// client keeps objects as a tool does. It holds a submission's judgement under the submission's id.
+// client keeps objects as a tool does.
 type client map[string]string
 
 func (c client) take(t *testing.T, lines []line) {
 	for _, l := range lines {
-		if l.Type == "judgements" {
-			l.ID, _, _ = strings.Cut(l.ID, "-")
-		}
 		switch {
 		case string(l.Data) == "null":
 			delete(c, l.Type+"/"+l.ID)
@@ -272,5 +271,47 @@ func TestATokenOfAnotherViewOrFromTheFutureIsRefused(t *testing.T) {
 		if _, err := st.Clics.OpenFeed(t.Context(), st.public, token); fault.Code(err) != "invalid_feed_token" {
 			t.Errorf("%s: got %v", token, err)
 		}
+	}
+}
+
+func TestEveryEventHasATokenOfItsOwnAndOldTokensStillResume(t *testing.T) {
+	s := openSite(t)
+	eachHistory([]event.Rules{event.ICPC}, false, func(slug string, history []event.Entry) {
+		st := newStage(t, s, slug, history)
+		lines, seen := linesOf(t, st.feed(st.jury, "")), map[string]bool{}
+		for _, l := range lines {
+			if seen[l.Token] {
+				t.Fatalf("%s: the token %s is given twice", slug, l.Token)
+			}
+			seen[l.Token] = true
+		}
+		token := lines[len(lines)/2].Token
+		asFirstReleased, _, _ := strings.Cut(token, "-")
+		if st.feed(st.jury, asFirstReleased) != st.feed(st.jury, token) {
+			t.Errorf("%s: %s resumes elsewhere than %s", slug, asFirstReleased, token)
+		}
+	})
+}
+
+func TestARejudgeDeletesTheSupersededJudgementAndItsRuns(t *testing.T) {
+	s := sitetest.Start(t)
+	s.Contest("c", nil, "A")
+	s.Entrant("c", "ada").Submit("c", "A")
+	s.Record(job.Result{Verdict: spec.WrongAnswer, Tests: []job.TestResult{{Verdict: spec.Accepted}, {Verdict: spec.WrongAnswer}}})
+	feed := func(token string) []line {
+		return linesOf(t, s.Admin.Page("/api/clics/contests/c/event-feed?stream=false&since_token="+token))
+	}
+	before := feed("")
+	rejudge := s.Admin.Post("/contests/c/rejudges", sitetest.M{}).Text("id")
+	s.Record(job.Result{Verdict: spec.Accepted, Score: spec.FullScore, Tests: []job.TestResult{{Verdict: spec.Accepted}}})
+	s.Admin.Post("/rejudges/"+rejudge+"/apply", sitetest.M{})
+
+	tool := client{}
+	tool.take(t, append(before, feed(before[len(before)-1].Token)...))
+	held := slices.DeleteFunc(slices.Sorted(maps.Keys(tool)), func(key string) bool {
+		return !strings.HasPrefix(key, "judgements/") && !strings.HasPrefix(key, "runs/")
+	})
+	if want := []string{"judgements/1-2", "runs/1-2-1"}; !slices.Equal(held, want) {
+		t.Errorf("the tool holds %v, want %v", held, want)
 	}
 }

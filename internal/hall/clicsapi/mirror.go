@@ -68,7 +68,10 @@ type shown struct {
 	// listed and judged are the log's count at the last change of each, or 0 for never.
 	listed, judged int64
 	// judgedAs is the generation of the last judgement on show, which a deletion must name.
-	judgedAs int32
+	judgedAs     int32
+	hadJudgement bool
+	// superseded holds the generations that were on show before that one.
+	superseded []int32
 }
 
 // listing is the part of a submission that can change. The zero value is not on show.
@@ -274,6 +277,10 @@ func (m *mirror) restate(one *sent, view board.View, again bool) (changed bool) 
 	if judged != now.verdict || (relisted && judged != verdict{}) {
 		now.verdict, now.judged, changed = judged, l.count+1, true
 		if judged != (verdict{}) {
+			if now.hadJudgement && now.judgedAs != judged.generation {
+				now.superseded = append(now.superseded, now.judgedAs)
+			}
+			now.hadJudgement = true
 			now.judgedAs = judged.generation
 		}
 	}

@@ -111,7 +111,11 @@ func (r *reading) collect(all []*sent, since int64) {
 			if number <= max(0, since) {
 				continue
 			}
-			if c := (change{number, i == 1, *one, *seen}); since != beginning || !c.deleted() {
+			c := change{number, i == 1, *one, *seen}
+			if since == beginning {
+				c.superseded = nil
+			}
+			if since != beginning || !c.deleted() {
 				r.changes = append(r.changes, c)
 			}
 		}

@@ -44,7 +44,10 @@ func (r *reading) eachChange(ctx context.Context, withRuns bool, visit func(inde
 			c := &batch[i]
 			var notifications []notification
 			if c.isJudgement {
-				notifications = r.judgement(c, results[c.sent.id])
+				if notifications, err = r.supersede(ctx, c, withRuns); err != nil {
+					return err
+				}
+				notifications = append(notifications, r.judgement(c, results[c.sent.id])...)
 			} else {
 				notifications = []notification{notify("submissions", r.submission(c), c.deleted())}
 			}
@@ -55,6 +58,21 @@ func (r *reading) eachChange(ctx context.Context, withRuns bool, visit func(inde
 		}
 	}
 	return nil
+}
+
+// supersede returns the deletions of a submission's earlier judgements and their runs. Some clients would
+// otherwise go on showing the first verdict that they got.
+func (r *reading) supersede(ctx context.Context, c *change, withRuns bool) (deletions []notification, _ error) {
+	for _, generation := range c.superseded {
+		earlier := *c
+		earlier.judgedAs, earlier.verdict = generation, verdict{}
+		results, err := r.resultsOf(ctx, []change{earlier}, withRuns)
+		if err != nil {
+			return nil, err
+		}
+		deletions = append(deletions, r.judgement(&earlier, results[c.sent.id])...)
+	}
+	return deletions, nil
 }
 
 func (r *reading) resultsOf(ctx context.Context, batch []change, wanted bool) (map[int64]job.Result, error) {
