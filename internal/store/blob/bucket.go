@@ -29,7 +29,8 @@ var errBadURL = fault.Invalid("invalid_blobs",
 )
 
 // openBucket takes s3://[key:secret@]bucket[/folder][?endpoint=URL][&region=NAME]. Without a key it
-// looks where AWS's own tools do.
+// looks where AWS's own tools do: in the environment, in ~/.aws, and at the role of the pod, the
+// container or the machine.
 func openBucket(ctx context.Context, address *url.URL) (*bucket, error) {
 	endpoint := &url.URL{Scheme: "https", Host: "s3.amazonaws.com"}
 	if given := address.Query().Get("endpoint"); given != "" {
@@ -38,7 +39,9 @@ func openBucket(ctx context.Context, address *url.URL) (*bucket, error) {
 			return nil, errBadURL
 		}
 	}
-	keys := credentials.NewChainCredentials([]credentials.Provider{&credentials.EnvAWS{}, &credentials.FileAWSCredentials{}})
+	keys := credentials.NewChainCredentials([]credentials.Provider{
+		&credentials.EnvAWS{}, &credentials.FileAWSCredentials{}, &credentials.IAM{},
+	})
 	if secret, given := address.User.Password(); given {
 		keys = credentials.NewStaticV4(address.User.Username(), secret, "")
 	}

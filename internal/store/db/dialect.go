@@ -1,6 +1,7 @@
 package db
 
 import (
+	"database/sql"
 	"errors"
 	"strings"
 
@@ -17,6 +18,8 @@ type dialect struct {
 	goose        goose.Dialect
 	placeholders int
 	forUpdate    string
+	// isolation is asked of each transaction where a pooler may lend it a connection with other defaults.
+	isolation sql.IsolationLevel
 	// rowsPerInsert stays far below the limit on arguments. More rows save a server round trips, but
 	// only give SQLite more statements to keep prepared.
 	rowsPerInsert int
@@ -66,8 +69,10 @@ var postgres = &dialect{
 		cause, ok := errors.AsType[*pgconn.PgError](err)
 		return ok && cause.Code == "23505"
 	},
-	lockSchema:   "SELECT pg_advisory_lock(hashtext('podium schema'))",
-	unlockSchema: "SELECT pg_advisory_unlock(hashtext('podium schema'))",
+	isolation: sql.LevelReadCommitted,
+	// The lock is a transaction's, since behind a pooler only that stays on one connection.
+	lockSchema:   "BEGIN; SET LOCAL idle_in_transaction_session_timeout = 0; SELECT pg_advisory_xact_lock(hashtext('podium schema'))",
+	unlockSchema: "ROLLBACK",
 }
 
 const mySQLOptions = "ENGINE=InnoDB CHARACTER SET utf8mb4 COLLATE utf8mb4_bin"

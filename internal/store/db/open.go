@@ -118,13 +118,16 @@ func openPostgres(address string) (*DB, error) {
 	if err != nil {
 		return nil, fmt.Errorf("reading the database URL: %w", err)
 	}
-	config.RuntimeParams["default_transaction_isolation"] = "read committed"
-	// A node that is paused while it holds a ledger's lock would otherwise stop that contest.
-	config.RuntimeParams["idle_in_transaction_session_timeout"] = "30s"
 	if config.ConnectTimeout == 0 {
 		config.ConnectTimeout = 10 * time.Second
 	}
-	return onServer(postgres, stdlib.OpenDB(*config)), nil
+	// These are set once connected, because a pooler such as PgBouncer refuses them as start-up parameters.
+	// Without the timeout, a node that is paused while it holds a ledger's lock would stop that contest.
+	configure := stdlib.OptionAfterConnect(func(ctx context.Context, conn *pgx.Conn) error {
+		_, err := conn.Exec(ctx, "SET default_transaction_isolation = 'read committed'; SET idle_in_transaction_session_timeout = '30s'")
+		return err
+	})
+	return onServer(postgres, stdlib.OpenDB(*config, configure)), nil
 }
 
 func openMySQL(ctx context.Context, address string) (*DB, error) {

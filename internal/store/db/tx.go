@@ -59,7 +59,7 @@ func (d *DB) tryTx(ctx context.Context, work func(ctx context.Context) error) er
 	}
 	// A caller who hangs up during the commit must not leave it unknown whether the commit
 	// happened, or caches and boards would miss a write that is stored.
-	tx, err := d.writer.BeginTxx(context.WithoutCancel(ctx), &sql.TxOptions{})
+	tx, err := d.writer.BeginTxx(context.WithoutCancel(ctx), &sql.TxOptions{Isolation: d.dialect.isolation})
 	if err != nil {
 		return fmt.Errorf("beginning a transaction: %w", err)
 	}

@@ -2,6 +2,7 @@ package daemon
 
 import (
 	"fmt"
+	"net/url"
 	"os"
 	"path/filepath"
 	"testing"
@@ -74,6 +75,34 @@ func S3(t testing.TB) (d *Daemon, url string) {
 		"--header", "x-amz-content-sha256: UNSIGNED-PAYLOAD", "--request", "PUT", "http://" + d.Address + "/podium"}
 	d.Start()
 	return d, "s3://key:secret@podium/site?endpoint=http://" + d.Address
+}
+
+// PgBouncer starts the pooler, in one of its modes, before the database of a postgres:// URL. It returns the
+// URL that leads through it.
+func PgBouncer(t testing.TB, database, mode string) *url.URL {
+	t.Helper()
+	address, err := url.Parse(database)
+	if err != nil {
+		t.Fatal(err)
+	}
+	d := create(t)
+	password, _ := address.User.Password()
+	d.write("users.txt", fmt.Sprintf("%q %q\n", address.User.Username(), password))
+	d.write("pgbouncer.ini", fmt.Sprintf(`[databases]
+* = host=%s port=%s
+[pgbouncer]
+listen_addr = 127.0.0.1
+listen_port = %s
+unix_socket_dir =
+auth_type = trust
+auth_file = users.txt
+pool_mode = %s
+default_pool_size = 50
+`, address.Hostname(), address.Port(), d.port(), mode))
+	d.command = []string{"pgbouncer", "pgbouncer.ini"}
+	d.Start()
+	address.Host = d.Address
+	return address
 }
 
 // Nginx starts nginx with what configure returns, for its address, inside the http block.
