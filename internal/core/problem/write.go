@@ -67,7 +67,7 @@ func (s *Service) Create(ctx context.Context, owner *account.User, pack spec.Pac
 			TimeRule: pack.TimeRule, Solutions: pack.Solutions, Warnings: pack.Warnings,
 		},
 	}
-	if err := problem.check(); err != nil {
+	if err := problem.normalize(); err != nil {
 		return nil, err
 	}
 	return problem, s.db.Tx(ctx, func(ctx context.Context) (err error) {
@@ -103,7 +103,7 @@ func (s *Service) Update(ctx context.Context, id int64, edit Edit) (problem *Pro
 		} else if hadLimit && needsTimeLimit(revision) {
 			return fault.Invalid("invalid_limit", "The time limit must be at least 1 ms.")
 		}
-		if err := problem.check(); err != nil {
+		if err := problem.normalize(); err != nil {
 			return err
 		}
 		return s.save(ctx, problem, revision)
@@ -111,7 +111,8 @@ func (s *Service) Update(ctx context.Context, id int64, edit Edit) (problem *Pro
 	return problem, err
 }
 
-func (p *Problem) check() error {
+func (p *Problem) normalize() error {
+	p.Tags = name.Tags(p.Tags)
 	return cmp.Or(name.CheckSlug(locale.Say("The slug"), p.Slug), name.RequiredLine(locale.Say("The title"), &p.Title))
 }
 

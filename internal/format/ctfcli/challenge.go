@@ -18,6 +18,7 @@ import (
 	"podium/internal/model/spec"
 	"podium/internal/store/blob"
 	"podium/internal/text/fault"
+	"podium/internal/text/markup"
 )
 
 // scalar is a value as it is written, with its line.
@@ -94,7 +95,7 @@ func readChallenge(t *tree.Tree, name string, into *blob.Dir) (Challenge, error)
 		r.refuse("name", scalar{line: 1})
 	}
 	r.Slug, r.Source = r.Title, cmp.Or(f.Attribution, f.Author)
-	r.Statement(draft.UnknownLanguage).Markdown = f.Description
+	r.Statement(draft.UnknownLanguage).Markdown = markup.KeepDollars(f.Description)
 	for _, tag := range f.Tags {
 		r.Tags = append(r.Tags, cmp.Or(tag.Content.text, tag.Value.text))
 	}
@@ -154,7 +155,7 @@ func (r *reader) secrets() *spec.Challenge {
 	}
 	for _, hint := range r.file.Hints {
 		challenge.Hints = append(challenge.Hints,
-			spec.Hint{Title: hint.Title.text, Markdown: hint.Content.text, Cost: spec.RoundScore(r.number("cost", hint.Cost))})
+			spec.Hint{Title: hint.Title.text, Markdown: markup.KeepDollars(hint.Content.text), Cost: spec.RoundScore(r.number("cost", hint.Cost))})
 	}
 	return challenge
 }

@@ -16,17 +16,27 @@ import (
 	"github.com/microcosm-cc/bluemonday"
 	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/extension"
+	"github.com/yuin/goldmark/parser"
+	"github.com/yuin/goldmark/renderer"
 	goldhtml "github.com/yuin/goldmark/renderer/html"
 	"github.com/yuin/goldmark/text"
+	"github.com/yuin/goldmark/util"
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 )
 
 var markdownEngine = goldmark.New(goldmark.WithExtensions(
 	extension.NewTable(extension.WithTableCellAlignMethod(extension.TableCellAlignAttribute)),
-	extension.Strikethrough, extension.Linkify, extension.Footnote,
+	extension.Linkify, extension.Footnote,
 	extension.NewCJK(extension.WithEastAsianLineBreaks(extension.EastAsianLineBreaksCSS3Draft)),
-), goldmark.WithRendererOptions(goldhtml.WithUnsafe()))
+), goldmark.WithParserOptions(parser.WithInlineParsers(
+	// The library's own parser of stars has the priority 500, and the lowest goes first.
+	util.Prioritized(unspacedEmphasis{parser.NewEmphasisParser()}, 499),
+	util.Prioritized(doubleTilde{extension.NewStrikethroughParser()}, 500),
+)), goldmark.WithRendererOptions(
+	goldhtml.WithUnsafe(),
+	renderer.WithNodeRenderers(util.Prioritized(extension.NewStrikethroughHTMLRenderer(), 500)),
+))
 
 var policy = newPolicy()
 

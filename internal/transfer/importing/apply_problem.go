@@ -10,6 +10,7 @@ import (
 	"podium/internal/model/spec"
 	"podium/internal/text/fault"
 	"podium/internal/text/locale"
+	"podium/internal/text/name"
 )
 
 // storeProblem creates a task's problem, or brings it up to its package, and has its solutions run.
@@ -53,7 +54,7 @@ func (a *application) updateProblem(ctx context.Context, wanted *wantedTask) err
 	wanted.content = append(differing(map[string][2]any{
 		"title":  {old.Title, strings.TrimSpace(pack.Title)},
 		"source": {old.Source, pack.Source},
-		"tags":   {old.Tags, pack.Tags},
+		"tags":   {old.Tags, name.Tags(pack.Tags)},
 		"statements": {
 			old.Statements,
 			pack.Statements,

@@ -15,6 +15,7 @@ import (
 	"podium/internal/model/spec"
 	"podium/internal/people/account"
 	"podium/internal/text/fault"
+	"podium/internal/text/markup"
 	"podium/internal/text/name"
 )
 
@@ -142,7 +143,7 @@ func (i *ctfdImport) packages(from *tree.Tree) (packs []spec.Package, err error)
 		}
 		for _, hint := range one.Hints {
 			secrets.Hints = append(secrets.Hints,
-				spec.Hint{Title: name.ForeignLine(hint.Title), Markdown: cmp.Or(strings.TrimSpace(hint.Content), "…"), Cost: hint.Cost})
+				spec.Hint{Title: name.ForeignLine(hint.Title), Markdown: markup.KeepDollars(cmp.Or(strings.TrimSpace(hint.Content), "…")), Cost: hint.Cost})
 		}
 		pack := spec.Package{
 			Title:    cmp.Or(name.ForeignLine(one.Title), one.Label),
@@ -150,7 +151,7 @@ func (i *ctfdImport) packages(from *tree.Tree) (packs []spec.Package, err error)
 			Revision: spec.Revision{Kind: spec.Flag, Challenge: secrets},
 		}
 		if one.Description != "" {
-			pack.Statements = []spec.Statement{{Language: "en", Markdown: one.Description}}
+			pack.Statements = []spec.Statement{{Language: "en", Markdown: markup.KeepDollars(one.Description)}}
 		}
 		for _, stored := range one.Files {
 			file := spec.File{Name: path.Base(stored)}
