@@ -59,7 +59,12 @@ type EntrantDetails struct {
 	Avatar      string `json:"avatar,omitempty"`
 	BanReason   string `json:"ban_reason,omitempty"`
 	CheatReason string `json:"cheat_reason,omitempty"`
+	// ClockChange is the part of ExtraMinutes, of either sign, that only makes up for a change of the clocks.
+	ClockChange int `json:"clock_change,omitempty"`
 }
+
+// GivenMinutes returns the extension as the jury gave it, in days of 24 hours.
+func (d *EntrantDetails) GivenMinutes() int { return d.ExtraMinutes - d.ClockChange }
 
 // OrganizationKinds lists what an entrant's organisation can be.
 var OrganizationKinds = []string{"school", "university", "company", "other"}

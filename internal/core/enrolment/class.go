@@ -7,7 +7,6 @@ import (
 
 	"podium/internal/core/contest"
 	"podium/internal/people/account"
-	"podium/internal/text/fault"
 )
 
 // Classmate is a user's place in a course's homework. One who is neither a student nor on the jury
@@ -77,20 +76,4 @@ func (s *Service) seatStudent(ctx context.Context, e *contest.Edit, mate Classma
 		return err
 	}
 	return e.AddMember(ctx, entrant, mate.User.ID, e.Now)
-}
-
-// Extend gives a user's entrant so many minutes more than the others, in place of any earlier extension.
-func (s *Service) Extend(ctx context.Context, seat *contest.Seat, userName string, minutes int, reason string) (*contest.Entrant, error) {
-	user, err := s.accounts.ByName(ctx, userName)
-	if err != nil {
-		return nil, err
-	}
-	theirs, err := s.contests.Seat(ctx, seat.Contest, user)
-	if err != nil || theirs.Entrant == nil {
-		return nil, cmp.Or(err, fault.NotFound("entrant_not_found", "%s has not entered this contest.", user.Name))
-	}
-	return s.UpdateEntrant(ctx, seat, theirs.Entrant.ID, reason, func(details *contest.EntrantDetails) error {
-		details.ExtraMinutes = minutes
-		return nil
-	})
 }

@@ -19,7 +19,21 @@ func (s *Service) UpdateEntrant(
 	err = s.writeEntrant(ctx, seat, id, func(ctx context.Context, e *contest.Edit, entrant *contest.Entrant, _ []contest.Member) error {
 		updated = entrant
 		old, before := entrant.Placement, audit.Snapshot(entrant.EntrantDetails)
-		if err := cmp.Or(apply(&entrant.EntrantDetails), entrant.Normalize(e.Contest)); err != nil {
+		oldGroups, oldClockChange := slices.Clone(entrant.Groups), entrant.ClockChange
+		// That belongs to the present extension, and must not outlive it.
+		entrant.ClockChange = 0
+		if err := apply(&entrant.EntrantDetails); err != nil {
+			return err
+		}
+		if entrant.ExtraMinutes == old.ExtraMinutes {
+			entrant.ClockChange = cmp.Or(entrant.ClockChange, oldClockChange)
+		}
+		if !slices.Equal(entrant.Groups, oldGroups) {
+			if err := s.respellGroups(ctx, entrant); err != nil {
+				return err
+			}
+		}
+		if err := entrant.Normalize(e.Contest); err != nil {
 			return err
 		}
 		changes := audit.Changes(before, audit.Snapshot(entrant.EntrantDetails))

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"crypto/subtle"
+	"slices"
 	"time"
 
 	"podium/internal/core/contest"
@@ -134,7 +135,16 @@ func (s *Service) Register(
 ) (entrants []*contest.Entrant, err error) {
 	err = s.contests.WriteEntrants(ctx, seat, func(ctx context.Context, e *contest.Edit) error {
 		entrants = nil
+		groups := name.Spellings{}
+		if slices.ContainsFunc(registrations, func(one Registration) bool { return len(one.Groups) > 0 }) {
+			present, err := s.contests.AllEntrants(ctx, e.ID)
+			if err != nil {
+				return err
+			}
+			groups = groupsOf(present)
+		}
 		for _, registration := range registrations {
+			registration.Groups = spell(groups, registration.Groups)
 			entrant, err := s.register(ctx, e, registration)
 			if err != nil {
 				return err

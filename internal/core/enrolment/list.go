@@ -3,12 +3,14 @@ package enrolment
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"reflect"
 	"slices"
 	"time"
 
 	"podium/internal/core/contest"
+	"podium/internal/format/sheet"
 	"podium/internal/format/teamlist"
 	"podium/internal/people/account"
 	"podium/internal/text/fault"
@@ -23,26 +25,47 @@ type Enrolment struct {
 	Existing []string `json:"existing" doc:"Accounts that were there before, and keep their passwords."`
 	Skipped  []string `json:"skipped" doc:"Accounts of kinds that have no place in a contest."`
 	Slips    []Slip   `json:"slips" doc:"The new accounts. Their passwords cannot be read again."`
+
+	Entrants []ListedEntrant `json:"entrants" doc:"What the list does to each entrant that it names."`
+	Columns  []sheet.Heading `json:"columns,omitempty" doc:"What each column of a table was taken for."`
 }
+
+// ListedEntrant is an entrant as a list leaves it.
+type ListedEntrant struct {
+	Action       string   `json:"action" doc:"add, change or keep."`
+	Name         string   `json:"name"`
+	Organization string   `json:"organization,omitempty"`
+	Groups       []string `json:"groups,omitempty"`
+	Location     string   `json:"location,omitempty"`
+	Members      []string `json:"members,omitempty" doc:"The user names that the list puts into it."`
+}
+
+// ListOptions says what is done with a list.
+type ListOptions struct {
+	MakeAccounts bool `query:"make_accounts" doc:"Give an account to each team of a CLICS file that has none."`
+	Preview      bool `query:"preview" doc:"Says what would change, and changes nothing. Its slips have no passwords."`
+}
+
+// errPreview rolls back an import that was made only to see what it does.
+var errPreview = errors.New("only a preview")
 
 // accountsOrigin marks the accounts that a contest's lists have made.
 func accountsOrigin(contestID int64) account.Origin { return account.ListOf("contest", contestID) }
 
 // Enrol enters the teams of a list and makes their accounts, all or none. A team that the contest
 // has, by id or else by name, is brought up to date, so importing twice changes nothing.
-// makeAccounts gives an account to each team of a CLICS file that has none.
-func (s *Service) Enrol(ctx context.Context, seat *contest.Seat, list *teamlist.List, makeAccounts bool) (Enrolment, error) {
+func (s *Service) Enrol(ctx context.Context, seat *contest.Seat, list *teamlist.List, options ListOptions) (Enrolment, error) {
 	accounts, listed := slices.Clone(list.Accounts), map[*teamlist.Team]bool{}
 	listedIDs := map[string]bool{}
 	for _, a := range accounts {
 		listed[a.Team], listedIDs[a.TeamID] = true, a.TeamID != ""
 	}
 	for _, team := range list.Teams {
-		if (team.WantsAccount || makeAccounts) && !listed[team] && !listedIDs[team.ID] {
+		if (team.WantsAccount || options.MakeAccounts) && !listed[team] && !listedIDs[team.ID] {
 			accounts = append(accounts, &teamlist.Account{Place: team.Place, Team: team})
 		}
 	}
-	secrets, err := s.secretsFor(ctx, accounts)
+	secrets, err := s.secretsFor(ctx, accounts, options.Preview)
 	if err != nil {
 		return Enrolment{}, err
 	}
@@ -54,16 +77,23 @@ func (s *Service) Enrol(ctx context.Context, seat *contest.Seat, list *teamlist.
 			by:        seat.User,
 			Enrolment: Enrolment{Existing: []string{}, Skipped: append([]string{}, list.Skipped...), Slips: []Slip{}},
 		}
-		return work.run(ctx, list.Teams, accounts, secrets)
+		work.Entrants, work.Columns = []ListedEntrant{}, list.Columns
+		if err := work.run(ctx, list.Teams, accounts, secrets); err != nil || !options.Preview {
+			return err
+		}
+		return errPreview
 	})
+	if errors.Is(err, errPreview) {
+		err = nil
+	}
 	return work.Enrolment, err
 }
 
 type secret struct{ password, hash string }
 
 // secretsFor hashes the passwords of the accounts that do not exist yet, which is too slow to do
-// under the contest's lock.
-func (s *Service) secretsFor(ctx context.Context, accounts []*teamlist.Account) ([]secret, error) {
+// under the contest's lock. A preview only checks them.
+func (s *Service) secretsFor(ctx context.Context, accounts []*teamlist.Account, preview bool) ([]secret, error) {
 	secrets, lines := make([]secret, len(accounts)), map[string]int{}
 	for i, a := range accounts {
 		if line := lines[name.Key(a.UserName)]; line != 0 && a.UserName != "" {
@@ -71,13 +101,17 @@ func (s *Service) secretsFor(ctx context.Context, accounts []*teamlist.Account) 
 		}
 		lines[name.Key(a.UserName)] = a.Line
 		_, err := s.accounts.ByName(ctx, a.UserName)
-		if fault.Is(err, fault.KindNotFound) {
+		switch {
+		case !fault.Is(err, fault.KindNotFound):
+		case preview && a.Password == "":
+			err = nil
+		case preview:
+			err = account.CheckNewPassword(a.Password)
+		case a.Password == "":
+			secrets[i].password, secrets[i].hash, err = account.NewPassword(ctx)
+		default:
 			secrets[i].password = a.Password
-			if a.Password == "" {
-				secrets[i].password, secrets[i].hash, err = account.NewPassword(ctx)
-			} else {
-				secrets[i].hash, err = account.HashPassword(ctx, a.Password)
-			}
+			secrets[i].hash, err = account.HashPassword(ctx, a.Password)
 		}
 		if err != nil {
 			return nil, a.Blame(err)
@@ -95,6 +129,9 @@ type enrolling struct {
 	byID, byName map[string]*contest.Entrant
 	// members is as it was before the import.
 	members map[int64][]contest.Member
+	// listed holds the place in Entrants of each entrant, by id.
+	listed map[int64]int
+	groups name.Spellings
 	// numbered is the last number that was tried for a made-up user name.
 	numbered int
 }
@@ -145,6 +182,7 @@ func (w *enrolling) loadEntrants(ctx context.Context) error {
 		w.byID[entrant.ExternalID], w.byName[name.Key(entrant.Name)] = entrant, entrant
 	}
 	delete(w.byID, "")
+	w.listed, w.groups = map[int64]int{}, groupsOf(entrants)
 	w.members, err = w.contests.Members(ctx, idsOf(entrants)...)
 	return err
 }
@@ -174,20 +212,38 @@ func (w *enrolling) place(
 	entrant.ExternalID, entrant.Location = cmp.Or(team.ID, entrant.ExternalID), cmp.Or(team.Seat, entrant.Location)
 	entrant.Hidden = entrant.Hidden || team.Hidden
 	if len(team.Groups) > 0 {
-		entrant.Groups = team.Groups
+		entrant.Groups = spell(w.groups, team.Groups)
 	}
-	if err := entrant.Normalize(w.edit.Contest); err != nil || (entrant.ID != 0 && reflect.DeepEqual(before, entrant.EntrantDetails)) {
+	if err := entrant.Normalize(w.edit.Contest); err != nil {
 		return entrant, err
 	}
-	if entrant.ID == 0 {
-		w.Added++
-	} else {
-		w.Changed++
+	var action string
+	switch {
+	case entrant.ID == 0:
+		action, w.Added = "add", w.Added+1
+	case reflect.DeepEqual(before, entrant.EntrantDetails):
+		w.list(entrant)
+		return entrant, nil
+	default:
+		action, w.Changed = "change", w.Changed+1
 	}
 	if team.ID != "" {
 		w.byID[team.ID] = entrant
 	}
-	return entrant, w.edit.SaveEntrant(ctx, entrant)
+	err := w.edit.SaveEntrant(ctx, entrant)
+	w.list(entrant).Action = action
+	return entrant, err
+}
+
+// list returns an entrant's line in the reply, with its present details.
+func (w *enrolling) list(entrant *contest.Entrant) *ListedEntrant {
+	if _, listed := w.listed[entrant.ID]; !listed {
+		w.listed[entrant.ID] = len(w.Entrants)
+		w.Entrants = append(w.Entrants, ListedEntrant{Action: "keep"})
+	}
+	line := &w.Entrants[w.listed[entrant.ID]]
+	line.Name, line.Organization, line.Groups, line.Location = entrant.Name, entrant.Organization, entrant.Groups, entrant.Location
+	return line
 }
 
 // admit gives an account its place: on the jury, in a team or, without one, as an entrant alone.
@@ -231,6 +287,11 @@ func (w *enrolling) seatUser(
 	}
 	if err := w.checkNotEntered(ctx, w.edit, user); err != nil {
 		return nil, err
+	}
+	line := w.list(entrant)
+	line.Members = append(line.Members, user.Name)
+	if line.Action == "keep" {
+		line.Action = "change"
 	}
 	return entrant, w.edit.AddMember(ctx, entrant, user.ID, at)
 }

@@ -20,16 +20,16 @@ import (
 // maxLineBytes keeps a line of nothing but separators from becoming millions of cells.
 const maxLineBytes = 256 << 10
 
-func readCSV(content []byte, charset string, columns []Column) ([]Row, error) {
+func openCSV(content []byte, charset string, columns []Column) (source, error) {
 	text, err := Decode(content, charset)
 	if err != nil {
-		return nil, err
+		return source{}, err
 	}
 	number := 0
 	for line := range strings.Lines(text) {
 		number++
 		if len(line) > maxLineBytes {
-			return nil, fault.TooLarge("table_too_large", "Line %d is past the limit of %d KiB.", number, maxLineBytes>>10)
+			return source{}, fault.TooLarge("table_too_large", "Line %d is past the limit of %d KiB.", number, maxLineBytes>>10)
 		}
 	}
 	// The separator is the one under which the header makes sense.
@@ -40,10 +40,10 @@ func readCSV(content []byte, charset string, columns []Column) ([]Row, error) {
 		}
 	}
 	lenient, err := needsLenience(text, separator)
-	if err != nil && len(best.position) > 0 {
-		return nil, err
+	if err != nil && (len(best.position) > 0 || len(best.cells) > 1) {
+		return source{}, err
 	}
-	return best.collect(func(yield func(record, error) bool) {
+	rows := func(yield func(record, error) bool) {
 		for row, err := range csvRecords(text, separator, lenient) {
 			if extra := row.cells[min(len(best.cells), len(row.cells)):]; row.line > best.line &&
 				slices.ContainsFunc(extra, func(cell string) bool { return clean(cell) != "" }) {
@@ -54,7 +54,8 @@ func readCSV(content []byte, charset string, columns []Column) ([]Row, error) {
 				return
 			}
 		}
-	}, columns)
+	}
+	return source{header: best, rows: rows, close: func() {}}, nil
 }
 
 // Decode returns a file as text with plain line ends. It lets a byte order mark overrule the charset, as browsers do.

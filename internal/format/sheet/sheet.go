@@ -42,6 +42,13 @@ type Column struct {
 	Required bool
 }
 
+func namesOf(columns []Column) (names []string) {
+	for _, column := range columns {
+		names = append(names, column.Name)
+	}
+	return names
+}
+
 // Row is a row that has text in one of the wanted columns.
 type Row struct {
 	// Line is the line of the file, or the row of the spreadsheet, from 1.
@@ -58,90 +65,62 @@ type record struct {
 
 type records = iter.Seq2[record, error]
 
-// Read reads a CSV or xlsx file, told apart by content. charset names the encoding of a CSV file
-// that is not Unicode; without it such a file is refused with the code "charset_needed".
-func Read(from io.Reader, charset string, columns []Column) ([]Row, error) {
+// Options says how a table is read.
+type Options struct {
+	Charset string `query:"charset" doc:"The encoding of a file that is not Unicode. The content type may name it too."`
+	Columns string `query:"columns" doc:"What each column of a table holds, in order and with commas between; nothing for one to ignore."`
+}
+
+// Read reads a CSV or xlsx file, told apart by content, and says what it took each column for. A CSV
+// file that is not Unicode, and whose encoding is not named, is refused with the code "charset_needed".
+func Read(from io.Reader, options Options, columns []Column) ([]Row, []Heading, error) {
+	found, err := open(from, options, columns)
+	if err != nil {
+		return nil, nil, err
+	}
+	defer found.close()
+	rows, err := found.collect(columns)
+	return rows, found.headings(), err
+}
+
+// Survey returns what Read would take each column for, also where it would then refuse the table.
+func Survey(from io.Reader, options Options, columns []Column) (Layout, error) {
+	found, err := open(from, options, columns)
+	if err != nil {
+		return Layout{}, err
+	}
+	defer found.close()
+	return Layout{Columns: found.headings(), Uses: namesOf(columns)}, nil
+}
+
+// source is a table whose header has been found.
+type source struct {
+	header
+	rows  records
+	close func()
+}
+
+func open(from io.Reader, options Options, columns []Column) (found source, err error) {
 	content, err := io.ReadAll(io.LimitReader(from, MaxBytes+1))
 	switch {
 	case err != nil:
-		return nil, err
 	case len(content) > MaxBytes:
-		return nil, fault.TooLarge("table_too_large", "The table is past the limit of %d MiB. Split it.", MaxBytes>>20)
+		err = fault.TooLarge("table_too_large", "The table is past the limit of %d MiB. Split it.", MaxBytes>>20)
 	case bytes.HasPrefix(content, []byte("PK\x03\x04")):
-		return readXLSX(content, columns)
+		found, err = openXLSX(content, columns)
 	case bytes.HasPrefix(content, []byte("\xD0\xCF\x11\xE0")):
-		return nil, fault.Invalid("unreadable_table",
-			"The file is an old .xls workbook, or has a password. Save it as .xlsx or CSV, without one.")
+		err = fault.Invalid("unreadable_table", "The file is an old .xls workbook, or has a password. Save it as .xlsx or CSV, without one.")
+	default:
+		found, err = openCSV(content, options.Charset, columns)
 	}
-	return readCSV(content, charset, columns)
-}
-
-// header is a row taken as the names of the columns.
-type header struct {
-	record
-	// position holds the cell of each column that was found.
-	position map[string]int
-	missing  []string
-	repeated string
-}
-
-func headerKey(text string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsLetter(r) || unicode.IsDigit(r) {
-			return unicode.ToLower(r)
-		}
-		return -1
-	}, remark.ReplaceAllString(norm.NFKC.String(text), ""))
-}
-
-func asHeader(row record, columns []Column) header {
-	h := header{record: row, position: map[string]int{}}
-	keys := make([]string, len(row.cells))
-	for i, cell := range row.cells {
-		keys[i] = headerKey(cell)
+	if err != nil || options.Columns == "" {
+		return found, err
 	}
-	for _, column := range columns {
-		found := slices.ContainsFunc(append([]string{column.Name}, column.Aliases...), func(name string) bool {
-			i := slices.Index(keys, headerKey(name))
-			if i >= 0 {
-				h.position[column.Name] = i
-				if slices.Contains(keys[i+1:], keys[i]) {
-					h.repeated = row.cells[i]
-				}
-			}
-			return i >= 0
-		})
-		if !found && column.Required {
-			h.missing = append(h.missing, column.Name)
-		}
+	if err := found.choose(strings.Split(options.Columns, ","), columns); err != nil {
+		found.close()
+		return source{}, err
 	}
-	return h
-}
-
-// fit orders candidates: first those with every required column, then by how many they have.
-func (h header) fit() int {
-	if len(h.position) > 0 && len(h.missing) == 0 {
-		return 1<<16 + len(h.position)
-	}
-	return len(h.position)
-}
-
-// findHeader returns the row near the top that is most like a header.
-func findHeader(rows records, columns []Column) header {
-	best, seen := asHeader(record{}, columns), 0
-	for row, err := range rows {
-		if err != nil || seen > maxTitleRows {
-			break
-		}
-		if !slices.ContainsFunc(row.cells, func(cell string) bool { return clean(cell) != "" }) {
-			continue
-		}
-		if candidate := asHeader(row, columns); candidate.fit() > best.fit() {
-			best = candidate
-		}
-		seen++
-	}
-	return best
+	return found, nil
 }
 
 func clean(cell string) string {
@@ -153,22 +132,18 @@ func clean(cell string) string {
 }
 
 // collect returns the rows beneath the header.
-func (h header) collect(rows records, columns []Column) ([]Row, error) {
+func (h source) collect(columns []Column) ([]Row, error) {
 	switch {
 	case len(h.position) == 0:
-		var names []string
-		for _, column := range columns {
-			names = append(names, column.Name)
-		}
 		return nil, fault.Invalid("missing_column", "The table has no header. Put a row above the data that names its columns: %s.",
-			strings.Join(names, ", "))
+			strings.Join(namesOf(columns), ", "))
 	case len(h.missing) > 0:
 		return nil, fault.Invalid("missing_column", "The header on line %d lacks the column %s. Add it.", h.line, strings.Join(h.missing, ", "))
 	case h.repeated != "":
 		return nil, fault.Invalid("repeated_column", "The header on line %d has the column %s twice. Remove one.", h.line, h.repeated)
 	}
 	var collected []Row
-	for row, err := range rows {
+	for row, err := range h.rows {
 		if err != nil {
 			return nil, err
 		}

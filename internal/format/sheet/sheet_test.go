@@ -20,7 +20,7 @@ var roster = []Column{
 }
 
 func describe(content, charset string) string {
-	rows, err := Read(strings.NewReader(content), charset, roster)
+	rows, _, err := Read(strings.NewReader(content), Options{Charset: charset}, roster)
 	if err != nil {
 		return fault.Code(err) + ": " + err.Error()
 	}
@@ -126,7 +126,7 @@ func FuzzRead(f *testing.F) {
 		f.Add(c.content)
 	}
 	f.Fuzz(func(t *testing.T, content string) {
-		if _, err := Read(strings.NewReader(content), "", roster); err != nil && fault.As(err) == nil {
+		if _, _, err := Read(strings.NewReader(content), Options{}, roster); err != nil && fault.As(err) == nil {
 			t.Errorf("not a refusal: %v", err)
 		}
 	})

@@ -2,6 +2,9 @@ package sheet
 
 import (
 	"bytes"
+	"cmp"
+	"maps"
+	"slices"
 
 	"github.com/xuri/excelize/v2"
 
@@ -9,35 +12,101 @@ import (
 )
 
 const (
-	maxUnpackedBytes = 256 << 20
+	// maxUnpackedBytes is some three times a worksheet of 10,000 people in 30 columns.
+	maxUnpackedBytes = 32 << 20
 	// maxCells counts the empty cells before a far one too, since they are held.
 	maxCells = 20_000_000
 )
 
-// readXLSX reads the visible worksheet whose header fits best, with cells as they are displayed,
+// openXLSX opens the visible worksheet whose header fits best, with cells as they are displayed,
 // so that a number formatted with leading zeros keeps them.
-func readXLSX(content []byte, columns []Column) ([]Row, error) {
+func openXLSX(content []byte, columns []Column) (found source, err error) {
 	book, err := excelize.OpenReader(bytes.NewReader(content), excelize.Options{UnzipSizeLimit: maxUnpackedBytes})
 	if err != nil {
-		return nil, unreadable(err)
+		return found, unreadable(err)
 	}
-	defer book.Close()
-	best, chosen, rival := asHeader(record{}, columns), "", ""
+	found.close = func() { book.Close() }
+	defer func() {
+		if err != nil {
+			book.Close()
+		}
+	}()
+	var chosen, rival string
+	found.header = asHeader(record{}, columns)
 	for _, name := range book.GetSheetList() {
 		if visible, err := book.GetSheetVisible(name); err != nil || !visible {
 			continue
 		}
-		if h := findHeader(xlsxRecords(book, name), columns); h.fit() > best.fit() {
-			best, chosen, rival = h, name, ""
-		} else if h.fit() == best.fit() && len(h.position) > 0 && len(h.missing) == 0 {
+		if h := findHeader(xlsxRecords(book, name), columns); h.fit() > found.fit() {
+			found.header, chosen, rival = h, name, ""
+		} else if h.fit() == found.fit() && len(h.position) > 0 && len(h.missing) == 0 {
 			rival = name
 		}
 	}
 	if rival != "" {
-		return nil, fault.Invalid("several_tables", "The worksheets %s and %s both hold such a table. Save each in a file of its own.", chosen,
-			rival)
+		return found, fault.Invalid("several_tables", "The worksheets %s and %s both hold such a table. Save each in a file of its own.",
+			chosen, rival)
 	}
-	return best.collect(xlsxRecords(book, chosen), columns)
+	found.rows = xlsxRecords(book, chosen)
+	if chosen == "" {
+		return found, nil
+	}
+	merged, err := mergedBelow(book, chosen, found.line)
+	found.rows = fillDown(found.rows, merged)
+	return found, err
+}
+
+// cell is a place in a worksheet. Its column counts from 0 and its line from 1.
+type cell struct{ column, line int }
+
+// mergedBelow returns the last line of each cell beneath the header that is merged downwards, by its first.
+func mergedBelow(book *excelize.File, name string, headerLine int) (map[cell]int, error) {
+	const withoutValues = true
+	ranges, err := book.GetMergeCells(name, withoutValues)
+	if err != nil {
+		return nil, unreadable(err)
+	}
+	lastLines := map[cell]int{}
+	for _, merged := range ranges {
+		column, first, firstErr := excelize.CellNameToCoordinates(merged.GetStartAxis())
+		_, last, lastErr := excelize.CellNameToCoordinates(merged.GetEndAxis())
+		if err := cmp.Or(firstErr, lastErr); err != nil {
+			return nil, unreadable(err)
+		}
+		if first > headerLine && last > first {
+			lastLines[cell{column - 1, first}] = last
+		}
+	}
+	return lastLines, nil
+}
+
+// fillDown gives each row the value of a cell that is merged over it, as a team's name is over its members.
+func fillDown(rows records, lastLines map[cell]int) records {
+	type filling struct {
+		value    string
+		lastLine int
+	}
+	return func(yield func(record, error) bool) {
+		fillings := map[int]filling{}
+		for row, err := range rows {
+			for column, value := range row.cells {
+				if last := lastLines[cell{column, row.line}]; last != 0 {
+					fillings[column] = filling{value, last}
+				}
+			}
+			maps.DeleteFunc(fillings, func(_ int, one filling) bool { return one.lastLine < row.line })
+			// A row with nothing of its own is only a spare one, as in a template for three members.
+			if slices.ContainsFunc(row.cells, func(value string) bool { return clean(value) != "" }) {
+				for column, one := range fillings {
+					row.cells = append(row.cells, make([]string, max(0, column+1-len(row.cells)))...)
+					row.cells[column] = one.value
+				}
+			}
+			if !yield(row, err) {
+				return
+			}
+		}
+	}
 }
 
 func xlsxRecords(book *excelize.File, name string) records {

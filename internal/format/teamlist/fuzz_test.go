@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"podium/internal/format/sheet"
 	"podium/internal/text/fault"
 )
 
@@ -14,7 +15,7 @@ func FuzzRead(f *testing.F) {
 	f.Add("accounts\t1\nteam\tAces\tteam-001\tsecret\n")
 	f.Add("teams\t1\n1\t7\t3\tAces\tDelft\tTUD\tNLD\n")
 	f.Fuzz(func(t *testing.T, content string) {
-		list, err := Read(strings.NewReader(content), "")
+		list, err := Read(strings.NewReader(content), sheet.Options{})
 		if err != nil && fault.As(err) == nil {
 			t.Fatalf("not a refusal: %v", err)
 		}

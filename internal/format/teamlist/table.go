@@ -12,26 +12,33 @@ import (
 )
 
 var columns = []sheet.Column{
-	{Name: "username", Aliases: []string{"user", "login", "account", "用户名", "账号", "学号"}},
-	{Name: "name", Aliases: []string{"display name", "full name", "姓名"}},
-	{Name: "email", Aliases: []string{"email address", "mail", "邮箱"}},
+	{Name: "username", Aliases: slices.Concat([]string{"user", "login", "account", "用户名", "账号", "学号", "學號", "学生学号"}, sheet.StudentIDs)},
+	{Name: "name", Aliases: []string{
+		"display name", "full name", "student name", "member", "member name", "contestant", "姓名", "学生姓名", "队员", "队员姓名", "选手姓名",
+	}},
+	sheet.FirstName,
+	sheet.LastName,
+	sheet.Email,
 	{Name: "password", Aliases: []string{"密码"}},
-	{Name: "team", Aliases: []string{"team name", "队名", "队伍"}},
-	{Name: "id", Aliases: []string{"team id", "external id", "编号"}},
-	{Name: "organization", Aliases: []string{"organisation", "school", "university", "institution", "affiliation", "company", "学校"}},
+	{Name: "team", Aliases: []string{"team name", "队名", "队伍", "队伍名称", "队伍名", "团队名称", "中文队名", "隊名", "隊伍名稱"}},
+	{Name: "id", Aliases: []string{"team id", "external id", "编号", "队伍编号"}},
+	{Name: "organization", Aliases: []string{
+		"organisation", "school", "school name", "university", "institution", "affiliation", "company", "学校", "学校名称", "院校", "单位", "學校",
+	}},
 	{Name: "seat", Aliases: []string{"location", "room", "座位", "座位号"}},
-	{Name: "groups", Aliases: []string{"group", "category", "组别"}},
+	{Name: "groups", Aliases: []string{"group", "category", "division", "组别"}},
 }
 
 // readTable makes one team of the rows that share an id or, lacking one, a team's name.
-func readTable(content []byte, charset string) (*List, error) {
-	rows, err := sheet.Read(bytes.NewReader(content), charset, columns)
+func readTable(content []byte, options sheet.Options) (*List, error) {
+	rows, headings, err := sheet.Read(bytes.NewReader(content), options, columns)
 	if err != nil {
 		return nil, err
 	}
-	list, byID, byName := &List{}, map[string]*Team{}, map[string]*Team{}
+	list, byID, byName := &List{Columns: headings}, map[string]*Team{}, map[string]*Team{}
 	for _, row := range rows {
 		place, cell := Place{Line: row.Line}, row.Values
+		cell["name"] = row.PersonName()
 		read := &Team{
 			Place:        place,
 			ID:           cell["id"],
@@ -40,7 +47,7 @@ func readTable(content []byte, charset string) (*List, error) {
 			Seat:         cell["seat"],
 			WantsAccount: true,
 		}
-		for _, group := range strings.FieldsFunc(cell["groups"], func(r rune) bool { return strings.ContainsRune(",;，；", r) }) {
+		for _, group := range strings.FieldsFunc(cell["groups"], func(r rune) bool { return strings.ContainsRune(",;，；、", r) }) {
 			read.Groups = append(read.Groups, strings.TrimSpace(group))
 		}
 		if cell["username"]+cell["name"]+cell["team"] == "" {

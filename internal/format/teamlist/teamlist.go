@@ -79,15 +79,20 @@ type List struct {
 	Accounts []*Account
 	// Skipped names the accounts of kinds that have no place in a contest.
 	Skipped []string
+	// Columns is empty unless the file is a table.
+	Columns []sheet.Heading
 }
 
-// Read reads a list, whose kind it tells from its content. charset is as for sheet.Read.
-func Read(from io.Reader, charset string) (*List, error) {
+// Read reads a list, whose kind it tells from its content.
+func Read(from io.Reader, options sheet.Options) (*List, error) {
 	content, err := io.ReadAll(from)
 	if err != nil {
 		return nil, err
 	}
-	list, err := read(content, charset)
+	list, isCLICS, err := readCLICS(content, options.Charset)
+	if !isCLICS {
+		list, err = readTable(content, options)
+	}
 	switch {
 	case err != nil:
 		return nil, err
@@ -99,27 +104,39 @@ func Read(from io.Reader, charset string) (*List, error) {
 	return list, nil
 }
 
-func read(content []byte, charset string) (*List, error) {
+// Survey returns what Read would take each column of a table for.
+func Survey(from io.Reader, options sheet.Options) (sheet.Layout, error) {
+	content, err := io.ReadAll(from)
+	if err != nil {
+		return sheet.Layout{}, err
+	}
+	if _, isCLICS, err := readCLICS(content, options.Charset); isCLICS {
+		return sheet.Layout{Columns: []sheet.Heading{}, Uses: []string{}}, err
+	}
+	return sheet.Survey(bytes.NewReader(content), options, columns)
+}
+
+func readCLICS(content []byte, charset string) (list *List, isCLICS bool, err error) {
 	var files clicsFiles
 	if archive, err := zip.NewReader(bytes.NewReader(content), int64(len(content))); err == nil {
-		if _, err := fs.Stat(archive, "xl/workbook.xml"); err != nil {
-			return files.readZip(archive, charset)
+		if _, err := fs.Stat(archive, "xl/workbook.xml"); err == nil {
+			return nil, false, nil
 		}
-	} else if text, err := sheet.Decode(content, charset); err == nil && parserOf(text) != nil {
-		if err := files.add("", "", text); err != nil {
-			return nil, err
-		}
-		return files.list(), nil
+		list, err := files.readZip(archive, charset)
+		return list, true, err
 	}
-	return readTable(content, charset)
+	// What is no text is left to be refused as a table.
+	if text, _ := sheet.Decode(content, charset); parserOf(text) != nil {
+		err = files.add("", "", text)
+		return files.list(), true, err
+	}
+	return nil, false, nil
 }
 
 // CheckName refuses a CLICS file of groups or organisations, which by its content may pass for one of teams.
 func CheckName(file string) error {
-	if match := clicsName.FindStringSubmatch(
-		strings.ToLower(path.Base(file)),
-	); match != nil &&
-		(match[1] == "groups" || match[1] == "organizations") {
+	match := clicsName.FindStringSubmatch(strings.ToLower(path.Base(file)))
+	if match != nil && (match[1] == "groups" || match[1] == "organizations") {
 		return errNoTeams
 	}
 	return nil

@@ -1,19 +1,13 @@
 package api
 
 import (
-	"cmp"
-	"mime"
-
 	"podium/internal/core/contest"
-	"podium/internal/format/sheet"
 	"podium/internal/http/route"
 	"podium/internal/model/spec"
 	"podium/internal/store/db"
 	"podium/internal/teaching/course"
 	"podium/internal/teaching/grading"
 )
-
-const xlsxType = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 
 func init() {
 	const one = "/courses/{course}"
@@ -59,7 +53,6 @@ func init() {
 			func(c *route.Call, _ *nothing) (nothing, error) {
 				return nothing{}, a.Courses.RemoveMember(c, c.Course, c.Path("user"))
 			})
-		handle(a, "POST "+one+"/roster", route.CourseTeacher, "Import a roster, all or none", a.importRoster, takes("text/csv", xlsxType))
 		handleBody(a, "POST "+one+"/members/{user}/password-link", route.CourseTeacher,
 			"Issue a password link for an account that the roster made", func(c *route.Call, _ nothing) (course.PasswordLink, error) {
 				return a.Courses.PasswordLink(c, c.Course, c.Path("user"))
@@ -136,16 +129,6 @@ func (a *api) copyCourse(c *route.Call, sequel course.Sequel) (courseReply, erro
 		return courseReply{}, err
 	}
 	return replyWithCourse(a.Courses.Copy(c, c.Course, sequel))
-}
-
-func (a *api) importRoster(c *route.Call, options *course.RosterOptions) (course.RosterOutcome, error) {
-	upload, err := c.Upload(sheet.MaxBytes)
-	if err != nil {
-		return course.RosterOutcome{}, err
-	}
-	_, parameters, _ := mime.ParseMediaType(c.Request.Header.Get("Content-Type"))
-	options.Charset = cmp.Or(options.Charset, parameters["charset"])
-	return a.Courses.ImportRoster(c, c.Course, upload, *options)
 }
 
 func (a *api) assign(c *route.Call, body patch[contest.Settings]) (contestReply, error) {

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"podium/internal/core/contest"
+	"podium/internal/core/enrolment"
 	"podium/internal/format/sheet"
 	"podium/internal/http/route"
 	"podium/internal/model/spec"
@@ -21,8 +22,8 @@ func init() {
 	subject(func(a *api) {
 		handleBody(a, "POST "+host+"/questions", route.Judge, "Write a problem that is graded by hand, and place it in a contest", a.askQuestion)
 		handleBody(a, "PUT "+host+"/extensions/{user}", route.Judge, "Give one student more time; none takes it back",
-			func(c *route.Call, body extensionBody) (entrantReply, error) {
-				entrant, err := a.Enrolment.Extend(c, c.Seat, c.Path("user"), (body.Days*24+body.Hours)*60+body.Minutes, body.Reason)
+			func(c *route.Call, extension enrolment.Extension) (entrantReply, error) {
+				entrant, err := a.Enrolment.Extend(c, c.Seat, c.Path("user"), extension)
 				return a.entrantOf(c, entrant, err)
 			})
 		handleBody(a, "POST "+host+"/timer", route.Participant, "Start one's personal timer",
@@ -85,13 +86,6 @@ func init() {
 			}, section)
 		stream(a, "GET /courses/{course}/grades/export", route.CourseAssistant, "Download the grade book", "*/*", a.exportBook, format, section)
 	})
-}
-
-type extensionBody struct {
-	Days    int    `json:"days,omitempty" minimum:"0" maximum:"366"`
-	Hours   int    `json:"hours,omitempty" minimum:"0" maximum:"10000"`
-	Minutes int    `json:"minutes,omitempty" minimum:"0" maximum:"1000000"`
-	Reason  string `json:"reason,omitempty" doc:"For the audit log."`
 }
 
 type gradeBody struct {

@@ -1,12 +1,9 @@
 package api
 
 import (
-	"cmp"
 	"io"
-	"mime"
 
 	"podium/internal/core/enrolment"
-	"podium/internal/format/teamlist"
 	"podium/internal/hall/balloon"
 	"podium/internal/hall/printing"
 	"podium/internal/http/route"
@@ -48,9 +45,6 @@ func init() {
 				return a.Printing.Move(c, c.Seat, c.ID("id"), body.Status)
 			})
 
-		handle(a, "POST /contests/{contest}/entrants/import", route.Judge, "Enter the teams of a list, and make their accounts",
-			a.importEntrants, takes("text/csv", "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet", "application/json",
-				"application/yaml", "application/zip"))
 		handleBody(a, "POST /contests/{contest}/passwords", route.Judge, "Give new passwords to accounts that the contest's lists made",
 			func(c *route.Call, body renewPasswordsBody) (slipList, error) {
 				slips, err := a.Enrolment.RenewPasswords(c, c.Seat, body.Entrant)
@@ -84,28 +78,6 @@ func (a *api) readPrintout(c *route.Call) error {
 		_, _ = io.WriteString(c.Writer, text)
 	}
 	return err
-}
-
-type importEntrantsQuery struct {
-	Name         string `query:"name" doc:"The file's name, by which CLICS groups and organisations are told from teams."`
-	Charset      string `query:"charset" doc:"The encoding of a file that is not Unicode. The content type may name it too."`
-	MakeAccounts bool   `query:"make_accounts" doc:"Give an account to each team of a CLICS file that has none."`
-}
-
-func (a *api) importEntrants(c *route.Call, query *importEntrantsQuery) (enrolment.Enrolment, error) {
-	if err := teamlist.CheckName(query.Name); err != nil {
-		return enrolment.Enrolment{}, err
-	}
-	upload, err := c.Upload(teamlist.MaxBytes)
-	if err != nil {
-		return enrolment.Enrolment{}, err
-	}
-	_, parameters, _ := mime.ParseMediaType(c.Request.Header.Get("Content-Type"))
-	list, err := teamlist.Read(upload, cmp.Or(query.Charset, parameters["charset"]))
-	if err != nil {
-		return enrolment.Enrolment{}, err
-	}
-	return a.Enrolment.Enrol(c, c.Seat, list, query.MakeAccounts)
 }
 
 type renewPasswordsBody struct {

@@ -34,6 +34,7 @@ var publishedPrefixes = map[string]string{
 var publishedNames = map[string]string{
 	"rejudge.Request": "SubmissionRejudgeRequest", "rejudge.Summary": "SubmissionRejudgeSummary",
 	"rejudge.Preview": "SubmissionRejudgePreview", "testrun.View": "SubmissionRunView",
+	"enrolment.Extension": "ExtensionBody",
 }
 
 func capitalized(word string) string { return strings.ToUpper(word[:1]) + word[1:] }

@@ -43,10 +43,18 @@ func (c cost) derive(ctx context.Context, password string, salt []byte) ([]byte,
 	return argon2.IDKey([]byte(norm.NFKC.String(password)), salt, c.passes, c.memoryKB, 1, 32), nil
 }
 
+// CheckNewPassword refuses a password that cannot be set.
+func CheckNewPassword(password string) error {
+	if length := utf8.RuneCountInString(password); length < MinPassword || length > MaxPassword {
+		return fault.Invalid("invalid_password", "A password must have %d to %d characters.", MinPassword, MaxPassword)
+	}
+	return nil
+}
+
 // HashPassword checks a new password and returns its hash, in the PHC string format.
 func HashPassword(ctx context.Context, password string) (string, error) {
-	if length := utf8.RuneCountInString(password); length < MinPassword || length > MaxPassword {
-		return "", fault.Invalid("invalid_password", "A password must have %d to %d characters.", MinPassword, MaxPassword)
+	if err := CheckNewPassword(password); err != nil {
+		return "", err
 	}
 	return currentCost.hash(ctx, password)
 }

@@ -4,12 +4,10 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"strings"
 	"time"
-	_ "time/tzdata" // A bare container has no zone files.
 
 	"podium/internal/core/contest"
-	"podium/internal/text/fault"
+	"podium/internal/text/name"
 )
 
 // Sequel says what a copy of a course is called, and how much later it runs.
@@ -24,9 +22,9 @@ type Sequel struct {
 // Copy makes a course with the same homework and tasks at later dates, all or nothing. Its only
 // member is the caller.
 func (s *Service) Copy(ctx context.Context, seat *Seat, sequel Sequel) (copied *Seat, err error) {
-	zone, err := time.LoadLocation(strings.TrimSpace(sequel.Zone))
+	zone, err := name.Zone(sequel.Zone)
 	if err != nil {
-		return nil, fault.Invalid("invalid_zone", "%q is not a time zone. Write it like Europe/Berlin.", sequel.Zone)
+		return nil, err
 	}
 	shift := func(t *time.Time) *time.Time {
 		if t == nil {

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"io"
-	"regexp"
 	"strings"
 
 	"podium/internal/format/sheet"
@@ -16,23 +15,11 @@ import (
 	"podium/internal/text/name"
 )
 
-var rosterColumns = []sheet.Column{
-	{Name: "username", Required: true, Aliases: []string{
-		"login", "login id", "netid", "student id", "student number", "student no", "id number", "user", "user id",
-		"学号", "學號", "学生学号", "用户名", "账号", "id",
-	}},
-	{Name: "name", Aliases: []string{"full name", "student name", "display name", "student", "姓名", "学生姓名"}},
-	{Name: "first name", Aliases: []string{"given name", "forename"}},
-	{Name: "last name", Aliases: []string{"surname", "family name"}},
-	{Name: "email", Aliases: []string{"email address", "mail", "邮箱", "电子邮箱", "电子邮件", "郵箱"}},
-	{Name: "section", Aliases: []string{"class", "group", "班级", "班級", "教学班", "行政班"}},
-}
-
 // RosterOptions says how a roster is read and what is done with it.
 type RosterOptions struct {
-	Charset       string `query:"charset" doc:"The encoding of a file that is not Unicode. The content type may name it too."`
-	Preview       bool   `query:"preview" doc:"Says what would change, and changes nothing."`
-	RemoveMissing bool   `query:"remove_missing" doc:"Takes out the students whom the roster does not have."`
+	sheet.Options
+	Preview       bool `query:"preview" doc:"Says what would change, and changes nothing."`
+	RemoveMissing bool `query:"remove_missing" doc:"Takes out the students whom the roster does not have."`
 }
 
 // RosterChange is what a roster does to one student.
@@ -48,11 +35,12 @@ type RosterChange struct {
 
 // RosterOutcome is what importing a roster did, or would do.
 type RosterOutcome struct {
-	Added     int            `json:"added" doc:"New students."`
-	Changed   int            `json:"changed"`
-	Unchanged int            `json:"unchanged"`
-	Removed   int            `json:"removed"`
-	Changes   []RosterChange `json:"changes"`
+	Added     int             `json:"added" doc:"New students."`
+	Changed   int             `json:"changed"`
+	Unchanged int             `json:"unchanged"`
+	Removed   int             `json:"removed"`
+	Changes   []RosterChange  `json:"changes"`
+	Columns   []sheet.Heading `json:"columns" doc:"What each column of the file was taken for."`
 }
 
 // errPreview rolls back an import that was made only to see what it does.
@@ -61,7 +49,7 @@ var errPreview = errors.New("only a preview")
 // ImportRoster makes students of a table's rows, all or none, with an account without a password
 // for each who has none. What a row leaves empty stays, so importing twice changes nothing.
 func (s *Service) ImportRoster(ctx context.Context, seat *Seat, file io.Reader, options RosterOptions) (outcome RosterOutcome, err error) {
-	students, err := readRoster(file, options.Charset)
+	students, headings, err := readRoster(file, options.Options)
 	if err != nil {
 		return outcome, err
 	}
@@ -70,7 +58,7 @@ func (s *Service) ImportRoster(ctx context.Context, seat *Seat, file io.Reader, 
 		if err != nil {
 			return err
 		}
-		work := &rostering{Service: s, seat: seat, RosterOutcome: RosterOutcome{Changes: []RosterChange{}}}
+		work := &rostering{Service: s, seat: seat, RosterOutcome: RosterOutcome{Changes: []RosterChange{}, Columns: headings}}
 		if err := work.run(ctx, students, members, options.RemoveMissing); err != nil {
 			return err
 		}
@@ -89,62 +77,6 @@ func (s *Service) ImportRoster(ctx context.Context, seat *Seat, file io.Reader, 
 		err = nil
 	}
 	return outcome, err
-}
-
-// readRoster returns each student once, without an action yet.
-func readRoster(file io.Reader, charset string) (students []RosterChange, err error) {
-	rows, err := sheet.Read(file, charset, rosterColumns)
-	switch {
-	case err != nil:
-		return nil, err
-	case len(rows) == 0:
-		return nil, fault.Invalid("empty_roster", "The roster has a header and no students.")
-	case len(rows) > MaxMembers:
-		return nil, errTooManyMembers()
-	}
-	seen := map[string]RosterChange{}
-	for _, row := range rows {
-		student, err := studentOf(row)
-		if err != nil {
-			return nil, blame(row.Line, err)
-		}
-		earlier, repeated := seen[name.Key(student.Name)]
-		if !repeated {
-			seen[name.Key(student.Name)], students = student, append(students, student)
-			continue
-		}
-		student.Line = earlier.Line
-		if student != earlier {
-			return nil, blame(row.Line, fault.Invalid("repeated_user", "The user %s is on line %d too.", student.Name, earlier.Line))
-		}
-	}
-	return students, nil
-}
-
-// decimal is what a program that took the column for numbers writes, as in 20230001.0.
-var decimal = regexp.MustCompile(`^\d+\.0+$`)
-
-func studentOf(row sheet.Row) (RosterChange, error) {
-	// A cell may wrap, and registrars pad short names with spaces.
-	words := func(text string) string { return strings.Join(strings.Fields(text), " ") }
-	student := RosterChange{
-		// An apostrophe in front is how people keep a spreadsheet from dropping zeros.
-		Line: row.Line, Name: strings.TrimPrefix(row.Values["username"], "'"), Email: row.Values["email"], Section: words(row.Values["section"]),
-		DisplayName: words(cmp.Or(row.Values["name"], row.Values["first name"]+" "+row.Values["last name"])),
-	}
-	if student.Name == "" {
-		return student, fault.Invalid("missing_field", "The user name or student number is empty.")
-	}
-	if decimal.MatchString(student.Name) {
-		return student, fault.Invalid("rounded_number",
-			"%s is a student number that was saved as a decimal, and may have lost leading zeros. Format that column as text.", student.Name)
-	}
-	if name.CheckUser(student.Name) != nil {
-		return student, fault.Invalid("invalid_name",
-			"%q cannot be a user name, which has up to %d letters, digits or the signs _ . @ + -. Correct the row, or delete it.", student.Name,
-			name.MaxSlug)
-	}
-	return student, cmp.Or(name.Line(locale.Say("The name"), &student.DisplayName), name.Line(locale.Say("The section"), &student.Section))
 }
 
 // blame puts a row's line before a refusal.
@@ -170,7 +102,9 @@ func (w *rostering) run(ctx context.Context, students []RosterChange, members []
 		listed[name.Key(student.Name)] = true
 	}
 	present, unpadded := map[string]Member{}, map[string]string{}
+	sections := name.Spellings{}
 	for _, member := range members {
+		sections.Of(member.Section)
 		memberKey := name.Key(member.Name)
 		present[memberKey] = member
 		if !listed[memberKey] {
@@ -178,6 +112,7 @@ func (w *rostering) run(ctx context.Context, students []RosterChange, members []
 		}
 	}
 	for _, student := range students {
+		student.Section = sections.Of(student.Section)
 		member := present[name.Key(student.Name)]
 		if padded := unpadded[name.Key(student.Name)]; padded != "" && member.Role == "" {
 			return blame(student.Line, fault.Invalid("lost_zeros",

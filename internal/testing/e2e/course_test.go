@@ -31,7 +31,7 @@ func TestATeacherGetsFromARosterToTheGradeSheet(t *testing.T) {
 	teacher.Choose("[name=roster]", saved(t, "roster.csv", roster))
 	teacher.See(".notice", "not Unicode")
 	teacher.Fill("charset", "GB18030")
-	teacher.See(".roster-preview", "张三")
+	teacher.See(".list-preview", "张三")
 	teacher.ClickAndLoad("button", "Import")
 	teacher.Click("#members button", "Password link")
 	teacher.Click("button", "Create")

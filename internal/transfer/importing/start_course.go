@@ -5,6 +5,7 @@ import (
 	"context"
 	"io"
 
+	"podium/internal/format/sheet"
 	"podium/internal/people/account"
 	"podium/internal/teaching/course"
 )
@@ -44,7 +45,7 @@ func (s *Service) StartCourse(
 		if err != nil {
 			return err
 		}
-		outcome, err := s.courses.ImportRoster(ctx, seat, bytes.NewReader(table), course.RosterOptions{Charset: options.Charset})
+		outcome, err := s.courses.ImportRoster(ctx, seat, bytes.NewReader(table), course.RosterOptions{Options: sheet.Options{Charset: options.Charset}})
 		started.Students = outcome.Added
 		return err
 	})

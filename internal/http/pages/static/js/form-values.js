@@ -48,7 +48,7 @@ function fieldValue(field, form) {
   if ("fromLink" in dataset) return location.hash.slice(1);
   if (type === "checkbox") return "list" in dataset ? (field.checked ? [value] : []) : field.checked;
   if ("list" in dataset) {
-    const items = value.split(type === "textarea" ? "\n" : /[,，;]/).flatMap((item) => item.trim() || []);
+    const items = value.split(type === "textarea" ? "\n" : /[,，;；、]/).flatMap((item) => item.trim() || []);
     return dataset.list === "numbers" ? items.map(Number) : items;
   }
   if (type === "datetime-local") return typedTime(field);

@@ -21,12 +21,19 @@ import { t } from "./text.js";
 export default function showSlips(form) {
   form.addEventListener("reply", (event) => {
     event.preventDefault();
-    const reply = /** @type {CustomEvent<Reply>} */ (event).detail;
-    const page = /** @type {HTMLElement} */ (form.closest("main"));
-    const slips = reply.slips.map((slip) => slipOf(slip, form.dataset.title ?? ""));
-    page.replaceChildren(summary(reply), make("div", { class: "slips" }, ...slips));
-    scrollTo(0, 0);
+    presentSlips(form, /** @type {CustomEvent<Reply>} */ (event).detail);
   });
+}
+
+/**
+ * @param {HTMLElement} form
+ * @param {Reply} reply
+ */
+export function presentSlips(form, reply) {
+  const page = /** @type {HTMLElement} */ (form.closest("main"));
+  const slips = reply.slips.map((slip) => slipOf(slip, form.dataset.title ?? ""));
+  page.replaceChildren(summary(reply), make("div", { class: "slips" }, ...slips));
+  scrollTo(0, 0);
 }
 
 /** @param {Reply} reply */

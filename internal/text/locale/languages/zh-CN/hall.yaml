@@ -60,7 +60,6 @@
 "Make an account for each CLICS team that has none": "为没有账号的 CLICS 队伍各生成一个账号"
 "Or the CLICS files of teams and accounts, in JSON, YAML or TSV: the teams first, or all in one zip.": "也可以是 JSON、YAML 或 TSV 格式的 CLICS 队伍和账号文件：先导入队伍，或全部打成一个 zip。"
 "Passwords are shown only once. You can give new ones to all entrants whose accounts a list made, or to one on its own page.": "密码只显示一次。你可以为所有由名单创建账号的参赛者生成新密码，也可以在某个参赛者的页面上单独生成。"
-"The list": "名单"
 "All printouts": "全部打印件"
 "Entrants' printing": "参赛者打印"
 "No printing": "不提供打印"

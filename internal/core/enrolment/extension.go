@@ -1,0 +1,44 @@
+package enrolment
+
+import (
+	"cmp"
+	"context"
+	"time"
+
+	"podium/internal/core/contest"
+	"podium/internal/text/fault"
+	"podium/internal/text/name"
+)
+
+// Extension is more time for one entrant.
+type Extension struct {
+	Days    int    `json:"days,omitempty" minimum:"0" maximum:"366"`
+	Hours   int    `json:"hours,omitempty" minimum:"0" maximum:"10000"`
+	Minutes int    `json:"minutes,omitempty" minimum:"0" maximum:"1000000"`
+	Zone    string `json:"zone,omitempty" doc:"A zone such as Europe/Berlin, in whose calendar the days are counted; UTC by default."`
+	Reason  string `json:"reason,omitempty" doc:"For the audit log."`
+}
+
+// Extend gives a user's entrant more time than the others, in place of any earlier extension. Its days
+// leave the deadline at the same time of day, also across a change of the clocks.
+func (s *Service) Extend(ctx context.Context, seat *contest.Seat, userName string, extension Extension) (*contest.Entrant, error) {
+	zone, err := name.Zone(extension.Zone)
+	if err != nil {
+		return nil, err
+	}
+	user, err := s.accounts.ByName(ctx, userName)
+	if err != nil {
+		return nil, err
+	}
+	theirs, err := s.contests.Seat(ctx, seat.Contest, user)
+	if err != nil || theirs.Entrant == nil {
+		return nil, cmp.Or(err, fault.NotFound("entrant_not_found", "%s has not entered this contest.", user.Name))
+	}
+	return s.UpdateEntrant(ctx, seat, theirs.Entrant.ID, extension.Reason, func(details *contest.EntrantDetails) error {
+		deadline := cmp.Or(seat.DueAt, details.EndsAt, &seat.EndsAt).In(zone)
+		days := int(deadline.AddDate(0, 0, extension.Days).Sub(deadline) / time.Minute)
+		details.ExtraMinutes = days + extension.Hours*60 + extension.Minutes
+		details.ClockChange = days - extension.Days*24*60
+		return nil
+	})
+}

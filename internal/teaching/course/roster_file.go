@@ -1,0 +1,106 @@
+package course
+
+import (
+	"cmp"
+	"io"
+	"regexp"
+	"slices"
+	"strings"
+
+	"podium/internal/format/sheet"
+	"podium/internal/text/fault"
+	"podium/internal/text/locale"
+	"podium/internal/text/name"
+)
+
+var rosterColumns = []sheet.Column{
+	{Name: "username", Required: true, Aliases: slices.Concat(sheet.StudentIDs, []string{"学号", "學號", "学生学号", "用户名", "账号", "id"})},
+	{Name: "name", Aliases: []string{"full name", "student name", "display name", "student", "姓名", "学生姓名"}},
+	sheet.FirstName,
+	sheet.LastName,
+	sheet.Email,
+	{Name: "section", Aliases: []string{"sections", "class", "group", "groups", "班级", "班級", "教学班", "行政班"}},
+}
+
+// SurveyRoster returns what an import would take each column of a roster for.
+func SurveyRoster(file io.Reader, options sheet.Options) (sheet.Layout, error) {
+	return sheet.Survey(file, options, rosterColumns)
+}
+
+// readRoster returns each student once, without an action yet.
+func readRoster(file io.Reader, options sheet.Options) (students []RosterChange, headings []sheet.Heading, err error) {
+	rows, headings, err := sheet.Read(file, options, rosterColumns)
+	if isFromCanvas(rows, headings) {
+		rows = tidyCanvas(rows)
+	}
+	switch {
+	case err != nil:
+		return nil, nil, err
+	case len(rows) == 0:
+		return nil, nil, fault.Invalid("empty_roster", "The roster has a header and no students.")
+	case len(rows) > MaxMembers:
+		return nil, nil, errTooManyMembers()
+	}
+	seen := map[string]RosterChange{}
+	for _, row := range rows {
+		student, err := studentOf(row)
+		if err != nil {
+			return nil, nil, blame(row.Line, err)
+		}
+		earlier, repeated := seen[name.Key(student.Name)]
+		if !repeated {
+			seen[name.Key(student.Name)], students = student, append(students, student)
+			continue
+		}
+		student.Line = earlier.Line
+		if student != earlier {
+			return nil, nil, blame(row.Line, fault.Invalid("repeated_user", "The user %s is on line %d too.", student.Name, earlier.Line))
+		}
+	}
+	return students, headings, nil
+}
+
+// decimal is what a program that took the column for numbers writes, as in 20230001.0.
+var decimal = regexp.MustCompile(`^\d+\.0+$`)
+
+func studentOf(row sheet.Row) (RosterChange, error) {
+	student := RosterChange{
+		// An apostrophe in front is how people keep a spreadsheet from dropping zeros.
+		Line: row.Line, Name: strings.TrimPrefix(row.Values["username"], "'"), Email: row.Values["email"],
+		Section: strings.Join(strings.Fields(row.Values["section"]), " "), DisplayName: row.PersonName(),
+	}
+	if student.Name == "" {
+		return student, fault.Invalid("missing_field", "The user name or student number is empty.")
+	}
+	if decimal.MatchString(student.Name) {
+		return student, fault.Invalid("rounded_number",
+			"%s is a student number that was saved as a decimal, and may have lost leading zeros. Format that column as text.", student.Name)
+	}
+	if name.CheckUser(student.Name) != nil {
+		return student, fault.Invalid("invalid_name",
+			"%q cannot be a user name, which has up to %d letters, digits or the signs _ . @ + -. Correct the row, or delete it.", student.Name,
+			name.MaxSlug)
+	}
+	return student, cmp.Or(name.Line(locale.Say("The name"), &student.DisplayName), name.Line(locale.Say("The section"), &student.Section))
+}
+
+// The lines of Canvas's grade book that are no students.
+const canvasPoints, canvasTestStudent = "Points Possible", "Student, Test"
+
+func isFromCanvas(rows []sheet.Row, headings []sheet.Heading) bool {
+	return sheet.Uses(headings, "name", "student") && (sheet.Uses(headings, "username", "sis login id", "sis user id") ||
+		slices.ContainsFunc(rows, func(row sheet.Row) bool { return row.Values["name"] == canvasPoints }))
+}
+
+// tidyCanvas leaves only the students, and turns their names round: Canvas writes the last one first.
+func tidyCanvas(rows []sheet.Row) []sheet.Row {
+	rows = slices.DeleteFunc(rows, func(row sheet.Row) bool {
+		return row.Values["name"] == canvasPoints || row.Values["name"] == canvasTestStudent
+	})
+	for _, row := range rows {
+		if last, first, sorted := strings.Cut(row.Values["name"], ", "); sorted {
+			row.Values["name"], row.Values[sheet.FirstName.Name], row.Values[sheet.LastName.Name] = "", first, last
+		}
+	}
+	return rows
+}
