@@ -82,7 +82,7 @@ func (s *Site) buildCore(catalog []judge.Declared) {
 	})
 	s.Tasks = tasklist.New(s.Boards, s.Problems, s.Contests, unlock.New(s.Boards).Locked)
 	s.Queue = queue.New(s.DB, s.Bus, s.Blobs, s.Ledger, s.Boards, s.Audit, s.Problems, s.Contests, catalog)
-	s.Submissions = submission.New(s.DB, s.Ledger, s.Boards, s.Audit, s.Accounts, s.Problems, s.Contests, s.Tasks, s.Queue)
+	s.Submissions = submission.New(s.DB, s.Blobs, s.Ledger, s.Boards, s.Audit, s.Accounts, s.Problems, s.Contests, s.Tasks, s.Queue)
 	s.Runs = testrun.New(s.DB, s.Bus, s.Problems, s.Contests, s.Tasks, s.Queue, s.Submissions)
 	s.Rejudges = rejudge.New(s.DB, s.Ledger, s.Boards, s.Audit, s.Problems, s.Contests, s.Queue, s.Submissions)
 	hasBoughtHints := func(ctx context.Context, entrantID int64) (bool, error) {

@@ -15,6 +15,9 @@ import (
 	"podium/internal/text/fault"
 )
 
+// mostTriedBytes bounds the answers that a checker is tried on, since they travel in the job.
+const mostTriedBytes = 7 << 20
+
 // The texts of the two runs that try a checker. No solution's path starts with a slash.
 const (
 	rightOutputs = "/checker/right"
@@ -49,7 +52,7 @@ func triable(revision *spec.Revision) []spec.Test {
 	if revision.Checker.Program == nil || revision.Kind.Traits().Interacts {
 		return nil
 	}
-	tests := slices.DeleteFunc(slices.Clone(revision.Tests), func(test spec.Test) bool { return test.Answer.Size > submission.MaxFileBytes })
+	tests := slices.DeleteFunc(slices.Clone(revision.Tests), func(test spec.Test) bool { return test.Answer.Size > mostTriedBytes })
 	slices.SortStableFunc(tests, func(a, b spec.Test) int { return cmp.Compare(a.Answer.Size, b.Answer.Size) })
 	return tests[:min(len(tests), triedTests)]
 }

@@ -30,7 +30,7 @@ func (s *Service) enqueue(
 		return err
 	}
 	run.Purpose, run.UserID, run.ReceivedAt, run.Generation = submission.ForReference, by.ID, db.Now(), 1
-	if err := s.submissions.Insert(ctx, run, files); err != nil {
+	if err := s.submissions.Insert(ctx, run, submission.InMemory(files...)); err != nil {
 		return err
 	}
 	order := run.Order(Jobs, urgency)

@@ -5,7 +5,6 @@ package reference
 
 import (
 	"context"
-	"slices"
 
 	"podium/internal/core/contest"
 	"podium/internal/core/problem"
@@ -84,8 +83,7 @@ func (s *Service) runSolutions(
 		if revision.Kind.Traits().Sends != spec.SendsOutputs {
 			languages = judge.SolutionLanguages(s.queue.Catalog(), offered, work, target.LimitDerived || revision.Limits.TimeMS == 0)
 		}
-		if len(languages) == 0 ||
-			slices.ContainsFunc(work.Files, func(file job.File) bool { return len(file.Content) > submission.MaxFileBytes }) {
+		if len(languages) == 0 {
 			continue
 		}
 		run := &submission.Submission{ProblemID: target.ID, Language: languages[0], Text: solution.Path}

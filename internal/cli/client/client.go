@@ -20,6 +20,9 @@ import (
 // callTimeout is well above the longest poll, and ends a call to a server that has vanished.
 const callTimeout = 2 * time.Minute
 
+// slowestUpload, in bytes a second, gives a large body more time.
+const slowestUpload = 32 << 10
+
 // Client calls one server with one token.
 type Client struct {
 	base, token string
@@ -57,17 +60,20 @@ func (c *Client) WithKey(key string) *Client {
 	return &keyed
 }
 
-// Call sends body as JSON to a path under /api/v1, and reads the reply into reply. Either may be nil.
+// Call sends a Form, or any other body as JSON, to a path under /api/v1,
+// and reads the reply into reply. Either may be nil.
 func (c *Client) Call(ctx context.Context, method, path string, body, reply any) error {
-	ctx, cancel := context.WithTimeout(ctx, callTimeout)
-	defer cancel()
-	var content bytes.Buffer
-	if body != nil {
-		if err := json.NewEncoder(&content).Encode(body); err != nil {
+	form, isForm := body.(Form)
+	if !isForm && body != nil {
+		text, err := json.Marshal(body)
+		if err != nil {
 			return err
 		}
+		form = Form{"application/json", text}
 	}
-	answer, err := c.Stream(ctx, method, path, "application/json", &content)
+	ctx, cancel := context.WithTimeout(ctx, callTimeout+time.Duration(len(form.Content)/slowestUpload)*time.Second)
+	defer cancel()
+	answer, err := c.Stream(ctx, method, path, form.Type, bytes.NewReader(form.Content))
 	if err != nil {
 		return err
 	}

@@ -9,6 +9,7 @@ import (
 	"log/slog"
 	"net/http"
 	"os"
+	"strconv"
 	"strings"
 	"time"
 
@@ -38,17 +39,17 @@ type submitCommand struct {
 	remoteFlags
 }
 
-type sentFile struct {
-	Name    string `json:"name"`
-	Content []byte `json:"base64"`
-}
-
 type sentSubmission struct {
 	Task     string     `json:"task"`
 	Language string     `json:"language,omitempty"`
-	Files    []sentFile `json:"files,omitempty"`
+	Files    []job.File `json:"-"`
 	Flag     string     `json:"flag,omitempty"`
 	Practice bool       `json:"practice,omitempty"`
+}
+
+// form returns a submission that has files as multipart/form-data, which a server can take in without decoding it.
+func (s sentSubmission) form() (client.Form, error) {
+	return client.NewForm(map[string]string{"task": s.Task, "language": s.Language, "practice": strconv.FormatBool(s.Practice)}, s.Files)
 }
 
 func (c *submitCommand) Run(ctx context.Context) error {
@@ -125,8 +126,7 @@ func (c *submitCommand) prepare(ctx context.Context, api remote, target remoteCo
 	if err != nil {
 		return body, err
 	}
-	body = sentSubmission{Task: task.Label, Language: c.Language, Flag: c.Flag, Practice: c.Practice}
-	body.Files = mapped(files, func(file job.File) sentFile { return sentFile{file.Name, file.Content} })
+	body = sentSubmission{Task: task.Label, Language: c.Language, Files: files, Flag: c.Flag, Practice: c.Practice}
 	if body.Language == "" && task.Kind.Traits().Sends == spec.SendsProgram && c.Flag == "" {
 		var offered struct{ Languages []job.Language }
 		if err := api.get(ctx, "/languages", &offered); err != nil {
@@ -158,8 +158,14 @@ func (c *submitCommand) send(
 	ctx context.Context, api remote, slug string, body sentSubmission,
 ) (reply rawAnd[submission.Detail], err error) {
 	key := cmp.Or(c.RetryKey, rand.Text())
+	var sent any = body
+	if len(body.Files) > 0 {
+		if sent, err = body.form(); err != nil {
+			return reply, err
+		}
+	}
 	err = keepTrying(ctx, func() error {
-		return api.WithKey(key).Call(ctx, http.MethodPost, contestPath(slug)+"/submissions", body, &reply)
+		return api.WithKey(key).Call(ctx, http.MethodPost, contestPath(slug)+"/submissions", sent, &reply)
 	})
 	if client.MayPass(err) && !fault.Is(err, fault.KindTooFast) {
 		// The cause is flattened, or an interrupt would be reported in place of the key.

@@ -90,7 +90,7 @@ func practise(ctx context.Context, s *site.Site, user *account.User, chosen *pro
 		return err
 	}
 	_, err = s.Archive.Submit(ctx, user, target, submission.Request{
-		Language: judge.Detect(s.Queue.Catalog(), work.Files), Files: work.Files, ReceivedAt: time.Now(),
+		Language: judge.Detect(s.Queue.Catalog(), work.Files), Files: submission.InMemory(work.Files...), ReceivedAt: time.Now(),
 	})
 	return err
 }

@@ -71,7 +71,7 @@ func submitProgram(ctx context.Context, s *site.Site, contestID int64, user *acc
 		return err
 	}
 	_, err = s.Submissions.Submit(ctx, seat, submission.Request{
-		Task: task.Label, Language: judge.Detect(s.Queue.Catalog(), work.Files), Files: work.Files, ReceivedAt: at,
+		Task: task.Label, Language: judge.Detect(s.Queue.Catalog(), work.Files), Files: submission.InMemory(work.Files...), ReceivedAt: at,
 	})
 	return err
 }

@@ -129,7 +129,7 @@ func doHomework(ctx context.Context, s *site.Site, contestID int64, student *acc
 	at := time.Now().Add(-min(rand.N(7*day), rand.N(7*day)))
 	for _, task := range tasks {
 		if task.Problem.Kind.Traits().DecidedBy == spec.ByPerson && task.Own.Attempts+task.Own.Pending == 0 {
-			answer := []job.File{{Content: []byte(answers[rand.N(len(answers))])}}
+			answer := submission.InMemory(job.File{Content: []byte(answers[rand.N(len(answers))])})
 			if _, err := s.Submissions.Submit(ctx, seat, submission.Request{Task: task.Label, Files: answer, ReceivedAt: at}); err != nil {
 				return err
 			}

@@ -1,8 +1,8 @@
 package submission
 
 import (
-	"bytes"
 	"context"
+	"io"
 	"path"
 	"slices"
 	"strings"
@@ -10,7 +10,6 @@ import (
 	"podium/internal/core/contest"
 	"podium/internal/core/problem"
 	"podium/internal/format/tree"
-	"podium/internal/model/job"
 	"podium/internal/model/spec"
 	"podium/internal/text/fault"
 )
@@ -18,8 +17,7 @@ import (
 // Limits of one submission, whatever its problem allows.
 const (
 	MaxFiles = 200
-	// MaxFileBytes keeps a file, escaped, within MariaDB's default packet of 16 MB.
-	MaxFileBytes = 7 << 20
+	MaxBytes = spec.HandInKB << 10
 )
 
 // Attempt is what a Decider is asked about.
@@ -27,7 +25,7 @@ type Attempt struct {
 	Revision *spec.Revision
 	// Flag or Files is what was sent, as the kind says.
 	Flag  string
-	Files []job.File
+	Files []File
 	// Task is nil outside contests, and EntrantID is 0 for one who has not entered.
 	Task                 *contest.Task
 	ContestID, EntrantID int64
@@ -131,13 +129,13 @@ func checkPractice(revision *spec.Revision) error {
 // CheckFiles puts a request's files and language into their stored form, or refuses those that a revision
 // does not take. With no allowed languages, all are.
 func (s *Service) CheckFiles(ctx context.Context, revision *spec.Revision, allowed []string, request *Request) (err error) {
-	sends := revision.Kind.Traits().Sends
+	sends, limitKB := revision.Kind.Traits().Sends, min(revision.Limits.SourceKB, MaxBytes>>10)
 	if sends == spec.SendsOutputs {
-		if request.Files, err = unzipOutputs(request.Files, revision.Limits.SourceKB); err != nil {
+		if request.Files, err = unzipOutputs(request.Files, limitKB); err != nil {
 			return err
 		}
 	}
-	if err := checkNamesAndSizes(request.Files, revision.Limits.SourceKB); err != nil {
+	if err := checkNamesAndSizes(request.Files, limitKB); err != nil {
 		return err
 	}
 	if sends != spec.SendsProgram {
@@ -159,16 +157,13 @@ func (s *Service) CheckFiles(ctx context.Context, revision *spec.Revision, allow
 	return nil
 }
 
-func checkNamesAndSizes(files []job.File, limitKB int64) error {
+func checkNamesAndSizes(files []File, limitKB int64) error {
 	if len(files) > MaxFiles {
 		return fault.TooLarge("too_many_files", "A submission can have at most %d files.", MaxFiles)
 	}
 	var total int64
 	for i, file := range files {
-		total += int64(len(file.Content))
-		if len(file.Content) > MaxFileBytes {
-			return fault.TooLarge("source_too_large", "One file can have at most %d KiB.", MaxFileBytes>>10)
-		}
+		total += file.Size
 		if (file.Name != "" || len(files) > 1) && !spec.ValidFileName(file.Name) {
 			return fault.Invalid("invalid_file_name", "%q cannot be the name of a submitted file.", file.Name)
 		}
@@ -189,16 +184,16 @@ func checkNamesAndSizes(files []job.File, limitKB int64) error {
 
 // unzipOutputs opens the zip in which people send the files of an output-only problem. Anything
 // else is returned as it is.
-func unzipOutputs(files []job.File, limitKB int64) ([]job.File, error) {
+func unzipOutputs(files []File, limitKB int64) ([]File, error) {
 	if len(files) != 1 || !strings.EqualFold(path.Ext(files[0].Name), ".zip") {
 		return files, nil
 	}
-	packed, err := tree.FromFile(bytes.NewReader(files[0].Content), int64(len(files[0].Content)), files[0].Name)
+	packed, err := tree.FromFile(files[0].received, files[0].Size, files[0].Name)
 	if err != nil {
 		return nil, err
 	}
 	var (
-		outputs []job.File
+		outputs []File
 		total   int64
 	)
 	for _, name := range packed.Files("") {
@@ -210,11 +205,7 @@ func unzipOutputs(files []job.File, limitKB int64) ([]job.File, error) {
 		if total > limitKB<<10 {
 			return nil, fault.TooLarge("source_too_large", "The zip unpacks to more than the %d KiB that this problem takes.", limitKB)
 		}
-		content, err := packed.Read(name, MaxFileBytes)
-		if err != nil {
-			return nil, err
-		}
-		outputs = append(outputs, job.File{Name: name, Content: content})
+		outputs = append(outputs, File{Name: name, Size: packed.Size(name), open: func() (io.ReadCloser, error) { return packed.Open(name) }})
 	}
 	return outputs, nil
 }

@@ -144,7 +144,7 @@ func (s *Service) testViews(revision *spec.Revision, results []job.TestResult, s
 
 // Source returns the files of a submission that the user may see. An unnamed one gets its
 // language's usual name.
-func (s *Service) Source(ctx context.Context, user *account.User, id int64) ([]job.File, error) {
+func (s *Service) Source(ctx context.Context, user *account.User, id int64) ([]File, error) {
 	submission, err := s.ByID(ctx, id)
 	if err != nil {
 		return nil, err

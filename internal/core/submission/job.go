@@ -2,7 +2,6 @@ package submission
 
 import (
 	"context"
-	"slices"
 	"strconv"
 	"time"
 
@@ -66,17 +65,23 @@ func (s *Service) Judged(ctx context.Context, done queue.Job, result job.Result)
 }
 
 // keepFresh spares the job of a small submission the reading of its files.
-func (s *Service) keepFresh(ctx context.Context, id int64, files []job.File) {
+func (s *Service) keepFresh(ctx context.Context, id int64, files []File) error {
 	const mostBytes = 16 << 10
-	if len(files) == 1 && len(files[0].Content) <= mostBytes {
-		db.AfterCommit(ctx, func() { s.freshFiles.Get(strconv.FormatInt(id, 10), func() []job.File { return files }) })
+	if len(files) != 1 || files[0].Size > mostBytes {
+		return nil
 	}
+	whole, err := Whole(files)
+	db.AfterCommit(ctx, func() { s.freshFiles.Get(strconv.FormatInt(id, 10), func() []File { return InMemory(whole...) }) })
+	return err
 }
 
 // filesForJob is Files for a job that is being built. The caller may change what it gets.
 func (s *Service) filesForJob(ctx context.Context, id int64) ([]job.File, error) {
 	key := strconv.FormatInt(id, 10)
 	defer s.freshFiles.Forget(key)
-	files, err := s.freshFiles.Load(ctx, key, func(ctx context.Context) ([]job.File, error) { return s.Files(ctx, id) })
-	return slices.Clone(files), err
+	files, err := s.freshFiles.Load(ctx, key, func(ctx context.Context) ([]File, error) { return s.Files(ctx, id) })
+	if err != nil {
+		return nil, err
+	}
+	return Whole(files)
 }

@@ -8,6 +8,7 @@ import (
 	"encoding/json"
 	"fmt"
 
+	"podium/internal/model/job"
 	"podium/internal/text/fault"
 )
 
@@ -17,14 +18,25 @@ const MaxRetryKey = 1000
 // retry identifies a request that may be sent again. Both fields are NULL for one without a key.
 type retry struct{ key, digest sql.NullString }
 
-func newRetry(userID int64, key string, request any) (retry, error) {
+// newRetry takes the request and what names its target. The digest is stored, so its form never changes.
+func newRetry(userID int64, request Request, target ...any) (retry, error) {
+	key := request.RetryKey
 	if key == "" {
 		return retry{}, nil
 	}
 	if len(key) > MaxRetryKey {
 		return retry{}, fault.Invalid("invalid_idempotency_key", "An Idempotency-Key can have at most %d bytes.", MaxRetryKey)
 	}
-	body, err := json.Marshal(request)
+	files, err := fingerprints(request.Files)
+	if err != nil {
+		return retry{}, err
+	}
+	body, err := json.Marshal(append(target, struct {
+		Task, Language string
+		Files          []job.File
+		Flag           string `json:",omitempty"`
+		Practice       bool
+	}{request.Task, request.Language, files, request.Flag, request.Practice}))
 	return retry{key: shortHash(fmt.Appendf(nil, "%d/%s", userID, key)), digest: shortHash(body)}, err
 }
 

@@ -2,18 +2,25 @@ package submission
 
 import (
 	"context"
+	"slices"
 	"strings"
 	"time"
 
 	"podium/internal/core/contest"
 	"podium/internal/core/queue"
 	"podium/internal/model/event"
-	"podium/internal/model/job"
 	"podium/internal/model/spec"
 )
 
 // storeOnBoard admits and stores an entrant's files, with their entry and their job.
 func (s *Service) storeOnBoard(ctx context.Context, d *draft) error {
+	err := s.storeLargeIf(d, func() error {
+		_, err := s.admitOne(ctx, d)
+		return err
+	})
+	if err != nil {
+		return err
+	}
 	return s.ledger.Write(ctx, d.ContestID, func(ctx context.Context) ([]event.Entry, error) {
 		entrant, err := s.admitOne(ctx, d)
 		if err != nil {
@@ -38,6 +45,9 @@ func urgencyOf(seat *contest.Seat, entrant *contest.Entrant, received time.Time)
 
 // storePractice admits and stores what counts on no board, with its job.
 func (s *Service) storePractice(ctx context.Context, d *draft) error {
+	if err := s.storeLargeIf(d, func() error { return s.admitPractice(ctx, d.UserID) }); err != nil {
+		return err
+	}
 	return s.db.Tx(ctx, func(ctx context.Context) error {
 		if err := s.admitPractice(ctx, d.UserID); err != nil {
 			return err
@@ -49,6 +59,18 @@ func (s *Service) storePractice(ctx context.Context, d *draft) error {
 	})
 }
 
+// storeLargeIf stores a draft's large files before any lock is taken. It first tries admitting the draft, so that one who
+// is past a limit cannot fill the file store.
+func (s *Service) storeLargeIf(d *draft, admit func() error) error {
+	if !slices.Contains(large(d.files), true) {
+		return nil
+	}
+	if err := admit(); err != nil {
+		return err
+	}
+	return s.storeLarge(d.files)
+}
+
 // store writes an admitted draft, and queues it if a worker decides it.
 func (s *Service) store(ctx context.Context, d *draft, urgency queue.Priority) error {
 	if err := s.insert(ctx, d.Submission, d.files, d.retry); err != nil {
@@ -57,7 +79,9 @@ func (s *Service) store(ctx context.Context, d *draft, urgency queue.Priority) e
 	if d.kind.DecidedBy != spec.ByWorker {
 		return d.tellDecider(ctx)
 	}
-	s.keepFresh(ctx, d.ID, d.files)
+	if err := s.keepFresh(ctx, d.ID, d.files); err != nil {
+		return err
+	}
 	return s.queue.Add(ctx, d.Order(Jobs, urgency))
 }
 
@@ -82,49 +106,23 @@ const submissionColumns = `submissions (purpose, user_id, problem_id, contest_id
 // row returns the values of submissionColumns for a new submission.
 func (s *Submission) row(retry retry) []any {
 	return []any{
-		string(s.Purpose),
-		s.UserID,
-		s.ProblemID,
-		s.ContestID,
-		s.TaskID,
-		s.EntrantID,
-		s.Language,
-		s.Text,
-		s.Address,
-		s.ReceivedAt,
-		retry.key,
-		retry.digest,
-		s.Generation,
-		int64(s.JudgedVerdict),
-		int64(s.JudgedVerdict),
-		int64(s.JudgedScore),
-		0,
-		0,
+		string(s.Purpose), s.UserID, s.ProblemID, s.ContestID, s.TaskID, s.EntrantID, s.Language, s.Text, s.Address, s.ReceivedAt,
+		retry.key, retry.digest, s.Generation, int64(s.JudgedVerdict), int64(s.JudgedVerdict), int64(s.JudgedScore), 0, 0,
 	}
 }
 
 // Insert stores a run or a reference solution, which nothing limits and no ledger records, and gives it its id.
-func (s *Service) Insert(ctx context.Context, submission *Submission, files []job.File) error {
+func (s *Service) Insert(ctx context.Context, submission *Submission, files []File) error {
 	return s.insert(ctx, submission, files, retry{})
 }
 
-func (s *Service) insert(ctx context.Context, submission *Submission, files []job.File, retry retry) (err error) {
+func (s *Service) insert(ctx context.Context, submission *Submission, files []File, retry retry) (err error) {
 	row := submission.row(retry)
 	submission.ID, err = s.db.Insert(ctx, "INSERT INTO "+submissionColumns+" VALUES (?"+strings.Repeat(", ?", len(row)-1)+")", row...)
 	if err != nil {
 		return err
 	}
-	// One statement each, since together they could pass MySQL's packet limit.
-	for position, file := range files {
-		// A nil slice would be stored as NULL.
-		content := append([]byte{}, file.Content...)
-		err := s.db.Exec(ctx, "INSERT INTO submission_files (submission_id, position, name, content) VALUES (?, ?, ?, ?)",
-			submission.ID, position, file.Name, content)
-		if err != nil {
-			return err
-		}
-	}
-	return nil
+	return s.insertFiles(ctx, submission.ID, files)
 }
 
 // Delete removes what Insert has stored, with its jobs and judgements.

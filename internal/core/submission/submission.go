@@ -17,12 +17,12 @@ import (
 	"podium/internal/core/queue"
 	"podium/internal/core/tasklist"
 	"podium/internal/model/event"
-	"podium/internal/model/job"
 	"podium/internal/model/spec"
 	"podium/internal/people/account"
 	"podium/internal/people/audit"
 	"podium/internal/standings/ledger"
 	"podium/internal/standings/live"
+	"podium/internal/store/blob"
 	"podium/internal/store/db"
 	"podium/internal/store/localcache"
 	"podium/internal/text/fault"
@@ -112,6 +112,7 @@ type Service struct {
 	BeforeRuling db.Hook[*Submission]
 
 	db       *db.DB
+	blobs    *blob.Dir
 	ledger   *ledger.Ledger
 	boards   *live.Boards
 	audit    *audit.Log
@@ -125,19 +126,19 @@ type Service struct {
 	waitingFlags waitingFlags
 	// freshFiles keeps a small submission's files, by its id, until its job is built. That is usually on
 	// the same node and within seconds. What is missing is read from the database.
-	freshFiles *localcache.Cache[[]job.File]
+	freshFiles *localcache.Cache[[]File]
 }
 
 // New returns the submissions in a database.
 func New(
-	database *db.DB, ledgers *ledger.Ledger, boards *live.Boards, log *audit.Log, accounts *account.Service, problems *problem.Service,
-	contests *contest.Service, tasks *tasklist.Service, jobs *queue.Service,
+	database *db.DB, blobs *blob.Dir, ledgers *ledger.Ledger, boards *live.Boards, log *audit.Log, accounts *account.Service,
+	problems *problem.Service, contests *contest.Service, tasks *tasklist.Service, jobs *queue.Service,
 ) *Service {
 	return &Service{
-		db: database, ledger: ledgers, boards: boards, audit: log, accounts: accounts, problems: problems, contests: contests,
+		db: database, blobs: blobs, ledger: ledgers, boards: boards, audit: log, accounts: accounts, problems: problems, contests: contests,
 		tasks: tasks, queue: jobs,
 		deciders:   map[spec.Kind]Decider{},
-		freshFiles: localcache.New[[]job.File](localcache.Limits{Size: 1000, Idle: 10 * time.Minute}),
+		freshFiles: localcache.New[[]File](localcache.Limits{Size: 1000, Idle: 10 * time.Minute}),
 	}
 }
 
@@ -161,10 +162,4 @@ func (s *Service) RunByID(ctx context.Context, id int64) (*Submission, error) {
 
 func notFound(id int64) error {
 	return fault.NotFound("submission_not_found", "There is no submission %d, or it is not yours.", id)
-}
-
-// Files returns what was submitted, the main file first.
-func (s *Service) Files(ctx context.Context, id int64) (files []job.File, err error) {
-	err = s.db.Select(ctx, &files, "SELECT name, content FROM submission_files WHERE submission_id = ? ORDER BY position", id)
-	return files, err
 }

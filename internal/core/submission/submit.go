@@ -6,7 +6,6 @@ import (
 
 	"podium/internal/core/contest"
 	"podium/internal/core/problem"
-	"podium/internal/model/job"
 	"podium/internal/model/spec"
 	"podium/internal/people/account"
 	"podium/internal/standings/score"
@@ -18,16 +17,16 @@ import (
 type Request struct {
 	Task     string
 	Language string
-	Files    []job.File
-	Flag     string `json:",omitempty"`
+	Files    []File
+	Flag     string
 	// Practice keeps the submission off the board. It is for the jury, and for all after the end.
 	Practice bool
 
 	// RetryKey, if set, makes a repeat of the request return the first submission.
-	RetryKey string `json:"-"`
-	Address  string `json:"-"`
+	RetryKey string
+	Address  string
 	// ReceivedAt is when the whole request had been read. It alone decides what is in time.
-	ReceivedAt time.Time `json:"-"`
+	ReceivedAt time.Time
 }
 
 // draft is a submission on its way into the database.
@@ -40,7 +39,7 @@ type draft struct {
 
 	// The rest is set once its content has been checked.
 	kind  spec.KindTraits
-	files []job.File
+	files []File
 	// stored is that of its Decision, if any.
 	stored func(context.Context, *Submission) error
 }
@@ -48,7 +47,7 @@ type draft struct {
 // Submit stores a submission to a contest, and returns once it is on disk. One that comes after the
 // end is stored and judged too, but does not score, and its result is withheld while its problem is closed.
 func (s *Service) Submit(ctx context.Context, seat *contest.Seat, request Request) (*Submission, error) {
-	retry, err := newRetry(seat.User.ID, request.RetryKey, []any{seat.ID, request})
+	retry, err := newRetry(seat.User.ID, request, seat.ID)
 	if err != nil {
 		return nil, err
 	}
@@ -86,7 +85,7 @@ func (s *Service) Submit(ctx context.Context, seat *contest.Seat, request Reques
 // SubmitToProblem stores a submission outside any contest. The request's Task and Practice play no
 // part. Whether the user may read the problem is the caller's business.
 func (s *Service) SubmitToProblem(ctx context.Context, user *account.User, target *problem.Problem, request Request) (*Submission, error) {
-	retry, err := newRetry(user.ID, request.RetryKey, []any{"problem", target.ID, request})
+	retry, err := newRetry(user.ID, request, "problem", target.ID)
 	if err != nil {
 		return nil, err
 	}

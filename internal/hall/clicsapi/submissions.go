@@ -2,9 +2,9 @@ package clicsapi
 
 import (
 	"archive/zip"
-	"bytes"
 	"context"
 	"fmt"
+	"io"
 	"slices"
 
 	"podium/internal/core/contest"
@@ -148,26 +148,25 @@ func changed(kind string) func(*reading, context.Context) ([]Object, error) {
 	}
 }
 
-// Files returns a submission's files as a zip. The caller has checked that the seat is the jury's.
-func (s *Service) Files(ctx context.Context, seat *contest.Seat, id int64) ([]byte, error) {
+// Files returns what writes a submission's files as a zip. The caller has checked that the seat is the jury's.
+func (s *Service) Files(ctx context.Context, seat *contest.Seat, id int64) (write func(io.Writer) error, _ error) {
 	if stored, err := s.submissions.ByID(ctx, id); err != nil {
 		return nil, err
 	} else if stored.ContestID != seat.ID {
 		return nil, errNoObject("submissions", key(id))
 	}
 	files, err := s.submissions.Source(ctx, seat.User, id)
-	if err != nil {
-		return nil, err
-	}
-	var packed bytes.Buffer
-	archive := zip.NewWriter(&packed)
-	for _, file := range files {
-		entry, err := archive.Create(file.Name)
-		if err != nil {
-			return nil, err
+	return func(to io.Writer) error {
+		archive := zip.NewWriter(to)
+		for _, file := range files {
+			entry, err := archive.Create(file.Name)
+			if err != nil {
+				return err
+			}
+			if err := file.CopyTo(entry); err != nil {
+				return err
+			}
 		}
-		_, _ = entry.Write(file.Content) // A bytes.Buffer takes every write.
-	}
-	err = archive.Close()
-	return packed.Bytes(), err
+		return archive.Close()
+	}, err
 }

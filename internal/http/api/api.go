@@ -85,7 +85,13 @@ func callOf(ctx context.Context) *route.Call { return ctx.Value(callKey{}).(*rou
 type adapter struct{ *route.Table }
 
 func (a adapter) Handle(op *huma.Operation, handle func(huma.Context)) {
+	taken := intakeOf(op)
 	a.Table.Handle(routeOf(op), func(c *route.Call) error {
+		if taken != nil {
+			if err := taken.receive(c); err != nil {
+				return err
+			}
+		}
 		handle(humago.NewContext(op, c.Request.WithContext(context.WithValue(c.Context, callKey{}, c)), c.Writer))
 		return nil
 	}, Refuse)
@@ -105,12 +111,11 @@ func operation(pattern string, access route.Access, summary string, options []op
 	method, routePath, _ := strings.Cut(pattern, " ")
 	op := huma.Operation{
 		Method: method, Path: wildcard.ReplaceAllString(routePath, "{$1}"), Summary: summary,
-		OperationID:     strings.Trim(separator.ReplaceAllString(strings.ToLower(pattern), "-"), "-"),
-		Tags:            []string{strings.Split(routePath, "/")[1]},
-		Metadata:        map[string]any{"access": access, "pattern": prefix + routePath},
-		Security:        []map[string][]string{{"token": {}}},
-		DefaultStatus:   http.StatusOK,
-		BodyReadTimeout: 2 * time.Minute,
+		OperationID:   strings.Trim(separator.ReplaceAllString(strings.ToLower(pattern), "-"), "-"),
+		Tags:          []string{strings.Split(routePath, "/")[1]},
+		Metadata:      map[string]any{"access": access, "pattern": prefix + routePath},
+		Security:      []map[string][]string{{"token": {}}},
+		DefaultStatus: http.StatusOK,
 	}
 	if access.OpenToVisitors() {
 		op.Security = append(op.Security, map[string][]string{})
@@ -125,9 +130,6 @@ func operation(pattern string, access route.Access, summary string, options []op
 }
 
 type option func(*huma.Operation)
-
-// bodyLimit raises a route's limit from the usual MiB.
-func bodyLimit(bytes int64) option { return func(op *huma.Operation) { op.MaxBodyBytes = bytes } }
 
 // fromAnyRelease lets a body have fields that this build does not know, as a newer worker's may.
 func fromAnyRelease(op *huma.Operation) { op.SkipValidateBody = true }
@@ -184,7 +186,7 @@ func handle[Q, O any](
 func handleBody[B, O any](
 	a *api, pattern string, access route.Access, summary string, run func(*route.Call, B) (O, error), options ...option,
 ) {
-	huma.Register(a.huma, operation(pattern, access, summary, options),
+	huma.Register(a.huma, operation(pattern, access, summary, append([]option{takesJSON}, options...)),
 		func(ctx context.Context, input *struct{ Body *B }) (*reply[O], error) {
 			if input.Body == nil {
 				input.Body = new(B)
@@ -201,7 +203,11 @@ func stream(a *api, pattern string, access route.Access, summary, contentType st
 	if shape, ok := op.Metadata["shape"].(reflect.Type); ok {
 		content.Schema = a.huma.OpenAPI().Components.Schemas.Schema(shape, true, "")
 	}
-	op.Responses = map[string]*huma.Response{"200": {Description: "OK", Content: map[string]*huma.MediaType{contentType: content}}}
+	refusal := &huma.MediaType{Schema: a.huma.OpenAPI().Components.Schemas.Schema(reflect.TypeFor[problemDocument](), true, "")}
+	op.Responses = map[string]*huma.Response{
+		"200":     {Description: "OK", Content: map[string]*huma.MediaType{contentType: content}},
+		"default": {Description: "Error", Content: map[string]*huma.MediaType{problemType: refusal}},
+	}
 	a.huma.OpenAPI().AddOperation(&op)
 	a.table.Handle(routeOf(&op), run, Refuse)
 }

@@ -28,8 +28,8 @@ func init() {
 			func(c *route.Call, _ *nothing) (archive.Statistics, error) {
 				return a.Archive.Statistics(c, c.User, c.Language(), c.Problem)
 			})
-		handleBody(a, "POST /problems/{problem}/submissions", route.ProblemSolver, "Submit outside any contest", a.submitToArchive,
-			bodyLimit(maxSubmissionBytes), parameter("header", "Idempotency-Key", "Makes a repeat of the request return the first submission."))
+		handleCode(a, "POST /problems/{problem}/submissions", route.ProblemSolver, "Submit outside any contest", a.submitToArchive,
+			parameter("header", "Idempotency-Key", "Makes a repeat of the request return the first submission."))
 	})
 }
 

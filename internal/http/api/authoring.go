@@ -81,7 +81,7 @@ func changing[I any](a *api, change func(*route.Call, *editor.Editor, I) error) 
 
 // editBody registers a change to a problem that takes JSON.
 func editBody[B any](a *api, pattern, summary string, change func(*route.Call, *editor.Editor, B) error) {
-	handleBody(a, onProblem(pattern), route.ProblemEditor, summary, changing(a, change), bodyLimit(maxTypedBytes))
+	handleBody(a, onProblem(pattern), route.ProblemEditor, summary, changing(a, change), bodyLimit(maxTypedBytes), valueLimit(5*spec.MaxTests))
 }
 
 // editQuery registers a change to a problem that takes a query string.

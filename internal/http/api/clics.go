@@ -75,10 +75,10 @@ func refuseClics(c *route.Call, refusal *fault.Error) {
 }
 
 func (a *api) serveClicsFiles(c *route.Call) error {
-	archive, err := a.Clics.Files(c, c.Seat, c.ID("id"))
+	write, err := a.Clics.Files(c, c.Seat, c.ID("id"))
 	if err == nil {
 		c.Download("files.zip", "application/zip")
-		_, _ = c.Writer.Write(archive)
+		c.Stream(write)
 	}
 	return err
 }

@@ -34,7 +34,9 @@ func uploadedTable(c *route.Call, limit int64, options *sheet.Options) (io.Reade
 	return c.Upload(limit)
 }
 
-func surveying(limit int64, survey func(io.Reader, sheet.Options) (sheet.Layout, error)) func(*route.Call, *sheet.Options) (sheet.Layout, error) {
+func surveying(
+	limit int64, survey func(io.Reader, sheet.Options) (sheet.Layout, error),
+) func(*route.Call, *sheet.Options) (sheet.Layout, error) {
 	return func(c *route.Call, options *sheet.Options) (sheet.Layout, error) {
 		upload, err := uploadedTable(c, limit, options)
 		if err != nil {

@@ -7,15 +7,15 @@ import (
 
 func init() {
 	subject(func(a *api) {
-		handleBody(a, "POST /problems/{problem}/runs", route.ProblemSolver, "Try a program on the samples or an input, without submitting it",
+		handleCode(a, "POST /problems/{problem}/runs", route.ProblemSolver, "Try a program on the samples or an input, without submitting it",
 			func(c *route.Call, body TrialBody) (testrun.View, error) {
 				request, err := body.run(c)
 				if err != nil {
 					return testrun.View{}, err
 				}
 				return a.Archive.Run(c, c.User, c.Problem, request)
-			}, bodyLimit(maxSubmissionBytes))
-		handleBody(a, "POST /contests/{contest}/runs", route.Participant, "Try a program on a task's samples or an input, without submitting it",
+			})
+		handleCode(a, "POST /contests/{contest}/runs", route.Participant, "Try a program on a task's samples or an input, without submitting it",
 			func(c *route.Call, body taskRunBody) (testrun.View, error) {
 				request, err := body.run(c)
 				if err != nil {
@@ -23,7 +23,7 @@ func init() {
 				}
 				request.Task = body.Task
 				return a.Runs.StartInContest(c, c.Seat, request)
-			}, bodyLimit(maxSubmissionBytes))
+			})
 		handle(a, "GET /runs/{id}", route.SignedIn, "Read one's latest run", func(c *route.Call, _ *nothing) (testrun.View, error) {
 			return a.Runs.Latest(c, c.User, c.ID("id"))
 		})

@@ -1,8 +1,13 @@
 package api
 
 import (
+	"bufio"
 	"bytes"
-	"time"
+	"encoding/base64"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
 
 	"podium/internal/core/submission"
 	"podium/internal/http/route"
@@ -13,12 +18,9 @@ import (
 	"podium/internal/text/fault"
 )
 
-// maxSubmissionBytes bounds a submission's request, in which files are escaped or in base64.
-const maxSubmissionBytes = 32 << 20
-
 func init() {
 	subject(func(a *api) {
-		handleBody(a, "POST /contests/{contest}/submissions", route.Participant, "Submit", a.submit, bodyLimit(maxSubmissionBytes),
+		handleCode(a, "POST /contests/{contest}/submissions", route.Participant, "Submit", a.submit,
 			parameter("header", "Idempotency-Key", "Makes a repeat of the request return the first submission."))
 		handle(a, "GET /contests/{contest}/submissions", route.Participant, "List one's own submissions, or as jury all, newest first",
 			a.listSubmissions)
@@ -28,10 +30,8 @@ func init() {
 			func(c *route.Call, _ *nothing) (submission.Detail, error) {
 				return a.Submissions.Detail(c, c.User, c.ID("id"))
 			})
-		handle(a, "GET /submissions/{id}/files", route.SignedIn, "Read what was submitted", func(c *route.Call, _ *nothing) (fileList, error) {
-			files, err := a.Submissions.Source(c, c.User, c.ID("id"))
-			return fileList{each(files, func(f job.File) submittedFile { return submittedFile{Name: f.Name, Base64: f.Content} })}, err
-		})
+		stream(a, "GET /submissions/{id}/files", route.SignedIn, "Read what was submitted", "application/json", a.listSubmittedFiles,
+			shaped[fileList]())
 		stream(a, "GET /submissions/{id}/files/{name...}", route.SignedIn, "Download a submitted file", "*/*", a.serveSubmittedFile)
 		handle(a, "GET /languages", route.Anyone, "List the languages, with their versions and flags",
 			func(c *route.Call, _ *nothing) (languageList, error) {
@@ -62,17 +62,22 @@ type Code struct {
 	Files    []submittedFile `json:"files,omitempty" doc:"The main file first."`
 }
 
-// request starts a submission from the code, at the moment when its body has been read.
+// request starts a submission from the code, at the moment when its body had come.
 func (code Code) request(c *route.Call) (submission.Request, error) {
 	request := submission.Request{
-		Language: code.Language, RetryKey: c.Request.Header.Get("Idempotency-Key"), Address: c.Address(), ReceivedAt: time.Now(),
-		Files: each(code.Files, func(f submittedFile) job.File { return job.File{Name: f.Name, Content: append(f.Base64, f.Source...)} }),
+		Language: code.Language, RetryKey: c.Request.Header.Get("Idempotency-Key"), Address: c.Address(), ReceivedAt: c.ReceivedAt(),
+	}
+	for _, file := range code.Files {
+		request.Files = append(request.Files, submission.InMemory(job.File{Name: file.Name, Content: append(file.Base64, file.Source...)})...)
+	}
+	for _, file := range c.Attachments() {
+		request.Files = append(request.Files, submission.Received(file.Name, file.Content, file.Content.Size()))
 	}
 	if code.Source != "" {
-		if len(code.Files) > 0 {
+		if len(request.Files) > 0 {
 			return request, fault.Invalid("invalid_request", "Send either source or files, not both.")
 		}
-		request.Files = []job.File{{Content: []byte(code.Source)}}
+		request.Files = submission.InMemory(job.File{Content: []byte(code.Source)})
 	}
 	return request, nil
 }
@@ -128,16 +133,49 @@ func (a *api) rule(c *route.Call, body rulingBody) (submission.View, error) {
 	return a.Submissions.View(c, c.User, ruled)
 }
 
+// listSubmittedFiles writes a fileList piece by piece, since its files may be large.
+func (a *api) listSubmittedFiles(c *route.Call) error {
+	files, err := a.Submissions.Source(c, c.User, c.ID("id"))
+	if err != nil {
+		return err
+	}
+	c.Writer.Header().Set("Content-Type", "application/json")
+	c.Stream(func(to io.Writer) error {
+		// It keeps its first failure for Flush.
+		out := bufio.NewWriter(to)
+		fmt.Fprint(out, `{"files":[`)
+		for i, file := range files {
+			name, _ := json.Marshal(file.Name) // Any string can be encoded.
+			fmt.Fprintf(out, `%s{"name":%s,"base64":"`, ","[:min(i, 1)], name)
+			encoder := base64.NewEncoder(base64.StdEncoding, out)
+			if err := errors.Join(file.CopyTo(encoder), encoder.Close()); err != nil {
+				return err
+			}
+			fmt.Fprint(out, `"}`)
+		}
+		fmt.Fprintln(out, "]}")
+		return out.Flush()
+	})
+	return nil
+}
+
 func (a *api) serveSubmittedFile(c *route.Call) error {
 	files, err := a.Submissions.Source(c, c.User, c.ID("id"))
 	if err != nil {
 		return err
 	}
 	for _, file := range files {
-		if file.Name == c.Path("name") {
-			c.ServeFile(file.Name, bytes.NewReader(file.Content))
-			return nil
+		if file.Name != c.Path("name") {
+			continue
 		}
+		if file.Hash != "" {
+			return c.ServeBlob(spec.File{Name: file.Name, Blob: spec.Blob{Hash: file.Hash}})
+		}
+		content, err := file.Head(file.Size)
+		if err == nil {
+			c.ServeFile(file.Name, bytes.NewReader(content))
+		}
+		return err
 	}
 	return fault.NotFound("file_not_found", "The submission has no file called %s.", c.Path("name"))
 }

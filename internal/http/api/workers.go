@@ -51,7 +51,7 @@ func init() {
 		handleBody(a, "POST /queue/finish", route.Worker, "Give a job's result, or hand the job back",
 			func(c *route.Call, outcome job.Outcome) (nothing, error) {
 				return nothing{}, c.Worker.Finish(c, outcome)
-			}, bodyLimit(maxResultBytes), fromAnyRelease)
+			}, bodyLimit(maxResultBytes), valueLimit(20*spec.MaxTests), fromAnyRelease)
 		handle(a, "GET /queue/upcoming", route.Worker, "List what the contests that start soon will need",
 			func(c *route.Call, _ *nothing) (job.Upcoming, error) {
 				return c.Worker.Upcoming(c)

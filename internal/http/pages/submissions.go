@@ -89,26 +89,29 @@ var shownKinds = map[string]string{
 	".pdf":  "pdf",
 }
 
-func sourceFiles(files []job.File, language, charset string) []sourceFile {
-	budget := 1 << 20
+func sourceFiles(files []submission.File, language, charset string) ([]sourceFile, error) {
+	budget := int64(submission.ShownBytes)
 	shown := make([]sourceFile, len(files))
 	for i, file := range files {
-		shown[i] = sourceFile{Name: file.Name, Size: int64(len(file.Content)), Shown: shownKinds[strings.ToLower(path.Ext(file.Name))]}
-		if len(file.Content) > budget || shown[i].Shown != "" {
+		shown[i] = sourceFile{Name: file.Name, Size: file.Size, Shown: shownKinds[strings.ToLower(path.Ext(file.Name))]}
+		if file.Size > budget || shown[i].Shown != "" {
 			continue
 		}
-		text := string(file.Content)
+		content, err := file.Head(budget)
+		if err != nil {
+			return nil, err
+		}
+		text := string(content)
 		if !utf8.ValidString(text) {
-			var err error
 			shown[i].Foreign = !strings.Contains(text, "\x00")
-			if text, err = sheet.Decode(file.Content, charset); err != nil {
+			if text, err = sheet.Decode(content, charset); err != nil {
 				continue
 			}
 		}
-		budget -= len(file.Content)
+		budget -= file.Size
 		shown[i].HTML = markup.Code(text, language)
 	}
-	return shown
+	return shown, nil
 }
 
 type submissionData struct {
@@ -137,8 +140,12 @@ func (p *pages) loadSubmission(c *route.Call) (*submissionData, error) {
 			return nil, err
 		}
 	}
+	shown, err := sourceFiles(files, detail.Language, c.Query("charset"))
+	if err != nil {
+		return nil, err
+	}
 	feedback, err := p.Grading.Feedback(c, c.User, detail.ID)
-	return &submissionData{Submission: detail, Files: sourceFiles(files, detail.Language, c.Query("charset")), Feedback: feedback}, err
+	return &submissionData{Submission: detail, Files: shown, Feedback: feedback}, err
 }
 
 // linePair is one line of an output beside that of the answer.

@@ -2,13 +2,11 @@ package route
 
 import (
 	"context"
-	"io"
 	"net/http"
 	"net/url"
 	"strconv"
 	"strings"
 	"sync/atomic"
-	"time"
 
 	"podium/internal/core/contest"
 	"podium/internal/core/problem"
@@ -41,6 +39,7 @@ type Call struct {
 	refused int
 	// counted is the count of requests in progress that the call leaves when its handler returns.
 	counted *atomic.Int64
+	body    received
 }
 
 // Path returns a wildcard of the route's path.
@@ -86,30 +85,6 @@ func (c *Call) Cookie(name string) string {
 // Language returns the language that the caller chose in a page, or else that their browser asks for.
 func (c *Call) Language() locale.Language {
 	return locale.Match(c.Cookie("podium_language"), c.Request.Header.Get("Accept-Language"))
-}
-
-// Upload returns the request's body, which fails past the limit or if it stalls.
-func (c *Call) Upload(limit int64) (io.Reader, error) {
-	if c.Request.ContentLength > limit {
-		return nil, &http.MaxBytesError{Limit: limit}
-	}
-	return patientReader{http.MaxBytesReader(c.Writer, c.Request.Body, limit), http.NewResponseController(c.Writer)}, nil
-}
-
-// patientReader lets a body take any time as long as it keeps coming.
-type patientReader struct {
-	body       io.Reader
-	connection *http.ResponseController
-}
-
-func (p patientReader) Read(into []byte) (int, error) {
-	_ = p.connection.SetReadDeadline(time.Now().Add(bodyPatience))
-	count, err := p.body.Read(into)
-	if err != nil {
-		// A deadline that passes after the body has ended would cancel the request.
-		_ = p.connection.SetReadDeadline(time.Time{})
-	}
-	return count, err
 }
 
 const sessionCookie = "podium_session"

@@ -33,6 +33,7 @@ type Table struct {
 	csrf    *http.CrossOriginProtection
 	routes  []Route
 	load    load
+	intake  intake
 	observe func(pattern string, refusal int, took time.Duration)
 }
 
@@ -41,6 +42,7 @@ func NewTable(s *site.Site) *Table {
 	return &Table{
 		site: s, mux: http.NewServeMux(), csrf: http.NewCrossOriginProtection(),
 		load: load{newSockets: limit.New(socketBurst, socketInterval)}, observe: func(string, int, time.Duration) {},
+		intake: newIntake(),
 	}
 }
 
@@ -75,6 +77,8 @@ func (t *Table) serve(call *Call, route Route, handle Handler) (err error) {
 		return err
 	}
 	defer func() { leave(call.counted) }()
+	call.body.intake = &t.intake
+	defer call.body.release()
 	if t.csrf.Check(call.Request) != nil {
 		return errCrossOrigin
 	}
@@ -95,15 +99,10 @@ const (
 	bodyPatience = 2 * time.Minute
 )
 
-var documentPolicy, noSniffing, sameOrigin, noStore = []string{
-	contentPolicy,
-}, []string{
-	"nosniff",
-}, []string{
-	"same-origin",
-}, []string{
-	"no-store",
-}
+var (
+	documentPolicy, sameOrigin = []string{contentPolicy}, []string{"same-origin"}
+	noSniffing, noStore        = []string{"nosniff"}, []string{"no-store"}
+)
 
 func (t *Table) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	header := w.Header()

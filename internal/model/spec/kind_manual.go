@@ -8,7 +8,7 @@ const Manual Kind = "manual"
 func init() {
 	RegisterKind(KindTraits{
 		Kind: Manual, Order: 50, Sends: SendsAnswer, DecidedBy: ByPerson,
-		SourceKB: 16 << 10,
+		SourceKB: HandInKB,
 
 		Name: locale.Say("Graded by hand"), NamedInStatement: true,
 		SubmitForm: "answer", SettingsForm: "size", EditorTabs: []string{"text", "rejudges"},

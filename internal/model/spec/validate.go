@@ -19,6 +19,8 @@ const (
 	MaxMemoryKB = 64 << 20
 	MaxOutputKB = 4 << 20
 	MaxSourceKB = 1 << 20
+	// HandInKB is the most that a site takes in one submission, whatever its problem allows.
+	HandInKB    = 100 << 10
 	MaxTests    = 20_000
 	MaxSubtasks = 1_000
 

@@ -7,11 +7,11 @@ import (
 	"podium/internal/text/fault"
 )
 
-// namingTables hold problems' JSON documents, in which each stored file appears as a spec.Blob.
-var namingTables = []string{"problems", "problem_revisions"}
+// namingTables name stored files: problems as a spec.Blob in their JSON documents, and submissions in a column.
+var namingTables = []string{"problems", "problem_revisions", "submission_files"}
 
-// dumpedHash matches within a document that a dump has quoted once more.
-var dumpedHash = regexp.MustCompile(`\\"hash\\":\\"([0-9a-f]{64})\\"`)
+// dumpedHash matches within a document that a dump has quoted once more, or a whole column.
+var dumpedHash = regexp.MustCompile(`(?:\\"hash\\":\\|,)"([0-9a-f]{64})\\?"`)
 
 // namedFiles collects the hashes in the dumped rows that are written to it, each in one piece.
 type namedFiles map[string]bool

@@ -6,6 +6,7 @@ import (
 	"context"
 
 	"podium/internal/core/contest"
+	"podium/internal/core/submission"
 	"podium/internal/text/fault"
 	"podium/internal/text/locale"
 	"podium/internal/text/name"
@@ -25,7 +26,15 @@ func (s *Service) Comment(ctx context.Context, seat *contest.Seat, id int64, com
 	if err != nil {
 		return comment, err
 	}
-	if comment.File < 0 || comment.File >= len(files) || comment.Line < 1 || comment.Line > countLines(files[comment.File].Content) {
+	lines := 0
+	if comment.File >= 0 && comment.File < len(files) {
+		shown, err := files[comment.File].Head(submission.ShownBytes)
+		if err != nil {
+			return comment, err
+		}
+		lines = countLines(shown)
+	}
+	if comment.Line < 1 || comment.Line > lines {
 		return comment, fault.Invalid("invalid_line", "That file of the submission has no line %d.", comment.Line)
 	}
 	var count int

@@ -118,9 +118,14 @@ func (s *Service) indexFor(ctx context.Context, problemID int64) (*similarity.In
 func (s *Service) sourceOf(ctx context.Context, one *submission.Submission) (similarity.Source, error) {
 	files, err := s.submissions.Files(ctx, one.ID)
 	var texts []string
+	room := int64(similarity.MaxBytes)
 	for _, file := range files {
-		if !bytes.Contains(file.Content, []byte{0}) && !bytes.HasPrefix(file.Content, []byte("%PDF")) {
-			texts = append(texts, string(file.Content[:min(len(file.Content), similarity.MaxBytes)]))
+		head, err := file.Head(room)
+		if err != nil {
+			return similarity.Source{}, err
+		}
+		if !bytes.Contains(head, []byte{0}) && !bytes.HasPrefix(head, []byte("%PDF")) {
+			texts, room = append(texts, string(head)), room-int64(len(head))
 		}
 	}
 	text := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(strings.Join(texts, "\n"))

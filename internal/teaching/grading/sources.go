@@ -45,7 +45,7 @@ func (s *Service) Sources(ctx context.Context, seat *contest.Seat, group string,
 					Name: path.Join(folders[one.EntrantID], task.Label, fmt.Sprint(one.ID), file.Name), Method: zip.Deflate, Modified: one.ReceivedAt.Time,
 				})
 				if err == nil {
-					_, err = entry.Write(file.Content)
+					err = file.CopyTo(entry)
 				}
 				if err != nil {
 					return err

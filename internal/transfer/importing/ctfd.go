@@ -142,8 +142,8 @@ func (i *ctfdImport) packages(from *tree.Tree) (packs []spec.Package, err error)
 			secrets.Flags = []spec.Secret{spec.StandInFlag()}
 		}
 		for _, hint := range one.Hints {
-			secrets.Hints = append(secrets.Hints,
-				spec.Hint{Title: name.ForeignLine(hint.Title), Markdown: markup.KeepDollars(cmp.Or(strings.TrimSpace(hint.Content), "…")), Cost: hint.Cost})
+			text := markup.KeepDollars(cmp.Or(strings.TrimSpace(hint.Content), "…"))
+			secrets.Hints = append(secrets.Hints, spec.Hint{Title: name.ForeignLine(hint.Title), Markdown: text, Cost: hint.Cost})
 		}
 		pack := spec.Package{
 			Title:    cmp.Or(name.ForeignLine(one.Title), one.Label),

@@ -45,7 +45,8 @@ func (s *Service) StartCourse(
 		if err != nil {
 			return err
 		}
-		outcome, err := s.courses.ImportRoster(ctx, seat, bytes.NewReader(table), course.RosterOptions{Options: sheet.Options{Charset: options.Charset}})
+		outcome, err := s.courses.ImportRoster(ctx, seat, bytes.NewReader(table),
+			course.RosterOptions{Options: sheet.Options{Charset: options.Charset}})
 		started.Students = outcome.Added
 		return err
 	})

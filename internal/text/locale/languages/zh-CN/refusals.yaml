@@ -168,7 +168,6 @@
 "The upload is larger than the limit of %d KiB.": "上传的内容超过了 %d KiB 的上限。"
 "%q cannot be the name of a submitted file.": "%q 不能用作提交的文件名。"
 "A submission can have at most %d files.": "一份提交最多有 %d 个文件。"
-"One file can have at most %d KiB.": "单个文件最大为 %d KiB。"
 "The files %q and %q would take the same place.": "文件 %q 和 %q 的位置冲突。"
 "The language %q is not offered here. Use one of: %s.": "这里不提供语言 %q。请使用以下之一：%s。"
 "The submission has %d KiB, and this problem takes at most %d KiB.": "提交的大小为 %d KiB，而本题最多接受 %d KiB。"

@@ -1,0 +1,6 @@
+"Nothing more of the upload came for %d s, so it was not stored. Send it again.": "上传已停滞 %d 秒，内容未保存。请重新发送。"
+"The upload broke off, so it was not stored. Send it again.": "上传中断，内容未保存。请重新发送。"
+"You are sending more than %d MiB at once. Let the other uploads finish, and try again.": "你同时发送的内容超过 %d MiB。请等其他上传完成后再试。"
+"The request is nested deeper than the limit of %d levels.": "请求的嵌套超过了 %d 层的上限。"
+"The request has more than the limit of %d values.": "请求中的值超过了 %d 个的上限。"
+"The text fields have more than %d KiB. Send long text as a file.": "文本字段超过 %d KiB。请把长文本作为文件发送。"
