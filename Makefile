@@ -23,7 +23,7 @@ TARGETS := linux/amd64 linux/arm64 darwin/arm64 windows/amd64
 dist: $(VENDOR)/editor.js build
 	scripts/dist $(VERSION) $(TARGETS)
 
-# Rewrites docs/openapi.json and docs/commands.md, unless that would break a program written against them.
+# Rewrites docs/openapi.json, docs/commands.md and docs/routes.md, unless that would break a program written against them.
 reference:
 	WRITE_REFERENCE=1 go test -count=1 -run TestTheReference ./internal/http/api ./internal/cli/command
 

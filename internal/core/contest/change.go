@@ -26,6 +26,7 @@ type Edit struct {
 	// Now is the time of every entry of the change.
 	Now     time.Time
 	service *Service
+	by      *account.User
 	entries []event.Entry
 	actions []audit.Action
 }
@@ -45,7 +46,7 @@ func (s *Service) Write(ctx context.Context, id int64, by *account.User, work fu
 		if err != nil {
 			return nil, err
 		}
-		e := &Edit{Contest: contest, service: s, Now: stored(time.Now())}
+		e := &Edit{Contest: contest, service: s, by: by, Now: stored(time.Now())}
 		hadEnded := e.Phase() == score.Ended
 		if err := work(ctx, e); err != nil {
 			return nil, err

@@ -111,8 +111,8 @@ type Service struct {
 	// memberships holds an entrant's id, or 0, by contest and user.
 	memberships *cache.Cache[int64]
 	entrants    *cache.Cache[*Entrant]
-	// exams holds, by user, the ids of the exams that they have entered.
-	exams *cache.Cache[[]int64]
+	// exams holds, by user, their places in the exams that they have entered.
+	exams *cache.Cache[[]candidacy]
 	// lastEnds holds, for a contest that has ended, the Unix microsecond at which its last entrant does.
 	lastEnds *cache.Cache[int64]
 
@@ -131,7 +131,7 @@ func New(
 		contests:    cache.New[*Contest](messages, "contests", 2000),
 		memberships: cache.New[int64](messages, "memberships", 100_000),
 		entrants:    cache.New[*Entrant](messages, "entrants", 50_000),
-		exams:       cache.New[[]int64](messages, "exams", 100_000),
+		exams:       cache.New[[]candidacy](messages, "exams", 100_000),
 		lastEnds:    cache.New[int64](messages, "last-ends", 10_000),
 	}
 }

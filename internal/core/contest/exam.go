@@ -7,7 +7,6 @@ import (
 	"strings"
 	"time"
 
-	"podium/internal/people/account"
 	"podium/internal/standings/score"
 	"podium/internal/text/fault"
 	"podium/internal/text/locale"
@@ -21,7 +20,7 @@ const (
 
 // Proctoring is the part of a contest's settings that makes it an exam.
 type Proctoring struct {
-	Exam         bool     `json:"exam,omitempty" doc:"Closes the forum, the archive and other submissions to those who sit it."`
+	Exam         bool     `json:"exam,omitempty" doc:"Closes the rest of the site to those who sit it, but for handing in other work."`
 	TimerMinutes int      `json:"timer_minutes,omitempty" doc:"Gives each entrant so long from when they start, up to the end."`
 	Networks     []string `json:"networks,omitempty" doc:"The addresses, or ranges such as 10.2.0.0/16, from which entrants may take part; any if empty."`
 }
@@ -66,10 +65,15 @@ func (s *Seat) CheckAddress(address string) error {
 	return fault.Forbidden("wrong_network", "%s can only be taken from certain addresses, and yours, %s, is not among them.", s.Title, address)
 }
 
-// AwaitsStart reports whether the contest has a personal timer that the caller has not started.
-// Until they do, or until it ends, they see no task.
+// AwaitsStart reports whether the contest has a personal timer, and the caller's time has not begun.
+// Until it does, or until the contest is over for everyone, they see no task.
 func (s *Seat) AwaitsStart() bool {
-	return s.TimerMinutes > 0 && (s.Entrant == nil || s.Entrant.StartsAt == nil) && s.Clock(s.Entrant).Phase(time.Now()) != score.Ended
+	return s.TimerMinutes > 0 && !s.over && (s.Entrant == nil || s.Entrant.StartsAt == nil || s.Entrant.StartsAt.After(time.Now()))
+}
+
+// MayStartTimer reports whether the caller has a personal timer that is still theirs to start.
+func (s *Seat) MayStartTimer() bool {
+	return s.AwaitsStart() && s.Entrant != nil && s.Entrant.StartsAt == nil && s.Clock(s.Entrant).Phase(time.Now()) != score.Ended
 }
 
 // StartTimer starts the caller's personal timer. A repeat does nothing.
@@ -94,54 +98,10 @@ func (s *Service) StartTimer(ctx context.Context, seat *Seat) (entrant *Entrant,
 			entrant.EndsAt = &end
 		}
 		e.Record("timer_started", "", locale.Say("%s started the timer.", entrant.Name))
+		if err := e.noteOpened(ctx, seat.User.ID); err != nil {
+			return err
+		}
 		return e.SaveEntrant(ctx, entrant)
 	})
 	return entrant, err
-}
-
-// Sitting returns the exams that a user is sitting now, usually without a query. A visitor sits none.
-func (s *Service) Sitting(ctx context.Context, user *account.User) (exams []*Contest, err error) {
-	if user == nil {
-		return nil, nil
-	}
-	ids, err := s.exams.Get(ctx, key(user.ID), func(ctx context.Context) (ids []int64, err error) {
-		err = s.db.Select(ctx, &ids,
-			"SELECT m.contest_id FROM entrant_members m JOIN exams x ON x.contest_id = m.contest_id WHERE m.user_id = ?", user.ID)
-		return ids, err
-	})
-	for _, id := range ids {
-		seat, err := s.SeatByID(ctx, id, user)
-		if err != nil {
-			return nil, err
-		}
-		if seat.Entrant != nil && !seat.Observes() && !seat.AwaitsStart() && underWay(seat.Clock(seat.Entrant).Phase(time.Now())) {
-			exams = append(exams, seat.Contest)
-		}
-	}
-	return exams, err
-}
-
-// RefuseIfSitting refuses a user who is sitting an exam what belongs to another contest, or for the
-// id 0 to none.
-func (s *Service) RefuseIfSitting(ctx context.Context, user *account.User, contestID int64) error {
-	exams, err := s.Sitting(ctx, user)
-	if len(exams) == 0 || slices.ContainsFunc(exams, func(exam *Contest) bool { return exam.ID == contestID }) {
-		return err
-	}
-	return fault.Forbidden("sitting_exam", "This is closed to you while you sit %s.", exams[0].Title)
-}
-
-// listExam brings the table of exams up to date with a contest that has become one, or ceased to be.
-func (s *Service) listExam(ctx context.Context, contest *Contest) error {
-	var users []int64
-	if err := s.db.Select(ctx, &users, "SELECT user_id FROM entrant_members WHERE contest_id = ?", contest.ID); err != nil {
-		return err
-	}
-	for _, user := range users {
-		s.exams.Forget(ctx, key(user))
-	}
-	if contest.Exam {
-		return s.db.Exec(ctx, "INSERT INTO exams (contest_id) VALUES (?)", contest.ID)
-	}
-	return s.db.Exec(ctx, "DELETE FROM exams WHERE contest_id = ?", contest.ID)
 }

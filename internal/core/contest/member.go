@@ -64,8 +64,9 @@ var ErrNotEntered = fault.Forbidden("not_entered", "You have not entered this co
 func (e *Edit) AddMember(ctx context.Context, entrant *Entrant, userID int64, at time.Time) error {
 	e.service.memberships.Forget(ctx, membershipKey(entrant.ContestID, userID))
 	e.service.exams.Forget(ctx, key(userID))
-	return e.service.db.Exec(ctx, "INSERT INTO entrant_members (contest_id, user_id, entrant_id, joined_at) VALUES (?, ?, ?, ?)",
-		entrant.ContestID, userID, entrant.ID, db.At(at))
+	return e.service.db.Exec(ctx,
+		"INSERT INTO entrant_members (contest_id, user_id, entrant_id, joined_at, is_willing) VALUES (?, ?, ?, ?, ?)",
+		entrant.ContestID, userID, entrant.ID, db.At(at), e.by.Is(userID))
 }
 
 // RemoveMember takes a user out of their entrant.

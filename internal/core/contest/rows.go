@@ -9,5 +9,5 @@ const (
 	// EntrantRows has each entrant's EntrantDetails.
 	EntrantRows = "(SELECT id, contest_id, name_key, details FROM entrants)"
 	// MemberRows has the entrant of each user in each contest.
-	MemberRows = "(SELECT contest_id, user_id, entrant_id FROM entrant_members)"
+	MemberRows = "(SELECT contest_id, user_id, entrant_id, joined_at FROM entrant_members)"
 )

@@ -6,6 +6,7 @@ import (
 
 	"podium/internal/people/account"
 	"podium/internal/standings/score"
+	"podium/internal/store/db"
 	"podium/internal/text/fault"
 )
 
@@ -16,13 +17,21 @@ type Seat struct {
 	User *account.User
 	// Entrant is nil unless the user has entered.
 	Entrant *Entrant
+	// Unwitting marks a request that a page has made the caller's browser send, which commits them to nothing.
+	Unwitting bool
+	// over is false wherever it has not been looked up, which keeps things closed.
+	over bool
 }
 
 // Seat returns a user's seat in a contest, usually without a query.
-func (s *Service) Seat(ctx context.Context, contest *Contest, user *account.User) (*Seat, error) {
-	seat := &Seat{Contest: contest, User: user}
-	if user == nil {
-		return seat, nil
+func (s *Service) Seat(ctx context.Context, contest *Contest, user *account.User) (seat *Seat, err error) {
+	seat = &Seat{Contest: contest, User: user}
+	// A transaction shows nothing, and would pay a query for each user whom it looks up.
+	if !db.InTx(ctx) {
+		seat.over, err = s.Over(ctx, contest)
+	}
+	if user == nil || err != nil {
+		return seat, err
 	}
 	id, err := s.entrantOf(ctx, contest.ID, user.ID)
 	if err == nil && id != 0 {
@@ -63,10 +72,9 @@ func (s *Seat) Reads() bool { return s.Visibility == Public || s.Entrant != nil 
 // Knows reports whether the caller may know that the contest exists, which is enough to try entering.
 func (s *Seat) Knows() bool { return s.Reads() || (s.User != nil && s.EntryMode() != EntryJury) }
 
-// HasEnded reports whether the contest has ended both for everyone and for the caller.
-func (s *Seat) HasEnded() bool {
-	return s.Phase() == score.Ended && s.Clock(s.Entrant).Phase(time.Now()) == score.Ended
-}
+// IsOver reports whether the contest has ended for every entrant. Whatever opens at the end waits for
+// this, since one who has more time could otherwise sign out to read it.
+func (s *Seat) IsOver() bool { return s.over }
 
 // RefuseIfBanned refuses a caller whose entrant is banned.
 func (s *Seat) RefuseIfBanned() error {
@@ -87,8 +95,12 @@ func (s *Seat) EntrantID() int64 {
 // Released reports whether a task has opened for the caller by that time, leaving aside the jury's
 // right to see it earlier.
 func (s *Seat) Released(task *Task, now time.Time) bool {
-	started := s.Clock(s.Entrant).Phase(now) != score.Upcoming && (!s.AwaitsStart() || s.Observes())
-	return started && task.ReleasedBy(now)
+	return s.Begun(now) && task.ReleasedBy(now)
+}
+
+// Begun reports whether the caller's own time has begun, or the contest is over.
+func (s *Seat) Begun(now time.Time) bool {
+	return s.Clock(s.Entrant).Phase(now) != score.Upcoming && (!s.AwaitsStart() || s.Observes())
 }
 
 // Sees reports whether the caller may know of a task.

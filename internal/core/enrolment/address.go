@@ -28,12 +28,14 @@ type Sighting struct {
 }
 
 // SharedAddresses lists them for the jury, those of the fewest entrants first: a hall or a campus
-// shares one innocently. Any judge can enter any user, so the addresses themselves are withheld.
+// shares one innocently. Any judge can enter any user, so the addresses themselves are withheld,
+// as are sign-ins from before the entry.
 func (s *Service) SharedAddresses(ctx context.Context, seat *contest.Seat) (shared []SharedAddress, err error) {
 	var sightings []Sighting
 	err = s.db.Select(ctx, &sightings, `SELECT a.address, u.name, m.entrant_id, a.seen_at FROM `+contest.MemberRows+` m
 		JOIN `+account.AddressRows+` a ON a.user_id = m.user_id JOIN `+account.UserRows+` u ON u.id = m.user_id
-		WHERE m.contest_id = ? AND a.seen_at > ? ORDER BY m.entrant_id, u.id`, seat.ID, db.At(time.Now().Add(-account.AddressLifetime)))
+		WHERE m.contest_id = ? AND a.seen_at > ? AND a.seen_at >= m.joined_at
+		ORDER BY m.entrant_id, u.id`, seat.ID, db.At(time.Now().Add(-account.AddressLifetime)))
 	if err != nil {
 		return nil, err
 	}

@@ -17,6 +17,8 @@ type Classmate struct {
 	Jury    contest.JuryRole
 	// Name and Section are a student's.
 	Name, Section string
+	// Willing says that the student came into the course by their own act.
+	Willing bool
 }
 
 // SeatClass makes a contest a course's, or for 0 no course's, and gives these users their places in
@@ -75,5 +77,8 @@ func (s *Service) seatStudent(ctx context.Context, e *contest.Edit, mate Classma
 	if err := e.SaveEntrant(ctx, entrant); err != nil || seat.Entrant != nil {
 		return err
 	}
-	return e.AddMember(ctx, entrant, mate.User.ID, e.Now)
+	if err := e.AddMember(ctx, entrant, mate.User.ID, e.Now); err != nil || !mate.Willing {
+		return err
+	}
+	return e.NoteWilling(ctx, mate.User.ID)
 }

@@ -22,6 +22,8 @@ type Application struct {
 	Invitation       string `json:"invitation,omitempty" doc:"The code of a team to join."`
 	Organization     string `json:"organization,omitempty"`
 	OrganizationKind string `json:"organization_kind,omitempty"`
+	// Address counts as a sign-in, since the jury is not shown those from before the entry.
+	Address string `json:"-"`
 }
 
 const invitationLength = 12
@@ -44,7 +46,10 @@ func (s *Service) Enter(ctx context.Context, seat *contest.Seat, application App
 		} else {
 			entrant, err = s.found(ctx, e, seat, application)
 		}
-		return err
+		if err != nil || application.Address == "" {
+			return err
+		}
+		return s.accounts.NoteAddress(ctx, seat.User, application.Address)
 	})
 	if code := fault.Code(err); code != "wrong_entry_code" && code != "wrong_invitation" {
 		s.entryGuesses.Refund(key(seat.User.ID))

@@ -49,9 +49,6 @@ type ListOptions struct {
 // errPreview rolls back an import that was made only to see what it does.
 var errPreview = errors.New("only a preview")
 
-// accountsOrigin marks the accounts that a contest's lists have made.
-func accountsOrigin(contestID int64) account.Origin { return account.ListOf("contest", contestID) }
-
 // Enrol enters the teams of a list and makes their accounts, all or none. A team that the contest
 // has, by id or else by name, is brought up to date, so importing twice changes nothing.
 func (s *Service) Enrol(ctx context.Context, seat *contest.Seat, list *teamlist.List, options ListOptions) (Enrolment, error) {
@@ -323,12 +320,12 @@ func (w *enrolling) userOf(
 	user, err = w.accounts.ByName(ctx, userName)
 	if fault.Is(err, fault.KindNotFound) {
 		user, err = w.accounts.Create(ctx, account.NewUser{
-			Name: userName, DisplayName: a.DisplayName, Email: a.Email, PasswordHash: password.hash, Origin: accountsOrigin(w.edit.ID), By: w.by,
+			Name: userName, DisplayName: a.DisplayName, Email: a.Email, PasswordHash: password.hash, Origin: contest.AccountsOf(w.edit.ID), By: w.by,
 		})
 		return user, true, err
 	}
 	// Otherwise a stranger who holds the name would be let in, and the team's password would fail.
-	if err == nil && a.Password != "" && user.Origin != accountsOrigin(w.edit.ID) {
+	if err == nil && a.Password != "" && user.Origin != contest.AccountsOf(w.edit.ID) {
 		err = fault.Conflict("name_taken", "%s has an account already. Choose another name, or leave the password out to enter that account.",
 			user.Name)
 	}

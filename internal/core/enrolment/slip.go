@@ -45,7 +45,7 @@ func (s *Service) checkKeptBy(ctx context.Context, user *account.User, contestID
 	} else if err != nil {
 		return err
 	}
-	return s.accounts.CheckKeptBy(ctx, user, accountsOrigin(contestID))
+	return s.accounts.CheckKeptBy(ctx, user, contest.AccountsOf(contestID))
 }
 
 // RenewPasswords gives new passwords to the members of one entrant, or for the id 0 of all, and

@@ -23,9 +23,6 @@ type Filter struct {
 // List returns the submissions to a contest that the caller may see, newest first.
 func (s *Service) List(ctx context.Context, seat *contest.Seat, filter Filter, page db.Page) (views []View, next int64, err error) {
 	where, args, err := filter.clause(seat)
-	if err == nil && !seat.Observes() {
-		err = s.contests.RefuseIfSitting(ctx, seat.User, seat.ID)
-	}
 	if err != nil {
 		return nil, 0, err
 	}

@@ -44,15 +44,26 @@ func (s *Service) visibilityFor(ctx context.Context, user *account.User, submiss
 		seen.feedback = contest.FeedbackFull
 	case !own:
 		return seen, notFound(submission.ID)
-	default:
-		if err = s.contests.RefuseIfSitting(ctx, user, submission.ContestID); err == nil && seen.seat != nil {
-			seen.withheld, err = s.withholds(ctx, seen.seat, submission)
-		}
+	case seen.seat != nil:
+		seen.withheld, err = s.withholds(ctx, seen.seat, submission)
 	}
 	if seen.seat != nil && seen.feedback == contest.FeedbackFull && !seen.seat.Entrusted(seen.seat.TaskByID(submission.TaskID), target) {
 		seen.feedback = contest.FeedbackTests
 	}
 	return seen, err
+}
+
+// SeatAt returns the user's seat in the contest of a submission that they may see, or nil if it has none.
+func (s *Service) SeatAt(ctx context.Context, user *account.User, id int64) (*contest.Seat, error) {
+	submission, err := s.ByID(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	seen, err := s.visibilityFor(ctx, user, submission)
+	if err != nil {
+		return nil, err
+	}
+	return seen.seat, nil
 }
 
 // withholds reports whether the caller must wait for the result of their own submission to a contest.

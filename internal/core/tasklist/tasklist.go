@@ -94,7 +94,7 @@ func (s *Service) List(ctx context.Context, seat *contest.Seat) ([]Standing, err
 }
 
 // Open returns a task whose statement and files the caller may read, with its problem: they may know
-// of it, and it is not locked to them.
+// of it, and it is not locked to them. In an exam, that begins their sitting.
 func (s *Service) Open(ctx context.Context, seat *contest.Seat, label string) (*contest.Task, *problem.Problem, error) {
 	task, err := seat.OpenTask(label)
 	if err != nil {
@@ -109,6 +109,9 @@ func (s *Service) Open(ctx context.Context, seat *contest.Seat, label string) (*
 		return nil, nil, fault.Forbidden("task_locked", "Task %s opens once you have solved %s.", task.Label, strings.Join(missing, ", "))
 	case isLocked:
 		return nil, nil, fault.Forbidden("task_locked", "Task %s opens after one that is still to come.", task.Label)
+	}
+	if err := s.contests.NoteOpening(ctx, seat); err != nil {
+		return nil, nil, err
 	}
 	placed, err := s.problems.ByID(ctx, task.ProblemID)
 	return task, placed, err

@@ -74,9 +74,6 @@ func Offered(seat *contest.Seat, revision *spec.Revision) bool {
 
 // StartInContest tries a program on a task that the caller may submit to.
 func (s *Service) StartInContest(ctx context.Context, seat *contest.Seat, request Request) (View, error) {
-	if err := s.contests.RefuseIfSitting(ctx, seat.User, seat.ID); err != nil {
-		return View{}, err
-	}
 	task, target, err := s.tasks.Open(ctx, seat, request.Task)
 	if err != nil {
 		return View{}, err

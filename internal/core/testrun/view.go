@@ -3,9 +3,7 @@ package testrun
 import (
 	"cmp"
 	"context"
-	"slices"
 
-	"podium/internal/core/contest"
 	"podium/internal/core/submission"
 	"podium/internal/model/job"
 	"podium/internal/model/spec"
@@ -24,7 +22,7 @@ type View struct {
 
 // Latest returns the user's latest run, if that has the id.
 func (s *Service) Latest(ctx context.Context, user *account.User, id int64) (View, error) {
-	exams, err := s.contests.Sitting(ctx, user)
+	exam, err := s.contests.Sitting(ctx, user)
 	if err != nil {
 		return View{}, err
 	}
@@ -33,7 +31,7 @@ func (s *Service) Latest(ctx context.Context, user *account.User, id int64) (Vie
 		return View{}, cmp.Or(err, notFound(id))
 	}
 	// The output of a run from before an exam would be a note to take into it.
-	if slices.ContainsFunc(exams, func(exam *contest.Contest) bool { return stored.ReceivedAt.Before(exam.StartsAt) }) {
+	if exam != nil && stored.ReceivedAt.Before(exam.Since) {
 		return View{}, notFound(id)
 	}
 	run := View{ID: id, Status: stored.Status()}

@@ -50,7 +50,7 @@ func (s *Service) Briefing(ctx context.Context, seat *contest.Seat, task *contes
 		}
 	}
 	free := seat.Observes() || !seat.Traits().Points
-	if !free && len(challenge.Hints) > 0 && seat.HasEnded() {
+	if !free && len(challenge.Hints) > 0 && seat.IsOver() {
 		// Another contest may still be selling them.
 		closed, err := s.contests.ClosedTo(ctx, seat.User, task.ProblemID)
 		if err != nil {

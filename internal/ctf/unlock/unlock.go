@@ -21,7 +21,7 @@ func New(boards *live.Boards) *Service { return &Service{boards: boards} }
 func (s *Service) Locked(ctx context.Context, seat *contest.Seat, tasks ...*contest.Task) (map[int64][]string, error) {
 	anyRequires := slices.ContainsFunc(tasks, func(task *contest.Task) bool { return len(task.Requires) > 0 })
 	// Under sealed rules a task that opened would give a result away.
-	if !anyRequires || seat.Observes() || seat.HasEnded() || seat.Traits().Sealed {
+	if !anyRequires || seat.Observes() || seat.IsOver() || seat.Traits().Sealed {
 		return nil, nil
 	}
 	var own board.Row

@@ -111,6 +111,10 @@ func readable(seat *contest.Seat) (query string, args []any) {
 		query += "AND ((is_public AND task_id IN (?)) OR (entrant_id = ? AND entrant_id <> 0 AND (is_question OR reply_to <> 0 OR task_id " +
 			"IN (?)))) "
 		args = append(args, tasks, seat.EntrantID(), tasks)
+		// What the jury says to all while others are at work tells of the paper.
+		if !seat.Begun(time.Now()) {
+			query, args = query+"AND (sent_at < ? OR (entrant_id = ? AND entrant_id <> 0)) ", append(args, db.At(seat.StartsAt), seat.EntrantID())
+		}
 	}
 	return query, args
 }

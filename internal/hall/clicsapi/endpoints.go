@@ -71,7 +71,7 @@ func (s *Service) ListContests(ctx context.Context, user *account.User) (any, er
 	for _, host := range hosts {
 		// Most contests are open to a caller who has no place in them, which spares looking for one.
 		seat := &contest.Seat{Contest: host, User: user}
-		if !seat.Spectates() && user != nil {
+		if !seat.Spectates() {
 			if seat, err = s.contests.SeatByID(ctx, host.ID, user); err != nil {
 				return nil, err
 			}

@@ -46,7 +46,7 @@ func Register(table *route.Table, s *site.Site) {
 	}
 
 	document := sync.OnceValues(func() ([]byte, error) { return json.Marshal(a.huma.OpenAPI()) })
-	stream(a, "GET /openapi.json", route.Anyone, "Describe this API", "application/json", func(c *route.Call) error {
+	stream(a, "GET /openapi.json", route.Anyone|route.Always, "Describe this API", "application/json", func(c *route.Call) error {
 		text, err := document()
 		if err == nil {
 			c.Writer.Header().Set("Content-Type", "application/json")
@@ -54,7 +54,7 @@ func Register(table *route.Table, s *site.Site) {
 		}
 		return err
 	})
-	table.Handle(route.Route{Path: "/api/", Access: route.Anyone}, func(c *route.Call) error {
+	table.Handle(route.Route{Path: "/api/", Access: route.Anyone | route.Always}, func(c *route.Call) error {
 		return fault.NotFound("route_not_found", "There is no route %s %s. See /api/v1/openapi.json.", c.Request.Method, c.Request.URL.Path)
 	}, Refuse)
 }

@@ -11,7 +11,7 @@ func init() {
 	subject(func(a *api) {
 		handle(a, "GET /archive/problems", route.Anyone, "List the public problems", a.listArchive)
 		handle(a, "GET /archive/tags", route.Anyone, "List the tags of the public problems", func(c *route.Call, _ *nothing) (tagList, error) {
-			tags, err := a.Archive.Tags(c, c.User)
+			tags, err := a.Archive.Tags(c)
 			return tagList{orEmpty(tags)}, err
 		})
 		handle(a, "GET /archive/status", route.Anyone, "List the submissions in the archive, newest first", a.listStatus)
@@ -26,7 +26,7 @@ func init() {
 		handle(a, "GET /problems/{problem}/statistics", route.ProblemReader,
 			"Count a problem's verdicts and languages in the archive, and list the fastest",
 			func(c *route.Call, _ *nothing) (archive.Statistics, error) {
-				return a.Archive.Statistics(c, c.User, c.Language(), c.Problem)
+				return a.Archive.Statistics(c, c.Language(), c.Problem)
 			})
 		handleCode(a, "POST /problems/{problem}/submissions", route.ProblemSolver, "Submit outside any contest", a.submitToArchive,
 			parameter("header", "Idempotency-Key", "Makes a repeat of the request return the first submission."))
@@ -63,7 +63,7 @@ type statusPage struct {
 }
 
 func (a *api) listStatus(c *route.Call, query *statusQuery) (statusPage, error) {
-	lines, next, err := a.Archive.Status(c, c.User, c.Language(), query.StatusFilter, query.Page)
+	lines, next, err := a.Archive.Status(c, c.Language(), query.StatusFilter, query.Page)
 	return statusPage{lines, moreAfter(next)}, err
 }
 

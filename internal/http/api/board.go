@@ -18,7 +18,7 @@ func init() {
 			append(boardParameters, shaped[board.Page]())...)
 		stream(a, "GET /contests/{contest}/live", route.Spectator, "Watch a page of the board over a WebSocket", "application/json", a.watchBoard,
 			append(boardParameters, parameter("query", "version", "That of the page which the client holds."))...)
-		stream(a, "GET /contests/{contest}/notices", route.Reader, "Get verdicts and notices over a WebSocket, without a board",
+		stream(a, "GET /contests/{contest}/notices", route.Reader|route.HandIn, "Get verdicts and notices over a WebSocket, without a board",
 			"application/json", func(c *route.Call) error { return a.watch(c, nil, 0) })
 	})
 }
@@ -48,12 +48,8 @@ func (a *api) watchBoard(c *route.Call) error {
 }
 
 func (a *api) watch(c *route.Call, page *board.Query, version int64) error {
-	access := route.Reader
-	if page != nil {
-		access = route.Spectator
-	}
 	return a.Boards.Serve(c.Writer, c.Request, live.Watch{
-		Contest: c.Seat.ID, Page: page, Version: version, Entrant: c.Seat.EntrantID(), Jury: c.Seat.Observes(), Allowed: c.Unchanged(access),
+		Contest: c.Seat.ID, Page: page, Version: version, Entrant: c.Seat.EntrantID(), Jury: c.Seat.Observes(), Allowed: c.Unchanged(),
 		Ended: c.Outlast(),
 	})
 }

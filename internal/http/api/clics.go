@@ -101,7 +101,7 @@ func (a *api) serveClicsFeed(c *route.Call) error {
 	c.Writer.Header().Set("X-Accel-Buffering", "no")
 	err = feed.Send(c, eagerWriter{c.Writer})
 	if err == nil && follows {
-		err = feed.Follow(c, c.Unchanged(route.Spectator))
+		err = feed.Follow(c, c.Unchanged())
 	}
 	if err != nil {
 		if c.Err() == nil {

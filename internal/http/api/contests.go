@@ -18,7 +18,7 @@ func init() {
 		handleBody(a, "POST /contests", route.Staff, "Create a contest, with the caller on its jury", a.createContest,
 			bodyLimit(maxSettingsBytes))
 		handle(a, "GET /contests", route.Anyone, "List the contests that the caller may read, newest first", a.listContests)
-		handle(a, "GET /contests/{contest}", route.Reader, "Read a contest", func(c *route.Call, _ *nothing) (contestReply, error) {
+		handle(a, "GET /contests/{contest}", route.Reader|route.HandIn, "Read a contest", func(c *route.Call, _ *nothing) (contestReply, error) {
 			reply := contestOf(c.Seat.Contest, c.Seat.Observes())
 			reply.Entrant = c.Seat.EntrantID()
 			return reply, nil

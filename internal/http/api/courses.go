@@ -25,12 +25,12 @@ func init() {
 			func(c *route.Call, body joinCourseBody) (courseReply, error) {
 				return replyWithCourse(a.Courses.Join(c, c.User, body.Code))
 			})
-		handle(a, "GET /due", route.SignedIn, "List the caller's homework that has not ended, the soonest first",
+		handle(a, "GET /due", route.SignedIn|route.Always, "List the caller's homework that has not ended, the soonest first",
 			func(c *route.Call, _ *nothing) (dueList, error) {
 				due, err := a.Grading.Due(c, c.User)
 				return dueList{orEmpty(due)}, err
 			})
-		handle(a, "GET "+one, route.CourseMember, "Read a course",
+		handle(a, "GET "+one, route.CourseMember|route.HandIn, "Read a course",
 			func(c *route.Call, _ *nothing) (courseReply, error) { return courseOf(c.Course), nil })
 		handleBody(a, "PATCH "+one, route.CourseTeacher, "Change a course",
 			func(c *route.Call, body patch[course.Settings]) (courseReply, error) {
@@ -69,7 +69,7 @@ func init() {
 			func(c *route.Call, _ *nothing) (nothing, error) {
 				return nothing{}, a.Courses.Unassign(c, c.Course, c.Path("slug"))
 			})
-		handle(a, "GET "+one+"/homework", route.CourseMember, "List the homework, with the caller's own times and points",
+		handle(a, "GET "+one+"/homework", route.CourseMember|route.HandIn, "List the homework, with the caller's own times and points",
 			func(c *route.Call, _ *nothing) (homeworkList, error) {
 				homework, total, err := a.Grading.Assignments(c, c.Course)
 				return homeworkList{orEmpty(homework), total}, err

@@ -76,6 +76,7 @@ func (a *api) entrantOf(c *route.Call, entrant *contest.Entrant, err error) (ent
 }
 
 func (a *api) enter(c *route.Call, body enrolment.Application) (entrantReply, error) {
+	body.Address = c.Address()
 	entrant, err := a.Enrolment.Enter(c, c.Seat, body)
 	return a.entrantOf(c, entrant, err)
 }

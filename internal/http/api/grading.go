@@ -26,7 +26,7 @@ func init() {
 				entrant, err := a.Enrolment.Extend(c, c.Seat, c.Path("user"), extension)
 				return a.entrantOf(c, entrant, err)
 			})
-		handleBody(a, "POST "+host+"/timer", route.Participant, "Start one's personal timer",
+		handleBody(a, "POST "+host+"/timer", route.Participant|route.HandIn, "Start one's personal timer",
 			func(c *route.Call, _ nothing) (entrantReply, error) {
 				entrant, err := a.Contests.StartTimer(c, c.Seat)
 				return a.entrantOf(c, entrant, err)
@@ -45,7 +45,7 @@ func init() {
 		handle(a, "DELETE "+graded+"/comments/{comment}", route.Grader, "Remove a comment", func(c *route.Call, _ *nothing) (nothing, error) {
 			return nothing{}, a.Grading.RemoveComment(c, c.Seat, c.ID("id"), c.ID("comment"))
 		})
-		handle(a, "GET /submissions/{id}/feedback", route.SignedIn, "Read a submission's grade and comments, once they are released",
+		handle(a, "GET /submissions/{id}/feedback", route.Submitter, "Read a submission's grade and comments, once they are released",
 			func(c *route.Call, _ *nothing) (grading.Feedback, error) {
 				return a.Grading.Feedback(c, c.User, c.ID("id"))
 			})

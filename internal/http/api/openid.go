@@ -10,8 +10,8 @@ import (
 
 func init() {
 	subject(func(a *api) {
-		handleBody(a, "POST /session/oidc/begin", route.Anyone, "Begin a sign-in at the site's OpenID provider", a.beginOpenID)
-		handleBody(a, "POST /session/oidc", route.Anyone, "Sign in with what the OpenID provider sent back", a.finishOpenID)
+		handleBody(a, "POST /session/oidc/begin", route.Anyone|route.Always, "Begin a sign-in at the site's OpenID provider", a.beginOpenID)
+		handleBody(a, "POST /session/oidc", route.Anyone|route.Always, "Sign in with what the OpenID provider sent back", a.finishOpenID)
 	})
 }
 

@@ -24,9 +24,10 @@ func init() {
 				request.Task = body.Task
 				return a.Runs.StartInContest(c, c.Seat, request)
 			})
-		handle(a, "GET /runs/{id}", route.SignedIn, "Read one's latest run", func(c *route.Call, _ *nothing) (testrun.View, error) {
-			return a.Runs.Latest(c, c.User, c.ID("id"))
-		})
+		handle(a, "GET /runs/{id}", route.SignedIn|route.InExams, "Read one's latest run",
+			func(c *route.Call, _ *nothing) (testrun.View, error) {
+				return a.Runs.Latest(c, c.User, c.ID("id"))
+			})
 	})
 }
 

@@ -7,11 +7,11 @@ import (
 
 func init() {
 	subject(func(a *api) {
-		handleBody(a, "POST /session", route.Anyone, "Sign in, for a browser", a.signIn)
-		handle(a, "GET /session", route.SignedIn, "Say who is calling", func(c *route.Call, _ *nothing) (userReply, error) {
+		handleBody(a, "POST /session", route.Anyone|route.Always, "Sign in, for a browser", a.signIn)
+		handle(a, "GET /session", route.SignedIn|route.Always, "Say who is calling", func(c *route.Call, _ *nothing) (userReply, error) {
 			return userOf(c.User), nil
 		})
-		handle(a, "DELETE /session", route.Anyone, "Sign out", func(c *route.Call, _ *nothing) (nothing, error) {
+		handle(a, "DELETE /session", route.Anyone|route.Always, "Sign out", func(c *route.Call, _ *nothing) (nothing, error) {
 			return nothing{}, c.SignOut()
 		})
 		handleBody(a, "POST /sign-up", route.Anyone, "Create one's own account and sign in", a.signUp)
@@ -19,13 +19,13 @@ func init() {
 			func(c *route.Call, body signUpLinkBody) (nothing, error) {
 				return nothing{}, a.Accounts.MailSignUpLink(c, body.Email, c.Address(), c.Language())
 			})
-		handleBody(a, "POST /password/link", route.Anyone, "Have a link mailed with which to set a password",
+		handleBody(a, "POST /password/link", route.Anyone|route.Always, "Have a link mailed with which to set a password",
 			func(c *route.Call, body passwordLinkBody) (nothing, error) {
 				return nothing{}, a.Accounts.MailPasswordLink(c, body.Name, c.Address(), c.Language())
 			})
 		handleBody(a, "POST /setup", route.Anyone, "Create the first administrator, with the code that the server printed", a.setUp)
-		handleBody(a, "POST /password", route.SignedIn, "Change one's own password, which ends all other sessions", a.changePassword)
-		handleBody(a, "POST /password/reset", route.Anyone, "Set a password with the code of a one-time link", a.resetPassword)
+		handleBody(a, "POST /password", route.SignedIn|route.Always, "Change one's own password, which ends all other sessions", a.changePassword)
+		handleBody(a, "POST /password/reset", route.Anyone|route.Always, "Set a password with the code of a one-time link", a.resetPassword)
 	})
 }
 

@@ -14,9 +14,10 @@ import (
 
 func init() {
 	subject(func(a *api) {
-		handle(a, "GET /site", route.Anyone, "Read the site's name, logo and front page", func(c *route.Call, _ *nothing) (siteReply, error) {
-			return siteOf(a.Brand.Get(c))
-		})
+		handle(a, "GET /site", route.Anyone|route.Always, "Read the site's name, logo and front page",
+			func(c *route.Call, _ *nothing) (siteReply, error) {
+				return siteOf(a.Brand.Get(c))
+			})
 		handleBody(a, "PATCH /site", route.Admin, "Change the site's name or front page",
 			func(c *route.Call, body patch[brand.Texts]) (siteReply, error) {
 				return siteOf(a.Brand.Update(c, c.User, func(b *brand.Brand) error { return merge(body, &b.Texts, brand.Texts{}) }))

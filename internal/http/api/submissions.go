@@ -20,20 +20,20 @@ import (
 
 func init() {
 	subject(func(a *api) {
-		handleCode(a, "POST /contests/{contest}/submissions", route.Participant, "Submit", a.submit,
+		handleCode(a, "POST /contests/{contest}/submissions", route.Participant|route.HandIn, "Submit", a.submit,
 			parameter("header", "Idempotency-Key", "Makes a repeat of the request return the first submission."))
 		handle(a, "GET /contests/{contest}/submissions", route.Participant, "List one's own submissions, or as jury all, newest first",
 			a.listSubmissions)
 		handleBody(a, "PUT /contests/{contest}/submissions/{id}/ruling", route.Judge, "Ignore a submission, override its result, or undo either",
 			a.rule)
-		handle(a, "GET /submissions/{id}", route.SignedIn, "Read a submission, with as much of its judgement as the contest shows",
+		handle(a, "GET /submissions/{id}", route.Submitter, "Read a submission, with as much of its judgement as the contest shows",
 			func(c *route.Call, _ *nothing) (submission.Detail, error) {
 				return a.Submissions.Detail(c, c.User, c.ID("id"))
 			})
-		stream(a, "GET /submissions/{id}/files", route.SignedIn, "Read what was submitted", "application/json", a.listSubmittedFiles,
+		stream(a, "GET /submissions/{id}/files", route.Submitter, "Read what was submitted", "application/json", a.listSubmittedFiles,
 			shaped[fileList]())
-		stream(a, "GET /submissions/{id}/files/{name...}", route.SignedIn, "Download a submitted file", "*/*", a.serveSubmittedFile)
-		handle(a, "GET /languages", route.Anyone, "List the languages, with their versions and flags",
+		stream(a, "GET /submissions/{id}/files/{name...}", route.Submitter, "Download a submitted file", "*/*", a.serveSubmittedFile)
+		handle(a, "GET /languages", route.Anyone|route.Always, "List the languages, with their versions and flags",
 			func(c *route.Call, _ *nothing) (languageList, error) {
 				languages, err := a.Queue.Languages(c)
 				return languageList{orEmpty(languages)}, err

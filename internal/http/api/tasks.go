@@ -12,15 +12,15 @@ import (
 func init() {
 	subject(func(a *api) {
 		handleBody(a, "POST /contests/{contest}/tasks", route.Judge, "Place a problem in a contest", a.addTask)
-		handle(a, "GET /contests/{contest}/tasks", route.Reader, "List the tasks, as the caller may see them", a.listTasks)
-		handle(a, "GET /contests/{contest}/tasks/{label}", route.Reader, "Read a task's statement", a.readTask)
+		handle(a, "GET /contests/{contest}/tasks", route.Reader|route.HandIn, "List the tasks, as the caller may see them", a.listTasks)
+		handle(a, "GET /contests/{contest}/tasks/{label}", route.Reader|route.HandIn, "Read a task's statement", a.readTask)
 		handleBody(a, "PATCH /contests/{contest}/tasks/{label}", route.Judge, "Change, release, stop or withdraw a task", a.updateTask)
 		handle(a, "DELETE /contests/{contest}/tasks/{label}", route.Judge, "Remove a task that has no submissions",
 			func(c *route.Call, _ *nothing) (nothing, error) {
 				return nothing{}, a.Contests.RemoveTask(c, c.Seat, c.Path("label"))
 			})
-		stream(a, "GET /contests/{contest}/tasks/{label}/files/{name...}", route.Reader, "Download an attachment, a PDF statement or a sample",
-			"*/*", func(c *route.Call) error {
+		stream(a, "GET /contests/{contest}/tasks/{label}/files/{name...}", route.Reader|route.HandIn,
+			"Download an attachment, a PDF statement or a sample", "*/*", func(c *route.Call) error {
 				_, placed, err := a.Tasks.Open(c, c.Seat, c.Path("label"))
 				if err != nil {
 					return err

@@ -21,7 +21,7 @@ func init() {
 		})
 		handleBody(a, "PATCH /users/{user}", route.Self, "Change a user", a.updateUser)
 		handleBody(a, "POST /users/{user}/password-link", route.Admin, "Make a one-time link with which a user sets a password", a.passwordLink)
-		handleBody(a, "POST /users/{user}/tokens", route.Self, "Create an API token", a.createToken)
+		handleBody(a, "POST /users/{user}/tokens", route.Self|route.Always, "Create an API token", a.createToken)
 		handle(a, "GET /users/{user}/tokens", route.Self, "List API tokens", a.listTokens)
 		handle(a, "DELETE /users/{user}/tokens/{id}", route.Self, "Revoke an API token", func(c *route.Call, _ *nothing) (nothing, error) {
 			return nothing{}, a.Accounts.RevokeToken(c, c.Subject, c.ID("id"))

@@ -8,15 +8,15 @@ import (
 
 func init() {
 	subject(func(p *pages) {
-		addPage(p, "/sign-in", route.Anyone, "sign-in", p.loadWaysIn)
+		addPage(p, "/sign-in", route.Anyone|route.Always, "sign-in", p.loadWaysIn)
 		addPage(p, "/sign-up", route.Anyone, "sign-up", p.loadWaysIn)
 		addPage(p, "/sign-up/confirmed", route.Anyone, "sign-up", func(*route.Call) (*waysInData, error) {
 			return &waysInData{Confirmed: true}, nil
 		})
-		addPage(p, identity.CallbackPath, route.Anyone, "sign-in-return", nothing)
-		addPage(p, "/password/forgotten", route.Anyone, "password-forgotten", p.loadWaysIn)
+		addPage(p, identity.CallbackPath, route.Anyone|route.Always, "sign-in-return", nothing)
+		addPage(p, "/password/forgotten", route.Anyone|route.Always, "password-forgotten", p.loadWaysIn)
 		addPage(p, "/setup", route.Anyone, "setup", nothing)
-		addPage(p, "/password", route.Anyone, "password", nothing)
+		addPage(p, "/password", route.Anyone|route.Always, "password", nothing)
 		addPage(p, "/settings", route.SignedIn, "settings", func(c *route.Call) (*tokensData, error) {
 			tokens, err := p.Accounts.Tokens(c, c.User)
 			return &tokensData{Tokens: tokens}, err

@@ -17,28 +17,22 @@ import (
 func init() {
 	subject(func(p *pages) {
 		list := addPage(p, "/archive", route.Anyone, "archive", p.loadArchive)
-		list.in(siteMenu, 20, locale.Say("Archive")).when(p.outsideExams)
+		list.in(siteMenu, 20, locale.Say("Archive"))
 		list.in(archiveMenu, 10, locale.Say("Problems"))
 		addPage(p, "/archive/status", route.Anyone, "archive-status", p.loadStatus).in(archiveMenu, 20, locale.Say("Status"))
 		addPage(p, "/archive/ranking", route.Anyone, "archive-ranking", p.loadRanking).in(archiveMenu, 30, locale.Say("Ranking"))
 		addPage(p, "/archive/users/{name}", route.Anyone, "archive-profile", p.loadProfile)
 		addPage(p, "/problems/{problem}/statistics", route.ProblemReader, "problem-statistics", func(c *route.Call) (*statisticsData, error) {
-			statistics, err := p.Archive.Statistics(c, c.User, c.Language(), c.Problem)
+			statistics, err := p.Archive.Statistics(c, c.Language(), c.Problem)
 			return &statisticsData{Statistics: statistics}, err
 		}).in(problemMenu, 12, locale.Say("Statistics")).when(func(c *route.Call) bool { return c.Problem.Public })
 
-		addPanel(p, "user-menu", 10, route.SignedIn, "profile-link", onlyIf(p.outsideExams))
+		addPanel(p, "user-menu", 10, route.SignedIn, "profile-link", nothing)
 		addPanel(p, "task-tools", 10, route.Participant, "task-run", p.loadTaskRun)
 	})
 }
 
 type statisticsData struct{ Statistics archive.Statistics }
-
-// outsideExams only tidies menus. The pages behind them refuse by themselves.
-func (p *pages) outsideExams(c *route.Call) bool {
-	sitting, _ := p.Courses.Sitting(c, c.User)
-	return !sitting
-}
 
 type archiveData struct {
 	Listing  archive.Listing
@@ -64,7 +58,7 @@ func (p *pages) loadArchive(c *route.Call) (*archiveData, error) {
 		return nil, err
 	}
 	const tagsShown = 60
-	tags, err := p.Archive.Tags(c, c.User)
+	tags, err := p.Archive.Tags(c)
 	return &archiveData{Listing: listing, Next: next, Tags: tags[:min(len(tags), tagsShown)], Filtered: filter != archive.Filter{}}, err
 }
 
@@ -86,7 +80,7 @@ func (p *pages) loadStatus(c *route.Call) (*statusData, error) {
 		Language: c.Query("language"),
 		Verdict:  c.Query("verdict"),
 	}
-	lines, next, err := p.Archive.Status(c, c.User, c.Language(), filter, page)
+	lines, next, err := p.Archive.Status(c, c.Language(), filter, page)
 	return &statusData{Lines: lines, Next: next, Languages: languages}, err
 }
 
@@ -115,7 +109,7 @@ func (p *pages) loadProfile(c *route.Call) (*profileData, error) {
 	if err != nil {
 		return nil, err
 	}
-	lines, _, err := p.Archive.Status(c, c.User, c.Language(), archive.StatusFilter{User: profile.Name}, db.Page{Limit: 10})
+	lines, _, err := p.Archive.Status(c, c.Language(), archive.StatusFilter{User: profile.Name}, db.Page{Limit: 10})
 	return &profileData{Profile: profile, Calendar: calendarOf(profile.Activity, db.Now().Time), Lines: lines}, err
 }
 
@@ -143,7 +137,7 @@ func (p *pages) loadProblem(c *route.Call) (*problemData, error) {
 	if data.Closed, err = p.Contests.ClosedTo(c, c.User, c.Problem.ID); err != nil || c.User == nil {
 		return data, err
 	}
-	if data.Languages, err = p.Queue.Languages(c); err != nil || !p.outsideExams(c) {
+	if data.Languages, err = p.Queue.Languages(c); err != nil {
 		return data, err
 	}
 	const latest = 8

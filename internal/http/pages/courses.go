@@ -16,8 +16,8 @@ import (
 func init() {
 	const one = "/courses/{course}"
 	subject(func(p *pages) {
-		addPage(p, "/courses", route.SignedIn, "courses", p.loadCourses).in(siteMenu, 15, locale.Say("Courses"))
-		addPage(p, one, route.CourseMember, "course", p.loadCourse).in(courseMenu, 10, locale.Say("Homework"))
+		addPage(p, "/courses", route.SignedIn|route.Always, "courses", p.loadCourses).in(siteMenu, 15, locale.Say("Courses"))
+		addPage(p, one, route.CourseMember|route.HandIn, "course", p.loadCourse).in(courseMenu, 10, locale.Say("Homework"))
 		addPage(p, one+"/new", route.CourseTeacher, "course-assign", p.loadNewHomework)
 		addPage(p, one+"/members", route.CourseAssistant, "course-members", p.loadCourseMembers).in(courseMenu, 50, locale.Say("Members"))
 		addPage(p, one+"/grades", route.CourseAssistant, "course-grades", p.loadBook).in(courseMenu, 60, locale.Say("Grade book"))
@@ -26,14 +26,14 @@ func init() {
 			return &courseSettingsData{Homework: homework}, err
 		}).in(courseMenu, 90, locale.Say("Settings"))
 
-		addPanel(p, "home", 5, route.SignedIn, "due", func(c *route.Call) (*dueData, error) {
+		addPanel(p, "home", 5, route.SignedIn|route.Always, "due", func(c *route.Call) (*dueData, error) {
 			due, err := p.Grading.Due(c, c.User)
 			if len(due) == 0 {
 				return nil, err
 			}
 			return &dueData{Due: due}, err
 		})
-		addPanel(p, "contest-header", 5, route.Reader, "coursework", func(c *route.Call) (*courseworkData, error) {
+		addPanel(p, "contest-header", 5, route.Reader|route.HandIn, "coursework", func(c *route.Call) (*courseworkData, error) {
 			if c.Seat.CourseID == 0 {
 				return nil, nil
 			}
@@ -43,9 +43,14 @@ func init() {
 			}
 			return &courseworkData{Course: taught}, nil
 		})
-		addPanel(p, "contest-overview", 5, route.Participant, "exam-start", onlyIf(func(c *route.Call) bool {
-			return c.Seat.Entrant != nil && c.Seat.AwaitsStart()
-		}))
+		addPanel(p, "contest-overview", 5, route.Participant|route.HandIn, "exam-start",
+			onlyIf(func(c *route.Call) bool { return c.Seat.MayStartTimer() }))
+		addPanel(p, "contest-overview", 5, route.Participant|route.HandIn, "exam-opening", func(c *route.Call) (*noData, error) {
+			if binds, err := p.Contests.BindsOnOpening(c, c.Seat); !binds {
+				return nil, err
+			}
+			return nothing(c)
+		})
 	})
 }
 

@@ -14,9 +14,8 @@ const postsPerPage = 30
 
 func init() {
 	subject(func(p *pages) {
-		addPage(p, "/forum", route.Anyone, "forum", p.loadForum).in(siteMenu, 30, locale.Say("Forum")).when(p.outsideExams)
-		addPage(p, "/courses/{course}/forum", route.CourseMember, "forum", p.loadForum).
-			in(courseMenu, 30, locale.Say("Forum")).when(p.outsideExams)
+		addPage(p, "/forum", route.Anyone, "forum", p.loadForum).in(siteMenu, 30, locale.Say("Forum"))
+		addPage(p, "/courses/{course}/forum", route.CourseMember, "forum", p.loadForum).in(courseMenu, 30, locale.Say("Forum"))
 		addPage(p, "/problems/{problem}/forum", route.ProblemReader, "forum", p.loadForum).in(problemMenu, 14, locale.Say("Forum"))
 		addPage(p, "/threads/{id}", route.Anyone, "thread", p.loadThread)
 		addPage(p, "/forum/reports", route.SignedIn, "forum-reports", func(c *route.Call) (*reportsData, error) {

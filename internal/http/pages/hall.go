@@ -32,7 +32,7 @@ func init() {
 			entrant, err := p.Contests.Entrant(c, c.Seat.ID, c.ID("id"))
 			return &entrantAccountData{Entrant: entrant}, err
 		})
-		p.file("/pictures/{hash}", route.Anyone, p.servePicture)
+		p.file("/pictures/{hash}", route.Anyone|route.Always, p.servePicture)
 	})
 }
 

@@ -72,7 +72,7 @@ func (v *view) links(name menu) (links []link) {
 	}
 	current, longest := -1, 0
 	for _, item := range v.pages.menus[name] {
-		if v.Check(item.access) != nil || (item.shown != nil && !item.shown(v.Call)) {
+		if !v.Offers(item.access) || (item.shown != nil && !item.shown(v.Call)) {
 			continue
 		}
 		// A profile lies under the archive's list of problems, but is not a part of it.

@@ -51,8 +51,9 @@ func newPages(table *route.Table, s *site.Site) *pages {
 // Register adds the pages and their files to a table.
 func Register(table *route.Table, s *site.Site) {
 	p := newPages(table, s)
-	table.Handle(route.Route{Method: http.MethodGet, Path: "/static/{build}/{file...}", Access: route.Anyone}, serveStatic, p.refuse)
-	table.Handle(route.Route{Path: "/", Access: route.Anyone}, func(*route.Call) error { return errNoPage }, p.refuse)
+	table.Handle(route.Route{Method: http.MethodGet, Path: "/static/{build}/{file...}", Access: route.Anyone | route.Always},
+		serveStatic, p.refuse)
+	table.Handle(route.Route{Path: "/", Access: route.Anyone | route.Always}, func(*route.Call) error { return errNoPage }, p.refuse)
 }
 
 var errNoPage = fault.NotFound("page_not_found", "There is no page at this address.")

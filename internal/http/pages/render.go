@@ -71,7 +71,7 @@ func (p *pages) render(c *route.Call, status int, name string, data any) error {
 func (v *view) Panels(place string) (template.HTML, error) {
 	var all strings.Builder
 	for _, panel := range v.pages.panels[place] {
-		if v.Check(panel.access) != nil {
+		if !v.Offers(panel.access) {
 			continue
 		}
 		data, shown, err := panel.load(v.Call)

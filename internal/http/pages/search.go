@@ -8,7 +8,7 @@ import (
 func init() {
 	subject(func(p *pages) {
 		addPage(p, "/search", route.Anyone, "search", p.loadSearch)
-		addPanel(p, "top-bar", 10, route.Anyone, "search-link", onlyIf(p.outsideExams))
+		addPanel(p, "top-bar", 10, route.Anyone, "search-link", nothing)
 	})
 }
 

@@ -23,7 +23,7 @@ func init() {
 		}).in(contestMenu, 30, locale.Say("My submissions"))
 		addPage(p, "/contests/{contest}/jury/submissions", route.Observer, "jury-submissions", p.loadJurySubmissions).
 			in(juryMenu, 20, locale.Say("Submissions")).markedBy(queue.TopicSubmissions)
-		addPage(p, "/submissions/{id}", route.SignedIn, "submission", p.loadSubmission)
+		addPage(p, "/submissions/{id}", route.Submitter, "submission", p.loadSubmission)
 	})
 }
 
@@ -130,15 +130,6 @@ func (p *pages) loadSubmission(c *route.Call) (*submissionData, error) {
 	files, err := p.Submissions.Source(c, c.User, detail.ID)
 	if err != nil {
 		return nil, err
-	}
-	if detail.Contest != "" {
-		host, err := p.Contests.BySlug(c, detail.Contest)
-		if err != nil {
-			return nil, err
-		}
-		if c.Seat, err = p.Contests.Seat(c, host, c.User); err != nil {
-			return nil, err
-		}
 	}
 	shown, err := sourceFiles(files, detail.Language, c.Query("charset"))
 	if err != nil {

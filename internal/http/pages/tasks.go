@@ -18,13 +18,14 @@ import (
 	"podium/internal/model/spec"
 	"podium/internal/standings/score"
 	"podium/internal/store/db"
-	"podium/internal/text/fault"
 	"podium/internal/text/locale"
 	"podium/internal/text/markup"
 )
 
 func init() {
-	subject(func(p *pages) { addPage(p, "/contests/{contest}/tasks/{label}", route.Reader, "task", p.loadTask) })
+	subject(func(p *pages) {
+		addPage(p, "/contests/{contest}/tasks/{label}", route.Reader|route.HandIn, "task", p.loadTask)
+	})
 }
 
 // statement is a problem as the shared template of that name shows it.
@@ -88,6 +89,8 @@ type taskData struct {
 	Languages    []job.Language
 	AttemptsLeft int
 	Submissions  []submission.View
+	// OtherExam is the title of the exam that keeps the reader from their submissions here, if any.
+	OtherExam string
 }
 
 func (p *pages) loadTask(c *route.Call) (*taskData, error) {
@@ -119,11 +122,16 @@ func (p *pages) loadTask(c *route.Call) (*taskData, error) {
 			return nil, err
 		}
 	}
+	sitting, err := c.Sitting()
+	if err != nil {
+		return nil, err
+	}
+	if sitting != nil && sitting.ID != c.Seat.ID {
+		// The draft that the browser kept from before could hold notes.
+		data.OtherExam, data.Target.Draft = sitting.Title, fmt.Sprint(data.Target.Draft, " during ", sitting.ID, " ", sitting.Since.Unix())
+		return data, nil
+	}
 	const latest = 8
 	data.Submissions, _, err = p.Submissions.List(c, c.Seat, submission.Filter{Task: task.Label, Mine: true}, db.Page{Limit: latest})
-	// An exam closes older submissions, but other work can still be handed in during a long one.
-	if fault.Is(err, fault.KindForbidden) {
-		err = nil
-	}
 	return data, err
 }

@@ -11,7 +11,7 @@ import (
 func init() {
 	subject(func(p *pages) {
 		addPage(p, "/admin/workers", route.Admin, "admin-workers", p.loadWorkers).in(adminMenu, 20, locale.Say("Workers"))
-		addPage(p, "/languages", route.Anyone, "languages", func(c *route.Call) (*languagesData, error) {
+		addPage(p, "/languages", route.Anyone|route.Always, "languages", func(c *route.Call) (*languagesData, error) {
 			languages, err := p.Queue.Languages(c)
 			return &languagesData{Languages: languages}, err
 		}).in(siteMenu, 80, locale.Say("Languages"))

@@ -2,14 +2,16 @@ package route
 
 import (
 	"context"
+	"strings"
 
 	"podium/internal/core/contest"
 	"podium/internal/text/fault"
 	"podium/internal/text/name"
 )
 
-// Access says who may call a route. An administrator may call all but a Worker's.
-type Access uint8
+// Access says who may call a route: one level, and any of the waivers in exam.go, as in Reader|HandIn.
+// An administrator may call all but a Worker's.
+type Access uint16
 
 // The levels of access.
 const (
@@ -22,7 +24,7 @@ const (
 	Admin
 	// Worker holds a worker's token.
 	Worker
-	// ProblemReader may read the {problem} outside any contest, which an exam forbids.
+	// ProblemReader may read the {problem} outside any contest.
 	// ProblemSolver is one who has signed in, and ProblemEditor may change it.
 	ProblemReader
 	ProblemSolver
@@ -31,6 +33,8 @@ const (
 	CourseMember
 	CourseAssistant
 	CourseTeacher
+	// Submitter may see the submission {id}. The route counts as one of that submission's contest.
+	Submitter
 	// KnowsContest may know that the {contest} exists, and Applicant is one who has signed in.
 	KnowsContest
 	Applicant
@@ -46,8 +50,22 @@ const (
 	Judge
 )
 
+var levelNames = map[Access]string{
+	Anyone: "Anyone", SignedIn: "SignedIn", Self: "Self", Staff: "Staff", Admin: "Admin", Worker: "Worker",
+	ProblemReader: "ProblemReader", ProblemSolver: "ProblemSolver", ProblemEditor: "ProblemEditor",
+	CourseMember: "CourseMember", CourseAssistant: "CourseAssistant", CourseTeacher: "CourseTeacher", Submitter: "Submitter",
+	KnowsContest: "KnowsContest", Applicant: "Applicant", Reader: "Reader", Participant: "Participant", Spectator: "Spectator",
+	Observer: "Observer", Grader: "Grader", Judge: "Judge",
+}
+
+// String names the level.
+func (a Access) String() string { return levelNames[a.level()] }
+
+func (a Access) level() Access { return a &^ waivers }
+
 // OpenToVisitors reports whether the level can be met without signing in.
 func (a Access) OpenToVisitors() bool {
+	a = a.level()
 	return a == Anyone || a == ProblemReader || a == KnowsContest || a == Reader || a == Spectator
 }
 
@@ -55,7 +73,15 @@ func (a Access) OpenToVisitors() bool {
 var ErrSignedOut = fault.SignedOut("signed_out", "Sign in first, or send an API token.")
 
 // admit finds out who is calling and what the path names, and refuses a caller without access.
-func (c *Call) admit(access Access) (err error) {
+func (c *Call) admit(access Access) error {
+	c.access = access
+	if err := c.admitLevel(access.level()); err != nil {
+		return err
+	}
+	return c.checkConditions(access)
+}
+
+func (c *Call) admitLevel(access Access) (err error) {
 	if access == Worker {
 		c.Worker, err = c.site.Queue.SessionOf(c, c.bearer())
 		return err
@@ -70,9 +96,11 @@ func (c *Call) admit(access Access) (err error) {
 	case access == Self:
 		return c.admitSelf()
 	case access >= ProblemReader && access <= ProblemEditor:
-		c.Problem, err = c.site.Archive.Open(c, c.User, c.Path("problem"))
+		c.Problem, err = c.site.Problems.Open(c, c.User, c.Path("problem"))
 	case access >= CourseMember && access <= CourseTeacher:
 		c.Course, err = c.site.Courses.Open(c, c.User, c.Path("course"))
+	case access == Submitter:
+		c.Seat, err = c.site.Submissions.SeatAt(c, c.User, c.ID("id"))
 	case access >= KnowsContest:
 		err = c.takeSeat()
 	}
@@ -83,9 +111,9 @@ func (c *Call) admit(access Access) (err error) {
 }
 
 // Check refuses a caller who lacks a level of access to what the route has already looked up. It is
-// for routes that offer more to some, and for menus.
+// for routes that offer more to some.
 func (c *Call) Check(access Access) error {
-	switch {
+	switch access = access.level(); {
 	case c.User == nil && !access.OpenToVisitors():
 		return ErrSignedOut
 	case access == Staff && !c.User.IsStaff():
@@ -123,20 +151,22 @@ func (c *Call) takeSeat() error {
 	if err != nil {
 		return err
 	}
-	if c.Seat, err = c.site.Contests.Seat(c, found, c.User); err == nil && !c.Seat.Knows() {
+	if c.Seat, err = c.site.Contests.Seat(c, found, c.User); err != nil {
+		return err
+	} else if !c.Seat.Knows() {
 		return contest.NotFound(c.Path("contest"))
 	}
-	if err == nil && len(c.Seat.Networks) > 0 {
-		return c.Seat.CheckAddress(c.Address())
-	}
-	return err
+	// Anyone can put a picture with any address of this site into a post.
+	c.Seat.Unwitting = strings.HasPrefix(c.Request.Header.Get("Accept"), "image/")
+	return nil
 }
 
 // Unchanged returns a check, for a connection that stays open, of whether its caller still has the
 // access, the account and the entrant that it opened with. It answers from memory. While the
 // database is away it says yes, so that boards stay up.
-func (c *Call) Unchanged(access Access) func(context.Context) bool {
+func (c *Call) Unchanged() func(context.Context) bool {
 	// The check keeps no more of the call than it needs.
+	access := c.access
 	request, site, user, entrant, observes := c.Request, c.site, c.User.Ref(), c.Seat.EntrantID(), c.Seat.Observes()
 	return func(ctx context.Context) bool {
 		again := &Call{Context: ctx, Request: request, site: site}

@@ -35,6 +35,11 @@ type Call struct {
 
 	site  *site.Site
 	query url.Values
+	// access is what the route declares.
+	access Access
+	// sitting is valid once sittingKnown is set.
+	sitting      *contest.Sitting
+	sittingKnown bool
 	// refused is the status of the refusal that the caller got, if any.
 	refused int
 	// counted is the count of requests in progress that the call leaves when its handler returns.

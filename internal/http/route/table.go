@@ -1,5 +1,6 @@
 // Package route is the one door to every page and API route. Each is registered with who may call
-// it, and its handler runs only for such a caller. It does not know what a handler does.
+// it, whether they may while they sit an exam, and from which addresses. Its handler runs only for such a
+// caller. It does not know what a handler does.
 package route
 
 import (
@@ -17,8 +18,10 @@ type Route struct {
 	Method string
 	// Path is a pattern of http.ServeMux. The wildcards {contest}, {course}, {problem} and {user} are
 	// looked up for the levels of Access that need them.
-	Path   string
-	Access Access
+	Path string
+	// Access is registered with its waivers. Table.Routes gives the level alone.
+	Access  Access
+	waivers Access
 	// Vital routes are answered under any load.
 	Vital bool
 }
@@ -56,6 +59,7 @@ func (t *Table) Routes() []Route { return t.routes }
 
 // Handle adds a route. Whatever goes wrong, before the handler or in it, reaches refuse.
 func (t *Table) Handle(route Route, handle Handler, refuse func(*Call, *fault.Error)) {
+	route.Access, route.waivers = route.Access.level(), route.Access&waivers
 	if route.Access == 0 {
 		panic("route: " + route.Path + " does not say who may call it")
 	}
@@ -85,7 +89,7 @@ func (t *Table) serve(call *Call, route Route, handle Handler) (err error) {
 	if err := call.joinNodes(); err != nil {
 		return err
 	}
-	if err := call.admit(route.Access); err != nil {
+	if err := call.admit(route.Access | route.waivers); err != nil {
 		return err
 	}
 	return handle(call)

@@ -12,7 +12,7 @@ import (
 // it still serves boards, and every other node is in the same state.
 func registerHealth(table *route.Table) {
 	for _, path := range []string{"/healthz", "/readyz"} {
-		table.Handle(route.Route{Method: "GET", Path: path, Access: route.Anyone, Vital: true}, func(c *route.Call) error {
+		table.Handle(route.Route{Method: "GET", Path: path, Access: route.Anyone | route.Always, Vital: true}, func(c *route.Call) error {
 			fmt.Fprintln(c.Writer, "ok")
 			return nil
 		}, api.Refuse)

@@ -46,21 +46,7 @@ func New(
 	}
 }
 
-// admit refuses one who sits an exam.
-func (s *Service) admit(ctx context.Context, user *account.User) error {
-	return s.contests.RefuseIfSitting(ctx, user, 0)
-}
-
-// Open returns a problem that the user may read outside any contest now.
-func (s *Service) Open(ctx context.Context, user *account.User, slug string) (*problem.Problem, error) {
-	target, err := s.problems.Open(ctx, user, slug)
-	if err == nil && !target.EditableBy(user) {
-		err = s.admit(ctx, user)
-	}
-	return target, err
-}
-
-// Submit stores a submission to a problem that Open has returned.
+// Submit stores a submission to a problem that the user may read.
 func (s *Service) Submit(
 	ctx context.Context, user *account.User, target *problem.Problem, request submission.Request,
 ) (submission.View, error) {
@@ -71,7 +57,7 @@ func (s *Service) Submit(
 	return s.submissions.View(ctx, user, stored)
 }
 
-// Run tries a program on a problem that Open has returned.
+// Run tries a program on a problem that the user may read.
 func (s *Service) Run(ctx context.Context, user *account.User, target *problem.Problem, request testrun.Request) (testrun.View, error) {
 	if err := s.contests.RefuseIfClosed(ctx, user, target.ID); err != nil {
 		return testrun.View{}, err

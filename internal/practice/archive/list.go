@@ -142,7 +142,7 @@ func (s *Service) List(
 	}
 	cards, cardsErr := s.allCards(ctx)
 	progress, progressErr := s.progressOf(ctx, user)
-	if err := cmp.Or(s.admit(ctx, user), cardsErr, progressErr); err != nil {
+	if err := cmp.Or(cardsErr, progressErr); err != nil {
 		return listing, 0, err
 	}
 	filter.Text, filter.Tag = name.Key(filter.Text), name.Key(filter.Tag)
@@ -186,9 +186,9 @@ type Tag struct {
 }
 
 // Tags returns the tags of the public problems, the most used first.
-func (s *Service) Tags(ctx context.Context, user *account.User) ([]Tag, error) {
+func (s *Service) Tags(ctx context.Context) ([]Tag, error) {
 	cards, err := s.allCards(ctx)
-	if err := cmp.Or(s.admit(ctx, user), err); err != nil {
+	if err != nil {
 		return nil, err
 	}
 	tags := map[string]Tag{}

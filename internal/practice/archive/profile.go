@@ -39,9 +39,6 @@ type Day struct {
 func (s *Service) Profile(
 	ctx context.Context, reader *account.User, language locale.Language, userName string,
 ) (profile Profile, err error) {
-	if err := s.admit(ctx, reader); err != nil {
-		return profile, err
-	}
 	absent := fault.NotFound("profile_not_found", "Nobody called %s has submitted in the archive.", userName)
 	user, err := s.accounts.ByName(ctx, userName)
 	if fault.Is(err, fault.KindNotFound) {

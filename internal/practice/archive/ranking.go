@@ -137,9 +137,6 @@ type Ranking struct {
 
 // Ranking returns a page of the ranking, in at most six queries.
 func (s *Service) Ranking(ctx context.Context, user *account.User, page db.Page) (ranking Ranking, next int64, err error) {
-	if err := s.admit(ctx, user); err != nil {
-		return ranking, 0, err
-	}
 	ranking.Rows = []Place{}
 	if err := s.db.Get(ctx, &ranking.Total, "SELECT size FROM ranking_sizes WHERE tier = ? AND bucket = 0", inAll); err != nil {
 		return ranking, 0, err

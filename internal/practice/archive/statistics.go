@@ -5,7 +5,6 @@ import (
 
 	"podium/internal/core/problem"
 	"podium/internal/model/spec"
-	"podium/internal/people/account"
 	"podium/internal/text/locale"
 )
 
@@ -35,13 +34,8 @@ type LanguageCount struct {
 }
 
 // Statistics counts the submissions to a problem. One that is not public has none.
-func (s *Service) Statistics(
-	ctx context.Context, user *account.User, language locale.Language, target *problem.Problem,
-) (Statistics, error) {
+func (s *Service) Statistics(ctx context.Context, language locale.Language, target *problem.Problem) (Statistics, error) {
 	const judged = fromShown + "AND a.problem_id = ? AND s.verdict <> 0 "
-	if err := s.admit(ctx, user); err != nil {
-		return Statistics{}, err
-	}
 	records, err := s.recordsOf(ctx, target.ID)
 	if err != nil {
 		return Statistics{}, err

@@ -53,11 +53,8 @@ type StatusFilter struct {
 
 // Status returns the archive's submissions, newest first.
 func (s *Service) Status(
-	ctx context.Context, user *account.User, language locale.Language, filter StatusFilter, page db.Page,
+	ctx context.Context, language locale.Language, filter StatusFilter, page db.Page,
 ) (lines []Line, next int64, err error) {
-	if err := s.admit(ctx, user); err != nil {
-		return nil, 0, err
-	}
 	where, args := "AND a.submission_id < ?", []any{page.Below()}
 	and := func(condition string, value any) { where, args = where+" AND "+condition, append(args, value) }
 	if filter.Problem != "" {

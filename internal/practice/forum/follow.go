@@ -79,9 +79,6 @@ func (s *Service) MarkRead(ctx context.Context, user *account.User, postID int64
 
 // Notifications returns the threads with unread replies that a user may read now, the latest first.
 func (s *Service) Notifications(ctx context.Context, user *account.User) (notifications []Notification, err error) {
-	if err := s.courses.RefuseIfSitting(ctx, user); err != nil {
-		return nil, err
-	}
 	var unread []Notification
 	err = s.db.Select(ctx, &unread, `SELECT t.id, t.title, t.course_id, t.problem_id, n.unread, n.post_id, n.latest_at
 		FROM (SELECT p.thread_id, COUNT(*) AS unread, MIN(p.id) AS post_id, MAX(p.created_at) AS latest_at
@@ -101,9 +98,6 @@ func (s *Service) Notifications(ctx context.Context, user *account.User) (notifi
 // Unread counts a user's Notifications, usually without a query, since every page shows it. It may be
 // some minutes behind a board that opens or closes.
 func (s *Service) Unread(ctx context.Context, user *account.User) (int, error) {
-	if sitting, err := s.courses.Sitting(ctx, user); sitting || err != nil {
-		return 0, err
-	}
 	return s.unread.Get(ctx, key(user.ID), func(ctx context.Context) (int, error) {
 		notifications, err := s.Notifications(ctx, user)
 		return len(notifications), err

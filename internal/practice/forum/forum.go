@@ -103,9 +103,6 @@ var (
 // Board is the one door to a board. Administrators moderate all, a course's teachers and assistants
 // its own, and a problem's owner its own.
 func (s *Service) Board(ctx context.Context, user *account.User, place Place) (*Board, error) {
-	if err := s.courses.RefuseIfSitting(ctx, user); err != nil {
-		return nil, err
-	}
 	board := &Board{Place: place, Moderates: user.IsAdmin(), user: user}
 	switch {
 	case place.CourseID != 0:

@@ -55,9 +55,6 @@ func (s *Service) Dismiss(ctx context.Context, user *account.User, postID int64)
 
 // Reports returns the reports on the boards that a user moderates, oldest first.
 func (s *Service) Reports(ctx context.Context, user *account.User, page db.Page) (reports []Report, next int64, err error) {
-	if err := s.courses.RefuseIfSitting(ctx, user); err != nil {
-		return nil, 0, err
-	}
 	seats, err := s.courses.Of(ctx, user)
 	if err != nil {
 		return nil, 0, err

@@ -79,6 +79,8 @@ func (s *Service) taskOf(ctx context.Context, query Query, found *problem.Proble
 		if err != nil {
 			return nil, nil, err
 		}
+		// Nobody begins an exam by searching.
+		seat.Unwitting = true
 		for _, task := range host.Tasks {
 			if task.ProblemID != found.ID || !seat.Reads() || seat.CheckAddress(query.Address) != nil {
 				continue

@@ -105,10 +105,7 @@ type hit struct {
 
 // Find returns what has all the words of a query, the best first. Its pages go by position.
 func (s *Service) Find(ctx context.Context, query Query, page db.Page) (results []Result, next int64, err error) {
-	if err := cmp.Or(
-		s.contests.RefuseIfSitting(ctx, query.User, 0),
-		name.Prose(locale.Say("The search"), query.Text, name.MaxLine),
-	); err != nil {
+	if err := name.Prose(locale.Say("The search"), query.Text, name.MaxLine); err != nil {
 		return nil, 0, err
 	}
 	if query.Kind != "" && query.Kind != Problem && query.Kind != Post {

@@ -28,13 +28,15 @@ type Member struct {
 	// Listed says that this course's roster made the account, and NoPassword that it has none yet.
 	Listed     bool `json:"listed,omitempty" db:"is_listed" doc:"The course's roster made the account."`
 	NoPassword bool `json:"no_password,omitempty" db:"lacks_password" doc:"Only of an account that the course's roster made."`
+	// Willing says that the member came by their own act, so that the course's exams bind them from the start.
+	Willing bool `json:"-" db:"is_willing"`
 }
 
 func origin(courseID int64) account.Origin { return account.ListOf("course", courseID) }
 
 // Members lists a course's teachers, then its assistants, then its students, each by user name.
 func (s *Service) Members(ctx context.Context, courseID int64) (members []Member, err error) {
-	err = s.db.Select(ctx, &members, `SELECT m.user_id, u.name, m.display_name, m.role, m.section, u.email,
+	err = s.db.Select(ctx, &members, `SELECT m.user_id, u.name, m.display_name, m.role, m.section, m.is_willing, u.email,
 			u.origin = ? AS is_listed, u.lacks_password
 		FROM course_members m JOIN `+account.AccountRows+` u ON u.id = m.user_id WHERE m.course_id = ?`, string(origin(courseID)), courseID)
 	for i := range members {
@@ -82,13 +84,19 @@ type placement struct {
 
 func (p placement) classmate() enrolment.Classmate {
 	jury := map[Role]contest.JuryRole{Teacher: contest.Judge, Assistant: contest.Grader}
-	return enrolment.Classmate{User: p.user, Student: p.Role == Student, Jury: jury[p.Role], Name: p.DisplayName, Section: p.Section}
+	return enrolment.Classmate{
+		User: p.user, Student: p.Role == Student, Jury: jury[p.Role], Name: p.DisplayName, Section: p.Section, Willing: p.Willing,
+	}
 }
 
 // place is the one way in which members change, in the course and in each of its contests.
 func (s *Service) place(ctx context.Context, course *Course, by *account.User, placements []placement) error {
 	if len(placements) == 0 {
 		return nil
+	}
+	before, err := s.standings(ctx, course.ID, placements)
+	if err != nil {
+		return err
 	}
 	var rows [][]any
 	class := make([]enrolment.Classmate, len(placements))
@@ -97,12 +105,13 @@ func (s *Service) place(ctx context.Context, course *Course, by *account.User, p
 		if err := s.db.Exec(ctx, "DELETE FROM course_members WHERE course_id = ? AND user_id = ?", course.ID, p.user.ID); err != nil {
 			return err
 		}
+		p.Willing = p.Willing || before[p.user.ID].Willing
 		class[i] = p.classmate()
 		if p.Role != "" {
-			rows = append(rows, []any{course.ID, p.user.ID, string(p.Role), p.DisplayName, p.Section})
+			rows = append(rows, []any{course.ID, p.user.ID, string(p.Role), p.DisplayName, p.Section, p.Willing})
 		}
 	}
-	if err := s.db.InsertRows(ctx, "course_members (course_id, user_id, role, display_name, section)", rows); err != nil {
+	if err := s.db.InsertRows(ctx, "course_members (course_id, user_id, role, display_name, section, is_willing)", rows); err != nil {
 		return err
 	}
 	if err := s.checkMembers(ctx, course); err != nil {
@@ -114,6 +123,27 @@ func (s *Service) place(ctx context.Context, course *Course, by *account.User, p
 		}
 	}
 	return nil
+}
+
+// standings returns, by user id, the present role and willingness of those who are about to be placed.
+func (s *Service) standings(ctx context.Context, courseID int64, placements []placement) (map[int64]Member, error) {
+	byUser := map[int64]Member{}
+	for some := range slices.Chunk(placements, 500) {
+		ids := make([]int64, len(some))
+		for i, p := range some {
+			ids[i] = p.user.ID
+		}
+		var members []Member
+		err := s.db.Select(ctx, &members, "SELECT user_id, role, is_willing FROM course_members WHERE course_id = ? AND user_id IN (?)",
+			courseID, ids)
+		if err != nil {
+			return nil, err
+		}
+		for _, member := range members {
+			byUser[member.UserID] = member
+		}
+	}
+	return byUser, nil
 }
 
 func errTooManyMembers() error {
@@ -203,7 +233,7 @@ func (s *Service) Join(ctx context.Context, user *account.User, code string) (*S
 		if roles, err := s.Roles(ctx, user); err != nil || roles[id] != "" {
 			return err
 		}
-		return s.place(ctx, course, user, []placement{{user, Member{Role: Student, DisplayName: user.Shown()}}})
+		return s.place(ctx, course, user, []placement{{user, Member{Role: Student, DisplayName: user.Shown(), Willing: true}}})
 	})
 	if err != nil {
 		return nil, err

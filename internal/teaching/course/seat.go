@@ -103,14 +103,3 @@ func (s *Service) seats(ctx context.Context, ids []int64, user *account.User) (s
 	}
 	return seats, nil
 }
-
-// Sitting reports whether a user, who may be nil, is sitting an exam now, usually without a query.
-func (s *Service) Sitting(ctx context.Context, user *account.User) (bool, error) {
-	exams, err := s.contests.Sitting(ctx, user)
-	return len(exams) > 0, err
-}
-
-// RefuseIfSitting returns the refusal, with the code sitting_exam, for what an exam closes.
-func (s *Service) RefuseIfSitting(ctx context.Context, user *account.User) error {
-	return s.contests.RefuseIfSitting(ctx, user, 0)
-}

@@ -50,6 +50,7 @@ var admitted = map[route.Access]string{
 	route.ProblemReader:   "editor admin",
 	route.ProblemSolver:   "editor admin",
 	route.ProblemEditor:   "editor admin",
+	route.Submitter:       "entrant observer judge admin",
 	route.KnowsContest:    "entrant observer judge admin",
 	route.Applicant:       "entrant observer judge admin",
 	route.Reader:          "entrant observer judge admin",

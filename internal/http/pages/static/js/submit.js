@@ -4,6 +4,8 @@ import { call } from "./api.js";
 import { library, one } from "./dom.js";
 import { attempt } from "./forms.js";
 import { announce } from "./live.js";
+import { t } from "./text.js";
+import { toast } from "./toast.js";
 
 /** @type {WeakMap<HTMLElement, () => Promise<object>>} */
 const readers = new WeakMap();
@@ -96,6 +98,7 @@ function sendOnSubmit(form) {
       unanswered.body = "";
       one(form, "[name=clear]").click();
       announce("submitted");
+      if (document.querySelector("[data-hides-submissions]")) toast(t("Handed in."), "good");
     });
   });
   const sendOnControlEnter = (/** @type {KeyboardEvent} */ event) => {

@@ -213,6 +213,5 @@
 "Handed in": "已提交"
 "Late": "迟交"
 "Judging and feedback": "评测与反馈"
-"While you sit it, the forum, the archive and your other submissions are closed.": "考试期间，论坛、题库和你的其他提交对你关闭。"
 "It can only be taken from certain addresses.": "只能从指定的地址参加。"
 "No account that this course's roster made still lacks a way to sign in. The other students get links from the course that made their accounts, or from an administrator.": "本课程名单创建的账号都已能登录。其他学生请从创建其账号的课程获取链接，或联系管理员。"
