@@ -14,6 +14,10 @@ groups:
         expr: podium_db_away == 1
         for: 15s
         annotations: {summary: "{{ $labels.instance }} cannot reach the database, so it refuses submissions."}
+      - alert: PodiumDiskLow
+        expr: podium_disk_low == 1
+        for: 1m
+        annotations: {summary: "{{ $labels.instance }} has less than 1 GiB of disk left."}
       - alert: PodiumSubmissionsWait
         expr: max(podium_queue_age_seconds) > 120
         for: 1m

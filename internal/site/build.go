@@ -96,7 +96,7 @@ func (s *Site) buildFeatures() {
 	s.Editors = editor.New(s.DB, s.Blobs, s.Audit, s.Problems, s.Contests, s.References, s.Queue.Catalog(), s.ScratchDir)
 
 	s.Clarifications = clarification.New(s.DB, s.Bus, s.Ledger, s.Boards, s.Audit, s.Contests)
-	s.Balloons = balloon.New(s.DB, s.Boards, s.Contests)
+	s.Balloons = balloon.New(s.DB, s.Bus, s.Boards, s.Contests)
 	s.Printing = printing.New(s.DB, s.Bus, s.Ledger, s.Boards, s.Audit, s.Contests, s.Config.PrintCommand)
 	s.Results = results.New(s.DB, s.Ledger, s.Boards, s.Audit, s.Problems, s.Contests, s.Enrolment, s.Submissions, s.Clarifications)
 	s.Virtual = virtual.New(s.DB, s.Boards, s.Contests, s.Submissions)
@@ -115,5 +115,5 @@ func (s *Site) buildFeatures() {
 
 	s.Imports = importing.New(s.DB, s.Blobs, s.Accounts, s.Problems, s.Contests, s.Enrolment, s.Submissions, s.References, s.Challenges,
 		s.Courses, s.ScratchDir)
-	s.Checklist = checklist.New(s.Problems, s.Contests, s.Queue, s.References)
+	s.Checklist = checklist.New(s.Disk, s.Problems, s.Contests, s.Queue, s.References)
 }

@@ -44,6 +44,7 @@ import (
 	"podium/internal/store/blob"
 	"podium/internal/store/bus"
 	"podium/internal/store/db"
+	"podium/internal/store/disk"
 	"podium/internal/teaching/course"
 	"podium/internal/teaching/grading"
 	"podium/internal/transfer/checklist"
@@ -59,6 +60,7 @@ type Site struct {
 	DB    *db.DB
 	Bus   *bus.Bus
 	Blobs *blob.Dir
+	Disk  disk.Folders
 
 	Ledger *ledger.Ledger
 	Boards *live.Boards
@@ -117,6 +119,7 @@ func Open(ctx context.Context, config Config) (*Site, error) {
 	if s.Blobs, err = blob.Open(ctx, config.BlobsURL, config.DataDir); err != nil {
 		return nil, err
 	}
+	s.Disk = disk.Folders{config.DataDir, s.Blobs.Root()}
 	if s.DB, err = db.Open(ctx, config.DatabaseURL, config.DataDir); err != nil {
 		return nil, err
 	}
@@ -137,9 +140,14 @@ func (s *Site) Run(ctx context.Context) {
 	loops.Wait()
 }
 
-// ClearScratch removes what a server that was killed left of its uploads.
+// ClearScratch removes what a server that was killed left of its uploads. The folder stays, since a full disk may have
+// no room to make it again.
 func (s *Site) ClearScratch() error {
-	return errors.Join(os.RemoveAll(s.ScratchDir), os.Mkdir(s.ScratchDir, 0o700))
+	left, err := os.ReadDir(s.ScratchDir)
+	for _, entry := range left {
+		err = errors.Join(err, os.RemoveAll(filepath.Join(s.ScratchDir, entry.Name())))
+	}
+	return err
 }
 
 // Close ends every socket and closes the database.

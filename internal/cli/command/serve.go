@@ -11,6 +11,7 @@ import (
 	"podium/internal/http/server"
 	"podium/internal/judge/worker"
 	"podium/internal/site"
+	"podium/internal/store/disk"
 	"podium/internal/text/fault"
 )
 
@@ -78,6 +79,9 @@ func (c *serveCommand) Run(ctx context.Context) error {
 		return fmt.Errorf("%w; choose another address with --listen", err)
 	}
 	defer listener.Close()
+	if err := disk.Reserve(c.Data); err != nil {
+		slog.Warn("no room is kept back for a start on a full disk", "error", err)
+	}
 	s, err := site.Open(ctx, config)
 	if err != nil {
 		return err

@@ -29,6 +29,7 @@ type Service struct {
 	// entryGuesses counts each user's wrong entry and invitation codes.
 	entryGuesses *limit.Limiter
 	ownChanges   *limit.Limiter
+	imports      imports
 }
 
 // New returns the enrolment of a site.

@@ -50,7 +50,8 @@ type ListOptions struct {
 var errPreview = errors.New("only a preview")
 
 // Enrol enters the teams of a list and makes their accounts, all or none. A team that the contest
-// has, by id or else by name, is brought up to date, so importing twice changes nothing.
+// has, by id or else by name, is brought up to date, so importing twice changes nothing. Once the list
+// has been checked, the import goes on even if the caller leaves.
 func (s *Service) Enrol(ctx context.Context, seat *contest.Seat, list *teamlist.List, options ListOptions) (Enrolment, error) {
 	accounts, listed := slices.Clone(list.Accounts), map[*teamlist.Team]bool{}
 	listedIDs := map[string]bool{}
@@ -62,12 +63,30 @@ func (s *Service) Enrol(ctx context.Context, seat *contest.Seat, list *teamlist.
 			accounts = append(accounts, &teamlist.Account{Place: team.Place, Team: team})
 		}
 	}
-	secrets, err := s.secretsFor(ctx, accounts, options.Preview)
+	isNew, err := s.checkAccounts(ctx, accounts)
 	if err != nil {
 		return Enrolment{}, err
 	}
+	rehearse := func(ctx context.Context) (Enrolment, error) {
+		return s.enrol(ctx, seat, list, accounts, make([]secret, len(accounts)), true)
+	}
+	if options.Preview {
+		return rehearse(ctx)
+	}
+	return s.imports.run(ctx, seat, func(ctx context.Context, progress *progress) (Enrolment, error) {
+		secrets, err := secretsFor(ctx, accounts, isNew, progress, rehearse)
+		if err != nil {
+			return Enrolment{}, err
+		}
+		return s.enrol(ctx, seat, list, accounts, secrets, false)
+	})
+}
+
+func (s *Service) enrol(
+	ctx context.Context, seat *contest.Seat, list *teamlist.List, accounts []*teamlist.Account, secrets []secret, preview bool,
+) (Enrolment, error) {
 	var work enrolling
-	_, err = s.contests.Change(ctx, seat.ID, seat.User, func(ctx context.Context, e *contest.Edit) error {
+	_, err := s.contests.Change(ctx, seat.ID, seat.User, func(ctx context.Context, e *contest.Edit) error {
 		work = enrolling{
 			Service:   s,
 			edit:      e,
@@ -75,7 +94,7 @@ func (s *Service) Enrol(ctx context.Context, seat *contest.Seat, list *teamlist.
 			Enrolment: Enrolment{Existing: []string{}, Skipped: append([]string{}, list.Skipped...), Slips: []Slip{}},
 		}
 		work.Entrants, work.Columns = []ListedEntrant{}, list.Columns
-		if err := work.run(ctx, list.Teams, accounts, secrets); err != nil || !options.Preview {
+		if err := work.run(ctx, list.Teams, accounts, secrets); err != nil || !preview {
 			return err
 		}
 		return errPreview
@@ -84,37 +103,6 @@ func (s *Service) Enrol(ctx context.Context, seat *contest.Seat, list *teamlist.
 		err = nil
 	}
 	return work.Enrolment, err
-}
-
-type secret struct{ password, hash string }
-
-// secretsFor hashes the passwords of the accounts that do not exist yet, which is too slow to do
-// under the contest's lock. A preview only checks them.
-func (s *Service) secretsFor(ctx context.Context, accounts []*teamlist.Account, preview bool) ([]secret, error) {
-	secrets, lines := make([]secret, len(accounts)), map[string]int{}
-	for i, a := range accounts {
-		if line := lines[name.Key(a.UserName)]; line != 0 && a.UserName != "" {
-			return nil, a.Blame(fault.Invalid("repeated_user", "The user %s is on line %d too.", a.UserName, line))
-		}
-		lines[name.Key(a.UserName)] = a.Line
-		_, err := s.accounts.ByName(ctx, a.UserName)
-		switch {
-		case !fault.Is(err, fault.KindNotFound):
-		case preview && a.Password == "":
-			err = nil
-		case preview:
-			err = account.CheckNewPassword(a.Password)
-		case a.Password == "":
-			secrets[i].password, secrets[i].hash, err = account.NewPassword(ctx)
-		default:
-			secrets[i].password = a.Password
-			secrets[i].hash, err = account.HashPassword(ctx, a.Password)
-		}
-		if err != nil {
-			return nil, a.Blame(err)
-		}
-	}
-	return secrets, nil
 }
 
 // enrolling is one import, under the contest's lock.

@@ -7,8 +7,8 @@ import (
 
 	"go.yaml.in/yaml/v4"
 
+	"podium/internal/format/yamlfile"
 	"podium/internal/model/spec"
-	"podium/internal/text/fault"
 )
 
 // YAML reads a file of settings into a value. An absent file leaves the value as it is.
@@ -20,8 +20,8 @@ func (d *Draft) YAML(name string, into any) {
 
 // DecodeYAML reads the text of the named file into a value.
 func (d *Draft) DecodeYAML(name, text string, into any) {
-	if err := yaml.Unmarshal([]byte(text), into); err != nil {
-		d.Fail(fault.Invalid("invalid_yaml", "%s is not valid: %s.", d.Tree.Path(name), strings.Join(strings.Fields(err.Error()), " ")))
+	if err := yamlfile.Decode(d.Tree.Path(name), text, into); err != nil {
+		d.Fail(err)
 	}
 }
 

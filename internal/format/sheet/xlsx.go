@@ -1,8 +1,8 @@
 package sheet
 
 import (
+	"archive/zip"
 	"bytes"
-	"cmp"
 	"maps"
 	"slices"
 
@@ -11,16 +11,19 @@ import (
 	"podium/internal/text/fault"
 )
 
-const (
-	// maxUnpackedBytes is some three times a worksheet of 10,000 people in 30 columns.
-	maxUnpackedBytes = 32 << 20
-	// maxCells counts the empty cells before a far one too, since they are held.
-	maxCells = 20_000_000
-)
+// maxCells counts the empty cells before a far one too, since they are held.
+const maxCells = 20_000_000
 
 // openXLSX opens the visible worksheet whose header fits best, with cells as they are displayed,
 // so that a number formatted with leading zeros keeps them.
 func openXLSX(content []byte, columns []Column) (found source, err error) {
+	parts, err := zip.NewReader(bytes.NewReader(content), int64(len(content)))
+	if err != nil {
+		return found, unreadable(err)
+	}
+	if err := measure(parts); err != nil {
+		return found, err
+	}
 	book, err := excelize.OpenReader(bytes.NewReader(content), excelize.Options{UnzipSizeLimit: maxUnpackedBytes})
 	if err != nil {
 		return found, unreadable(err)
@@ -51,34 +54,13 @@ func openXLSX(content []byte, columns []Column) (found source, err error) {
 	if chosen == "" {
 		return found, nil
 	}
-	merged, err := mergedBelow(book, chosen, found.line)
+	merged, err := mergedBelow(parts, chosen, found.line)
 	found.rows = fillDown(found.rows, merged)
 	return found, err
 }
 
 // cell is a place in a worksheet. Its column counts from 0 and its line from 1.
 type cell struct{ column, line int }
-
-// mergedBelow returns the last line of each cell beneath the header that is merged downwards, by its first.
-func mergedBelow(book *excelize.File, name string, headerLine int) (map[cell]int, error) {
-	const withoutValues = true
-	ranges, err := book.GetMergeCells(name, withoutValues)
-	if err != nil {
-		return nil, unreadable(err)
-	}
-	lastLines := map[cell]int{}
-	for _, merged := range ranges {
-		column, first, firstErr := excelize.CellNameToCoordinates(merged.GetStartAxis())
-		_, last, lastErr := excelize.CellNameToCoordinates(merged.GetEndAxis())
-		if err := cmp.Or(firstErr, lastErr); err != nil {
-			return nil, unreadable(err)
-		}
-		if first > headerLine && last > first {
-			lastLines[cell{column - 1, first}] = last
-		}
-	}
-	return lastLines, nil
-}
 
 // fillDown gives each row the value of a cell that is merged over it, as a team's name is over its members.
 func fillDown(rows records, lastLines map[cell]int) records {

@@ -11,6 +11,7 @@ import (
 
 	"go.yaml.in/yaml/v4"
 
+	"podium/internal/format/yamlfile"
 	"podium/internal/text/fault"
 )
 
@@ -84,7 +85,7 @@ func parseJSON(text string) (objects []object, err error) {
 
 func parseYAML(text string) (objects []object, err error) {
 	var nodes []yaml.Node
-	err = yaml.Unmarshal([]byte(text), &nodes)
+	err = yamlfile.Decode("YAML", text, &nodes)
 	for i := 0; i < len(nodes) && err == nil; i++ {
 		objects = append(objects, object{place: Place{Line: nodes[i].Line}})
 		err = nodes[i].Decode(&objects[i])

@@ -50,7 +50,7 @@ func find(objects []Object, id string) Object {
 }
 
 func (r *reading) problems(ctx context.Context) (objects []Object, _ error) {
-	for i, column := range r.table.Tasks {
+	for i, column := range r.columns {
 		object := problemObject{identity: identity{idOf(column.Label)}, Label: column.Label, Name: column.Title, Ordinal: i, RGB: column.Color}
 		if r.rules.Traits().Points {
 			object.MaxScore = new(r.rules.Value(r.tasks[column.ID], 0))
@@ -177,8 +177,8 @@ func (r *reading) clarifications(ctx context.Context) (objects []Object, _ error
 		if message.ReplyTo != 0 {
 			object.ReplyToID = key(message.ReplyTo)
 		}
-		if i := slices.IndexFunc(r.table.Tasks, func(task board.Task) bool { return task.ID == message.TaskID }); i >= 0 {
-			object.ProblemID = idOf(r.table.Tasks[i].Label)
+		if i := slices.IndexFunc(r.columns, func(task board.Task) bool { return task.ID == message.TaskID }); i >= 0 {
+			object.ProblemID = idOf(r.columns[i].Label)
 		}
 		objects = append(objects, object)
 	}

@@ -1,7 +1,11 @@
 package clicsapi
 
 import (
+	"bufio"
+	"cmp"
 	"context"
+	"fmt"
+	"io"
 	"net/url"
 	"reflect"
 	"slices"
@@ -18,7 +22,8 @@ import (
 type collection struct {
 	kind  string
 	shape any
-	list  func(*reading, context.Context) ([]Object, error)
+	// list is nil for the objects that come from the changes, which are too many to hold.
+	list func(*reading, context.Context) ([]Object, error)
 }
 
 // The collections, each after those that it refers to.
@@ -34,9 +39,9 @@ var (
 		{"accounts", accountObject{}, (*reading).accounts},
 	}
 	fromChanges = []collection{
-		{"submissions", submissionObject{}, changed("submissions")},
-		{"judgements", judgementObject{}, changed("judgements")},
-		{"runs", runObject{}, changed("runs")},
+		{"submissions", submissionObject{}, nil},
+		{"judgements", judgementObject{}, nil},
+		{"runs", runObject{}, nil},
 	}
 	afterChanges = []collection{
 		{"clarifications", clarificationObject{}, (*reading).clarifications},
@@ -97,43 +102,101 @@ func (s *Service) State(ctx context.Context, seat *contest.Seat) (state any, err
 
 // Account returns the account of a caller who has signed in.
 func (s *Service) Account(ctx context.Context, seat *contest.Seat) (any, error) {
-	r, err := s.read(ctx, seat, noChanges, "")
+	r, err := s.read(ctx, seat)
 	if err != nil {
 		return nil, err
 	}
 	return r.ownAccount(), nil
 }
 
+// Objects visits objects one by one, until visit fails.
+type Objects func(visit func(Object) error) error
+
 // List returns the objects of one of the Collections. A parameter that names a property which holds
 // an ID keeps those that have its value there.
-func (s *Service) List(ctx context.Context, seat *contest.Seat, kind string, parameters url.Values) ([]Object, error) {
-	isKind, since := func(c collection) bool { return c.kind == kind }, int64(noChanges)
-	if slices.ContainsFunc(fromChanges, isKind) {
-		since = beginning
-	}
-	r, err := s.read(ctx, seat, since, "")
+func (s *Service) List(ctx context.Context, seat *contest.Seat, kind string, parameters url.Values) (Objects, error) {
+	r, err := s.read(ctx, seat)
 	if err != nil {
 		return nil, err
 	}
-	listed := collections[slices.IndexFunc(collections, isKind)]
-	objects, err := listed.list(r, ctx)
-	for _, field := range reflect.VisibleFields(reflect.TypeOf(listed.shape)) {
-		if property := propertyOf(field); strings.HasSuffix(property, "_id") && parameters.Has(property) {
-			objects = slices.DeleteFunc(objects, func(object Object) bool {
-				return reflect.ValueOf(object).FieldByIndex(field.Index).String() != parameters.Get(property)
+	listed := collections[slices.IndexFunc(collections, func(c collection) bool { return c.kind == kind })]
+	all, err := r.objectsOf(ctx, listed)
+	filters := slices.DeleteFunc(reflect.VisibleFields(reflect.TypeOf(listed.shape)), func(field reflect.StructField) bool {
+		return !strings.HasSuffix(propertyOf(field), "_id") || !parameters.Has(propertyOf(field))
+	})
+	return func(visit func(Object) error) error {
+		return all(func(object Object) error {
+			for _, field := range filters {
+				if reflect.ValueOf(object).FieldByIndex(field.Index).String() != parameters.Get(propertyOf(field)) {
+					return nil
+				}
+			}
+			return visit(object)
+		})
+	}, err
+}
+
+func (r *reading) objectsOf(ctx context.Context, listed collection) (Objects, error) {
+	if listed.list == nil {
+		return func(visit func(Object) error) error {
+			return r.eachChange(ctx, beginning, listed.kind != "submissions", func(_ *change, _ bool, notifications []notification) error {
+				for _, n := range notifications {
+					if n.Type != listed.kind {
+						continue
+					}
+					if err := visit(n.Data.(Object)); err != nil {
+						return err
+					}
+				}
+				return nil
 			})
-		}
+		}, nil
 	}
-	return append([]Object{}, objects...), err
+	objects, err := listed.list(r, ctx)
+	return func(visit func(Object) error) error {
+		for _, object := range objects {
+			if err := visit(object); err != nil {
+				return err
+			}
+		}
+		return nil
+	}, err
+}
+
+// WriteJSON writes the objects as one array.
+func (objects Objects) WriteJSON(to io.Writer) error {
+	// It keeps its first failure, and returns that from every later write.
+	out, separator := bufio.NewWriterSize(to, bufferSize), ""
+	_, _ = out.WriteString("[")
+	err := objects(func(object Object) error {
+		_, err := fmt.Fprintf(out, "%s%s", separator, encode(object))
+		separator = ","
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	_, _ = out.WriteString("]\n")
+	return out.Flush()
 }
 
 // One returns an object of one of the Collections.
-func (s *Service) One(ctx context.Context, seat *contest.Seat, kind, id string) (Object, error) {
+func (s *Service) One(ctx context.Context, seat *contest.Seat, kind, id string) (found Object, _ error) {
 	objects, err := s.List(ctx, seat, kind, nil)
-	if object := find(objects, id); object != nil || err != nil {
-		return object, err
+	if err != nil {
+		return nil, err
 	}
-	return nil, errNoObject(kind, id)
+	err = objects(func(object Object) error {
+		if object.objectID() != id {
+			return nil
+		}
+		found = object
+		return io.EOF
+	})
+	if found != nil {
+		return found, nil
+	}
+	return nil, cmp.Or(err, errNoObject(kind, id))
 }
 
 func propertyOf(field reflect.StructField) string {

@@ -26,6 +26,8 @@ const (
 	keepAlive = 30 * time.Second
 	// recheck is how often an idle feed asks whether its client may still have it.
 	recheck = 5 * time.Second
+	// bufferSize is how much of a long reply is sent at once.
+	bufferSize = 32 << 10
 )
 
 // Feed is the event feed of one client.
@@ -36,8 +38,8 @@ type Feed struct {
 	since int64
 	// written counts the notifications so far.
 	written int
-	// known holds the JSON that the client has of each other object, by type and id.
-	known map[string]map[string]string
+	// known holds a hash of the JSON that the client has of each other object, by type and id.
+	known map[string]map[string]uint64
 
 	out       *bufio.Writer
 	lastWrite time.Time
@@ -47,7 +49,7 @@ type Feed struct {
 var tokenPrefixes = [...]string{board.Public: "p", board.Jury: "j"}
 
 // MaxFollowers bounds the feeds that one node keeps open for others than juries. Unlike a socket,
-// each reads the whole board after every change, and counts as a request in progress.
+// each compares every team after every change, and counts as a request in progress.
 const MaxFollowers = 100
 
 // Admit takes a place for a feed that is to stay open, and returns the function that gives it back.
@@ -65,9 +67,8 @@ func (s *Service) Admit(seat *contest.Seat) (leave func(), err error) {
 
 // OpenFeed returns a feed from the beginning, or from a token that an earlier one gave.
 func (s *Service) OpenFeed(ctx context.Context, seat *contest.Seat, token string) (*Feed, error) {
-	f := &Feed{resumed: token != "", known: map[string]map[string]string{}}
+	f := &Feed{resumed: token != "", known: map[string]map[string]uint64{}}
 	unusable := fault.Invalid("invalid_feed_token", "%q is not a token of this feed. Read it from the beginning.", token)
-	from := int64(beginning)
 	if f.resumed {
 		resumesAt, _, _ := strings.Cut(token, "-")
 		digits, ours := strings.CutPrefix(resumesAt, tokenPrefixes[viewOf(seat)])
@@ -75,10 +76,10 @@ func (s *Service) OpenFeed(ctx context.Context, seat *contest.Seat, token string
 		if err != nil || !ours {
 			return nil, unusable
 		}
-		f.since, from = int64(since), int64(since)
+		f.since = int64(since)
 	}
 	var err error
-	if f.next, err = s.read(ctx, seat, from, ""); err == nil && f.since > f.next.count {
+	if f.next, err = s.read(ctx, seat); err == nil && f.since > f.next.count {
 		err = unusable
 	}
 	return f, err
@@ -86,7 +87,7 @@ func (s *Service) OpenFeed(ctx context.Context, seat *contest.Seat, token string
 
 // Send writes all that has happened so far.
 func (f *Feed) Send(ctx context.Context, w io.Writer) error {
-	f.out, f.lastWrite = bufio.NewWriterSize(w, 32<<10), time.Now()
+	f.out, f.lastWrite = bufio.NewWriterSize(w, bufferSize), time.Now()
 	return f.send(ctx, f.next)
 }
 
@@ -103,7 +104,7 @@ func (f *Feed) Follow(ctx context.Context, allowed func(context.Context) bool) e
 			if err != nil || viewOf(now) != f.next.view {
 				return err
 			}
-			if f.next, err = s.read(ctx, now, f.since, ""); err != nil {
+			if f.next, err = s.read(ctx, now); err != nil {
 				return err
 			}
 			if err := f.send(ctx, f.next); err != nil || !f.next.state.EndOfUpdates.IsZero() {
@@ -142,12 +143,10 @@ func (f *Feed) line(text []byte) {
 // feed, and between feeds wherever their content does.
 func (f *Feed) write(n notification) {
 	f.written++
-	data := encode(n.Data)
-	n.Data = json.RawMessage(data)
+	line := fmt.Appendf(f.out.AvailableBuffer(), `{"type":"%s","id":%s,"data":%s`, n.Type, encode(n.ID), encode(n.Data))
 	digest := xxhash.NewWithSeed(uint64(f.next.count))
-	_, _ = digest.Write(append(encode([]any{n.Type, n.ID}), data...)) // A hash takes every write.
-	n.Token = fmt.Sprintf("%s%d-%d-%08x", tokenPrefixes[f.next.view], f.since, f.written, uint32(digest.Sum64()))
-	f.line(encode(n))
+	_, _ = digest.Write(line) // A hash takes every write.
+	f.line(fmt.Appendf(line, `,"token":"%s%d-%d-%08x"}`, tokenPrefixes[f.next.view], f.since, f.written, uint32(digest.Sum64())))
 }
 
 func encode(value any) []byte {
@@ -168,21 +167,24 @@ func (f *Feed) send(ctx context.Context, r *reading) error {
 		// Tools expect the start before the submissions.
 		f.sendSingleton("state", stateObject{Started: r.state.Started})
 	}
-	err = r.eachChange(ctx, true, func(index int, notifications []notification) error {
-		number := r.changes[index].number
+	since := f.since
+	if first && !f.resumed {
+		since = beginning
+	}
+	err = r.eachChange(ctx, since, true, func(c *change, isLast bool, notifications []notification) error {
 		for i, n := range notifications {
 			// A token may name a number only once all of that number's changes are out.
-			if i == len(notifications)-1 && (index == len(r.changes)-1 || r.changes[index+1].number > number) {
-				f.since = number
+			if i == len(notifications)-1 && isLast {
+				f.since = c.number
 			}
 			f.write(n)
 		}
-		return ctx.Err()
+		return nil
 	})
 	if err != nil {
 		return err
 	}
-	f.since, r.changes = r.count, nil
+	f.since = r.count
 	more, err := f.sendCollections(ctx, r, afterChanges)
 	if err != nil {
 		return err
@@ -195,8 +197,8 @@ func (f *Feed) send(ctx context.Context, r *reading) error {
 }
 
 func (f *Feed) sendSingleton(kind string, object any) {
-	if text := encode(object); f.known[kind][""] != string(text) {
-		f.known[kind] = map[string]string{"": string(text)}
+	if text := encode(object); f.known[kind][""] != xxhash.Sum64(text) {
+		f.known[kind] = map[string]uint64{"": xxhash.Sum64(text)}
 		f.write(notification{Type: kind, Data: json.RawMessage(text)})
 	}
 }
@@ -209,16 +211,16 @@ func (f *Feed) sendCollections(ctx context.Context, r *reading, listed []collect
 		if err != nil {
 			return nil, err
 		}
-		before, after := f.known[c.kind], map[string]string{}
+		before, after := f.known[c.kind], map[string]uint64{}
 		whole := f.resumed && before == nil
 		if whole {
 			f.write(notification{Type: c.kind, Data: append([]Object{}, objects...)})
 		}
 		for _, object := range objects {
-			id := object.objectID()
-			after[id] = string(encode(object))
+			id, text := object.objectID(), encode(object)
+			after[id] = xxhash.Sum64(text)
 			if after[id] != before[id] && !whole {
-				f.write(notification{Type: c.kind, ID: &id, Data: json.RawMessage(after[id])})
+				f.write(notification{Type: c.kind, ID: &id, Data: json.RawMessage(text)})
 			}
 			delete(before, id)
 		}

@@ -200,8 +200,7 @@ func TestHiddenResultsChangeNoPublicByteOrToken(t *testing.T) {
 	record := func(st *stage, seat *contest.Seat) string {
 		scoreboard, err := st.Clics.Scoreboard(t.Context(), seat, "")
 		check(t, err)
-		text, err := json.Marshal(scoreboard)
-		check(t, err)
+		text := scoreboard.Plain()
 		return st.feed(seat, "") + st.feed(seat, linesOf(t, st.feed(seat, ""))[0].Token[:1]+"5") + string(text)
 	}
 	eachHistory(score.Names(), true, func(slug string, history []event.Entry) {

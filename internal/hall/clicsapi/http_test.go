@@ -1,10 +1,15 @@
 package clicsapi_test
 
 import (
+	"bytes"
+	"compress/gzip"
+	"fmt"
+	"io"
 	"net/http"
 	"testing"
 
 	"podium/internal/hall/clicsapi"
+	"podium/internal/model/spec"
 	"podium/internal/testing/sitetest"
 )
 
@@ -64,5 +69,37 @@ func TestTheListHasOnlyContestsWhoseEndpointsAnswer(t *testing.T) {
 		for _, id := range caller.Fetch("GET", "/api/clics/contests", nil).Expect("*.id", listed).At("*.id").([]any) {
 			caller.Fetch("GET", "/api/clics/contests/"+id.(string)+"/scoreboard", nil).OK()
 		}
+	}
+}
+
+func TestFeedsAreCompressedAndTaggedUntilTheyChange(t *testing.T) {
+	t.Parallel()
+	s := sitetest.Start(t)
+	s.Contest("c", nil, "A")
+	ada, reader := s.Entrant("c", "ada"), s.Admin.With("Accept-Encoding", "gzip")
+	paths := []string{"/api/clics/contests/c/scoreboard", "/api/v1/contests/c/ctftime", "/api/v1/contests/c/balloons"}
+	tags := map[string]string{}
+	for _, path := range append(paths, "/api/clics/contests/c/event-feed?stream=false", "/api/clics/contests/c/teams") {
+		packed := reader.Fetch("GET", path, nil).OK()
+		unpacker, err := gzip.NewReader(bytes.NewReader(packed.Body))
+		s.Must(err)
+		unpacked, err := io.ReadAll(unpacker)
+		s.Must(err)
+		if plain := s.Admin.With("Accept-Encoding", "identity").Page(path); plain != string(unpacked) {
+			t.Errorf("%s unpacks to %s, and not to %s", path, unpacked, plain)
+		}
+		tags[path] = packed.Header.Get("ETag")
+	}
+	statuses := func() (all []int) {
+		for _, path := range paths {
+			all = append(all, reader.With("If-None-Match", tags[path]).Fetch("GET", path, nil).Status)
+		}
+		return all
+	}
+	before := statuses()
+	ada.Submit("c", "A")
+	s.Judge(spec.Accepted)
+	if got := fmt.Sprint(before, statuses()); got != "[304 304 304] [200 200 200]" {
+		t.Errorf("before and after a solve the statuses are %s", got)
 	}
 }

@@ -2,6 +2,7 @@ package clicsapi
 
 import (
 	"context"
+	"slices"
 	"sync"
 	"time"
 
@@ -39,6 +40,9 @@ type log struct {
 	problems map[int64]bool
 	// languages holds each language that a submission on show has had.
 	languages map[string]bool
+	history
+	// latest is the last snapshot that was asked for.
+	latest *snapshot
 }
 
 type entrant struct {
@@ -51,22 +55,37 @@ func (e *entrant) shownIn(view board.View) bool {
 	return !e.Removed && (view == board.Jury || (!e.Banned && !e.Hidden))
 }
 
-// sent is one submission.
-type sent struct {
+// arrival is the part of a submission that never changes.
+type arrival struct {
 	id, task, entrant int64
 	language          string
 	receivedAt        time.Time
-	generation        int32
-	judgedAt          time.Time
-	shown             [2]shown
+}
+
+// sent is one submission.
+type sent struct {
+	arrival
+	generation int32
+	judgedAt   time.Time
+	// listed and judged hold each view's last change of the submission and of its judgement, or nil.
+	listed, judged [2]*change
+}
+
+// shownIn returns what a view has of the submission now.
+func (s *sent) shownIn(view board.View) shown {
+	switch listed, judged := s.listed[view], s.judged[view]; {
+	case judged != nil && judged.number >= listed.number:
+		return judged.shown
+	case listed != nil:
+		return listed.shown
+	}
+	return shown{}
 }
 
 // shown is what a view has of a submission.
 type shown struct {
 	listing listing
 	verdict verdict
-	// listed and judged are the log's count at the last change of each, or 0 for never.
-	listed, judged int64
 	// judgedAs is the generation of the last judgement on show, which a deletion must name.
 	judgedAs     int32
 	hadJudgement bool
@@ -193,6 +212,7 @@ func (m *mirror) apply(entry event.Entry, language string) {
 			changed = m.restate(one, view, entry.Kind == event.KindEntrant) || changed
 		}
 		if changed {
+			l.settle()
 			l.count, l.at = l.count+1, later(l.at, entry.Time())
 		}
 	}
@@ -244,7 +264,7 @@ func (m *mirror) receive(entry event.Entry, language string) []*sent {
 	if m.byID[entry.Submission] != nil {
 		return nil
 	}
-	one := &sent{id: entry.Submission, task: entry.Task, entrant: entry.Entrant, language: noLanguage, receivedAt: entry.Time()}
+	one := &sent{arrival: arrival{entry.Submission, entry.Task, entry.Entrant, noLanguage, entry.Time()}}
 	if language != "" {
 		one.language = idOf(language)
 	}
@@ -266,25 +286,26 @@ func (m *mirror) judge(touched []*sent, id int64, generation int32, at time.Time
 
 // restate brings one view of a submission up to date, and reports whether it changed.
 func (m *mirror) restate(one *sent, view board.View, again bool) (changed bool) {
-	now, l := &one.shown[view], &m.logs[view]
+	now, l := one.shownIn(view), &m.logs[view]
 	listed, judged := m.see(one, view)
 	// A judgement always follows its submission, and repeats the submission's times.
 	relisted := listed != now.listing || (again && listed != listing{})
-	if relisted {
-		now.listing, now.listed, changed = listed, l.count+1, true
-		l.languages[one.language] = true
-	}
-	if judged != now.verdict || (relisted && judged != verdict{}) {
-		now.verdict, now.judged, changed = judged, l.count+1, true
-		if judged != (verdict{}) {
-			if now.hadJudgement && now.judgedAs != judged.generation {
-				now.superseded = append(now.superseded, now.judgedAs)
-			}
-			now.hadJudgement = true
-			now.judgedAs = judged.generation
+	rejudged := judged != now.verdict || (relisted && judged != verdict{})
+	now.listing, now.verdict = listed, judged
+	if judged != (verdict{}) {
+		if now.hadJudgement && now.judgedAs != judged.generation {
+			now.superseded = append(slices.Clip(now.superseded), now.judgedAs)
 		}
+		now.hadJudgement, now.judgedAs = true, judged.generation
 	}
-	return changed
+	if relisted {
+		l.languages[one.language] = true
+		one.listed[view] = l.add(&change{number: l.count + 1, arrival: &one.arrival, shown: now}, one.listed[view])
+	}
+	if rejudged {
+		one.judged[view] = l.add(&change{number: l.count + 1, isJudgement: true, arrival: &one.arrival, shown: now}, one.judged[view])
+	}
+	return relisted || rejudged
 }
 
 // see is the one place that decides what a view has of a submission. It follows the board: a hidden

@@ -8,65 +8,49 @@ import (
 	"time"
 
 	"podium/internal/core/contest"
+	"podium/internal/hall/results"
 	"podium/internal/model/event"
 	"podium/internal/standings/board"
 	"podium/internal/standings/score"
+	"podium/internal/store/prepared"
 )
 
 // reading is a contest as one caller may see it at one moment. It shares nothing that changes.
 type reading struct {
 	*Service
-	seat *contest.Seat
+	*snapshot
+	seat    *contest.Seat
+	contest contestObject
+}
+
+// snapshot is one view of a contest after one entry of its ledger. All who read it then share it.
+type snapshot struct {
+	seq  int64
 	view board.View
 
-	settings event.Settings
-	rules    score.RuleSet
-	contest  contestObject
-	state    stateObject
+	settings   event.Settings
+	rules      score.RuleSet
+	state      stateObject
+	unfrozenAt time.Time
 	// count and at are those of the view's log.
 	count int64
 	at    time.Time
-	// table is that of a group, if one was asked for. leaders has the first rows of each group.
-	table   *board.Page
-	leaders map[string][]board.Row
+	// columns are the tasks on show.
+	columns []board.Task
+	// honoured holds the rows that have an award, with these medals. leaders has those that lead each group.
+	medals   contest.Medals
+	honoured []board.Row
+	leaders  map[string][]board.Row
 
 	tasks     map[int64]*event.Task
 	entrants  map[int64]*event.Entrant
 	teamIDs   map[int64]string
 	languages []string
-	// changes is in the order in which they happened.
-	changes []change
-}
+	changes   []*change
 
-// change is the latest state of a submission or of its judgement.
-type change struct {
-	number      int64
-	isJudgement bool
-	sent        sent
-	shown
+	// scoreboards holds, under the mirror's lock, those that have been asked for, by the id of their group.
+	scoreboards map[string]func() (*prepared.JSON, error)
 }
-
-func (c *change) deleted() bool {
-	if c.isJudgement {
-		return c.verdict == verdict{}
-	}
-	return c.listing == listing{}
-}
-
-// order puts a new submission before its judgement, and a deleted one after it.
-func (c *change) order() int {
-	if c.isJudgement == c.deleted() {
-		return 0
-	}
-	return 1
-}
-
-// The since of a reading that needs no submissions, and of one for a client that has none yet and so
-// needs no deletions.
-const (
-	noChanges = score.Never
-	beginning = -1
-)
 
 func viewOf(seat *contest.Seat) board.View {
 	if seat.Observes() {
@@ -75,51 +59,51 @@ func viewOf(seat *contest.Seat) board.View {
 	return board.Public
 }
 
-// read returns the contest with the changes that are numbered above since.
-func (s *Service) read(ctx context.Context, seat *contest.Seat, since int64, group string) (*reading, error) {
-	r := &reading{Service: s, seat: seat, view: viewOf(seat), entrants: map[int64]*event.Entrant{}, leaders: map[string][]board.Row{}}
-	err := s.inMirror(ctx, seat.ID, func(m *mirror) error {
-		l := &m.logs[r.view]
-		r.settings, r.count, r.at, r.teamIDs, r.tasks = m.board.Settings(), l.count, l.at, m.teamIDs, maps.Clone(m.tasks)
-		r.rules, r.languages = score.For(r.settings.Rules), slices.Sorted(maps.Keys(l.languages))
-		r.contest, r.state = describe(seat.Contest, r.settings, m.unfrozenAt), m.state(r.view)
-		for id, e := range m.entrants {
-			if e.shownIn(r.view) {
-				r.entrants[id] = e.Entrant
-			}
-		}
-		r.table = m.board.Table(r.view, "")
-		for _, name := range m.board.Groups() {
-			r.leaders[name] = m.board.Page(board.Query{View: r.view, Group: name}).Rows
-			if idOf(name) == group {
-				r.table = m.board.Table(r.view, name)
-			}
-		}
-		if since < r.count {
-			r.collect(m.sent, since)
-		}
+// read returns the contest as it is now.
+func (s *Service) read(ctx context.Context, seat *contest.Seat) (r *reading, err error) {
+	err = s.inMirror(ctx, seat.ID, func(m *mirror) error {
+		now := m.snapshot(viewOf(seat), seat.Medals)
+		r = &reading{Service: s, snapshot: now, seat: seat, contest: describe(seat.Contest, now.settings, now.unfrozenAt)}
 		return nil
 	})
-	slices.SortStableFunc(r.changes, func(a, b change) int { return cmp.Or(cmp.Compare(a.number, b.number), a.order()-b.order()) })
 	return r, err
 }
 
-func (r *reading) collect(all []*sent, since int64) {
-	for _, one := range all {
-		seen := &one.shown[r.view]
-		for i, number := range [...]int64{seen.listed, seen.judged} {
-			if number <= max(0, since) {
-				continue
-			}
-			c := change{number, i == 1, *one, *seen}
-			if since == beginning {
-				c.superseded = nil
-			}
-			if since != beginning || !c.deleted() {
-				r.changes = append(r.changes, c)
-			}
+func (m *mirror) snapshot(view board.View, medals contest.Medals) *snapshot {
+	l := &m.logs[view]
+	if l.latest != nil && l.latest.seq == m.seq && l.latest.medals == medals {
+		return l.latest
+	}
+	table, settings := m.board.Table(view, ""), m.board.Settings()
+	l.latest = &snapshot{
+		seq: m.seq, view: view, settings: settings, rules: score.For(settings.Rules), state: m.state(view), unfrozenAt: m.unfrozenAt,
+		count: l.count, at: l.at, columns: table.Tasks, medals: medals, leaders: map[string][]board.Row{},
+		tasks: maps.Clone(m.tasks), entrants: map[int64]*event.Entrant{}, teamIDs: m.teamIDs,
+		languages: slices.Sorted(maps.Keys(l.languages)), changes: l.changes, scoreboards: map[string]func() (*prepared.JSON, error){},
+	}
+	l.latest.honoured = rowsThat(table.Rows, func(row board.Row) bool {
+		return leads(row) || row.FirstBloods > 0 || results.MedalOf(medals, row) != ""
+	})
+	for _, name := range m.board.Groups() {
+		l.latest.leaders[name] = rowsThat(m.board.Page(board.Query{View: view, Group: name}).Rows, leads)
+	}
+	for id, e := range m.entrants {
+		if e.shownIn(view) {
+			l.latest.entrants[id] = e.Entrant
 		}
 	}
+	return l.latest
+}
+
+// rowsThat returns copies, which do not keep the whole table in memory.
+func rowsThat(all []board.Row, wanted func(board.Row) bool) (rows []board.Row) {
+	for _, row := range all {
+		if wanted(row) {
+			row.Cells = slices.Clone(row.Cells)
+			rows = append(rows, row)
+		}
+	}
+	return rows
 }
 
 // frozenFrom returns when the public's view of a contest stops, or the zero time for never. A freeze
@@ -176,7 +160,7 @@ func (m *mirror) state(view board.View) (state stateObject) {
 	return state
 }
 
-func (r *reading) contestTime(at time.Time) span {
+func (r *snapshot) contestTime(at time.Time) span {
 	clock := score.NewClock(&r.settings, nil)
 	return span(clock.Elapsed(at))
 }

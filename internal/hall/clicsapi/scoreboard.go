@@ -4,11 +4,13 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"sync"
 
 	"podium/internal/core/contest"
 	"podium/internal/hall/results"
 	"podium/internal/model/spec"
 	"podium/internal/standings/board"
+	"podium/internal/store/prepared"
 )
 
 type scoreboardObject struct {
@@ -41,25 +43,42 @@ type cellObject struct {
 	Time      *int        `json:"time,omitempty"`
 }
 
-// Scoreboard returns the ranked rows of everyone, or of the group with an id.
-func (s *Service) Scoreboard(ctx context.Context, seat *contest.Seat, group string) (any, error) {
-	r, err := s.read(ctx, seat, noChanges, group)
+// Scoreboard returns the ranked rows of everyone, or of the group with an id. It is built once for each change.
+func (s *Service) Scoreboard(ctx context.Context, seat *contest.Seat, group string) (*prepared.JSON, error) {
+	var build func() (*prepared.JSON, error)
+	err := s.inMirror(ctx, seat.ID, func(m *mirror) error {
+		now := m.snapshot(viewOf(seat), seat.Medals)
+		if build = now.scoreboards[group]; build != nil {
+			return nil
+		}
+		names := append([]string{""}, m.board.Groups()...)
+		place := slices.IndexFunc(names, func(name string) bool { return name == "" && group == "" || name != "" && idOf(name) == group })
+		if place < 0 {
+			return errNoObject("groups", group)
+		}
+		table := m.board.Table(now.view, names[place])
+		// The mirror is not kept locked for this.
+		build = sync.OnceValues(func() (*prepared.JSON, error) { return prepared.Encode(now.scoreboard(table)) })
+		now.scoreboards[group] = build
+		return nil
+	})
 	if err != nil {
 		return nil, err
 	}
-	if group != "" && !slices.ContainsFunc(slices.Collect(maps.Keys(r.leaders)), func(name string) bool { return idOf(name) == group }) {
-		return nil, errNoObject("groups", group)
-	}
+	return build()
+}
+
+func (r *snapshot) scoreboard(table *board.Page) scoreboardObject {
 	scoreboard := scoreboardObject{instant{r.at}, r.contestTime(r.at), r.state, []rowObject{}}
-	for _, row := range r.table.Rows {
+	for _, row := range table.Rows {
 		if row.Rank > 0 {
 			scoreboard.Rows = append(scoreboard.Rows, r.row(row))
 		}
 	}
-	return scoreboard, nil
+	return scoreboard
 }
 
-func (r *reading) row(row board.Row) rowObject {
+func (r *snapshot) row(row board.Row) rowObject {
 	object := rowObject{Rank: row.Rank, TeamID: teamID(r.teamIDs, row.Entrant), Problems: []cellObject{}}
 	points := r.rules.Traits().Points
 	if points {
@@ -69,7 +88,7 @@ func (r *reading) row(row board.Row) rowObject {
 		object.Score.Solved, object.Score.TotalTime = &row.Solved, new(max(0, row.Penalty))
 	}
 	cells := row.Cells
-	for _, task := range r.table.Tasks {
+	for _, task := range r.columns {
 		var cell board.Cell
 		if len(cells) > 0 && cells[0].Task == task.Label {
 			cell, cells = cells[0], cells[1:]
@@ -95,6 +114,8 @@ func (r *reading) row(row board.Row) rowObject {
 	return object
 }
 
+func leads(row board.Row) bool { return results.MedalOf(contest.Medals{Gold: 1}, row) != "" }
+
 // awards are those that would be given if the view's table were the final one.
 func (r *reading) awards(context.Context) (objects []Object, _ error) {
 	award := func(id, citation string, rows []board.Row, wins func(board.Row) bool) {
@@ -106,21 +127,20 @@ func (r *reading) awards(context.Context) (objects []Object, _ error) {
 		}
 		objects = append(objects, object)
 	}
-	leads := func(row board.Row) bool { return results.MedalOf(contest.Medals{Gold: 1}, row) != "" }
-	award("winner", "Contest winner", r.table.Rows, leads)
-	medals := r.seat.Medals
+	award("winner", "Contest winner", r.honoured, leads)
+	medals := r.medals
 	for _, kind := range []struct {
 		medal    results.Medal
 		citation string
 		count    int
 	}{{"gold", "Gold medal", medals.Gold}, {"silver", "Silver medal", medals.Silver}, {"bronze", "Bronze medal", medals.Bronze}} {
 		if kind.count > 0 {
-			award(string(kind.medal)+"-medal", kind.citation, r.table.Rows,
+			award(string(kind.medal)+"-medal", kind.citation, r.honoured,
 				func(row board.Row) bool { return results.MedalOf(medals, row) == kind.medal })
 		}
 	}
-	for _, task := range r.table.Tasks {
-		award("first-to-solve-"+idOf(task.Label), "First to solve problem "+task.Label, r.table.Rows, func(row board.Row) bool {
+	for _, task := range r.columns {
+		award("first-to-solve-"+idOf(task.Label), "First to solve problem "+task.Label, r.honoured, func(row board.Row) bool {
 			return row.FirstBloods > 0 &&
 				slices.ContainsFunc(row.Cells, func(cell board.Cell) bool { return cell.Blood == 1 && cell.Task == task.Label })
 		})

@@ -4,7 +4,7 @@
 //
 // Submissions and judgements come from a mirror, which folds the ledger and numbers the entries that
 // change what a view shows. Those numbers are the feed's tokens, so they are the same on every node
-// and after a restart, and count nothing that is hidden. All other objects are few: they are built
+// and after a restart, and count nothing that is hidden. All other objects are few: they are listed
 // afresh for each reading, and sent again whole to a client that resumes.
 package clicsapi
 

@@ -31,58 +31,71 @@ func notify(kind string, object Object, deleted bool) notification {
 	return notification{Type: kind, ID: new(object.objectID()), Data: object}
 }
 
-// eachChange visits the notifications of each of the reading's changes. The jury's have runs if they
-// are wanted.
-func (r *reading) eachChange(ctx context.Context, withRuns bool, visit func(index int, notifications []notification) error) error {
-	index := 0
-	for batch := range slices.Chunk(r.changes, batchSize) {
+// eachChange visits the notifications of each change that is numbered above since, and says whether it is the last of its
+// number. The jury's have runs if they are wanted.
+func (r *reading) eachChange(ctx context.Context, since int64, withRuns bool, visit func(*change, bool, []notification) error) error {
+	var (
+		batch []*change
+		last  []bool
+	)
+	flush := func() error {
 		results, err := r.resultsOf(ctx, batch, withRuns)
 		if err != nil {
 			return err
 		}
-		for i := range batch {
-			c := &batch[i]
+		for i, c := range batch {
 			var notifications []notification
-			if c.isJudgement {
+			if c.isJudgement && since != beginning {
 				if notifications, err = r.supersede(ctx, c, withRuns); err != nil {
 					return err
 				}
-				notifications = append(notifications, r.judgement(c, results[c.sent.id])...)
-			} else {
-				notifications = []notification{notify("submissions", r.submission(c), c.deleted())}
 			}
-			if err := visit(index, notifications); err != nil {
+			if c.isJudgement {
+				notifications = append(notifications, r.judgement(c, results[c.id])...)
+			} else {
+				notifications = append(notifications, notify("submissions", r.submission(c), c.deleted()))
+			}
+			if err := visit(c, last[i], notifications); err != nil {
 				return err
 			}
-			index++
+		}
+		batch, last = batch[:0], last[:0]
+		return ctx.Err()
+	}
+	for c, isLast := range r.changesSince(since) {
+		batch, last = append(batch, c), append(last, isLast)
+		if len(batch) < batchSize {
+			continue
+		}
+		if err := flush(); err != nil {
+			return err
 		}
 	}
-	return nil
+	return flush()
 }
 
 // supersede returns the deletions of a submission's earlier judgements and their runs. Some clients would
 // otherwise go on showing the first verdict that they got.
 func (r *reading) supersede(ctx context.Context, c *change, withRuns bool) (deletions []notification, _ error) {
 	for _, generation := range c.superseded {
-		earlier := *c
-		earlier.judgedAs, earlier.verdict = generation, verdict{}
-		results, err := r.resultsOf(ctx, []change{earlier}, withRuns)
+		earlier := &change{isJudgement: true, arrival: c.arrival, shown: shown{listing: c.listing, judgedAs: generation}}
+		results, err := r.resultsOf(ctx, []*change{earlier}, withRuns)
 		if err != nil {
 			return nil, err
 		}
-		deletions = append(deletions, r.judgement(&earlier, results[c.sent.id])...)
+		deletions = append(deletions, r.judgement(earlier, results[c.id])...)
 	}
 	return deletions, nil
 }
 
-func (r *reading) resultsOf(ctx context.Context, batch []change, wanted bool) (map[int64]job.Result, error) {
-	if !wanted || r.view == board.Public {
+func (r *reading) resultsOf(ctx context.Context, batch []*change, wanted bool) (map[int64]job.Result, error) {
+	if !wanted || r.view == board.Public || len(batch) == 0 {
 		return nil, nil
 	}
 	generations := map[int64]int32{}
-	for i := range batch {
-		if c := &batch[i]; c.isJudgement {
-			generations[c.sent.id] = c.judgedAs
+	for _, c := range batch {
+		if c.isJudgement {
+			generations[c.id] = c.judgedAs
 		}
 	}
 	return r.queue.Results(ctx, generations)
@@ -90,11 +103,11 @@ func (r *reading) resultsOf(ctx context.Context, batch []change, wanted bool) (m
 
 func (r *reading) submission(c *change) submissionObject {
 	object := submissionObject{
-		identity: identity{key(c.sent.id)}, LanguageID: c.sent.language, ProblemID: c.listing.problem, TeamID: teamID(r.teamIDs, c.sent.entrant),
-		Time: instant{c.sent.receivedAt}, ContestTime: span(c.listing.contestTime), Files: []fileReference{},
+		identity: identity{key(c.id)}, LanguageID: c.language, ProblemID: c.listing.problem, TeamID: teamID(r.teamIDs, c.entrant),
+		Time: instant{c.receivedAt}, ContestTime: span(c.listing.contestTime), Files: []fileReference{},
 	}
 	if r.view == board.Jury {
-		href := fmt.Sprintf("contests/%s/submissions/%d/files", r.seat.Slug, c.sent.id)
+		href := fmt.Sprintf("contests/%s/submissions/%d/files", r.seat.Slug, c.id)
 		object.Files = append(object.Files, fileReference{href, "files.zip", "application/zip"})
 	}
 	return object
@@ -103,12 +116,10 @@ func (r *reading) submission(c *change) submissionObject {
 // judgement returns a judgement and then its runs, or their deletions the other way round.
 func (r *reading) judgement(c *change, result job.Result) []notification {
 	object := judgementObject{
-		identity: identity{
-			fmt.Sprintf("%d-%d", c.sent.id, c.judgedAs),
-		},
-		SubmissionID:     key(c.sent.id),
+		identity:         identity{fmt.Sprintf("%d-%d", c.id, c.judgedAs)},
+		SubmissionID:     key(c.id),
 		TypeID:           judgementTypes[c.verdict.Verdict].id,
-		StartTime:        instant{c.sent.receivedAt},
+		StartTime:        instant{c.receivedAt},
 		StartContestTime: span(c.listing.contestTime),
 		EndTime:          instant{c.verdict.at},
 		EndContestTime:   span(c.verdict.contestTime),
@@ -131,21 +142,6 @@ func (r *reading) judgement(c *change, result job.Result) []notification {
 		slices.Reverse(notifications)
 	}
 	return notifications
-}
-
-// changed returns the lister of a type whose objects come from the changes.
-func changed(kind string) func(*reading, context.Context) ([]Object, error) {
-	return func(r *reading, ctx context.Context) (objects []Object, err error) {
-		err = r.eachChange(ctx, kind != "submissions", func(_ int, notifications []notification) error {
-			for _, n := range notifications {
-				if n.Type == kind {
-					objects = append(objects, n.Data.(Object))
-				}
-			}
-			return nil
-		})
-		return objects, err
-	}
 }
 
 // Files returns what writes a submission's files as a zip. The caller has checked that the seat is the jury's.

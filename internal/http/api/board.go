@@ -30,7 +30,7 @@ func (a *api) readBoard(c *route.Call) error {
 	}
 	page, err := a.Boards.Page(c, c.Seat.ID, query)
 	if err == nil {
-		c.ServeData(page)
+		c.ServeData(page.Reply())
 	}
 	return err
 }

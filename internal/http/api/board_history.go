@@ -6,17 +6,19 @@ import (
 	"podium/internal/model/event"
 	"podium/internal/model/spec"
 	"podium/internal/standings/board"
+	"podium/internal/standings/live"
 	"podium/internal/standings/score"
+	"podium/internal/store/prepared"
 )
 
 func init() {
 	subject(func(a *api) {
-		handleView(a, "GET /contests/{contest}/graph", "Read the score over time of the best ten",
+		handleShared(a, "GET /contests/{contest}/graph", "Read the score over time of the best ten",
 			func(c *route.Call, query board.Query) (graph graphReply, err error) {
 				err = a.Boards.Read(c, c.Seat.ID, func(b *board.Board) { graph.Series = b.Graph(query.View, query.Group) })
 				return graph, err
 			}, groupParameter)
-		handleView(a, "GET /contests/{contest}/bloods", "List the first three solves of each task, oldest first",
+		handleShared(a, "GET /contests/{contest}/bloods", "List the first three solves of each task, oldest first",
 			func(c *route.Call, query board.Query) (list bloodList, err error) {
 				err = a.Boards.Read(c, c.Seat.ID, func(b *board.Board) { list.Bloods = b.Bloods(query.View) })
 				return list, err
@@ -30,7 +32,7 @@ func init() {
 			func(c *route.Call, query board.Query) (challenge.Record, error) {
 				return a.Challenges.Record(c, c.Seat, query.View, c.ID("id"))
 			})
-		handleView(a, "GET /contests/{contest}/ctftime", "Read the board as a CTFtime feed",
+		handleShared(a, "GET /contests/{contest}/ctftime", "Read the board as a CTFtime feed",
 			func(c *route.Call, query board.Query) (challenge.CTFtimeFeed, error) {
 				return a.Challenges.CTFtime(c, c.Seat.ID, query)
 			}, groupParameter)
@@ -47,6 +49,32 @@ func handleView[O any](a *api, pattern, summary string, read func(*route.Call, b
 		}
 		return read(c, query)
 	}, append(options, viewParameter)...)
+}
+
+// handleShared is handleView for a reply that follows from the view and the group alone. It is built once a version.
+func handleShared[O any](a *api, pattern, summary string, read func(*route.Call, board.Query) (O, error), options ...option) {
+	stream(a, pattern, route.Spectator, summary, "application/json", func(c *route.Call) error {
+		query, err := c.BoardQuery()
+		if err != nil {
+			return err
+		}
+		query.Page = 1
+		first, err := a.Boards.Page(c, c.Seat.ID, query)
+		if err != nil {
+			return err
+		}
+		reply, err := live.Derive(first, pattern, func() (*prepared.JSON, error) {
+			body, err := read(c, query)
+			if err != nil {
+				return nil, err
+			}
+			return prepared.Encode(body)
+		})
+		if err == nil {
+			c.ServeData(reply)
+		}
+		return err
+	}, append(options, viewParameter, shaped[O]())...)
 }
 
 type graphReply struct {

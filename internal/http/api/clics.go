@@ -2,9 +2,8 @@ package api
 
 import (
 	"encoding/json"
-	"log/slog"
+	"io"
 	"net/http"
-	"time"
 
 	"podium/internal/hall/clicsapi"
 	"podium/internal/http/route"
@@ -35,10 +34,9 @@ func init() {
 		getJSON(contest+"access", route.Spectator, func(c *route.Call) (any, error) { return clicsapi.Access(c.Seat), nil })
 		getJSON(contest+"account", route.Participant, func(c *route.Call) (any, error) { return a.Clics.Account(c, c.Seat) })
 		getJSON(contest+"state", route.Spectator, func(c *route.Call) (any, error) { return a.Clics.State(c, c.Seat) })
-		getJSON(contest+"scoreboard", route.Spectator,
-			func(c *route.Call) (any, error) { return a.Clics.Scoreboard(c, c.Seat, c.Query("group_id")) })
+		get(contest+"scoreboard", route.Spectator, a.serveClicsScoreboard)
 		for _, kind := range clicsapi.Collections() {
-			getJSON(contest+kind, route.Spectator, func(c *route.Call) (any, error) { return a.Clics.List(c, c.Seat, kind, c.Request.URL.Query()) })
+			get(contest+kind, route.Spectator, func(c *route.Call) error { return a.serveClicsList(c, kind) })
 			getJSON(contest+kind+"/{id}", route.Spectator, func(c *route.Call) (any, error) { return a.Clics.One(c, c.Seat, kind, c.Path("id")) })
 		}
 		get(contest+"submissions/{id}/files", route.Observer, a.serveClicsFiles)
@@ -74,6 +72,24 @@ func refuseClics(c *route.Call, refusal *fault.Error) {
 	writeClics(c, status, map[string]any{"code": status, "message": c.Language().Refusal(refusal)})
 }
 
+func (a *api) serveClicsScoreboard(c *route.Call) error {
+	scoreboard, err := a.Clics.Scoreboard(c, c.Seat, c.Query("group_id"))
+	if err == nil {
+		setClicsHeaders(c, "application/json")
+		c.ServeData(scoreboard)
+	}
+	return err
+}
+
+func (a *api) serveClicsList(c *route.Call, kind string) error {
+	objects, err := a.Clics.List(c, c.Seat, kind, c.Request.URL.Query())
+	if err == nil {
+		setClicsHeaders(c, "application/json")
+		c.StreamText(objects.WriteJSON)
+	}
+	return err
+}
+
 func (a *api) serveClicsFiles(c *route.Call) error {
 	write, err := a.Clics.Files(c, c.Seat, c.ID("id"))
 	if err == nil {
@@ -99,30 +115,11 @@ func (a *api) serveClicsFeed(c *route.Call) error {
 	setClicsHeaders(c, "application/x-ndjson")
 	// Otherwise nginx holds events back until its buffer is full.
 	c.Writer.Header().Set("X-Accel-Buffering", "no")
-	err = feed.Send(c, eagerWriter{c.Writer})
-	if err == nil && follows {
-		err = feed.Follow(c, c.Unchanged())
-	}
-	if err != nil {
-		if c.Err() == nil {
-			slog.Warn("an event feed broke off", "contest", c.Seat.Slug, "error", err)
+	c.StreamText(func(to io.Writer) error {
+		if err := feed.Send(c, to); err != nil || !follows {
+			return err
 		}
-		// The reply has begun, so only a broken connection can tell the client that it is not whole.
-		panic(http.ErrAbortHandler)
-	}
+		return feed.Follow(c, c.Unchanged())
+	})
 	return nil
-}
-
-// eagerWriter sends each write at once, and gives up on a client that has stopped reading.
-type eagerWriter struct{ http.ResponseWriter }
-
-func (w eagerWriter) Write(data []byte) (int, error) {
-	connection := http.NewResponseController(w.ResponseWriter)
-	_ = connection.SetWriteDeadline(time.Now().Add(30 * time.Second))
-	defer func() { _ = connection.SetWriteDeadline(time.Time{}) }()
-	count, err := w.ResponseWriter.Write(data)
-	if err != nil {
-		return count, err
-	}
-	return count, connection.Flush()
 }

@@ -1,20 +1,24 @@
 package api
 
 import (
+	"cmp"
 	"io"
+	"strconv"
+
+	"github.com/danielgtaylor/huma/v2"
 
 	"podium/internal/core/enrolment"
 	"podium/internal/hall/balloon"
 	"podium/internal/hall/printing"
 	"podium/internal/http/route"
+	"podium/internal/text/fault"
 )
 
 func init() {
 	const balloons, printouts = "/contests/{contest}/balloons", "/contests/{contest}/printouts"
 	subject(func(a *api) {
-		handle(a, "GET "+balloons, route.Observer, "List the balloons", func(c *route.Call, query *balloonQuery) (balloon.List, error) {
-			return a.Balloons.List(c, c.Seat, query.Frozen)
-		})
+		stream(a, "GET "+balloons, route.Observer, "List the balloons", "application/json", a.listBalloons, shaped[balloon.List](),
+			func(op *huma.Operation) { op.Parameters = append(op.Parameters, frozenParameter) })
 		handleBody(a, "PUT "+balloons+"/{id}/{task}", route.Judge, "Hand out an entrant's balloon for a task",
 			func(c *route.Call, _ nothing) (nothing, error) {
 				return nothing{}, a.Balloons.HandOut(c, c.Seat, c.ID("id"), c.Path("task"))
@@ -53,10 +57,6 @@ func init() {
 	})
 }
 
-type balloonQuery struct {
-	Frozen bool `query:"frozen" doc:"Include the solves that the public board hides."`
-}
-
 type printBody struct {
 	Name string `json:"name,omitempty" doc:"A file's name, for the banner."`
 	Text string `json:"text"`
@@ -86,4 +86,25 @@ type renewPasswordsBody struct {
 
 type slipList struct {
 	Slips []enrolment.Slip `json:"slips"`
+}
+
+var frozenParameter = &huma.Param{
+	Name: "frozen", In: "query", Description: "Include the solves that the public board hides.",
+	Schema: &huma.Schema{Type: huma.TypeBoolean},
+}
+
+func (a *api) listBalloons(c *route.Call) error {
+	withFrozen, err := strconv.ParseBool(cmp.Or(c.Query("frozen"), "false"))
+	if err != nil {
+		return fault.Invalid("invalid_request", "The request is not valid (%s).", "query.frozen: invalid boolean")
+	}
+	listing, err := a.Balloons.List(c, c.Seat, withFrozen)
+	if err != nil {
+		return err
+	}
+	reply, err := listing.Reply()
+	if err == nil {
+		c.ServeData(reply)
+	}
+	return err
 }

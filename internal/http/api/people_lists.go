@@ -22,6 +22,10 @@ func init() {
 		handle(a, roster+"/columns", route.CourseTeacher, "Say what an import would take each column of a roster for",
 			surveying(sheet.MaxBytes, course.SurveyRoster), tables)
 		handle(a, list, route.Judge, "Enter the teams of a list, and make their accounts", a.importEntrants, lists)
+		handle(a, "GET /contests/{contest}/entrants/import", route.Judge, "Follow one's own import of a list",
+			func(c *route.Call, _ *nothing) (enrolment.ImportProgress, error) {
+				return a.Enrolment.ImportProgress(c.Seat, c.Language())
+			})
 		handle(a, list+"/columns", route.Judge, "Say what an import would take each column of a list for",
 			surveying(teamlist.MaxBytes, teamlist.Survey), lists)
 	})

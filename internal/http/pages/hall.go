@@ -48,9 +48,12 @@ type balloonsData struct {
 
 func (p *pages) loadBalloons(c *route.Call) (*balloonsData, error) {
 	list, err := p.Balloons.List(c, c.Seat, c.Query("frozen") != "")
-	slices.SortFunc(list.Handed, func(a, b balloon.Balloon) int { return b.HandedAt.Compare(a.HandedAt) })
+	if err != nil {
+		return nil, err
+	}
+	handed := slices.SortedFunc(slices.Values(list.Handed), func(a, b balloon.Balloon) int { return b.HandedAt.Compare(a.HandedAt) })
 	first := func(all []balloon.Balloon) []balloon.Balloon { return all[:min(len(all), db.DefaultPageSize)] }
-	return &balloonsData{All: list, Due: first(list.Due), Handed: first(list.Handed)}, err
+	return &balloonsData{All: list.List, Due: first(list.Due), Handed: first(handed)}, nil
 }
 
 type shownStatus struct {

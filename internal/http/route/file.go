@@ -2,7 +2,6 @@ package route
 
 import (
 	"io"
-	"log/slog"
 	"mime"
 	"net/http"
 	"path"
@@ -55,15 +54,4 @@ func (c *Call) Download(name, contentType string) { c.describeFile("attachment",
 func (c *Call) describeFile(disposition, name, contentType string) {
 	c.Writer.Header().Set("Content-Type", contentType)
 	c.Writer.Header().Set("Content-Disposition", mime.FormatMediaType(disposition, map[string]string{"filename": path.Base(name)}))
-}
-
-// Stream sends a reply that is made as it goes. Once that has begun, only a broken connection can tell the client that
-// it is not whole.
-func (c *Call) Stream(write func(io.Writer) error) {
-	if err := write(c.Writer); err != nil {
-		if c.Err() == nil {
-			slog.Warn("a reply broke off", "route", c.Request.Pattern, "error", err)
-		}
-		panic(http.ErrAbortHandler)
-	}
 }

@@ -41,6 +41,17 @@ func registerMetrics(table *route.Table, s *site.Site) {
 		func() float64 { return float64(s.Boards.Lag()) })
 	gauge("podium_db_away", "1 while this node's polls of the database fail.",
 		func() float64 { return map[bool]float64{true: 1}[s.Bus.CutOff()] })
+	gauge("podium_disk_free_bytes", "Room left on the fullest disk that this node writes to.", func() float64 {
+		free, err := s.Disk.Free()
+		if err != nil {
+			return math.NaN()
+		}
+		return float64(free)
+	})
+	gauge("podium_disk_low", "1 while that is under 1 GiB.", func() float64 {
+		warning, _ := s.Checklist.LowDisk() // The gauge above shows a failure.
+		return map[bool]float64{true: 1}[warning != nil]
+	})
 	ofQueue := func(figure func(queue.Figures) float64) func() float64 {
 		return func() float64 {
 			ctx, cancel := context.WithTimeout(context.Background(), 2*time.Second)

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"runtime"
 	"strings"
+	"sync"
 	"unicode/utf8"
 
 	"golang.org/x/crypto/argon2"
@@ -39,8 +40,12 @@ func (c cost) derive(ctx context.Context, password string, salt []byte) ([]byte,
 	case <-ctx.Done():
 		return nil, ctx.Err()
 	}
+	return c.deriveNow(password, salt), nil
+}
+
+func (c cost) deriveNow(password string, salt []byte) []byte {
 	// Keyboards differ in how they compose the same accented letter.
-	return argon2.IDKey([]byte(norm.NFKC.String(password)), salt, c.passes, c.memoryKB, 1, 32), nil
+	return argon2.IDKey([]byte(norm.NFKC.String(password)), salt, c.passes, c.memoryKB, 1, 32)
 }
 
 // CheckNewPassword refuses a password that cannot be set.
@@ -68,11 +73,40 @@ func NewPassword(ctx context.Context) (password, hash string, err error) {
 }
 
 func (c cost) hash(ctx context.Context, password string) (string, error) {
+	salt := newSalt()
+	key, err := c.derive(ctx, password, salt)
+	return c.format(salt, key), err
+}
+
+func newSalt() []byte {
 	salt := make([]byte, 16)
 	rand.Read(salt)
-	key, err := c.derive(ctx, password, salt)
+	return salt
+}
+
+func (c cost) format(salt, key []byte) string {
 	encode := base64.RawStdEncoding.EncodeToString
-	return fmt.Sprintf("$argon2id$v=19$m=%d,t=%d,p=1$%s$%s", c.memoryKB, c.passes, encode(salt), encode(key)), err
+	return fmt.Sprintf("$argon2id$v=19$m=%d,t=%d,p=1$%s$%s", c.memoryKB, c.passes, encode(salt), encode(key))
+}
+
+// hashingLists is hashing for whole lists. It has every core, and those who sign in meanwhile do not wait behind it.
+var hashingLists = make(chan struct{}, runtime.GOMAXPROCS(0))
+
+// HashPasswords returns the hashes of passwords that CheckNewPassword has taken. It calls hashed after each, from any goroutine.
+func HashPasswords(passwords []string, hashed func()) []string {
+	hashes := make([]string, len(passwords))
+	var working sync.WaitGroup
+	for i, password := range passwords {
+		hashingLists <- struct{}{}
+		working.Go(func() {
+			defer func() { <-hashingLists }()
+			salt := newSalt()
+			hashes[i] = currentCost.format(salt, currentCost.deriveNow(password, salt))
+			hashed()
+		})
+	}
+	working.Wait()
+	return hashes
 }
 
 // matches reports whether hash is that of password. An empty hash takes as long to fail as a real

@@ -113,6 +113,18 @@ func (b *Boards) Page(ctx context.Context, contestID int64, query board.Query) (
 	return c.page(query), nil
 }
 
+// Position returns the number of the last entry that the contest's board has. It counts hidden entries too, so it is only
+// for telling whether something that the jury sees is still current.
+func (b *Boards) Position(ctx context.Context, contestID int64) (int64, error) {
+	c, err := b.current(ctx, contestID)
+	if err != nil {
+		return 0, err
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.seq, nil
+}
+
 // Sync folds in what other processes have appended, if the board is in memory. It makes one query.
 func (b *Boards) Sync(contestID int64) error {
 	if c := b.loaded(contestID); c != nil {

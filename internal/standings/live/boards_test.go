@@ -36,7 +36,7 @@ func TestALoadedBoardIsReadWithoutAQuery(t *testing.T) {
 	before, _ := s.database.Queries()
 	page := s.read(board.Query{})
 	if after, _ := s.database.Queries(); after != before || page.Rows[0].Name != "bob" {
-		t.Fatalf("%d queries for %s", after-before, page.JSON())
+		t.Fatalf("%d queries for %s", after-before, page.Reply().Plain())
 	}
 	if s.read(board.Query{Page: 1}) != page {
 		t.Fatal("the page was built twice")
@@ -68,8 +68,8 @@ func TestEachNodeServesItsOwnWritesAndBothEndAlike(t *testing.T) {
 			if err := n.Sync(contestID); err != nil {
 				t.Fatal(err)
 			}
-			if got := n.read(board.Query{}); !bytes.Equal(got.JSON(), want.JSON()) || got.ETag() != want.ETag() {
-				t.Fatalf("got %s\nwant %s", got.JSON(), want.JSON())
+			if got := n.read(board.Query{}); !bytes.Equal(got.Reply().Plain(), want.Reply().Plain()) || got.Reply().ETag() != want.Reply().ETag() {
+				t.Fatalf("got %s\nwant %s", got.Reply().Plain(), want.Reply().Plain())
 			}
 		}
 	})
@@ -82,7 +82,7 @@ func TestABoardNeverHoldsWhatWasRolledBack(t *testing.T) {
 		return errors.Join(s.ledger.Append(ctx, contestID, solve(1, 1)), s.Read(ctx, contestID, func(*board.Board) {}), undo)
 	})
 	if page := s.read(board.Query{}); !errors.Is(err, undo) || page.Tasks[0].Solves != 0 {
-		t.Fatalf("%v: %s", err, page.JSON())
+		t.Fatalf("%v: %s", err, page.Reply().Plain())
 	}
 }
 
@@ -98,7 +98,7 @@ func TestALoadingBoardSaysSo(t *testing.T) {
 	s.timing.load = time.Minute
 	s.running.Go(loading.run)
 	if page := s.read(board.Query{}); page.Tasks[0].Solves != 1 {
-		t.Fatalf("got %s", page.JSON())
+		t.Fatalf("got %s", page.Reply().Plain())
 	}
 }
 
@@ -127,7 +127,7 @@ func TestOnlyAnIdleBoardIsDropped(t *testing.T) {
 	s.eventually("the board was dropped", func() bool { return s.loaded(contestID) == nil })
 	s.write(solve(1, 1))
 	if page := s.read(board.Query{}); page.Tasks[0].Solves != 1 {
-		t.Fatalf("got %s", page.JSON())
+		t.Fatalf("got %s", page.Reply().Plain())
 	}
 }
 
@@ -147,11 +147,11 @@ func TestAPageIsServedCompressedOrNotAtAll(t *testing.T) {
 	get := func(header, value string) *httptest.ResponseRecorder {
 		request, reply := httptest.NewRequest(http.MethodGet, "/", nil), httptest.NewRecorder()
 		request.Header.Set(header, value)
-		page.ServeHTTP(reply, request)
+		page.Reply().ServeHTTP(reply, request)
 		return reply
 	}
 	for _, accepted := range []string{"", "br", "gzip;q=0", "gzip; q=0.000, br"} {
-		if reply := get("Accept-Encoding", accepted); !bytes.Equal(reply.Body.Bytes(), page.JSON()) {
+		if reply := get("Accept-Encoding", accepted); !bytes.Equal(reply.Body.Bytes(), page.Reply().Plain()) {
 			t.Errorf("%q got %q", accepted, reply.Body)
 		}
 	}
@@ -160,11 +160,11 @@ func TestAPageIsServedCompressedOrNotAtAll(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if body, err := io.ReadAll(reader); err != nil || !bytes.Equal(body, page.JSON()) {
+		if body, err := io.ReadAll(reader); err != nil || !bytes.Equal(body, page.Reply().Plain()) {
 			t.Errorf("%q got %q, %v", accepted, body, err)
 		}
 	}
-	if reply := get("If-None-Match", `"other", `+page.ETag()); reply.Code != http.StatusNotModified || reply.Body.Len() > 0 {
+	if reply := get("If-None-Match", `"other", `+page.Reply().ETag()); reply.Code != http.StatusNotModified || reply.Body.Len() > 0 {
 		t.Errorf("a held page got %d", reply.Code)
 	}
 	if reply := get("If-None-Match", `"other"`); reply.Code != http.StatusOK {
@@ -177,7 +177,7 @@ func BenchmarkLoad(b *testing.B) {
 	database := newSite(b, boardtest.LargeCTF(1500)...).database
 	for b.Loop() {
 		n := node(b, database)
-		n.read(board.Query{}).Gzip()
+		n.read(board.Query{}).Reply().Gzip()
 		n.Close()
 	}
 	heap := func() float64 {
@@ -212,7 +212,7 @@ func BenchmarkRead(b *testing.B) {
 	s := newSite(b, boardtest.LargeCTF(1500)...)
 	var fixed [pages][]byte
 	for i := range fixed {
-		fixed[i] = s.read(board.Query{Page: i + 1}).Gzip()
+		fixed[i] = s.read(board.Query{Page: i + 1}).Reply().Gzip()
 	}
 	var turns atomic.Int64
 	bare := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
@@ -223,7 +223,7 @@ func BenchmarkRead(b *testing.B) {
 	}))
 	defer bare.Close()
 	served := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		s.read(board.Query{Page: 1 + int(turns.Add(1)%pages)}).ServeHTTP(w, r)
+		s.read(board.Query{Page: 1 + int(turns.Add(1)%pages)}).Reply().ServeHTTP(w, r)
 	}))
 	defer served.Close()
 
@@ -299,7 +299,7 @@ func BenchmarkVersion(b *testing.B) {
 		contest.Apply(event.Flag(boardtest.Start.Add(time.Minute-time.Duration(submission-1<<30)*time.Microsecond),
 			submission, 1+submission%1500, 1+submission%49, spec.Accepted))
 		for number := range 15 {
-			(&Page{Page: contest.Page(board.Query{Page: number + 1})}).Gzip()
+			(&Page{Page: contest.Page(board.Query{Page: number + 1})}).Reply().Gzip()
 		}
 		size += len(changeMessage(&Page{Page: before}, &Page{Page: contest.Page(board.Query{})}))
 	}

@@ -118,7 +118,7 @@ func changeMessage(from, to *Page) []byte {
 func (p *Page) resetMessage() []byte {
 	p.wrap.Do(func() {
 		head := `{"type":"reset","version":` + strconv.FormatInt(p.Version, 10) + `,"page":`
-		p.reset = slices.Concat([]byte(head), p.JSON(), []byte("}"))
+		p.reset = append(p.AppendJSON([]byte(head)), '}')
 	})
 	return p.reset
 }

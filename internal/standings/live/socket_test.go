@@ -27,7 +27,7 @@ func TestOnlyAClientWithAnotherVersionIsReset(t *testing.T) {
 	page := s.read(board.Query{})
 	current := s.connect(Watch{Page: &board.Query{}, Version: page.Version})
 	stale := s.connect(Watch{Page: &board.Query{}, Version: page.Version - 1})
-	if reset := stale.next(); reset.Type != "reset" || !bytes.Contains(reset.raw, page.JSON()) {
+	if reset := stale.next(); reset.Type != "reset" || !bytes.Contains(reset.raw, page.Reply().Plain()) {
 		t.Fatalf("got %s", reset.raw)
 	}
 	s.write(solve(1, 2))
@@ -241,7 +241,7 @@ func watchHistory(t *testing.T, history []event.Entry, transcript *bytes.Buffer)
 				w.messages.Write(append(m.raw, '\n'))
 				w.version, w.pages = max(w.version, m.Version), append(w.pages, nil)
 				if w.version == page.Version {
-					w.pages[len(w.pages)-1] = page.JSON()
+					w.pages[len(w.pages)-1] = page.Reply().Plain()
 				}
 			}
 		}

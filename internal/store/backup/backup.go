@@ -46,7 +46,8 @@ func tableName(table string) string { return "tables/" + table + ".jsonl" }
 
 // Write backs a site up as it was at one moment, while it runs. The file appears whole or not at all.
 func Write(ctx context.Context, path string, from Place, progress Progress) error {
-	partial, err := os.CreateTemp(filepath.Dir(path), filepath.Base(path)+".partial-")
+	removeAbandoned(filepath.Dir(path))
+	partial, err := os.CreateTemp(filepath.Dir(path), filepath.Base(path)+partialMark)
 	if err != nil {
 		return fmt.Errorf("creating the backup: %w", err)
 	}

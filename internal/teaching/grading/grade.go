@@ -18,7 +18,9 @@ import (
 	"podium/internal/standings/ledger"
 	"podium/internal/standings/live"
 	"podium/internal/store/db"
+	"podium/internal/store/localcache"
 	"podium/internal/teaching/course"
+	"podium/internal/teaching/similarity"
 	"podium/internal/text/fault"
 	"podium/internal/text/locale"
 	"podium/internal/text/name"
@@ -41,6 +43,8 @@ type Service struct {
 	queue       *queue.Service
 	submissions *submission.Service
 	courses     *course.Service
+	// pairs holds comparisons by a hash of all that they depend on.
+	pairs *localcache.Cache[[]similarity.Pair]
 }
 
 // New returns the grading of a site.
@@ -58,6 +62,7 @@ func New(
 		queue:       jobs,
 		submissions: submissions,
 		courses:     courses,
+		pairs:       localcache.New[[]similarity.Pair](localcache.Limits{Size: 1000}),
 	}
 }
 

@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"crypto/sha256"
+	"encoding/json"
 	"math"
 	"path"
 	"slices"
@@ -59,27 +61,55 @@ func (s *Service) Alike(ctx context.Context, seat *contest.Seat, label string) (
 		if task == nil || (only != nil && task != only) {
 			continue
 		}
-		index, err := s.indexFor(ctx, task.ProblemID)
+		var (
+			authors []Author
+			counted []*submission.Submission
+		)
+		for _, row := range marks.Rows {
+			if one := byID[row.Cells[i].Submission]; one != nil {
+				counted, authors = append(counted, one), append(authors, Author{one.ID, row.ID, row.User, row.Name, row.Entrant.Cheated})
+			}
+		}
+		pairs, err := s.pairsAmong(ctx, task.ProblemID, counted)
 		if err != nil {
 			return nil, err
 		}
-		var authors []Author
-		for _, row := range marks.Rows {
-			if one := byID[row.Cells[i].Submission]; one != nil {
-				source, err := s.sourceOf(ctx, one)
-				if err != nil {
-					return nil, err
-				}
-				index.Add(source)
-				authors = append(authors, Author{one.ID, row.ID, row.User, row.Name, row.Entrant.Cheated})
-			}
-		}
-		for _, pair := range index.Pairs(MaxPairs) {
+		for _, pair := range pairs {
 			alike = append(alike, Likeness{task.Label, int(math.Round(100 * pair.Score)), authors[pair.First], authors[pair.Second]})
 		}
 	}
 	slices.SortStableFunc(alike, func(a, b Likeness) int { return cmp.Compare(b.Percent, a.Percent) })
 	return alike[:min(len(alike), MaxPairs)], nil
+}
+
+// pairsAmong compares submissions to a problem, once for as long as they and what the problem gives to all stay the same.
+func (s *Service) pairsAmong(ctx context.Context, problemID int64, counted []*submission.Submission) ([]similarity.Pair, error) {
+	target, err := s.problems.ByID(ctx, problemID)
+	if err != nil {
+		return nil, err
+	}
+	ids := make([]int64, len(counted))
+	for i, one := range counted {
+		ids[i] = one.ID
+	}
+	key := sha256.New()
+	if err := json.NewEncoder(key).Encode([]any{target.RevisionID, target.Statements, target.Attachments, ids}); err != nil {
+		return nil, err
+	}
+	return s.pairs.Load(ctx, string(key.Sum(nil)), func(ctx context.Context) ([]similarity.Pair, error) {
+		index, err := s.indexFor(ctx, problemID)
+		if err != nil {
+			return nil, err
+		}
+		for _, one := range counted {
+			source, err := s.sourceOf(ctx, one)
+			if err != nil {
+				return nil, err
+			}
+			index.Add(source)
+		}
+		return slices.Clone(index.Pairs(MaxPairs)), nil
+	})
 }
 
 // indexFor returns an index that ignores a problem's starters, and the source files attached to it.

@@ -18,14 +18,16 @@ import (
 
 func TestAFullDiskRefusesClearlyAndServiceReturnsWithRoom(t *testing.T) {
 	t.Parallel()
-	// The small disk exists only in the server's own mount namespace, and is reached through /proc.
+	// The small disk exists only in a mount namespace of the test's own, and is reached through /proc.
 	disk, unshare := t.TempDir(), []string{testenv.Tool(t, "unshare"), "--map-root-user", "--mount"}
 	if output, err := exec.Command(unshare[0], unshare[1], unshare[2], "mount", "-t", "tmpfs", "none", disk).CombinedOutput(); err != nil {
 		testenv.Missing(t, "this user cannot mount a small disk: %s", output)
 	}
-	server := sitetest.SpawnUnder(t, append(unshare, "sh", "-c", `mount -t tmpfs -o size=32m none "$0" && exec "$@"`, disk),
-		"serve", "--slots", "0", "--data", disk, "--listen", "127.0.0.1:0")
-	url, inside := server.URL(), fmt.Sprintf("/proc/%d/root%s", server.Process.Pid, disk)
+	keeper := sitetest.SpawnUnder(t, append(unshare, "sh", "-c", `mount -t tmpfs -o size=32m none "$0" && echo kept && exec sleep 1h`, disk))
+	keeper.Find("kept")
+	enter := []string{testenv.Tool(t, "nsenter"), "--target", fmt.Sprint(keeper.Process.Pid), "--user", "--mount", "--preserve-credentials"}
+	server := sitetest.SpawnUnder(t, enter, "serve", "--slots", "0", "--data", disk, "--listen", "127.0.0.1:0")
+	url, inside := server.URL(), fmt.Sprintf("/proc/%d/root%s", keeper.Process.Pid, disk)
 	signedIn := sitetest.NewClient(t, url,
 		"").Post("/setup", M{"code": server.Find(`/setup#(\S+)\n`), "name": "root", "password": "correct horse"})
 	session, _ := http.ParseSetCookie(signedIn.Header.Get("Set-Cookie"))
@@ -42,6 +44,17 @@ func TestAFullDiskRefusesClearlyAndServiceReturnsWithRoom(t *testing.T) {
 		ada.Try("POST", "/contests/c/submissions", M{"task": "A", "language": "cpp", "source": "x"}).Refused(503, "disk_full")
 	}
 	s.Admin.Try("POST", "/problems/import", sitetest.Zip(t, sitetest.SumPackage())).Refused(503, "disk_full")
+	ada.Get("/contests/c/board").Expect("rows.0.cells.0.pending", 1)
+	if !strings.Contains(s.Admin.Page("/contests/c/jury"), "only 0 MiB left") || !strings.Contains(s.Admin.Page("/metrics"), "disk_low 1") {
+		t.Error("the desk or the metrics do not warn")
+	}
+
+	// A start on the full disk, after a clean stop has taken SQLite's log away.
+	s.Must(server.Process.Signal(os.Interrupt))
+	s.Must(server.Wait())
+	_ = os.WriteFile(filler, make([]byte, 32<<20), 0o600)
+	server = sitetest.SpawnUnder(t, enter, "serve", "--slots", "0", "--data", disk, "--listen", strings.TrimPrefix(url, "http://"))
+	server.URL()
 	ada.Get("/contests/c/board").Expect("rows.0.cells.0.pending", 1)
 
 	s.Must(os.Remove(filler))

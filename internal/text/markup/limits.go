@@ -16,6 +16,8 @@ const (
 	maxMarkWork = 200 << 20
 	// maxCells bounds table cells, which short rows are filled up with.
 	maxCells = 200_000
+	// maxFootnotes bounds footnotes and references to them together, since each reference searches them all.
+	maxFootnotes = 2000
 )
 
 // isTame reports whether Markdown can be parsed in time and memory that its length justifies.
@@ -38,7 +40,7 @@ func isTame(markdown string) bool {
 		}
 		work, cells = work+marks*len(block), cells+columns*rows
 	}
-	return work <= maxMarkWork && cells <= maxCells
+	return work <= maxMarkWork && cells <= maxCells && strings.Count(markdown, "[^") <= maxFootnotes
 }
 
 // containers counts the quotes and lists that a line's prefix opens.

@@ -13,6 +13,7 @@ import (
 	"podium/internal/core/queue"
 	"podium/internal/standings/score"
 	"podium/internal/store/db"
+	"podium/internal/store/disk"
 	"podium/internal/text/locale"
 )
 
@@ -69,6 +70,7 @@ func (all Findings) Ready() bool { return all.Count(Warning) == len(all) }
 
 // Service checks the contests of a site.
 type Service struct {
+	disk       disk.Folders
 	problems   *problem.Service
 	contests   *contest.Service
 	queue      *queue.Service
@@ -76,8 +78,11 @@ type Service struct {
 }
 
 // New returns the checklist of a site.
-func New(problems *problem.Service, contests *contest.Service, jobs *queue.Service, references *reference.Service) *Service {
+func New(
+	folders disk.Folders, problems *problem.Service, contests *contest.Service, jobs *queue.Service, references *reference.Service,
+) *Service {
 	return &Service{
+		disk:       folders,
 		problems:   problems,
 		contests:   contests,
 		queue:      jobs,
@@ -98,7 +103,7 @@ type inspection struct {
 // For checks the contest of a seat, which must be one on its jury.
 func (s *Service) For(ctx context.Context, seat *contest.Seat) (Findings, error) {
 	i := &inspection{Service: s, seat: seat, flagOwners: map[string]string{}}
-	for _, check := range []func(context.Context) error{i.checkContest, i.checkTasks, i.checkWorkers} {
+	for _, check := range []func(context.Context) error{i.checkContest, i.checkTasks, i.checkWorkers, i.checkDisk} {
 		if err := check(ctx); err != nil {
 			return nil, err
 		}

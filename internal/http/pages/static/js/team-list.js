@@ -1,6 +1,7 @@
 // The preview of a list of teams, and the slips that follow its import.
 
-import { make } from "./dom.js";
+import { call } from "./api.js";
+import { make, one } from "./dom.js";
 import { listForm, previewTable } from "./list-form.js";
 import { presentSlips } from "./slips.js";
 import { t } from "./text.js";
@@ -30,6 +31,38 @@ export default function teamList(form) {
     },
     imported: (outcome) => presentSlips(form, outcome),
   });
+  follow(form);
+  form.addEventListener("submit", () => setTimeout(() => follow(form), pause));
+}
+
+const pause = 1000;
+
+/**
+ * Shows how far a long import has come, and its outcome if the request for it was broken off.
+ *
+ * @param {HTMLFormElement} form
+ */
+async function follow(form) {
+  const { state, done, total, outcome, failure } = await call("GET", form.dataset.path ?? "").catch(() => ({
+    state: "running",
+  }));
+  if (!form.isConnected) return;
+  const place = one(form, "[data-progress]");
+  if (state === "running") setTimeout(() => follow(form), pause);
+  if (total) {
+    const text = t(
+      "Passwords stored: %d of %d. The import goes on if you leave this page.",
+      done ?? 0,
+      total,
+    );
+    place.replaceChildren(make("progress", { value: done ?? 0, max: total, "aria-label": text }), text);
+  } else if (outcome) {
+    const show = make("button", { type: "button", class: "primary" }, t("Show the slips"));
+    show.addEventListener("click", () => presentSlips(form, outcome));
+    place.replaceChildren(make("span", { class: "grow" }, t("Your last import has ended.")), show);
+  } else {
+    place.replaceChildren(failure ?? "");
+  }
 }
 
 /** @param {Listed} entrant */
