@@ -80,7 +80,7 @@ func (s *Site) buildCore(catalog []judge.Declared) {
 			return s.Submissions.AnyTo(ctx, contestID, taskID)
 		},
 	})
-	s.Tasks = tasklist.New(s.Boards, s.Problems, s.Contests, unlock.New(s.Boards).Locked)
+	s.Tasks = tasklist.New(s.Boards, s.Contests, unlock.New(s.Boards).Locked)
 	s.Queue = queue.New(s.DB, s.Bus, s.Blobs, s.Ledger, s.Boards, s.Audit, s.Problems, s.Contests, catalog)
 	s.Submissions = submission.New(s.DB, s.Blobs, s.Ledger, s.Boards, s.Audit, s.Accounts, s.Problems, s.Contests, s.Tasks, s.Queue)
 	s.Runs = testrun.New(s.DB, s.Bus, s.Problems, s.Contests, s.Tasks, s.Queue, s.Submissions)
@@ -106,7 +106,7 @@ func (s *Site) buildFeatures() {
 	s.Challenges = challenge.New(s.DB, s.Blobs, s.Ledger, s.Boards, s.Audit, s.Problems, s.Contests, s.Tasks, s.Submissions, s.Flags)
 	s.Webhooks = webhook.New(s.DB, s.Bus, s.Ledger, s.Boards, s.Audit, s.Contests)
 
-	s.Courses = course.New(s.DB, s.Bus, s.Ledger, s.Audit, s.Accounts, s.Contests, s.Enrolment)
+	s.Courses = course.New(s.DB, s.Bus, s.Audit, s.Accounts, s.Contests, s.Enrolment)
 	s.Grading = grading.New(s.DB, s.Ledger, s.Boards, s.Audit, s.Problems, s.Contests, s.Queue, s.Submissions, s.Courses)
 
 	s.Archive = archive.New(s.DB, s.Bus, s.Accounts, s.Problems, s.Contests, s.Submissions, s.Runs)

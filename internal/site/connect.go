@@ -32,6 +32,9 @@ func (s *Site) connect() {
 	s.Submissions.BeforeRuling.Add(s.Grading.KeepGrade)
 	s.Forum.Written.Add(s.Search.IndexPost)
 
+	// Who may refuse power over an account.
+	s.Accounts.CustodyClaimed.Add(s.Contests.CheckCustody, s.Courses.CheckCustody)
+
 	// What is woken after a commit on this node.
 	s.Ledger.Follow(s.Webhooks.Follow)
 

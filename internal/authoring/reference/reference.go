@@ -51,6 +51,9 @@ func (s *Service) RunContestSolutions(ctx context.Context, seat *contest.Seat, w
 		if err != nil {
 			return started, err
 		}
+		if holdsFormer(task, target) {
+			continue
+		}
 		count, err := s.RunSolutions(ctx, seat.User, target, target.Solutions, workerID)
 		started += count
 		if err != nil {
@@ -58,6 +61,11 @@ func (s *Service) RunContestSolutions(ctx context.Context, seat *contest.Seat, w
 		}
 	}
 	return started, nil
+}
+
+// holdsFormer reports whether a task is an earlier edition of its problem, of which the solutions' runs say nothing.
+func holdsFormer(task *contest.Task, present *problem.Problem) bool {
+	return task.Borrowed && present.AsLent().Former
 }
 
 func (s *Service) runSolutions(

@@ -141,7 +141,7 @@ func (s *Service) ContestSolutions(ctx context.Context, seat *contest.Seat) ([]T
 		if err != nil {
 			return nil, err
 		}
-		if target.Kind.Traits().Sends == spec.SendsFlag {
+		if target.Kind.Traits().Sends == spec.SendsFlag || holdsFormer(task, target) {
 			continue
 		}
 		revision, err := s.problems.Revision(ctx, target.RevisionID)

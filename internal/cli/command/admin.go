@@ -61,7 +61,7 @@ func (c *adminLinkCommand) Run(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		link, err := s.Accounts.PasswordLink(ctx, user)
+		link, err := s.Accounts.PasswordLink(ctx, nil, user)
 		if err == nil {
 			fmt.Println(link)
 		}

@@ -56,6 +56,9 @@ func (s *Service) Write(ctx context.Context, id int64, by *account.User, work fu
 				return nil, err
 			}
 		}
+		if e.Phase() == score.Upcoming {
+			s.firstStarts.Forget(ctx, key(id))
+		}
 		for _, action := range e.actions {
 			if err := s.audit.Record(ctx, id, by, action); err != nil {
 				return nil, err

@@ -115,6 +115,8 @@ type Service struct {
 	exams *cache.Cache[[]candidacy]
 	// lastEnds holds, for a contest that has ended, the Unix microsecond at which its last entrant does.
 	lastEnds *cache.Cache[int64]
+	// firstStarts holds, for a contest that has not started, the earliest start that an entrant has of their own.
+	firstStarts *cache.Cache[int64]
 
 	// awaited is the time of the step that RunClock waits for, and nil until it has looked.
 	awaited atomic.Pointer[time.Time]
@@ -133,6 +135,7 @@ func New(
 		entrants:    cache.New[*Entrant](messages, "entrants", 50_000),
 		exams:       cache.New[[]candidacy](messages, "exams", 100_000),
 		lastEnds:    cache.New[int64](messages, "last-ends", 10_000),
+		firstStarts: cache.New[int64](messages, "first-starts", 10_000),
 	}
 }
 

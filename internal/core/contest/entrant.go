@@ -72,6 +72,9 @@ var OrganizationKinds = []string{"school", "university", "company", "other"}
 // IsTeam reports whether the entrant is a team, even one of a single member.
 func (e *Entrant) IsTeam() bool { return e.Invitation != "" }
 
+// IsRanked reports whether the entrant competes for a place.
+func (e *Entrant) IsRanked() bool { return !e.Hidden && !e.Unofficial }
+
 // RefuseIfBanned returns the refusal that a banned entrant gets for whatever it tries.
 func (e *Entrant) RefuseIfBanned() error {
 	if e.Banned {
@@ -198,12 +201,12 @@ func (e *Edit) SaveEntrant(ctx context.Context, entrant *Entrant) (err error) {
 	if entrant.ID == 0 {
 		entrant.ContestID = e.ID
 		entrant.ID, err = e.service.db.Insert(ctx,
-			"INSERT INTO entrants (contest_id, name_key, invitation, details, created_at) VALUES (?, ?, ?, ?, ?)", e.ID, name.Key(entrant.Name),
-			invitation, db.AsJSON(entrant.EntrantDetails), db.At(e.Now))
+			"INSERT INTO entrants (contest_id, name_key, look_key, invitation, details, created_at) VALUES (?, ?, ?, ?, ?, ?)",
+			e.ID, name.Key(entrant.Name), name.Look(entrant.Name), invitation, db.AsJSON(entrant.EntrantDetails), db.At(e.Now))
 	} else {
 		e.service.entrants.Forget(ctx, key(entrant.ID))
-		err = e.service.db.Exec(ctx, "UPDATE entrants SET name_key = ?, invitation = ?, details = ? WHERE id = ?",
-			name.Key(entrant.Name), invitation, db.AsJSON(entrant.EntrantDetails), entrant.ID)
+		err = e.service.db.Exec(ctx, "UPDATE entrants SET name_key = ?, look_key = ?, invitation = ?, details = ? WHERE id = ?",
+			name.Key(entrant.Name), name.Look(entrant.Name), invitation, db.AsJSON(entrant.EntrantDetails), entrant.ID)
 	}
 	e.Append(event.SetEntrant(e.Now, entrant.ID, entrant.Entry()))
 	return err
@@ -224,6 +227,25 @@ func (e *Edit) DeleteEntrant(ctx context.Context, id int64) error {
 	e.service.entrants.Forget(ctx, key(id))
 	e.Append(event.SetEntrant(e.Now, id, event.Entrant{Removed: true}))
 	return e.service.db.Exec(ctx, "DELETE FROM entrants WHERE id = ?", id)
+}
+
+// Lookalike returns another entrant whose name could be taken for this one's, or nil.
+func (e *Edit) Lookalike(ctx context.Context, entrant *Entrant) (*Entrant, error) {
+	// An upgrade leaves the looks to be filled in, since SQL cannot compute them.
+	older, err := e.service.selectEntrants(ctx, "contest_id = ? AND look_key = ''", e.ID)
+	for i := 0; i < len(older) && err == nil; i++ {
+		err = e.service.db.Exec(ctx, "UPDATE entrants SET look_key = ? WHERE id = ?", name.Look(older[i].Name), older[i].ID)
+	}
+	if err != nil {
+		return nil, err
+	}
+	alike, err := e.service.selectEntrants(ctx, `id IN (SELECT id FROM (SELECT id FROM entrants WHERE contest_id = ? AND name_key = ?
+		UNION ALL SELECT id FROM entrants WHERE contest_id = ? AND look_key = ?) alike) AND id <> ? LIMIT 1`,
+		e.ID, name.Key(entrant.Name), e.ID, name.Look(entrant.Name), entrant.ID)
+	if len(alike) == 0 {
+		return nil, err
+	}
+	return alike[0], err
 }
 
 // TeamByInvitation returns the team that a code lets people join, or nil.

@@ -21,9 +21,9 @@ func (s *Service) Using(ctx context.Context, problemID int64) ([]*Contest, error
 	return contests, err
 }
 
-// InUse reports whether anyone can still score with a problem in a contest. A task that has not been
-// released does not count, since saying so would tell what is to come.
-func (s *Service) InUse(ctx context.Context, problemID int64) (bool, error) {
+// inUse reports whether anyone can still score with a problem in a contest other than the given one. A task
+// that has opened for nobody does not count, since saying so would tell what is to come.
+func (s *Service) inUse(ctx context.Context, problemID, exceptContestID int64) (bool, error) {
 	contests, err := s.Using(ctx, problemID)
 	if err != nil {
 		return false, err
@@ -33,7 +33,12 @@ func (s *Service) InUse(ctx context.Context, problemID int64) (bool, error) {
 		open := slices.ContainsFunc(host.Tasks, func(task *Task) bool {
 			return task.ProblemID == problemID && task.Withdrawn == "" && task.ReleasedBy(now)
 		})
-		if !open || host.Phase() == score.Upcoming {
+		if !open || host.ID == exceptContestID {
+			continue
+		}
+		if begun, err := s.begun(ctx, host); err != nil {
+			return false, err
+		} else if !begun {
 			continue
 		}
 		if over, err := s.Over(ctx, host); !over {
@@ -41,6 +46,35 @@ func (s *Service) InUse(ctx context.Context, problemID int64) (bool, error) {
 		}
 	}
 	return false, nil
+}
+
+// begun reports whether a contest has started for any entrant, usually without a query.
+func (s *Service) begun(ctx context.Context, host *Contest) (bool, error) {
+	if host.Phase() != score.Upcoming {
+		return true, nil
+	}
+	first, err := s.firstStarts.Get(ctx, key(host.ID), func(ctx context.Context) (int64, error) {
+		entrants, err := s.selectEntrants(ctx, "contest_id = ? AND details LIKE ?", host.ID, `%"starts_at"%`)
+		first := int64(score.Never)
+		for _, entrant := range entrants {
+			if entrant.StartsAt != nil && !entrant.Banned {
+				first = min(first, entrant.StartsAt.UnixMicro())
+			}
+		}
+		return first, err
+	})
+	return err == nil && first <= time.Now().UnixMicro(), err
+}
+
+// Guarded reports whether a task must keep its problem's secrets, such as its hints, from the caller for the
+// sake of another contest that is using the problem. One that was entrusted with the problem answers for it
+// itself, to its jury and until it is over.
+func (s *Service) Guarded(ctx context.Context, seat *Seat, task *Task) (bool, error) {
+	placed, err := s.ProblemOf(ctx, task)
+	if err != nil || placed.EditableBy(seat.User) || (!task.Borrowed && (seat.Observes() || !seat.IsOver())) {
+		return false, err
+	}
+	return s.inUse(ctx, task.ProblemID, seat.ID)
 }
 
 // ClosedTo reports whether a contest uses a problem, so that elsewhere the user may only read it.
@@ -51,7 +85,7 @@ func (s *Service) ClosedTo(ctx context.Context, user *account.User, problemID in
 	if err != nil || target.EditableBy(user) {
 		return false, err
 	}
-	return s.InUse(ctx, problemID)
+	return s.inUse(ctx, problemID, 0)
 }
 
 // RefuseIfClosed is ClosedTo as a refusal. That does not name the contest, which may be private.

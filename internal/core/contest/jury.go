@@ -79,7 +79,15 @@ func (e *Edit) SetJuror(ctx context.Context, user *account.User, role JuryRole) 
 	return e.service.db.Exec(ctx, "INSERT INTO jurors (contest_id, user_id, role) VALUES (?, ?, ?)", e.ID, user.ID, string(role))
 }
 
-// SitsOnOtherJury reports whether a user is on the jury of any contest but one, or for the id 0 of any at all.
-func (s *Service) SitsOnOtherJury(ctx context.Context, userID, contestID int64) (bool, error) {
-	return s.db.Find(ctx, new(int64), "SELECT contest_id FROM jurors WHERE user_id = ? AND contest_id <> ? LIMIT 1", userID, contestID)
+// CheckCustody refuses power over an account that has entered a contest which the keeper does not judge, or
+// that sits on any jury but that of the list which made it.
+func (s *Service) CheckCustody(ctx context.Context, claim account.Custody) error {
+	elsewhere, err := s.db.Find(ctx, new(int64), `SELECT contest_id FROM jurors WHERE user_id = ? AND contest_id <> ?
+		UNION ALL SELECT contest_id FROM entrant_members m WHERE user_id = ? AND NOT (? OR EXISTS
+			(SELECT 1 FROM jurors j WHERE j.contest_id = m.contest_id AND j.user_id = ? AND j.role = ?)) LIMIT 1`,
+		claim.User.ID, claim.User.Origin.ListID("contest"), claim.User.ID, claim.Keeper.IsAdmin(), claim.Keeper.ID, string(Judge))
+	if elsewhere {
+		return claim.Refusal()
+	}
+	return err
 }

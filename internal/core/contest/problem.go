@@ -19,15 +19,14 @@ func (s *Service) UpdateProblem(ctx context.Context, problemID int64, apply prob
 		if err := s.Lock(ctx, contestIDs); err != nil {
 			return err
 		}
-		bare := &Task{ProblemID: problemID}
-		before, err := s.TaskEntry(ctx, bare)
+		before, err := s.bareEntries(ctx, problemID)
 		if err != nil {
 			return err
 		}
-		if updated, err = s.problems.Update(ctx, problemID, apply); err != nil {
+		if updated, err = s.problems.Update(ctx, problemID, s.keepingForBorrowers(ctx, apply)); err != nil {
 			return err
 		}
-		if after, err := s.TaskEntry(ctx, bare); err != nil || reflect.DeepEqual(before, after) {
+		if after, err := s.bareEntries(ctx, problemID); err != nil || reflect.DeepEqual(before, after) {
 			return err
 		}
 		for _, contestID := range contestIDs {
@@ -39,6 +38,14 @@ func (s *Service) UpdateProblem(ctx context.Context, problemID int64, apply prob
 		return nil
 	})
 	return updated, err
+}
+
+// bareEntries returns what a ledger records of a problem, as its own task and as a borrowed one.
+func (s *Service) bareEntries(ctx context.Context, problemID int64) (entries [2]event.Task, err error) {
+	if entries[0], err = s.TaskEntry(ctx, &Task{ProblemID: problemID}); err == nil {
+		entries[1], err = s.TaskEntry(ctx, &Task{ProblemID: problemID, Borrowed: true})
+	}
+	return entries, err
 }
 
 func (s *Service) restateTasks(ctx context.Context, e *Edit, problemID int64) error {

@@ -84,6 +84,15 @@ func (s *Seat) RefuseIfBanned() error {
 	return s.Entrant.RefuseIfBanned()
 }
 
+// RefuseIfJuror refuses to let a caller who sees the jury's secrets play for a ranked entrant.
+func (s *Seat) RefuseIfJuror(entrant *Entrant) error {
+	if s.Observes() && entrant.IsRanked() {
+		return fault.Forbidden("juror_in_ranking",
+			"You are on the jury, so you cannot play for %s unless it is unofficial or hidden.", entrant.Name)
+	}
+	return nil
+}
+
 // EntrantID returns the id of the caller's entrant, or 0.
 func (s *Seat) EntrantID() int64 {
 	if s.Entrant == nil {

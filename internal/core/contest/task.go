@@ -101,17 +101,11 @@ func (s *Service) AddTask(ctx context.Context, seat *Seat, placed *problem.Probl
 
 // CopyTask places the problem of another contest's task, and entrusts as much of it as that did.
 func (s *Service) CopyTask(ctx context.Context, seat *Seat, original *Task, settings TaskSettings) (*Task, error) {
-	placed, err := s.problems.ByID(ctx, original.ProblemID)
+	placed, err := s.ProblemOf(ctx, original)
 	if err != nil {
 		return nil, err
 	}
 	return s.addTask(ctx, seat, placed, settings, original.Borrowed)
-}
-
-// Entrusted reports whether the contest may show the caller the secrets of a task's problem: its
-// tests, flags and checker's words. The task is nil if it has been removed.
-func (s *Seat) Entrusted(task *Task, placed *problem.Problem) bool {
-	return placed.EditableBy(s.User) || (task != nil && !task.Borrowed)
 }
 
 func (s *Service) addTask(
@@ -251,7 +245,7 @@ func (s *Service) saveTask(ctx context.Context, e *Edit, task *Task) error {
 
 // TaskEntry returns a task as the ledger records it.
 func (s *Service) TaskEntry(ctx context.Context, task *Task) (event.Task, error) {
-	placed, err := s.problems.ByID(ctx, task.ProblemID)
+	placed, err := s.ProblemOf(ctx, task)
 	if err != nil {
 		return event.Task{}, err
 	}

@@ -42,7 +42,7 @@ func (s *Service) Enter(ctx context.Context, seat *contest.Seat, application App
 			return fault.Conflict("contest_ended", "The contest has ended, so nobody can enter it.")
 		}
 		if application.Invitation != "" {
-			entrant, err = s.join(ctx, e, seat.User, application.Invitation)
+			entrant, err = s.join(ctx, e, seat, application.Invitation)
 		} else {
 			entrant, err = s.found(ctx, e, seat, application)
 		}
@@ -66,7 +66,7 @@ func (s *Service) checkNotEntered(ctx context.Context, e *contest.Edit, user *ac
 		fault.Conflict("already_entered", "%s has already entered, as %s.", user.Name, seat.Entrant.Name))
 }
 
-// found makes a new entrant of the caller, alone or as a team.
+// found makes a new entrant of the caller, alone or as a team. A juror's has no rank.
 func (s *Service) found(ctx context.Context, e *contest.Edit, seat *contest.Seat, application Application) (*contest.Entrant, error) {
 	rightCode := subtle.ConstantTimeCompare([]byte(name.Key(application.Code)), []byte(name.Key(e.EntryCode))) == 1
 	switch mode := e.EntryMode(); {
@@ -81,6 +81,7 @@ func (s *Service) found(ctx context.Context, e *contest.Edit, seat *contest.Seat
 		return nil, err
 	}
 	entrant := &contest.Entrant{}
+	entrant.Unofficial = seat.Observes()
 	entrant.Profile = contest.Profile{
 		Name:             user.Shown(),
 		Organization:     application.Organization,
@@ -93,7 +94,7 @@ func (s *Service) found(ctx context.Context, e *contest.Edit, seat *contest.Seat
 			return nil, fault.Invalid("no_teams", "This contest has no teams. Enter alone.")
 		}
 		entrant.Name, entrant.Invitation = application.Team, name.Code(invitationLength)
-		if err := s.checkNameIsFree(ctx, e.ID, entrant); err != nil {
+		if err := checkNameIsFree(ctx, e, entrant); err != nil {
 			return nil, err
 		}
 	}
@@ -104,13 +105,16 @@ func (s *Service) found(ctx context.Context, e *contest.Edit, seat *contest.Seat
 }
 
 // join adds the caller to the team that an invitation belongs to.
-func (s *Service) join(ctx context.Context, e *contest.Edit, user *account.User, invitation string) (*contest.Entrant, error) {
+func (s *Service) join(ctx context.Context, e *contest.Edit, seat *contest.Seat, invitation string) (*contest.Entrant, error) {
 	team, err := s.contests.TeamByInvitation(ctx, e.ID, invitation)
 	if team == nil {
 		return nil, cmp.Or(
 			err,
 			fault.Forbidden("wrong_invitation", "No team here has that invitation code. Ask its captain for the present one."),
 		)
+	}
+	if err := seat.RefuseIfJuror(team); err != nil {
+		return nil, err
 	}
 	if err := s.checkRosterIsOpen(ctx, e, team); err != nil {
 		return nil, err
@@ -122,7 +126,8 @@ func (s *Service) join(ctx context.Context, e *contest.Edit, user *account.User,
 	if len(members[team.ID]) >= e.TeamSize {
 		return nil, fault.Conflict("team_full", "%s is full: a team has at most %d members.", team.Name, e.TeamSize)
 	}
-	return team, e.AddMember(ctx, team, user.ID, e.Now)
+	e.Record("member_joined", "", locale.Say("%s joined %s.", seat.User.Name, team.Name))
+	return team, e.AddMember(ctx, team, seat.User.ID, e.Now)
 }
 
 // Registration is an entrant that the jury makes.

@@ -33,7 +33,7 @@ func (s *Service) UpdateProfile(
 			if !entrant.IsTeam() {
 				return fault.Invalid("not_a_team", "You entered alone, so change your display name in your settings instead.")
 			}
-			if err := s.checkNameIsFree(ctx, e.ID, entrant); err != nil {
+			if err := checkNameIsFree(ctx, e, entrant); err != nil {
 				return err
 			}
 		}
@@ -42,16 +42,14 @@ func (s *Service) UpdateProfile(
 	return updated, err
 }
 
-// checkNameIsFree keeps a team from taking another entrant's name. The jury may give any name.
-func (s *Service) checkNameIsFree(ctx context.Context, contestID int64, entrant *contest.Entrant) error {
-	if err := name.Required(locale.Say("The name"), name.Key(entrant.Name)); err != nil {
+// checkNameIsFree keeps a team from taking another entrant's name, or one that looks like it. The jury may give any name.
+func checkNameIsFree(ctx context.Context, e *contest.Edit, entrant *contest.Entrant) error {
+	if err := name.Required(locale.Say("The name"), name.Look(entrant.Name)); err != nil {
 		return err
 	}
-	taken, err := s.db.Find(ctx, new(int64),
-		"SELECT id FROM "+contest.EntrantRows+" e WHERE contest_id = ? AND name_key = ? AND id <> ? LIMIT 1", contestID, name.Key(entrant.Name),
-		entrant.ID)
-	if taken {
-		return fault.Conflict("name_taken", "Another entrant is called %s. Choose another name.", entrant.Name)
+	other, err := e.Lookalike(ctx, entrant)
+	if other != nil {
+		return fault.Conflict("name_taken", "Another entrant is called %s. Choose another name.", other.Name)
 	}
 	return err
 }

@@ -36,18 +36,6 @@ func idsOf(entrants []*contest.Entrant) []int64 {
 	return ids
 }
 
-// checkKeptBy refuses an account that a contest's lists do not keep, or whose password would open
-// the door to another contest's jury.
-func (s *Service) checkKeptBy(ctx context.Context, user *account.User, contestID int64) error {
-	juror, err := s.contests.SitsOnOtherJury(ctx, user.ID, contestID)
-	if juror {
-		return fault.Forbidden("not_your_account", "The password of %s is not yours to set. Ask an administrator.", user.Name)
-	} else if err != nil {
-		return err
-	}
-	return s.accounts.CheckKeptBy(ctx, user, contest.AccountsOf(contestID))
-}
-
 // RenewPasswords gives new passwords to the members of one entrant, or for the id 0 of all, and
 // signs them out. It touches only accounts that this contest's lists made and still keep.
 func (s *Service) RenewPasswords(ctx context.Context, seat *contest.Seat, entrantID int64) (slips []Slip, err error) {
@@ -69,7 +57,7 @@ func (s *Service) RenewPasswords(ctx context.Context, seat *contest.Seat, entran
 		for _, member := range members[entrant.ID] {
 			user, err := s.accounts.ByID(ctx, member.UserID)
 			if err == nil {
-				err = s.checkKeptBy(ctx, user, seat.ID)
+				err = s.accounts.CheckCustody(ctx, account.Custody{Keeper: seat.User, User: user}, contest.AccountsOf(seat.ID))
 			}
 			var password string
 			if err == nil {
@@ -83,7 +71,7 @@ func (s *Service) RenewPasswords(ctx context.Context, seat *contest.Seat, entran
 	}
 	if len(slips) == 0 {
 		return nil, fault.Conflict("no_listed_accounts",
-			"None of these accounts was made by a list of this contest, so their passwords are not the jury's to set.")
+			"These accounts were not made by a list of this contest, or take part elsewhere too. Ask an administrator to set their passwords.")
 	}
 	return slips, s.contests.Write(ctx, seat.ID, seat.User, func(ctx context.Context, e *contest.Edit) error {
 		for id, hash := range hashes {

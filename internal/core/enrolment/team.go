@@ -64,10 +64,11 @@ func (s *Service) RemoveMember(ctx context.Context, seat *contest.Seat, entrantI
 			if err := s.checkRosterIsOpen(ctx, e, entrant); err != nil {
 				return err
 			}
-			if entrant.Hidden || entrant.Unofficial {
+			if !entrant.IsRanked() && !seat.Observes() {
 				return fault.Conflict("roster_fixed", "The jury has taken %s out of the ranking, so only the jury can remove its members.",
 					entrant.Name)
 			}
+			e.Record("member_left", "", locale.Say("%s left %s.", members[index].Name, entrant.Name))
 			if len(members) == 1 {
 				return s.deleteEntrant(ctx, e, entrant, members)
 			}

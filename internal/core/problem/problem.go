@@ -30,6 +30,16 @@ type Problem struct {
 	Ready     bool    `db:"is_ready"`
 	CreatedAt db.Time `db:"created_at"`
 	Details   `db:"-"`
+	// Former says that this is not the problem as it is, but as it last was in public.
+	Former bool `db:"-"`
+	// lastPublic is nil while the problem is public, and if it never was.
+	lastPublic *edition
+}
+
+// document is what a problem's row holds beside its columns.
+type document struct {
+	Details
+	LastPublic *edition `json:"last_public,omitempty"`
 }
 
 // Details is all of a problem that decides no verdict, and so changes without a new revision.
@@ -103,10 +113,10 @@ func (s *Service) Lock(ctx context.Context, id int64) error {
 func (s *Service) load(ctx context.Context, id int64, lock string) (*Problem, error) {
 	var row struct {
 		Problem
-		Document db.JSON[Details] `db:"details"`
+		Document db.JSON[document] `db:"details"`
 	}
 	err := s.db.Get(ctx, &row, "SELECT "+summaryColumns+", details FROM problems WHERE id = ?"+lock, id)
-	row.Details = row.Document.V
+	row.Details, row.lastPublic = row.Document.V.Details, row.Document.V.LastPublic
 	return &row.Problem, err
 }
 

@@ -95,7 +95,7 @@ func (s *Service) Update(ctx context.Context, id int64, edit Edit) (problem *Pro
 		if err != nil {
 			return err
 		}
-		hadLimit := !needsTimeLimit(revision)
+		hadLimit, wasPublic := !needsTimeLimit(revision), problem.Public
 		if revised, err := edit(problem, revision); err != nil {
 			return err
 		} else if !revised {
@@ -105,6 +105,13 @@ func (s *Service) Update(ctx context.Context, id int64, edit Edit) (problem *Pro
 		}
 		if err := problem.normalize(); err != nil {
 			return err
+		}
+		if problem.Public {
+			problem.lastPublic = nil
+		} else if wasPublic {
+			if err := s.KeepEdition(ctx, problem); err != nil {
+				return err
+			}
 		}
 		return s.save(ctx, problem, revision)
 	})
@@ -134,7 +141,7 @@ func (s *Service) save(ctx context.Context, problem *Problem, revision *spec.Rev
 	err = s.db.Exec(ctx,
 		`UPDATE problems SET slug = ?, slug_key = ?, title = ?, kind = ?, is_public = ?, revision_id = ?, is_ready = ?, details = ?
 		WHERE id = ?`, problem.Slug, name.Key(problem.Slug), problem.Title, string(problem.Kind), problem.Public, problem.RevisionID,
-		problem.Ready, db.AsJSON(problem.Details), problem.ID)
+		problem.Ready, db.AsJSON(document{problem.Details, problem.lastPublic}), problem.ID)
 	if err != nil {
 		return s.explainDuplicate(err, problem)
 	}

@@ -115,7 +115,7 @@ func (q *Session) look(ctx context.Context, languages []string, passedOver Prior
 // take leases a job unless another worker has since it was read, or it cannot be judged.
 func (q *Session) take(ctx context.Context, candidate Job) (*job.Lease, error) {
 	s := q.service
-	target, err := s.problems.ByID(ctx, candidate.ProblemID)
+	target, err := s.contests.ProblemIn(ctx, candidate.ContestID, candidate.ProblemID)
 	if err != nil {
 		return nil, err
 	}

@@ -26,7 +26,7 @@ func (q *Session) Upcoming(ctx context.Context) (upcoming job.Upcoming, err erro
 	for _, host := range starting {
 		known := len(upcoming.Blobs)
 		for _, task := range host.Tasks {
-			target, err := s.problems.ByID(ctx, task.ProblemID)
+			target, err := s.contests.ProblemOf(ctx, task)
 			if err != nil {
 				return upcoming, err
 			}

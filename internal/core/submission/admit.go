@@ -1,6 +1,7 @@
 package submission
 
 import (
+	"cmp"
 	"context"
 	"strconv"
 	"time"
@@ -50,7 +51,7 @@ func (s *Service) admit(ctx context.Context, d *draft, from *sender) (*contest.E
 		return nil, contest.ErrNotEntered
 	}
 	entrant := &contest.Entrant{ID: from.EntrantID, ContestID: d.ContestID, EntrantDetails: from.Details.V}
-	if err := entrant.RefuseIfBanned(); err != nil {
+	if err := cmp.Or(entrant.RefuseIfBanned(), d.seat.RefuseIfJuror(entrant)); err != nil {
 		return nil, err
 	}
 	d.EntrantID = entrant.ID
@@ -100,19 +101,22 @@ func checkRate(perMinute int, counted db.Time) error {
 
 // AttemptsLeft returns how many more submissions an entrant may make to a task that limits them.
 // Those that the jury ignores are given back. It also says whether one was accepted, if the rules
-// let the entrant know.
+// let the entrant know. A late one never counts as that, since its result may be withheld.
 func (s *Service) AttemptsLeft(
 	ctx context.Context, seat *contest.Seat, task *contest.Task, entrantID int64,
 ) (left int, solved bool, err error) {
 	var made []struct {
 		Verdict spec.Verdict          `db:"verdict"`
 		Ruling  db.JSON[event.Ruling] `db:"ruling"`
+		At      db.Time               `db:"received_at"`
 	}
-	err = s.db.Select(ctx, &made, "SELECT verdict, ruling FROM submissions WHERE entrant_id = ? AND task_id = ?", entrantID, task.ID)
+	err = s.db.Select(ctx, &made, "SELECT verdict, ruling, received_at FROM submissions WHERE entrant_id = ? AND task_id = ?",
+		entrantID, task.ID)
 	left = task.Attempts
+	clock := seat.Clock(seat.Entrant)
 	for _, attempt := range made {
 		if !attempt.Ruling.V.Ignored && attempt.Verdict != spec.SystemError {
-			left, solved = left-1, solved || attempt.Verdict == spec.Accepted
+			left, solved = left-1, solved || (attempt.Verdict == spec.Accepted && clock.InTime(attempt.At.Time))
 		}
 	}
 	return max(left, 0), solved && !seat.Traits().Sealed, err

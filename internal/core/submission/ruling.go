@@ -31,7 +31,7 @@ func (s *Service) Rule(
 		if ruled.Purpose != ForContest {
 			return nil, fault.Conflict("not_on_board", "Submission %d is on no board, so there is nothing to rule on.", id)
 		}
-		if ruled.Ruling.V, err = s.withScore(ctx, ruling, ruled.ProblemID); err != nil {
+		if ruled.Ruling.V, err = s.withScore(ctx, ruling, ruled); err != nil {
 			return nil, err
 		}
 		if err := s.audit.Record(ctx, seat.ID, seat.User, describeRuling(id, ruled.Ruling.V, reason)); err != nil {
@@ -50,7 +50,7 @@ func (s *Service) Rule(
 }
 
 // withScore gives an overriding verdict its score: the one asked for, or all or nothing.
-func (s *Service) withScore(ctx context.Context, ruling event.Ruling, problemID int64) (event.Ruling, error) {
+func (s *Service) withScore(ctx context.Context, ruling event.Ruling, ruled *Submission) (event.Ruling, error) {
 	if ruling.Verdict == spec.Unjudged {
 		if ruling.Score != nil {
 			return ruling, fault.Invalid("invalid_ruling", "A score needs a verdict beside it.")
@@ -60,7 +60,7 @@ func (s *Service) withScore(ctx context.Context, ruling event.Ruling, problemID 
 	if ruling.Verdict == spec.SystemError {
 		return ruling, fault.Invalid("invalid_ruling", "SE is not a result. Ignore the submission instead.")
 	}
-	target, err := s.problems.ByID(ctx, problemID)
+	target, err := s.contests.ProblemIn(ctx, ruled.ContestID, ruled.ProblemID)
 	if err != nil {
 		return ruling, err
 	}

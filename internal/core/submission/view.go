@@ -83,12 +83,12 @@ func (s *Service) view(ctx context.Context, user *account.User, submission *Subm
 	if err != nil {
 		return view, err
 	}
-	target, err := s.problems.ByID(ctx, submission.ProblemID)
+	target, err := s.problemFor(ctx, user, submission)
 	if err != nil {
 		return view, err
 	}
 	view.User, view.Title, view.ByHand = author.Name, target.Title, target.Kind.Traits().DecidedBy == spec.ByPerson
-	if seen.jury && target.Kind.Traits().Sends == spec.SendsFlag {
+	if target.Kind.Traits().Sends == spec.SendsFlag && (seen.secrets() || (seen.jury && submission.JudgedVerdict != spec.Accepted)) {
 		view.Flag = submission.Text
 	}
 	if target.VisibleTo(user) {

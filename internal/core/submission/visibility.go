@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"podium/internal/core/contest"
+	"podium/internal/core/problem"
 	"podium/internal/people/account"
 	"podium/internal/standings/board"
 )
@@ -51,6 +52,15 @@ func (s *Service) visibilityFor(ctx context.Context, user *account.User, submiss
 		seen.feedback = contest.FeedbackTests
 	}
 	return seen, err
+}
+
+// problemFor returns a submission's problem as its contest holds it, or outside any as the user may know it.
+func (s *Service) problemFor(ctx context.Context, user *account.User, submission *Submission) (*problem.Problem, error) {
+	target, err := s.contests.ProblemIn(ctx, submission.ContestID, submission.ProblemID)
+	if err == nil && submission.ContestID == 0 && !target.EditableBy(user) {
+		target = target.AsLent()
+	}
+	return target, err
 }
 
 // SeatAt returns the user's seat in the contest of a submission that they may see, or nil if it has none.

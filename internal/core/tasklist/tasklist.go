@@ -23,14 +23,13 @@ type Locks func(ctx context.Context, seat *contest.Seat, tasks ...*contest.Task)
 // Service lists and opens the tasks of a site's contests.
 type Service struct {
 	boards   *live.Boards
-	problems *problem.Service
 	contests *contest.Service
 	locks    Locks
 }
 
 // New returns the task lists of a site.
-func New(boards *live.Boards, problems *problem.Service, contests *contest.Service, locks Locks) *Service {
-	return &Service{boards: boards, problems: problems, contests: contests, locks: locks}
+func New(boards *live.Boards, contests *contest.Service, locks Locks) *Service {
+	return &Service{boards: boards, contests: contests, locks: locks}
 }
 
 // Standing is a task with how far the field and the caller have come on it.
@@ -75,7 +74,7 @@ func (s *Service) List(ctx context.Context, seat *contest.Seat) ([]Standing, err
 	for _, task := range visible {
 		standing := Standing{Task: task, Own: cells[task.Label]}
 		standing.Missing, standing.Locked = locked[task.ID]
-		if standing.Problem, err = s.problems.ByID(ctx, task.ProblemID); err != nil {
+		if standing.Problem, err = s.contests.ProblemOf(ctx, task); err != nil {
 			return nil, err
 		}
 		column, onBoard := columns[task.ID]
@@ -113,6 +112,6 @@ func (s *Service) Open(ctx context.Context, seat *contest.Seat, label string) (*
 	if err := s.contests.NoteOpening(ctx, seat); err != nil {
 		return nil, nil, err
 	}
-	placed, err := s.problems.ByID(ctx, task.ProblemID)
+	placed, err := s.contests.ProblemOf(ctx, task)
 	return task, placed, err
 }

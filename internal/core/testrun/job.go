@@ -29,7 +29,7 @@ func (s *Service) BuildJob(ctx context.Context, queued queue.Job) (job.Job, erro
 	} else {
 		work.Revision.Tests, work.Trial = nil, &job.Trial{Input: []byte(run.Text)}
 	}
-	work.Revision.Subtasks, work.StopAtFailure = nil, false
+	work.Revision.Subtasks, work.StopAtFailure, work.EveryTest = nil, false, false
 	return work, nil
 }
 

@@ -54,6 +54,8 @@ func New(
 type Request struct {
 	submission.Request
 	Input *string
+	// contestID lets the queue judge the problem as that contest holds it.
+	contestID int64
 }
 
 var errNoRuns = fault.Conflict("no_runs", "A program for this problem can only be submitted, not tried.")
@@ -88,6 +90,7 @@ func (s *Service) StartInContest(ctx context.Context, seat *contest.Seat, reques
 	if !Offered(seat, revision) {
 		return View{}, errNoRuns
 	}
+	request.contestID = seat.ID
 	return s.Start(ctx, seat.User, target, seat.Languages, request)
 }
 
@@ -132,7 +135,9 @@ func (s *Service) Start(ctx context.Context, user *account.User, target *problem
 		if err := s.submissions.Insert(ctx, run, request.Files); err != nil {
 			return err
 		}
-		return s.queue.Add(ctx, run.Order(Jobs, queue.Trying))
+		order := run.Order(Jobs, queue.Trying)
+		order.ContestID = request.contestID
+		return s.queue.Add(ctx, order)
 	})
 	return View{ID: run.ID, Status: submission.Pending}, err
 }

@@ -190,7 +190,10 @@ func (s *Service) Revise(ctx context.Context, by *account.User, problemID int64,
 		hosts, err := s.contests.Using(ctx, problemID)
 		action := audit.Action{Code: "challenge_changed", Description: locale.Say("Changed the flags, hints or connection of %s.", updated.Title)}
 		for i := 0; i < len(hosts) && err == nil; i++ {
-			err = s.audit.Record(ctx, hosts[i].ID, by, action)
+			var held *problem.Problem
+			if held, err = s.contests.ProblemIn(ctx, hosts[i].ID, problemID); err == nil && !held.Former {
+				err = s.audit.Record(ctx, hosts[i].ID, by, action)
+			}
 		}
 		return err
 	})

@@ -1,6 +1,7 @@
 package challenge
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -49,14 +50,13 @@ func (s *Service) Briefing(ctx context.Context, seat *contest.Seat, task *contes
 			return nil, err
 		}
 	}
-	free := seat.Observes() || !seat.Traits().Points
-	if !free && len(challenge.Hints) > 0 && seat.IsOver() {
-		// Another contest may still be selling them.
-		closed, err := s.contests.ClosedTo(ctx, seat.User, task.ProblemID)
+	free := seat.Observes() || !seat.Traits().Points || seat.IsOver()
+	if free && len(challenge.Hints) > 0 {
+		guarded, err := s.contests.Guarded(ctx, seat, task)
 		if err != nil {
 			return nil, err
 		}
-		free = !closed
+		free = !guarded
 	}
 	for i, hint := range challenge.Hints {
 		shown := Hint{Number: i + 1, Title: hint.Title, Cost: hint.Cost, Bought: slices.Contains(bought, i+1)}
@@ -101,6 +101,11 @@ func (s *Service) BuyHint(ctx context.Context, seat *contest.Seat, label string,
 		return hint, fault.Conflict("not_running", "Hints can be bought only while the contest runs.")
 	case agreed != nil && *agreed != hint.Cost:
 		return hint, fault.Conflict("cost_changed", "This hint now costs %s points. Nothing was bought.", hint.Cost)
+	}
+	// A borrower could pay with points that mean nothing.
+	if guarded, err := s.contests.Guarded(ctx, seat, task); guarded || err != nil {
+		return hint, cmp.Or(err,
+			fault.Forbidden("problem_in_use", "Another contest is using this challenge. Until it ends, its hints stay shut here."))
 	}
 	err = s.ledger.Write(ctx, seat.ID, func(ctx context.Context) ([]event.Entry, error) {
 		entrant, err := s.contests.CurrentEntrant(ctx, seat)

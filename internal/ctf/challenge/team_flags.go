@@ -17,7 +17,7 @@ type TeamFlag struct {
 }
 
 // TeamFlags lists every entrant's own flags, for the jury to deploy: those of one task, or without a
-// label of all.
+// label of all. A borrowed task has none to show.
 func (s *Service) TeamFlags(ctx context.Context, seat *contest.Seat, label string) (flags []TeamFlag, err error) {
 	tasks := seat.Tasks
 	if label != "" {
@@ -32,6 +32,12 @@ func (s *Service) TeamFlags(ctx context.Context, seat *contest.Seat, label strin
 		return nil, err
 	}
 	for _, task := range tasks {
+		placed, err := s.contests.ProblemOf(ctx, task)
+		if err != nil {
+			return nil, err
+		} else if !seat.Entrusted(task, placed) {
+			continue
+		}
 		challenge, err := s.flags.ChallengeOf(ctx, task)
 		if err != nil {
 			return nil, err

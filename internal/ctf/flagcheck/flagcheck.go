@@ -47,7 +47,7 @@ func New(
 
 // ChallengeOf returns what a task's problem holds now, or nil if it is not solved by a flag.
 func (s *Service) ChallengeOf(ctx context.Context, task *contest.Task) (*spec.Challenge, error) {
-	placed, err := s.problems.ByID(ctx, task.ProblemID)
+	placed, err := s.contests.ProblemOf(ctx, task)
 	if err != nil || placed.Kind.Traits().Sends != spec.SendsFlag {
 		return nil, err
 	}

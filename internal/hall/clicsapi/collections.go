@@ -57,7 +57,7 @@ func (r *reading) problems(ctx context.Context) (objects []Object, _ error) {
 		}
 		// The seat is a moment older than the ledger, and may lack a task that was just added.
 		if task := r.seat.TaskByID(column.ID); task != nil {
-			placed, err := r.Service.problems.ByID(ctx, task.ProblemID)
+			placed, err := r.contests.ProblemOf(ctx, task)
 			if err != nil {
 				return nil, err
 			}

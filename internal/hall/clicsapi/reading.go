@@ -81,6 +81,10 @@ func (m *mirror) snapshot(view board.View, medals contest.Medals) *snapshot {
 		tasks: maps.Clone(m.tasks), entrants: map[int64]*event.Entrant{}, teamIDs: m.teamIDs,
 		languages: slices.Sorted(maps.Keys(l.languages)), changes: l.changes, scoreboards: map[string]func() (*prepared.JSON, error){},
 	}
+	// In homework the id from elsewhere is the student's number.
+	if view == board.Public && l.latest.rules.Traits().Coursework {
+		l.latest.teamIDs = nil
+	}
 	l.latest.honoured = rowsThat(table.Rows, func(row board.Row) bool {
 		return leads(row) || row.FirstBloods > 0 || results.MedalOf(medals, row) != ""
 	})

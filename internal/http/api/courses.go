@@ -59,8 +59,8 @@ func init() {
 			})
 		handleBody(a, "POST "+one+"/password-links", route.CourseTeacher, "Issue links for all of the roster's accounts that have no password",
 			func(c *route.Call, _ nothing) (passwordLinkList, error) {
-				links, err := a.Courses.FirstPasswordLinks(c, c.Course)
-				return passwordLinkList{links}, err
+				links, withheld, err := a.Courses.FirstPasswordLinks(c, c.Course)
+				return passwordLinkList{links, withheld}, err
 			})
 
 		handleBody(a, "POST "+one+"/homework", route.CourseTeacher, "Set homework or an exam; it needs a title, and due_at or ends_at", a.assign,
@@ -112,7 +112,8 @@ type courseMemberList struct {
 }
 
 type passwordLinkList struct {
-	Links []course.PasswordLink `json:"links"`
+	Links    []course.PasswordLink `json:"links"`
+	Withheld []string              `json:"withheld,omitempty" doc:"Those who lack a password, and whose link only an administrator can issue."`
 }
 
 type dueList struct {

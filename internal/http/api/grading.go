@@ -66,7 +66,7 @@ func init() {
 			groupParameter, parameter("query", "all", "true for every submission."))
 		handle(a, "GET "+host+"/insight", route.Observer, "Read the distribution, the progress and the most failed tests",
 			func(c *route.Call, _ *nothing) (*grading.Insight, error) {
-				return a.Grading.Insight(c, c.Seat.Contest, c.Query("group"))
+				return a.Grading.Insight(c, c.Seat, c.Query("group"))
 			}, groupParameter)
 		handle(a, "GET "+host+"/similarity", route.Observer, "List the most similar pairs of submissions",
 			func(c *route.Call, _ *nothing) (likenessList, error) {

@@ -157,7 +157,7 @@ func (a *api) passwordLink(c *route.Call, _ nothing) (link linkReply, err error)
 		if err != nil {
 			return err
 		}
-		if link.Path, err = a.Accounts.PasswordLink(ctx, user); err != nil {
+		if link.Path, err = a.Accounts.PasswordLink(ctx, c.User, user); err != nil {
 			return err
 		}
 		return a.Audit.Record(ctx, 0, c.User,

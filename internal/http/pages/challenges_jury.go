@@ -50,7 +50,7 @@ type sharedFlagsData struct{ Shared []flagcheck.Sharing }
 
 func (p *pages) hasFlagTask(c *route.Call) bool {
 	return slices.ContainsFunc(c.Seat.Tasks, func(task *contest.Task) bool {
-		placed, err := p.Problems.ByID(c, task.ProblemID)
+		placed, err := p.Contests.ProblemOf(c, task)
 		return err == nil && placed.Kind.Traits().TakesFlag()
 	})
 }

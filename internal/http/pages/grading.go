@@ -124,7 +124,7 @@ type insightData struct {
 }
 
 func (p *pages) loadInsight(c *route.Call) (*insightData, error) {
-	insight, err := p.Grading.Insight(c, c.Seat.Contest, c.Query("group"))
+	insight, err := p.Grading.Insight(c, c.Seat, c.Query("group"))
 	if err != nil {
 		return nil, err
 	}

@@ -142,10 +142,13 @@ func TestLinksWorkOnceAndOnlyForTheirPurpose(t *testing.T) {
 
 	student, err := s.Accounts.Create(t.Context(), account.NewUser{Name: "007", Origin: account.ListOf("course", 1)})
 	s.Must(err)
-	if _, err := s.Accounts.ListPasswordLink(t.Context(), student, account.ListOf("course", 2), "/"); fault.Code(err) != "not_your_account" {
+	root, err := s.Accounts.ByName(t.Context(), "root")
+	s.Must(err)
+	claim := account.Custody{Keeper: root, User: student}
+	if _, err := s.Accounts.ListPasswordLink(t.Context(), claim, account.ListOf("course", 2), "/"); fault.Code(err) != "not_your_account" {
 		t.Errorf("another course got %v", err)
 	}
-	link, err = s.Accounts.ListPasswordLink(t.Context(), student, account.ListOf("course", 1), "/courses/cs")
+	link, err = s.Accounts.ListPasswordLink(t.Context(), claim, account.ListOf("course", 1), "/courses/cs")
 	s.Must(err)
 	s.Visitor.Post("/password/reset",
 		M{"code": strings.TrimPrefix(link, "/password?next=%2Fcourses%2Fcs#"), "password": password}).Expect("name", "007")

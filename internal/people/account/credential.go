@@ -34,15 +34,17 @@ const (
 
 // Credential is a session, an API token or a link, without its secret.
 type Credential struct {
-	ID        int64          `db:"id"`
-	UserID    db.Ref         `db:"user_id"`
+	ID     int64  `db:"id"`
+	UserID db.Ref `db:"user_id"`
+	// IssuerID is who made a password link for another, or 0.
+	IssuerID  int64          `db:"issuer_id"`
 	Kind      credentialKind `db:"kind"`
 	Label     string         `db:"label"`
 	CreatedAt db.Time        `db:"created_at"`
 	ExpiresAt db.Time        `db:"expires_at"`
 }
 
-const selectCredentials = "SELECT id, user_id, kind, label, created_at, expires_at FROM credentials "
+const selectCredentials = "SELECT id, user_id, issuer_id, kind, label, created_at, expires_at FROM credentials "
 
 // NewSecret returns a secret to hand out and the hash to store. Having 130 random bits, it needs no
 // slow hash. Its prefix lets people and scanners tell what it is.

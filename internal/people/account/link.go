@@ -48,16 +48,27 @@ func (s *Service) SetUp(ctx context.Context, code, userName, password string) (*
 	})
 }
 
-// PasswordLink returns the path of a one-time link with which a user sets a new password.
-func (s *Service) PasswordLink(ctx context.Context, user *User) (string, error) {
-	code, err := s.issue(ctx, user, passwordLink, "", linkLifetime)
-	return "/password#" + code, err
+// PasswordLink returns the path of a one-time link with which a user sets a new password. It works only
+// while its issuer could issue it again. That is nil if the user or the operator has asked.
+func (s *Service) PasswordLink(ctx context.Context, issuer, user *User) (path string, err error) {
+	err = s.db.Tx(ctx, func(ctx context.Context) error {
+		code, err := s.issue(ctx, user, passwordLink, "", linkLifetime)
+		path = "/password#" + code
+		if err != nil || issuer == nil {
+			return err
+		}
+		return s.db.Exec(ctx, "UPDATE credentials SET issuer_id = ? WHERE secret_hash = ?", issuer.ID, HashSecret(code))
+	})
+	return path, err
 }
 
-// ResetPassword uses a password link.
+// ResetPassword uses a password link, and ends every other way into the account.
 func (s *Service) ResetPassword(ctx context.Context, code, password string) (*User, error) {
 	return s.useLink(ctx, code, passwordLink, password, func(ctx context.Context, link Credential, hash string) (*User, error) {
-		if err := s.SetPasswordHash(ctx, int64(link.UserID), hash); err != nil {
+		if err := s.checkIssuer(ctx, link); err != nil {
+			return nil, err
+		}
+		if err := s.HandOver(ctx, int64(link.UserID), hash); err != nil {
 			return nil, err
 		}
 		return s.ByID(ctx, int64(link.UserID))

@@ -86,7 +86,7 @@ func (s *Service) mailPasswordLinks(ctx context.Context, nameOrEmail string, lan
 		if err := s.countMail(user.Email); err != nil {
 			return err
 		}
-		path, err := s.PasswordLink(ctx, user)
+		path, err := s.PasswordLink(ctx, nil, user)
 		if err == nil {
 			err = s.mailLink(ctx, user.Email, language, locale.Say("Your password at %s", s.mailer.SiteURL),
 				locale.Say("Open this link within a day to choose a new password for %s:", user.Name), path)

@@ -3,10 +3,8 @@ package account
 import (
 	"context"
 	"fmt"
-	"net/url"
+	"strconv"
 	"strings"
-
-	"podium/internal/text/fault"
 )
 
 // Origin says what made an account. It is empty for what Podium itself made.
@@ -24,27 +22,14 @@ const (
 // ListOf("course", 7). Only these are linked at a first sign-in from elsewhere.
 func ListOf(kind string, id int64) Origin { return Origin(fmt.Sprintf("%s:%d", kind, id)) }
 
+// ListID undoes ListOf. It returns 0 for an origin of another kind.
+func (o Origin) ListID(kind string) int64 {
+	number, _ := strings.CutPrefix(string(o), kind+":")
+	id, _ := strconv.ParseInt(number, 10, 64)
+	return id
+}
+
 func (o Origin) isList() bool { return strings.Contains(string(o), ":") }
-
-// CheckKeptBy refuses to let whoever keeps a list set the password of an account, unless that list
-// made it and it has since gained neither a higher role nor a sign-in from elsewhere.
-func (s *Service) CheckKeptBy(ctx context.Context, user *User, list Origin) error {
-	linked, err := s.IsLinked(ctx, user)
-	if err == nil && (linked || user.Origin != list || user.Role != Member || user.Suspended) {
-		return fault.Forbidden("not_your_account", "The password of %s is not yours to set. Ask an administrator.", user.Name)
-	}
-	return err
-}
-
-// ListPasswordLink is PasswordLink for whoever keeps a list, such as a course's teacher. It leads on
-// to the page at next.
-func (s *Service) ListPasswordLink(ctx context.Context, user *User, list Origin, next string) (string, error) {
-	if err := s.CheckKeptBy(ctx, user, list); err != nil {
-		return "", err
-	}
-	path, err := s.PasswordLink(ctx, user)
-	return strings.Replace(path, "#", "?next="+url.QueryEscape(next)+"#", 1), err
-}
 
 // IsLinked reports whether the user signs in through an OpenID provider or a directory.
 func (s *Service) IsLinked(ctx context.Context, user *User) (bool, error) {

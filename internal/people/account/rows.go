@@ -3,7 +3,7 @@ package account
 // The views through which other packages' queries read this one's tables.
 const (
 	// UserRows has what everyone may know of each user.
-	UserRows = "(SELECT id, name, name_key, display_name, avatar FROM users)"
+	UserRows = "(SELECT id, name, name_key, display_name, avatar, role FROM users)"
 	// AccountRows also has what only those who made an account may know of it.
 	AccountRows = "(SELECT id, name, email, origin, password_hash = '' AS lacks_password FROM users)"
 	// AddressRows has the addresses that users have signed in from.

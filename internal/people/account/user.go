@@ -89,6 +89,8 @@ type Service struct {
 
 	// RoleGiven runs in each transaction in which a provider's groups give a user a role.
 	RoleGiven db.Hook[GivenRole]
+	// CustodyClaimed runs whenever power over an account is used, and may refuse it.
+	CustodyClaimed db.Hook[Custody]
 }
 
 // GivenRole is a user who has got their role from a provider.
@@ -162,7 +164,7 @@ func (u *User) check() error {
 	); err != nil {
 		return err
 	}
-	if name.Key(u.DisplayName) == "" {
+	if name.Look(u.DisplayName) == "" {
 		u.DisplayName = ""
 	}
 	if u.Role != Member && u.Role != Staff && u.Role != Admin {

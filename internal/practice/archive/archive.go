@@ -71,10 +71,11 @@ type Person struct {
 	DisplayName string `json:"display_name,omitempty" db:"display_name"`
 	// Avatar is the hash of a picture, or empty.
 	Avatar string `json:"avatar,omitempty" db:"avatar" doc:"The picture is at /pictures/ and this."`
+	Role   string `json:"role,omitempty" db:"role" doc:"member, staff or admin. On a course's board it is student, assistant, teacher or admin."`
 }
 
 // PersonColumns fills a Person from account.UserRows under the name u.
-const PersonColumns = "u.name, u.display_name, u.avatar"
+const PersonColumns = "u.name, u.display_name, u.avatar, u.role"
 
 // Shown returns the name that others see.
 func (p Person) Shown() string { return cmp.Or(p.DisplayName, p.Name) }

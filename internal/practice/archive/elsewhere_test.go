@@ -96,6 +96,7 @@ func TestAJuryThatBorrowsAPublicProblemLearnsNoneOfItsSecrets(t *testing.T) {
 		expect(c.Teacher, sent, told)
 	}
 
+	c.Admin.Patch("/problems/sum", M{"public": true})
 	c.Admin.Put("/problems/sum/solutions", M{"name": "a.cpp", "expected": "accepted", "source": sitetest.RightCpp})
 	c.Judge(spec.Accepted)
 	c.Teacher.Post("/contests/h/solutions/run", M{})

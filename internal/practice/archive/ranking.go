@@ -179,7 +179,7 @@ func (s *Service) fillRanks(ctx context.Context, rows []Place) (err error) {
 }
 
 func (s *Service) placeOf(ctx context.Context, user *account.User) (place Place, err error) {
-	place.Person = Person{user.Name, user.DisplayName, user.Avatar}
+	place.Person = Person{user.Name, user.DisplayName, user.Avatar, string(user.Role)}
 	if _, err := s.db.Find(ctx, &place.Record, "SELECT solved, tries FROM ranking WHERE user_id = ?", user.ID); err != nil {
 		return place, err
 	}

@@ -33,6 +33,14 @@ const (
 const ShownPostRows = `(SELECT p.id, p.thread_id, p.text, t.title, t.course_id, t.problem_id
 	FROM posts p JOIN threads t ON t.id = p.thread_id WHERE NOT p.is_hidden AND NOT t.is_hidden)`
 
+// authorColumns fills an archive.Person from the user u and from joinRoster, which needs the thread t. On a
+// course's board people have its roster's names and its roles.
+const (
+	authorColumns = `u.name, u.avatar, CASE WHEN t.course_id = 0 THEN u.display_name ELSE COALESCE(m.display_name, '') END AS display_name,
+		CASE WHEN t.course_id = 0 OR (m.role IS NULL AND u.role = 'admin') THEN u.role ELSE COALESCE(m.role, '') END AS role`
+	joinRoster = " LEFT JOIN " + course.RosterRows + " m ON m.course_id = t.course_id AND m.user_id = u.id "
+)
+
 // Writing is the words of a post. Only the first post of a thread has a Title.
 type Writing struct {
 	ID          int64

@@ -31,9 +31,10 @@ type Post struct {
 	UserID int64 `json:"-" db:"user_id"`
 }
 
-const postColumns = "p.id, p.thread_id, p.user_id, p.text, p.is_hidden, p.created_at, p.edited_at, " + archive.PersonColumns
+const postColumns = "p.id, p.thread_id, p.user_id, p.text, p.is_hidden, p.created_at, p.edited_at, " + authorColumns
 
-const selectPosts = "SELECT " + postColumns + " FROM posts p JOIN " + account.UserRows + " u ON u.id = p.user_id "
+const selectPosts = "SELECT " + postColumns + " FROM posts p JOIN threads t ON t.id = p.thread_id JOIN " +
+	account.UserRows + " u ON u.id = p.user_id" + joinRoster
 
 // PostPath returns an address that leads to a post, on whichever page of its thread it is.
 func PostPath(threadID, postID int64) string {

@@ -68,7 +68,7 @@ func (s *Service) Reports(ctx context.Context, user *account.User, page db.Page)
 	err = s.db.Select(ctx, &reports, "SELECT r.id AS report_id, r.reason, reporter.name AS reporter, t.title, "+postColumns+`
 		FROM post_reports r JOIN `+account.UserRows+` reporter ON reporter.id = r.user_id JOIN posts p ON p.id = r.post_id
 		JOIN `+account.UserRows+` u ON u.id = p.user_id
-		JOIN threads t ON t.id = p.thread_id LEFT JOIN `+problem.Rows+` about ON about.id = t.problem_id
+		JOIN threads t ON t.id = p.thread_id`+joinRoster+`LEFT JOIN `+problem.Rows+` about ON about.id = t.problem_id
 		WHERE r.id > ? AND (? OR t.course_id IN (?) OR (? AND about.owner_id = ?)) ORDER BY r.id LIMIT ?`,
 		page.After, user.IsAdmin(), assisted, user.IsStaff(), user.ID, page.Fetch())
 	reports, next = db.Cut(page, reports, func(report Report) int64 { return report.ID })

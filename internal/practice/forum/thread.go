@@ -35,7 +35,7 @@ type Thread struct {
 
 const selectThreads = `SELECT t.id, t.title, t.is_pinned, t.is_locked, t.is_hidden, t.replies, t.active_at, t.course_id,
 	t.problem_id, t.user_id,
-	t.first_post_id, t.last_post_id, ` + archive.PersonColumns + " FROM threads t JOIN " + account.UserRows + " u ON u.id = t.user_id "
+	t.first_post_id, t.last_post_id, ` + authorColumns + " FROM threads t JOIN " + account.UserRows + " u ON u.id = t.user_id" + joinRoster
 
 // Open is a thread that the caller may read.
 type Open struct {

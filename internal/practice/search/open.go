@@ -85,9 +85,10 @@ func (s *Service) taskOf(ctx context.Context, query Query, found *problem.Proble
 			if task.ProblemID != found.ID || !seat.Reads() || seat.CheckAddress(query.Address) != nil {
 				continue
 			}
-			if _, _, err := s.tasks.Open(ctx, seat, task.Label); err == nil {
+			// The words that matched are not those of an earlier edition.
+			if _, held, err := s.tasks.Open(ctx, seat, task.Label); err == nil && !held.Former {
 				return seat, task, nil
-			} else if fault.As(err) == nil {
+			} else if err != nil && fault.As(err) == nil {
 				return nil, nil, err
 			}
 		}

@@ -7,6 +7,7 @@ import (
 	"cmp"
 	"context"
 	"database/sql"
+	"slices"
 	"strconv"
 	"time"
 
@@ -14,7 +15,6 @@ import (
 	"podium/internal/core/enrolment"
 	"podium/internal/people/account"
 	"podium/internal/people/audit"
-	"podium/internal/standings/ledger"
 	"podium/internal/store/bus"
 	"podium/internal/store/cache"
 	"podium/internal/store/db"
@@ -51,12 +51,13 @@ type Course struct {
 	JoinCode string
 	// ContestIDs names its homework and exams, in the order in which they were made.
 	ContestIDs []int64
+	// removedIDs names the homework that has been taken out of it.
+	removedIDs []int64
 }
 
 // Service holds the courses of a site.
 type Service struct {
 	db        *db.DB
-	ledger    *ledger.Ledger
 	audit     *audit.Log
 	accounts  *account.Service
 	contests  *contest.Service
@@ -71,12 +72,11 @@ type Service struct {
 
 // New returns the courses in a database.
 func New(
-	database *db.DB, messages *bus.Bus, ledgers *ledger.Ledger, log *audit.Log, accounts *account.Service, contests *contest.Service,
+	database *db.DB, messages *bus.Bus, log *audit.Log, accounts *account.Service, contests *contest.Service,
 	entrants *enrolment.Service,
 ) *Service {
 	return &Service{
 		db:        database,
-		ledger:    ledgers,
 		audit:     log,
 		accounts:  accounts,
 		contests:  contests,
@@ -120,7 +120,11 @@ func (s *Service) ByID(ctx context.Context, id int64) (*Course, error) {
 			return nil, err
 		}
 		course := &Course{ID: id, Settings: row.Settings.V, JoinCode: row.JoinCode.String}
-		return course, s.db.Select(ctx, &course.ContestIDs, "SELECT contest_id FROM course_contests WHERE course_id = ? ORDER BY contest_id", id)
+		const contests = "SELECT contest_id FROM course_contests WHERE course_id = ? AND is_removed = ? ORDER BY contest_id"
+		if err := s.db.Select(ctx, &course.removedIDs, contests, id, true); err != nil {
+			return nil, err
+		}
+		return course, s.db.Select(ctx, &course.ContestIDs, contests, id, false)
 	})
 }
 
@@ -165,10 +169,8 @@ func (s *Service) change(ctx context.Context, id int64, work func(context.Contex
 		if err != nil {
 			return err
 		}
-		for _, contestID := range course.ContestIDs {
-			if err := s.ledger.Append(ctx, contestID); err != nil {
-				return err
-			}
+		if err := s.contests.Lock(ctx, slices.Concat(course.ContestIDs, course.removedIDs)); err != nil {
+			return err
 		}
 		return work(ctx, course)
 	})

@@ -87,13 +87,37 @@ func (s *Service) Unassign(ctx context.Context, seat *Seat, slug string) error {
 			return err
 		}
 		s.courses.Forget(ctx, key(course.ID))
-		if err := s.db.Exec(ctx, "DELETE FROM course_contests WHERE contest_id = ?", homework.ID); err != nil {
+		if err := s.db.Exec(ctx, "UPDATE course_contests SET is_removed = TRUE WHERE contest_id = ?", homework.ID); err != nil {
 			return err
 		}
 		return s.audit.Record(ctx, homework.ID, seat.User, audit.Action{
 			Code: "homework_removed", Description: locale.Say("Took %s out of the course %s.", homework.Slug, course.Slug),
 		})
 	})
+}
+
+// demoteInRemoved gives former staff their new places on the juries of homework that has left the course.
+func (s *Service) demoteInRemoved(ctx context.Context, course *Course, by *account.User, former []enrolment.Classmate) error {
+	if len(former) == 0 {
+		return nil
+	}
+	for _, id := range course.removedIDs {
+		_, err := s.contests.Change(ctx, id, by, func(ctx context.Context, e *contest.Edit) error {
+			for _, mate := range former {
+				if e.Jury[mate.User.ID] == "" {
+					continue
+				}
+				if err := e.SetJuror(ctx, mate.User, mate.Jury); err != nil {
+					return err
+				}
+			}
+			return nil
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (s *Service) class(ctx context.Context, course *Course) ([]enrolment.Classmate, error) {

@@ -17,6 +17,9 @@ import (
 // MaxMembers bounds one course.
 const MaxMembers = 10_000
 
+// RosterRows is the view through which other packages' queries read each member's role and name in a course.
+const RosterRows = "(SELECT course_id, user_id, role, display_name FROM course_members)"
+
 // Member is a user in a course.
 type Member struct {
 	UserID      int64  `json:"-" db:"user_id"`
@@ -99,6 +102,7 @@ func (s *Service) place(ctx context.Context, course *Course, by *account.User, p
 		return err
 	}
 	var rows [][]any
+	var demoted []enrolment.Classmate
 	class := make([]enrolment.Classmate, len(placements))
 	for i, p := range placements {
 		s.roles.Forget(ctx, key(p.user.ID))
@@ -107,6 +111,9 @@ func (s *Service) place(ctx context.Context, course *Course, by *account.User, p
 		}
 		p.Willing = p.Willing || before[p.user.ID].Willing
 		class[i] = p.classmate()
+		if was := before[p.user.ID].Role; (was == Teacher || was == Assistant) && p.Role != was && p.Role != Teacher {
+			demoted = append(demoted, class[i])
+		}
 		if p.Role != "" {
 			rows = append(rows, []any{course.ID, p.user.ID, string(p.Role), p.DisplayName, p.Section, p.Willing})
 		}
@@ -122,7 +129,7 @@ func (s *Service) place(ctx context.Context, course *Course, by *account.User, p
 			return err
 		}
 	}
-	return nil
+	return s.demoteInRemoved(ctx, course, by, demoted)
 }
 
 // standings returns, by user id, the present role and willingness of those who are about to be placed.

@@ -5,6 +5,7 @@ import (
 	"net/url"
 	"slices"
 
+	"podium/internal/people/account"
 	"podium/internal/people/audit"
 	"podium/internal/text/fault"
 	"podium/internal/text/locale"
@@ -41,23 +42,37 @@ func (s *Service) PasswordLink(ctx context.Context, seat *Seat, userName string)
 	return link, fault.NotFound("member_not_found", "%s is not in this course.", userName)
 }
 
-// FirstPasswordLinks is PasswordLink for all who can have one and have no password yet.
-func (s *Service) FirstPasswordLinks(ctx context.Context, seat *Seat) (links []PasswordLink, err error) {
+// FirstPasswordLinks is PasswordLink for all who have no password yet. It also names those of them whose
+// password is not the caller's to set.
+func (s *Service) FirstPasswordLinks(ctx context.Context, seat *Seat) (links []PasswordLink, withheld []string, err error) {
 	members, err := s.Members(ctx, seat.ID)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	err = s.db.Tx(ctx, func(ctx context.Context) error {
-		links = nil
+		links, withheld = nil, nil
 		for _, member := range members {
 			if !member.NoPassword {
 				continue
 			}
-			if link, err := s.issueLink(ctx, seat, member); err == nil {
+			linked, err := s.accounts.IsLinked(ctx, &account.User{ID: member.UserID})
+			if err != nil {
+				return err
+			} else if linked {
+				continue
+			}
+			switch link, err := s.issueLink(ctx, seat, member); {
+			case err == nil:
 				links = append(links, link)
-			} else if !fault.Is(err, fault.KindForbidden) {
+			case fault.Is(err, fault.KindForbidden):
+				withheld = append(withheld, member.Name)
+			default:
 				return err
 			}
+		}
+		if len(links) == 0 && len(withheld) > 0 {
+			return fault.Conflict("no_listed_accounts",
+				"The students who lack a password take part elsewhere too. Ask an administrator for their links.")
 		}
 		if len(links) == 0 && slices.ContainsFunc(members, func(member Member) bool { return !member.Listed && member.Role == Student }) {
 			return fault.Conflict("no_listed_accounts",
@@ -71,7 +86,7 @@ func (s *Service) FirstPasswordLinks(ctx context.Context, seat *Seat) (links []P
 			Code: "password_link_issued", Description: locale.Say("Issued password links for %s students of the course %s.", len(links), seat.Slug),
 		})
 	})
-	return links, err
+	return links, withheld, err
 }
 
 func (s *Service) issueLink(ctx context.Context, seat *Seat, member Member) (PasswordLink, error) {
@@ -80,17 +95,30 @@ func (s *Service) issueLink(ctx context.Context, seat *Seat, member Member) (Pas
 	if err != nil {
 		return link, err
 	}
-	// Whoever holds the link can become the user, and would gain what they may do elsewhere.
-	trusted, err := s.db.Find(ctx, new(int64), "SELECT user_id FROM course_members WHERE user_id = ? AND role <> 'student' LIMIT 1", user.ID)
-	if err == nil && !trusted {
-		trusted, err = s.contests.SitsOnOtherJury(ctx, user.ID, 0)
-	}
-	if err != nil {
-		return link, err
-	}
-	if trusted {
-		return link, fault.Forbidden("not_your_account", "The password of %s is not yours to set. Ask an administrator.", user.Name)
-	}
-	link.Path, err = s.accounts.ListPasswordLink(ctx, user, origin(seat.ID), "/courses/"+url.PathEscape(seat.Slug))
+	claim := account.Custody{Keeper: seat.User, User: user}
+	link.Path, err = s.accounts.ListPasswordLink(ctx, claim, origin(seat.ID), "/courses/"+url.PathEscape(seat.Slug))
 	return link, err
+}
+
+// CheckCustody refuses power over an account that is on any course's staff, or that is in or was made by
+// a course which the keeper does not teach.
+func (s *Service) CheckCustody(ctx context.Context, claim account.Custody) error {
+	theirs, err := s.Roles(ctx, claim.User)
+	if err != nil {
+		return err
+	}
+	keepers, err := s.Roles(ctx, claim.Keeper)
+	if err != nil {
+		return err
+	}
+	teaches := func(courseID int64) bool { return keepers[courseID] == Teacher || claim.Keeper.IsAdmin() }
+	if maker := claim.User.Origin.ListID("course"); maker != 0 && !teaches(maker) {
+		return claim.Refusal()
+	}
+	for courseID, role := range theirs {
+		if role != Student || !teaches(courseID) {
+			return claim.Refusal()
+		}
+	}
+	return nil
 }

@@ -31,6 +31,7 @@ type RosterChange struct {
 	Email       string `json:"email,omitempty"`
 	Action      string `json:"action" enum:"create,add,change,missing,remove" doc:"create makes an account, and add takes one that exists."`
 	Was         string `json:"was,omitempty" doc:"What the account or the member was called before."`
+	Shared      bool   `json:"shared,omitempty" doc:"Somebody else's list made the account that is added, so they may know its password."`
 }
 
 // RosterOutcome is what importing a roster did, or would do.
@@ -149,6 +150,7 @@ func (w *rostering) admit(ctx context.Context, student RosterChange, member Memb
 	} else {
 		if user, err = w.accounts.ByName(ctx, student.Name); err == nil {
 			student.Action, student.Was = "add", user.Shown()
+			student.Shared, err = w.accounts.MayBeShared(ctx, user, w.seat.User)
 		} else if fault.Is(err, fault.KindNotFound) {
 			student.Action = "create"
 			user, err = w.accounts.Create(ctx, account.NewUser{

@@ -146,6 +146,7 @@ func TestATeacherSetsPasswordsOnlyOfTheStudentsThatTheirRosterMade(t *testing.T)
 		}
 	}
 
+	other.Teacher.Delete(other.Path + "/members/ada")
 	_, code, _ := strings.Cut(mine.Teacher.Post(mine.Path+"/members/ADA/password-link", M{}).Text("path"), "#")
 	s.Visitor.Post("/password/reset", M{"code": code, "password": "correct horse"})
 	s.Visitor.Try("POST", "/password/reset", M{"code": code, "password": "another horse"}).Refused(403, "invalid_link")

@@ -107,8 +107,8 @@ func (s *Service) grades(ctx context.Context, contestID int64) (grades []Grade, 
 	return grades, err
 }
 
-func (s *Service) fullScore(ctx context.Context, problemID int64) (spec.Score, error) {
-	target, err := s.problems.ByID(ctx, problemID)
+func (s *Service) fullScore(ctx context.Context, graded *submission.Submission) (spec.Score, error) {
+	target, err := s.contests.ProblemIn(ctx, graded.ContestID, graded.ProblemID)
 	if err != nil {
 		return 0, err
 	}
@@ -135,7 +135,7 @@ func (s *Service) Feedback(ctx context.Context, user *account.User, id int64) (f
 	if err != nil {
 		return feedback, err
 	}
-	if feedback.OutOf, err = s.fullScore(ctx, graded.ProblemID); err != nil {
+	if feedback.OutOf, err = s.fullScore(ctx, graded); err != nil {
 		return feedback, err
 	}
 	if feedback.Released, err = s.Released(ctx, seat.ID); err != nil || (!feedback.Released && !seat.Observes()) {
@@ -171,7 +171,7 @@ func (s *Service) Grade(ctx context.Context, seat *contest.Seat, id int64, score
 		if err != nil {
 			return nil, err
 		}
-		full, err := s.fullScore(ctx, graded.ProblemID)
+		full, err := s.fullScore(ctx, graded)
 		if err != nil || score < 0 || score > full {
 			return nil, cmp.Or(err, fault.Invalid("invalid_score", "The score must be from 0 to %s.", full))
 		}

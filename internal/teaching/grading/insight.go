@@ -5,6 +5,7 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"strconv"
 	"time"
 
 	"podium/internal/core/contest"
@@ -47,7 +48,8 @@ type FailedTest struct {
 }
 
 // Insight sums a contest up, for everyone or for one group.
-func (s *Service) Insight(ctx context.Context, host *contest.Contest, group string) (*Insight, error) {
+func (s *Service) Insight(ctx context.Context, seat *contest.Seat, group string) (*Insight, error) {
+	host := seat.Contest
 	marks, err := s.Marks(ctx, host, group)
 	if err != nil {
 		return nil, err
@@ -68,8 +70,35 @@ func (s *Service) Insight(ctx context.Context, host *contest.Contest, group stri
 		insight.Mean = (insight.Mean/spec.Score(len(totals)) + tenth/2) / tenth * tenth
 		insight.Median = (totals[(len(totals)-1)/2] + totals[len(totals)/2]) / 2
 	}
-	insight.FailedTests, err = s.failedTests(ctx, host, marks)
-	return insight, err
+	if insight.FailedTests, err = s.failedTests(ctx, host, marks); err != nil {
+		return nil, err
+	}
+	return insight, s.numberBorrowedTests(ctx, seat, insight.FailedTests)
+}
+
+// numberBorrowedTests calls a test by its number where its name, which may describe it, is not the caller's to know.
+func (s *Service) numberBorrowedTests(ctx context.Context, seat *contest.Seat, failed []FailedTest) error {
+	for i, failure := range failed {
+		failed[i].Test = "#?"
+		task := seat.Task(failure.Task)
+		if task == nil {
+			continue
+		}
+		placed, err := s.contests.ProblemOf(ctx, task)
+		if err != nil {
+			return err
+		}
+		revision, err := s.problems.Revision(ctx, placed.RevisionID)
+		if err != nil {
+			return err
+		}
+		if seat.Entrusted(task, placed) {
+			failed[i].Test = failure.Test
+		} else if at := slices.IndexFunc(revision.Tests, func(test spec.Test) bool { return test.Name == failure.Test }); at >= 0 {
+			failed[i].Test = "#" + strconv.Itoa(at+1)
+		}
+	}
+	return nil
 }
 
 // milestones returns when an entrant first submitted and when they finished. Either may be zero.

@@ -70,7 +70,7 @@ func (s *Service) Alike(ctx context.Context, seat *contest.Seat, label string) (
 				counted, authors = append(counted, one), append(authors, Author{one.ID, row.ID, row.User, row.Name, row.Entrant.Cheated})
 			}
 		}
-		pairs, err := s.pairsAmong(ctx, task.ProblemID, counted)
+		pairs, err := s.pairsAmong(ctx, seat.ID, task.ProblemID, counted)
 		if err != nil {
 			return nil, err
 		}
@@ -83,8 +83,10 @@ func (s *Service) Alike(ctx context.Context, seat *contest.Seat, label string) (
 }
 
 // pairsAmong compares submissions to a problem, once for as long as they and what the problem gives to all stay the same.
-func (s *Service) pairsAmong(ctx context.Context, problemID int64, counted []*submission.Submission) ([]similarity.Pair, error) {
-	target, err := s.problems.ByID(ctx, problemID)
+func (s *Service) pairsAmong(
+	ctx context.Context, contestID, problemID int64, counted []*submission.Submission,
+) ([]similarity.Pair, error) {
+	target, err := s.contests.ProblemIn(ctx, contestID, problemID)
 	if err != nil {
 		return nil, err
 	}
@@ -97,7 +99,7 @@ func (s *Service) pairsAmong(ctx context.Context, problemID int64, counted []*su
 		return nil, err
 	}
 	return s.pairs.Load(ctx, string(key.Sum(nil)), func(ctx context.Context) ([]similarity.Pair, error) {
-		index, err := s.indexFor(ctx, problemID)
+		index, err := s.indexFor(ctx, contestID, problemID)
 		if err != nil {
 			return nil, err
 		}
@@ -113,8 +115,8 @@ func (s *Service) pairsAmong(ctx context.Context, problemID int64, counted []*su
 }
 
 // indexFor returns an index that ignores a problem's starters, and the source files attached to it.
-func (s *Service) indexFor(ctx context.Context, problemID int64) (*similarity.Index, error) {
-	target, err := s.problems.ByID(ctx, problemID)
+func (s *Service) indexFor(ctx context.Context, contestID, problemID int64) (*similarity.Index, error) {
+	target, err := s.contests.ProblemIn(ctx, contestID, problemID)
 	if err != nil {
 		return nil, err
 	}
@@ -186,7 +188,7 @@ func (s *Service) Compare(ctx context.Context, seat *contest.Seat, first, second
 			return sides, err
 		}
 	}
-	index, err := s.indexFor(ctx, one.ProblemID)
+	index, err := s.indexFor(ctx, one.ContestID, one.ProblemID)
 	if err != nil {
 		return sides, err
 	}

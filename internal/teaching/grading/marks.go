@@ -107,7 +107,7 @@ func (s *Service) Marks(ctx context.Context, host *contest.Contest, group string
 	for _, task := range tasks {
 		column := Column{ID: task.ID, Label: task.Label, Title: task.Title, Points: task.Value}
 		if placed := host.TaskByID(task.ID); placed != nil {
-			target, err := s.problems.ByID(ctx, placed.ProblemID)
+			target, err := s.contests.ProblemOf(ctx, placed)
 			if err != nil {
 				return nil, err
 			}

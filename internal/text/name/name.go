@@ -9,6 +9,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/mtibben/confusables"
 	"golang.org/x/text/cases"
 	"golang.org/x/text/unicode/norm"
 
@@ -41,7 +42,22 @@ func Key(text string) string {
 		!strings.ContainsFunc(text, func(r rune) bool { return r <= ' ' || r >= utf8.RuneSelf || unicode.IsUpper(r) }) {
 		return text
 	}
-	key := []rune(cases.Fold().String(norm.NFKC.String(strings.Map(unlessInvisible, text))))
+	return cutToKey(cases.Fold().String(norm.NFKC.String(strings.Map(unlessInvisible, text))))
+}
+
+// Look returns the form under which names that a reader could take for each other are the same, such as
+// those with a Cyrillic letter for a Latin one, or two blanks for one. It is the skeleton of Unicode's
+// report 39, is empty for a name that shows nothing, and fits a {key} column.
+func Look(text string) string {
+	const blankBraille = '\u2800'
+	words := strings.FieldsFunc(norm.NFKC.String(strings.Map(unlessInvisible, text)),
+		func(r rune) bool { return unicode.IsSpace(r) || r == blankBraille })
+	// Some letters look alike only as capitals, and some only as small letters.
+	return cutToKey(confusables.Skeleton(cases.Fold().String(confusables.Skeleton(strings.Join(words, " ")))))
+}
+
+func cutToKey(text string) string {
+	key := []rune(text)
 	return strings.TrimSpace(string(key[:min(len(key), keyLength)]))
 }
 

@@ -42,7 +42,7 @@ func (i *inspection) checkTasks(ctx context.Context) (err error) {
 			continue
 		}
 		t := taskCheck{inspection: i, task: task}
-		if t.problem, err = i.problems.ByID(ctx, task.ProblemID); err != nil {
+		if t.problem, err = i.contests.ProblemOf(ctx, task); err != nil {
 			return err
 		}
 		if t.revision, err = i.problems.Revision(ctx, t.problem.RevisionID); err != nil {
@@ -134,6 +134,10 @@ func (t taskCheck) checkJudging(ctx context.Context) error {
 		return err
 	} else if lacks {
 		t.find(Error, "no_testlib", t.editor(), locale.Say("Its checker needs testlib.h, which an administrator has yet to upload."))
+	}
+	// Trials and solutions are run on the problem as it is now.
+	if t.problem.Former {
+		return nil
 	}
 	trial, err := t.references.CheckerTrial(ctx, t.problem.ID)
 	if err != nil {

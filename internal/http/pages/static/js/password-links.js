@@ -11,10 +11,11 @@ import { toast } from "./toast.js";
 export default function passwordLinks(form) {
   form.addEventListener("reply", (event) => {
     event.preventDefault();
-    const { links } = /** @type {CustomEvent<{links: Link[]}>} */ (event).detail;
+    const { links, withheld } = /** @type {CustomEvent<{links: Link[], withheld?: string[]}>} */ (event).detail;
     const rows = links.map((link) => [link.name, link.display_name, link.email, location.origin + link.path]);
     const href = URL.createObjectURL(csv([["username", "name", "email", "link"], ...rows]));
     make("a", { href, download: "password-links.csv" }).click();
     toast(t("Links saved: %d. Each works once, within a day.", links.length), "good");
+    if (withheld) toast(t("Ask an administrator for the links of: %s", withheld.join(", ")), "bad");
   });
 }

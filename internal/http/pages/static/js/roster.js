@@ -13,6 +13,7 @@ import { carryToast } from "./toast.js";
  * @property {string} [section]
  * @property {string} [email]
  * @property {string} [was]
+ * @property {boolean} [shared]
  * @property {"create" | "add" | "change" | "missing" | "remove"} action
  */
 
@@ -22,7 +23,7 @@ import { carryToast } from "./toast.js";
 export default function roster(form) {
   listForm(form, {
     preview: (/** @type {Outcome} */ outcome) => ({
-      nodes: [make("p", { class: "notice" }, summary(outcome)), ...previewTable(outcome.changes.map(lineOf))],
+      nodes: [make("p", { class: "notice" }, summary(outcome)), ...sharingWarning(outcome), ...previewTable(outcome.changes.map(lineOf))],
       changes: outcome.added + outcome.changed + outcome.removed > 0,
     }),
     imported(outcome) {
@@ -37,11 +38,23 @@ function summary({ added, changed, removed, unchanged }) {
   return t("New: %d. Changed: %d. Taken out: %d. Unchanged: %d.", added, changed, removed, unchanged);
 }
 
+/** @param {Outcome} outcome */
+function sharingWarning({ changes }) {
+  const count = changes.filter((change) => change.shared).length;
+  const warning = t(
+    "Accounts that somebody else's list made: %d. That person may know their passwords, until an administrator's password link replaces them.",
+    count,
+  );
+  return count > 0 ? [make("p", { class: "notice warn" }, warning)] : [];
+}
+
 /** @param {Change} change */
 function lineOf(change) {
   const [tone, text] = {
     create: ["good", t("New account")],
-    add: ["info", t("Has an account, as %s", change.was ?? "")],
+    add: change.shared
+      ? ["warn", t("Password may be known")]
+      : ["info", t("Has an account, as %s", change.was ?? "")],
     change: ["warn", t("Was %s", change.was ?? "")],
     missing: ["", t("Not on the roster; stays")],
     remove: ["bad", t("Will be taken out")],

@@ -9,7 +9,6 @@
 "The user %s is on line %d too.": "用户 %s 也出现在第 %d 行。"
 "Gave new passwords to %s accounts.": "为 %s 个账号生成了新密码。"
 "Gave new passwords to %s.": "为 %s 生成了新密码。"
-"None of these accounts was made by a list of this contest, so their passwords are not the jury's to set.": "这些账号都不是由本场比赛的名单创建的，裁判无权设置其密码。"
 "A row needs a user name, a name or a team.": "每行至少要有用户名、姓名或队伍。"
 "The team, its id, organisation or seat differs from line %d.": "队名、编号、单位或座位与第 %d 行不一致。"
 "%s: %s Nothing was imported.": "%s：%s未导入任何内容。"
