@@ -67,6 +67,8 @@ func (e *Editor) checkExtension(fileName string) error {
 type CheckerChange struct {
 	Convention spec.Convention   `json:"convention" enum:"lines,tokens,kattis,testlib,hustoj"`
 	Tokens     spec.TokenOptions `json:"tokens,omitzero" required:"false"`
+	Spacing    spec.Spacing      `json:"spacing,omitempty" enum:"indented,words,verbatim,strict" doc:"For lines. Without it, blanks around a line are ignored."`
+	Points     string            `json:"points,omitempty" enum:"share,points,percent" doc:"What a testlib program's points mean. Without it, that stays."`
 	Source
 }
 
@@ -80,11 +82,16 @@ func (e *Editor) SetChecker(ctx context.Context, change CheckerChange) error {
 		old, checker := revision.Checker, spec.Checker{Convention: change.Convention}
 		switch change.Convention {
 		case spec.Lines:
+			checker.Spacing = change.Spacing
 		case spec.Tokens:
 			checker.Tokens = change.Tokens
 		default:
 			checker.Program = cmp.Or(old.Program, &spec.Program{})
 			setMain(checker.Program)
+		}
+		if scale := cmp.Or(spec.PointScale(change.Points), old.Points); scale != "share" &&
+			(checker.Convention == spec.Testlib || revision.Interactor != nil) {
+			checker.Points = scale
 		}
 		// What a package set for single tests was meant for the checker that it came with.
 		if checker.Convention != old.Convention || !reflect.DeepEqual(checker.Tokens, old.Tokens) {
@@ -103,6 +110,7 @@ func (e *Editor) SetChecker(ctx context.Context, change CheckerChange) error {
 // InteractorChange sets the setter's side of an interactive problem.
 type InteractorChange struct {
 	Convention spec.Convention `json:"convention" enum:"kattis,testlib"`
+	DecidedBy  spec.Decider    `json:"decided_by,omitempty" enum:"interactor,checker" doc:"For testlib: whether the checker reads the file that the interactor writes. Until it is set, only a checker program does."`
 	Source
 }
 
@@ -115,6 +123,7 @@ func (e *Editor) SetInteractor(ctx context.Context, change InteractorChange) err
 	return e.revise(ctx, func(revision *spec.Revision) error {
 		revision.Interactor = cmp.Or(revision.Interactor, &spec.Interactor{})
 		revision.Interactor.Convention = change.Convention
+		revision.Interactor.DecidedBy = cmp.Or(change.DecidedBy, revision.Interactor.DecidedBy)
 		setMain(&revision.Interactor.Program)
 		return nil
 	})

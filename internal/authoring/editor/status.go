@@ -14,6 +14,7 @@ type Status struct {
 	Revision     *spec.Revision          `json:"revision"`
 	Unfinished   string                  `json:"unfinished,omitempty" doc:"What must be added before anything is judged."`
 	Worthless    int                     `json:"worthless,omitempty" doc:"How many secret tests are in no subtask, although there are subtasks."`
+	DecidesAlone bool                    `json:"interactor_decides_alone,omitempty" doc:"Nobody has said who decides, and nothing reads the interactor's file."`
 	LacksTestlib bool                    `json:"lacks_testlib,omitempty"`
 	Checker      *reference.CheckerTrial `json:"checker_trial,omitempty"`
 }
@@ -26,6 +27,7 @@ func (e *Editor) Status(ctx context.Context, reader locale.Language) (status Sta
 	if lack := status.Revision.Unfinished(); lack != nil {
 		status.Unfinished = reader.Refusal(fault.As(lack))
 	}
+	status.DecidesAlone = status.Revision.DecidesAloneUnasked()
 	for _, test := range status.Revision.Tests {
 		if test.Subtask == "" && !test.Sample && len(status.Revision.Subtasks) > 0 {
 			status.Worthless++

@@ -16,6 +16,7 @@ import (
 	"podium/internal/people/account"
 	"podium/internal/store/blob"
 	"podium/internal/store/db"
+	"podium/internal/text/fault"
 )
 
 // Service runs the setters' own programs of a site.
@@ -71,7 +72,7 @@ func holdsFormer(task *contest.Task, present *problem.Problem) bool {
 func (s *Service) runSolutions(
 	ctx context.Context, by *account.User, target *problem.Problem, solutions []spec.Solution, urgency queue.Priority, workerID int64,
 ) (started int, err error) {
-	offered, err := s.languagesOf(ctx, workerID)
+	offered, err := s.languagesFor(ctx, target, workerID)
 	if err != nil {
 		return 0, err
 	}
@@ -103,12 +104,20 @@ func (s *Service) runSolutions(
 	return started, nil
 }
 
-// languagesOf returns the languages of one worker, or for 0 those of any.
-func (s *Service) languagesOf(ctx context.Context, workerID int64) ([]job.Language, error) {
+// languagesFor returns the languages of one worker, or for 0 those of any. It refuses a worker that would
+// never be given the problem.
+func (s *Service) languagesFor(ctx context.Context, target *problem.Problem, workerID int64) ([]job.Language, error) {
 	if workerID == 0 {
 		return s.queue.Languages(ctx)
 	}
 	worker, err := s.queue.Worker(ctx, workerID)
+	if err != nil {
+		return nil, err
+	}
+	needs, err := s.problems.Needs(ctx, target.RevisionID)
+	if len(worker.Report.V.Lacks(needs)) > 0 {
+		return nil, fault.Conflict("worker_too_old", "The worker %s is too old to judge the problem %s. Upgrade it.", worker.Name, target.Title)
+	}
 	return worker.Report.V.Languages, err
 }
 

@@ -4,6 +4,8 @@ import (
 	"context"
 	"io"
 	"net/http"
+	"net/url"
+	"strings"
 	"time"
 
 	"podium/internal/model/job"
@@ -18,9 +20,11 @@ func (q Queue) Report(ctx context.Context, report job.Report) error {
 }
 
 // Lease implements worker.Queue with a long poll, whose length the server chooses.
-func (q Queue) Lease(ctx context.Context, languages []string, _ time.Duration) (*job.Lease, error) {
+func (q Queue) Lease(ctx context.Context, offer job.Offer, _ time.Duration) (*job.Lease, error) {
 	var reply struct{ Lease *job.Lease }
-	err := q.API.Call(ctx, http.MethodPost, "/queue/lease", map[string]any{"languages": languages}, &reply)
+	// A server of the first release would refuse the abilities in the body.
+	path := "/queue/lease?abilities=" + url.QueryEscape(strings.Join(offer.Abilities, ","))
+	err := q.API.Call(ctx, http.MethodPost, path, map[string]any{"languages": offer.Languages}, &reply)
 	return reply.Lease, err
 }
 

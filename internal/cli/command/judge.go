@@ -10,6 +10,7 @@ import (
 	"strings"
 	"text/tabwriter"
 
+	"podium/internal/judge/judge"
 	"podium/internal/model/job"
 	"podium/internal/model/spec"
 	"podium/internal/text/fault"
@@ -92,6 +93,7 @@ func readSolution(path string) ([]job.File, error) {
 		files = append(files, job.File{Name: name, Content: content})
 		return err
 	})
+	judge.EntryFirst(files, "")
 	return files, err
 }
 

@@ -65,7 +65,16 @@ const MaxDifficulty = 5
 const summaryColumns = "id, slug, title, kind, owner_id, is_public, revision_id, is_ready, created_at"
 
 // Rows is the view through which other packages' queries read problems.
-const Rows = "(SELECT id, slug_key, kind, owner_id, is_public, is_ready FROM problems)"
+const Rows = "(SELECT id, slug_key, kind, owner_id, is_public, is_ready, revision_id FROM problems)"
+
+// NeedRows is the view that has the Needs of each revision.
+const NeedRows = "(SELECT revision_id, name FROM revision_needs)"
+
+// Needs returns the abilities that the queue demands of a worker for a revision.
+func (s *Service) Needs(ctx context.Context, revisionID int64) (needs []string, err error) {
+	err = s.db.Select(ctx, &needs, "SELECT name FROM revision_needs WHERE revision_id = ? ORDER BY name", revisionID)
+	return needs, err
+}
 
 // EditableBy reports whether the user may change the problem and see its tests.
 func (p *Problem) EditableBy(user *account.User) bool {

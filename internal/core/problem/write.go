@@ -135,6 +135,11 @@ func (s *Service) save(ctx context.Context, problem *Problem, revision *spec.Rev
 		if err != nil {
 			return err
 		}
+		for _, need := range revision.Needs() {
+			if err := s.db.Exec(ctx, "INSERT INTO revision_needs (revision_id, name) VALUES (?, ?)", problem.RevisionID, need); err != nil {
+				return err
+			}
+		}
 	}
 	s.problems.Forget(ctx, strconv.FormatInt(problem.ID, 10))
 	s.bus.Announce(ctx, ChangedTopic, strconv.FormatInt(problem.ID, 10))

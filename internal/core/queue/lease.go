@@ -18,9 +18,9 @@ import (
 // restarting a server also costs the job in hand a lease.
 const maxLeases = 10
 
-// Lease returns the most urgent job in one of the languages. It waits for one, making no query
+// Lease returns the most urgent job that fits the offer. It waits for one, making no query
 // while nothing happens, until ctx ends or the patience, unless 0, runs out; then it returns nil.
-func (q *Session) Lease(ctx context.Context, languages []string, patience time.Duration) (*job.Lease, error) {
+func (q *Session) Lease(ctx context.Context, offer job.Offer, patience time.Duration) (*job.Lease, error) {
 	// Letting a task be judged again, or giving a problem its time limit, frees jobs too.
 	ready, cancel := q.service.bus.Wakeups(readyTopic, contest.ChangedTopic, problem.ChangedTopic)
 	defer cancel()
@@ -29,7 +29,7 @@ func (q *Session) Lease(ctx context.Context, languages []string, patience time.D
 		givenUp = time.After(patience)
 	}
 	for {
-		lease, nextFree, err := q.claim(ctx, languages)
+		lease, nextFree, err := q.claim(ctx, offer)
 		if lease != nil || err != nil {
 			return lease, err
 		}
@@ -54,19 +54,19 @@ func (q *Session) Lease(ctx context.Context, languages []string, patience time.D
 func (s *Service) StopLeasing() { close(s.stopping) }
 
 // claim leases a job if any is free. Otherwise it says when the next hold ends, if there is one.
-func (q *Session) claim(ctx context.Context, languages []string) (lease *job.Lease, nextFree db.Time, err error) {
+func (q *Session) claim(ctx context.Context, offer job.Offer) (lease *job.Lease, nextFree db.Time, err error) {
 	var passedOver Priority
 	for {
-		candidates, nextFree, err := q.look(ctx, languages, passedOver)
+		candidates, nextFree, err := q.look(ctx, offer, passedOver)
 		if len(candidates) == 0 {
 			return nil, nextFree, err
 		}
 		for _, candidate := range candidates {
 			var full bool
 			if candidate.Priority == Trying {
-				lease, full, err = q.takeRun(ctx, candidate)
+				lease, full, err = q.takeRun(ctx, offer, candidate)
 			} else {
-				lease, err = q.take(ctx, candidate)
+				lease, err = q.take(ctx, offer, candidate)
 			}
 			if lease != nil || err != nil {
 				return lease, nextFree, err
@@ -82,12 +82,13 @@ func (q *Session) claim(ctx context.Context, languages []string) (lease *job.Lea
 // look reads the most urgent jobs that are free: never leased, leased too long ago, or given up by
 // another worker. It reads several, so that workers who lose the race for the first need not read
 // again. To spare an idle worker a second query, it also reads the job whose hold ends next.
-func (q *Session) look(ctx context.Context, languages []string, passedOver Priority) (free []Job, nextFree db.Time, err error) {
+func (q *Session) look(ctx context.Context, offer job.Offer, passedOver Priority) (free []Job, nextFree db.Time, err error) {
 	// The index on held_until would match nearly every job, and leave them all to be sorted.
 	mostUrgent := "SELECT " + jobColumns + ", TRUE AS is_free FROM jobs j WHERE (" + db.Unindexed("held_until") + ` <= ?
 			OR (lease = '' AND worker_id <> ?))
 		AND language IN (?) AND priority <> ?
-		AND (priority = ? OR EXISTS (SELECT 1 FROM ` + problem.Rows + ` p WHERE p.id = j.problem_id AND p.is_ready))
+		AND EXISTS (SELECT 1 FROM ` + problem.Rows + ` p WHERE p.id = j.problem_id AND (p.is_ready OR j.priority = ?)
+			AND ` + needsAreMet("p.revision_id") + `)
 		AND NOT EXISTS (SELECT 1 FROM ` + contest.TaskRows + ` t WHERE t.id = j.board_task_id AND t.is_judging_stopped)
 		AND EXISTS (SELECT 1 FROM workers w WHERE w.id = ? AND NOT w.is_revoked
 			AND (j.pinned_to = w.id OR (j.pinned_to = 0 AND NOT w.is_draining)))
@@ -101,7 +102,7 @@ func (q *Session) look(ctx context.Context, languages []string, passedOver Prior
 	now := db.Now()
 	err = q.service.db.Select(ctx, &rows,
 		"SELECT * FROM ("+mostUrgent+") urgent UNION ALL SELECT * FROM ("+nextFreed+") held ORDER BY priority, turn, id",
-		now, q.workerID, append([]string{""}, languages...), int64(passedOver), int64(Calibration), q.workerID, now)
+		now, q.workerID, orNone(offer.Languages), int64(passedOver), int64(Calibration), orNone(offer.Abilities), q.workerID, now)
 	for _, row := range rows {
 		if row.Free {
 			free = append(free, row.Job)
@@ -112,8 +113,17 @@ func (q *Session) look(ctx context.Context, languages []string, passedOver Prior
 	return free, nextFree, err
 }
 
-// take leases a job unless another worker has since it was read, or it cannot be judged.
-func (q *Session) take(ctx context.Context, candidate Job) (*job.Lease, error) {
+// needsAreMet is a condition on a revision, whose last argument is a worker's abilities.
+func needsAreMet(revisionID string) string {
+	return "NOT EXISTS (SELECT 1 FROM " + problem.NeedRows + " n WHERE n.revision_id = " + revisionID + " AND n.name NOT IN (?))"
+}
+
+// orNone adds the empty name, which a job without a language has. It also keeps a list in SQL from being empty.
+func orNone(names []string) []string { return append([]string{""}, names...) }
+
+// take leases a job unless another worker has since it was read, its problem has come to need more than
+// the offer, or it cannot be judged.
+func (q *Session) take(ctx context.Context, offer job.Offer, candidate Job) (*job.Lease, error) {
 	s := q.service
 	target, err := s.contests.ProblemIn(ctx, candidate.ContestID, candidate.ProblemID)
 	if err != nil {
@@ -121,8 +131,9 @@ func (q *Session) take(ctx context.Context, candidate Job) (*job.Lease, error) {
 	}
 	ticket := job.Ticket{Job: candidate.ID, Lease: rand.Text()}
 	won, err := s.db.Update(ctx, `UPDATE jobs SET lease = ?, held_until = ?, worker_id = ?, revision_id = ?, leases = leases + 1
-		WHERE id = ? AND leases = ? AND held_until = ?`,
-		ticket.Lease, leaseEnd(), q.workerID, target.RevisionID, candidate.ID, candidate.Leases, candidate.HeldUntil)
+		WHERE id = ? AND leases = ? AND held_until = ? AND `+needsAreMet("?"),
+		ticket.Lease, leaseEnd(), q.workerID, target.RevisionID, candidate.ID, candidate.Leases, candidate.HeldUntil,
+		target.RevisionID, orNone(offer.Abilities))
 	if !won {
 		return nil, err
 	}
@@ -142,7 +153,7 @@ func (q *Session) take(ctx context.Context, candidate Job) (*job.Lease, error) {
 
 // takeRun is take for a run. Runs get at most half of a worker's slots, so that a submission finds
 // one free; full says that they have them.
-func (q *Session) takeRun(ctx context.Context, candidate Job) (lease *job.Lease, full bool, err error) {
+func (q *Session) takeRun(ctx context.Context, offer job.Offer, candidate Job) (lease *job.Lease, full bool, err error) {
 	s := q.service
 	s.leasingRuns.Lock()
 	defer s.leasingRuns.Unlock()
@@ -157,7 +168,7 @@ func (q *Session) takeRun(ctx context.Context, candidate Job) (lease *job.Lease,
 	if full || err != nil {
 		return nil, full, err
 	}
-	lease, err = q.take(ctx, candidate)
+	lease, err = q.take(ctx, offer, candidate)
 	return lease, false, err
 }
 

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"podium/internal/core/problem"
 	"podium/internal/model/job"
 	"podium/internal/store/db"
 )
@@ -21,6 +22,7 @@ type WorkerState struct {
 	SeenAt   time.Time `json:"seen_at,omitzero"`
 	Running  int       `json:"running" doc:"The jobs that it holds."`
 	Judged   int       `json:"judged" doc:"The jobs that it has finished in the last ten minutes."`
+	Outdated bool      `json:"outdated,omitempty" doc:"It is of a release that can do less than the server's."`
 	job.Report
 }
 
@@ -38,6 +40,7 @@ type Overview struct {
 	Workers  []WorkerState `json:"workers"`
 	Backlog  Backlog       `json:"backlog"`
 	Unserved []string      `json:"unserved,omitempty" doc:"Languages in which jobs wait that no worker is taking."`
+	Unmet    []string      `json:"unmet,omitempty" doc:"Abilities for which jobs wait, and that no worker has."`
 }
 
 // Backlog counts the jobs that have no result yet.
@@ -66,11 +69,19 @@ func (s *Service) Overview(ctx context.Context) (overview Overview, err error) {
 	if err != nil {
 		return overview, err
 	}
+	err = s.db.Select(ctx, &overview.Unmet, "SELECT DISTINCT n.name FROM "+problem.NeedRows+" n JOIN "+problem.Rows+` p
+		ON p.revision_id = n.revision_id WHERE p.id IN (SELECT problem_id FROM jobs WHERE lease = '') ORDER BY n.name`)
+	if err != nil {
+		return overview, err
+	}
 	overview.Workers = make([]WorkerState, len(workers))
 	for i, w := range workers {
-		overview.Workers[i] = WorkerState{w.ID, w.Name, w.Online(), w.Draining, w.SeenAt.Time, running[w.ID], judged[w.ID], w.Report.V}
+		overview.Workers[i] = WorkerState{
+			w.ID, w.Name, w.Online(), w.Draining, w.SeenAt.Time, running[w.ID], judged[w.ID], w.Outdated(), w.Report.V,
+		}
 		if w.Online() && !w.Draining {
 			overview.Unserved = slices.DeleteFunc(overview.Unserved, func(id string) bool { return hasLanguage(w.Report.V.Languages, id) })
+			overview.Unmet = w.Report.V.Lacks(overview.Unmet)
 		}
 	}
 	overview.Backlog, err = s.Backlog(ctx)

@@ -20,7 +20,8 @@ type hand struct {
 	id int64
 }
 
-var handLanguages = []string{"cpp", "python3"}
+// handOffer is that of a worker of the first release.
+var handOffer = job.Offer{Languages: []string{"cpp", "python3"}}
 
 func newHand(s *sitetest.Site, name string) hand {
 	s.T.Helper()
@@ -37,7 +38,7 @@ func newHand(s *sitetest.Site, name string) hand {
 // try returns a job if one is free now.
 func (h hand) try() *job.Lease {
 	h.s.T.Helper()
-	lease, err := h.Lease(h.s.T.Context(), handLanguages, time.Nanosecond)
+	lease, err := h.Lease(h.s.T.Context(), handOffer, time.Nanosecond)
 	h.s.Must(err)
 	return lease
 }
@@ -133,7 +134,7 @@ func racingWorkers(t *testing.T, s *sitetest.Site, contest string) {
 	for range 4 {
 		racing.Go(func() {
 			for {
-				lease, err := worker.Lease(t.Context(), handLanguages, time.Nanosecond)
+				lease, err := worker.Lease(t.Context(), handOffer, time.Nanosecond)
 				if err != nil {
 					t.Error(err)
 				}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"time"
 
+	"podium/internal/judge/judge"
 	"podium/internal/model/job"
 	"podium/internal/people/account"
 	"podium/internal/people/audit"
@@ -27,6 +28,11 @@ type Worker struct {
 
 // Online reports whether the worker has been heard from lately.
 func (w Worker) Online() bool { return time.Since(w.SeenAt.Time) < 3*job.ReportInterval }
+
+// Outdated reports whether the worker has said that it can do less than one of the server's own release.
+func (w Worker) Outdated() bool {
+	return !w.SeenAt.IsZero() && len(w.Report.V.Lacks(judge.Abilities())) > 0
+}
 
 const selectWorkers = "SELECT id, name, report, is_draining, seen_at FROM workers WHERE NOT is_revoked "
 

@@ -1,6 +1,7 @@
 package api
 
 import (
+	"strings"
 	"time"
 
 	"podium/internal/core/queue"
@@ -14,6 +15,7 @@ const (
 	pollPatience = 25 * time.Second
 	// maxResultBytes holds the excerpts of thousands of failed tests.
 	maxResultBytes = 64 << 20
+	maxAbilities   = 1000
 )
 
 func init() {
@@ -42,9 +44,10 @@ func init() {
 			return nothing{}, c.Worker.Report(c, report)
 		}, fromAnyRelease)
 		handleBody(a, "POST /queue/lease", route.Worker, "Wait for a job", func(c *route.Call, body leaseBody) (leaseReply, error) {
-			lease, err := c.Worker.Lease(c, body.Languages, pollPatience)
+			offer := job.Offer{Languages: body.Languages, Abilities: strings.SplitN(c.Query("abilities"), ",", maxAbilities)}
+			lease, err := c.Worker.Lease(c, offer, pollPatience)
 			return leaseReply{lease}, err
-		})
+		}, parameter("query", "abilities", "Those of the worker's report, between commas. It gets no job that needs another."))
 		handleBody(a, "POST /queue/renew", route.Worker, "Keep a job", func(c *route.Call, ticket job.Ticket) (nothing, error) {
 			return nothing{}, c.Worker.Renew(c, ticket)
 		})

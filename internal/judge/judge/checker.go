@@ -55,7 +55,7 @@ func (c *comparison) read(test testCase, output io.Reader) error {
 	case c.declared.Convention == spec.Tokens:
 		c.last = compareTokens(c.output, c.answer, c.declared.Tokens)
 	default:
-		c.last = compareLines(c.output, c.answer)
+		c.last = compareLines(c.output, c.answer, c.declared.Spacing)
 	}
 	return errors.Join(c.output.err, c.answer.err)
 }
@@ -82,5 +82,5 @@ func (c *checkerProgram) rule(ctx context.Context, test testCase) (ruling, error
 	if err != nil {
 		return ruling{}, err
 	}
-	return c.interpret(outcome, left)
+	return c.interpret(test, outcome, left)
 }

@@ -5,6 +5,8 @@ import (
 	"bytes"
 	"errors"
 	"io"
+
+	"podium/internal/text/locale"
 )
 
 // streamBuffer bounds the memory of a comparison, however long a line or a token is.
@@ -83,12 +85,20 @@ func commonPrefix(a, b []byte) int {
 	return size
 }
 
+// contrast ends a message about a difference.
+func contrast(want, got []byte) locale.Phrase {
+	switch {
+	case len(want) == 0:
+		return locale.Say("expected nothing and found %s.", quote(got))
+	case len(got) == 0:
+		return locale.Say("expected %s and found nothing.", quote(want))
+	}
+	return locale.Say("expected %s and found %s.", quote(want), quote(got))
+}
+
 // quote shows the start of a piece of output in a message.
 func quote(data []byte) string {
 	const shown = 40
-	if len(data) == 0 {
-		return "nothing"
-	}
 	if len(data) > shown {
 		return `"` + excerpt(data, shown) + `..."`
 	}

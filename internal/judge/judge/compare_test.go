@@ -21,17 +21,32 @@ func streams(output, answer io.Reader) (*stream, *stream) {
 	return a, b
 }
 
-func TestComparisonsAgreeWithTheirDefinitions(t *testing.T) {
-	lines := func(text string) []string {
-		all := strings.Split(text, "\n")
-		for i := range all {
-			all[i] = strings.TrimSpace(all[i])
-		}
-		for len(all) > 0 && all[len(all)-1] == "" {
-			all = all[:len(all)-1]
-		}
-		return all
+// bareLines returns a text's lines without their ends.
+func bareLines(text string) (lines []string) {
+	for line := range strings.Lines(text) {
+		lines = append(lines, strings.TrimRight(line, "\r\n"))
 	}
+	return lines
+}
+
+func sameLines(output, answer string, reduce func(string) string) bool {
+	reduced := func(text string) (all string) {
+		for _, line := range bareLines(text) {
+			all += reduce(line) + "\n"
+		}
+		return strings.TrimRight(all, "\n")
+	}
+	return reduced(output) == reduced(answer)
+}
+
+// sameVerbatim lets the output go on in blanks after the answer's last line.
+func sameVerbatim(output, answer string) bool {
+	got, want := bareLines(output), bareLines(answer)
+	shared := min(len(got), len(want))
+	return slices.Equal(got[:shared], want[:shared]) && strings.TrimSpace(strings.Join(got[shared:], ""))+strings.Join(want[shared:], "") == ""
+}
+
+func TestComparisonsAgreeWithTheirDefinitions(t *testing.T) {
 	if seed := flag.Lookup("rapid.seed").Value; seed.String() == "0" {
 		if err := seed.Set("1"); err != nil {
 			t.Fatal(err)
@@ -50,13 +65,24 @@ func TestComparisonsAgreeWithTheirDefinitions(t *testing.T) {
 				a, b := open()
 				return compareTokens(a, b, options)
 			}
+			lines := func(spacing spec.Spacing) ruling {
+				a, b := open()
+				return compareLines(a, b, spacing)
+			}
+			words := func(line string) string { return strings.Join(strings.Fields(line), " ") }
+			sorted := func(text string) []string { return slices.Sorted(strings.FieldsSeq(text)) }
 			for name, c := range map[string]struct {
 				got  ruling
 				want bool
 			}{
-				"lines":  {compareLines(open()), slices.Equal(lines(output), lines(answer))},
-				"tokens": {tokens(spec.TokenOptions{}), slices.Equal(strings.Fields(output), strings.Fields(answer))},
-				"exact":  {tokens(spec.TokenOptions{ExactSpaces: true, IgnoreCase: true}), strings.EqualFold(output, answer)},
+				"lines":     {lines(spec.Trimmed), sameLines(output, answer, strings.TrimSpace)},
+				"indented":  {lines(spec.Indented), sameLines(output, answer, func(line string) string { return strings.TrimRight(line, " \t\r") })},
+				"words":     {lines(spec.Words), sameLines(output, answer, words)},
+				"verbatim":  {lines(spec.Verbatim), sameVerbatim(output, answer)},
+				"strict":    {lines(spec.Strict), slices.Equal(bareLines(output), bareLines(answer))},
+				"any order": {tokens(spec.TokenOptions{AnyOrder: true}), slices.Equal(sorted(output), sorted(answer))},
+				"tokens":    {tokens(spec.TokenOptions{}), slices.Equal(strings.Fields(output), strings.Fields(answer))},
+				"exact":     {tokens(spec.TokenOptions{ExactSpaces: true, IgnoreCase: true}), strings.EqualFold(output, answer)},
 			} {
 				if (c.got.verdict == spec.Accepted) != c.want {
 					t.Fatalf("%s: %q against %q gives %+v", name, output, answer, c.got)
@@ -106,7 +132,8 @@ func TestADifferenceIsQuotedWithItsLine(t *testing.T) {
 		"a\n17  42":    `Line 2 differs: expected "17 42" and found "17  42".`,
 		"a":            `Line 2 differs: expected "17 42" and found nothing.`,
 	} {
-		if got := compareLines(streams(strings.NewReader(output), strings.NewReader("a\n17 42\n"))).juryMessage; got != want {
+		a, b := streams(strings.NewReader(output), strings.NewReader("a\n17 42\n"))
+		if got := compareLines(a, b, spec.Trimmed).juryMessage; got != want {
 			t.Errorf("%q gives: %s", output, got)
 		}
 	}
@@ -125,8 +152,9 @@ func TestComparingOneHugeLineTakesLittleMemory(t *testing.T) {
 	huge := func() io.Reader { return io.LimitReader(endless('x'), 200<<20) }
 	var before, after runtime.MemStats
 	runtime.ReadMemStats(&before)
-	byLine := compareLines(streams(huge(), huge()))
-	output, answer := streams(io.MultiReader(huge(), strings.NewReader("y")), huge())
+	output, answer := streams(huge(), huge())
+	byLine := compareLines(output, answer, spec.Trimmed)
+	output, answer = streams(io.MultiReader(huge(), strings.NewReader("y")), huge())
 	byToken := compareTokens(output, answer, spec.TokenOptions{})
 	runtime.ReadMemStats(&after)
 	if allocated := after.TotalAlloc - before.TotalAlloc; byLine.verdict != spec.Accepted || byToken.verdict != spec.WrongAnswer ||

@@ -2,11 +2,11 @@ package judge
 
 import (
 	"bytes"
-	"fmt"
 	"math"
 	"strconv"
 
 	"podium/internal/model/spec"
+	"podium/internal/text/locale"
 )
 
 // tokenPiece is how much of a token is compared at once. A longer token is never a number.
@@ -19,12 +19,15 @@ var numberBytes = &[256]bool{
 
 // compareTokens compares what lies between spaces.
 func compareTokens(output, answer *stream, options spec.TokenOptions) ruling {
+	if options.AnyOrder {
+		return compareUnordered(output, answer)
+	}
 	for count := 1; ; count++ {
 		if !options.ExactSpaces {
 			output.skip(spaces)
 			answer.skip(spaces)
 		} else if !sameSpaces(output, answer) {
-			return rejected(fmt.Sprintf("The spaces before token %d differ.", count))
+			return differs(locale.Say("The spaces before token %d differ.", count))
 		}
 		for first := true; ; first = false {
 			got, want := output.nextPiece(spaces, false), answer.nextPiece(spaces, false)
@@ -33,11 +36,47 @@ func compareTokens(output, answer *stream, options spec.TokenOptions) ruling {
 			}
 			whole := first && len(got) < tokenPiece && len(want) < tokenPiece
 			if !sameText(got, want, options.IgnoreCase) && (!whole || !closeEnough(got, want, options)) {
-				return rejected(fmt.Sprintf("Token %d differs: expected %s and found %s.", count, quote(want), quote(got)))
+				return differs(locale.Say("Token %d differs: %s", count, contrast(want, got)))
 			}
 			if len(want) < tokenPiece {
 				break
 			}
+		}
+	}
+}
+
+// compareUnordered holds the answer's distinct tokens in memory, but none of the output's.
+func compareUnordered(output, answer *stream) ruling {
+	left, longest := map[string]int{}, 0
+	for token := answer.nextToken(math.MaxInt); token != ""; token = answer.nextToken(math.MaxInt) {
+		left[token]++
+		longest = max(longest, len(token))
+	}
+	for token := output.nextToken(longest); token != ""; token = output.nextToken(longest) {
+		switch left[token] {
+		case 0:
+			return differs(locale.Say("The output has %s more often than the answer.", quote([]byte(token))))
+		case 1:
+			delete(left, token)
+		default:
+			left[token]--
+		}
+	}
+	if len(left) > 0 {
+		return differs(locale.Say("The output has fewer tokens than the answer."))
+	}
+	return accepted
+}
+
+// nextToken returns "" at the end. It cuts a token somewhere past the limit.
+func (s *stream) nextToken(limit int) string {
+	s.skip(spaces)
+	var token []byte
+	for {
+		piece := s.nextPiece(spaces, false)
+		token = append(token, piece...)
+		if len(piece) < tokenPiece || len(token) > limit {
+			return string(token)
 		}
 	}
 }

@@ -8,12 +8,14 @@ import (
 	"io/fs"
 	"log/slog"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
 	"podium/internal/judge/sandbox"
 	"podium/internal/model/job"
+	"podium/internal/text/locale"
 )
 
 const (
@@ -30,6 +32,8 @@ type compileError struct{ message string }
 
 func (e *compileError) Error() string { return e.message }
 
+func refused(why locale.Phrase) error { return &compileError{why.String()} }
+
 // build is one compilation.
 type build struct {
 	language *language
@@ -45,6 +49,9 @@ type build struct {
 // compile returns the compiler's warnings, or a *compileError.
 func (s *session) compile(ctx context.Context, b build) (string, error) {
 	l := b.language
+	if err := checkEncodings(l, b.files); err != nil {
+		return "", err
+	}
 	if len(b.command) == 0 {
 		return "", writeFiles(b.into, b.files)
 	}
@@ -85,13 +92,13 @@ func (s *session) compile(ctx context.Context, b build) (string, error) {
 	message := excerpt(outcome.Stderr, compilerMessageBytes)
 	switch {
 	case outcome.Exceeded == sandbox.CPULimit || outcome.Exceeded == sandbox.WallLimit:
-		return "", &compileError{fmt.Sprintf("Compiling took more than %g seconds.\n%s", b.time.Seconds(), message)}
+		return "", &compileError{locale.Say("Compiling took more than %g seconds.", b.time.Seconds()).String() + "\n" + message}
 	case outcome.Exceeded != "" || !outcome.Succeeded() && message == "":
-		return "", &compileError{fmt.Sprintf("The compiler %s.\n%s", howItEnded(outcome), message)}
+		return "", &compileError{locale.Say("The compiler failed: %s", howItEnded(outcome)).String() + "\n" + message}
 	case !outcome.Succeeded():
-		return "", &compileError{message}
+		return "", &compileError{explainEncodings(l, b.files, message)}
 	case errors.Is(copyErr, errTooMuch):
-		return "", &compileError{fmt.Sprintf("The program is larger than %d MB.", compileDisk>>20)}
+		return "", refused(locale.Say("The program is larger than %d MB.", compileDisk>>20))
 	}
 	return message, copyErr
 }
@@ -146,7 +153,7 @@ func (s *session) buildCache(ctx context.Context, l *language, into string) erro
 		Inspect: func(products fs.FS) error { return copyProducts(products, into, nil, cacheBuildDisk) },
 	})
 	if err == nil && !outcome.Succeeded() {
-		return fmt.Errorf("the build %s: %s", howItEnded(outcome), excerpt(outcome.Stderr, job.ExcerptBytes))
+		return fmt.Errorf("%s %s", howItEnded(outcome), excerpt(outcome.Stderr, job.ExcerptBytes))
 	}
 	return err
 }
@@ -154,12 +161,15 @@ func (s *session) buildCache(ctx context.Context, l *language, into string) erro
 // load returns the program that a build left in a folder. files are those that it was built from.
 func load(l *language, dir string, files []job.File) (*program, error) {
 	p := &program{language: l, dir: dir, main: files[0].Name}
+	if name, native := strings.CutPrefix(l.Run[0], "{dir}/"); native {
+		p.staticBytes = staticBytes(filepath.Join(dir, name))
+	}
 	if !l.uses("{class}") {
 		return p, nil
 	}
 	var err error
 	if p.class, err = findMainClass(os.DirFS(dir), files); err == nil && p.class == "" {
-		return nil, &compileError{"No class has a method \"public static void main(String[] args)\"."}
+		return nil, refused(locale.Say("No class has a method \"public static void main(String[] args)\"."))
 	}
 	return p, err
 }

@@ -3,7 +3,6 @@ package judge
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"io/fs"
 	"regexp"
@@ -14,6 +13,7 @@ import (
 	"podium/internal/model/job"
 	"podium/internal/model/spec"
 	"podium/internal/text/fault"
+	"podium/internal/text/locale"
 )
 
 // Where a setter's program finds a test's files.
@@ -32,8 +32,18 @@ type convention struct {
 	// interactorArgs is nil if the convention has no interactors.
 	interactorArgs []string
 	outputOnStdin  bool
-	// interpret is given a program that exited by itself. Its error completes a sentence about it.
-	interpret func(exitCode int, stderr string, left feedback) (ruling, error)
+	// interpret is given a program that exited by itself. Its error says why that gave no ruling.
+	interpret func(said reply) (ruling, error)
+}
+
+// reply is all that a setter's program said about a test.
+type reply struct {
+	exitCode int
+	stderr   string
+	left     feedback
+	// scale is that of testlib's points, and worth the test's own.
+	scale spec.PointScale
+	worth spec.Score
 }
 
 var conventions = map[spec.Convention]convention{
@@ -62,6 +72,7 @@ type juryProgram struct {
 	convention convention
 	box        *sandbox.Box
 	limits     sandbox.Limits
+	scale      spec.PointScale
 }
 
 func (s *session) buildJuryProgram(ctx context.Context, name spec.Convention, source spec.Program) (*juryProgram, error) {
@@ -70,7 +81,8 @@ func (s *session) buildJuryProgram(ctx context.Context, name spec.Convention, so
 		return nil, unknownConvention(name)
 	}
 	built, err := s.buildSetterProgram(ctx, source)
-	return &juryProgram{program: built, convention: convention, box: s.slot.jury, limits: s.juryLimits()}, err
+	scale := s.job.Revision.Checker.Points
+	return &juryProgram{program: built, convention: convention, box: s.slot.jury, limits: s.juryLimits(), scale: scale}, err
 }
 
 func mountAt(host, inside string) sandbox.Mount { return sandbox.Mount{Host: host, Inside: inside} }
@@ -96,54 +108,56 @@ func (p *juryProgram) juryCommand(test testCase, args []string, left *feedback) 
 }
 
 // interpret turns whatever is not a ruling under the convention into a fault of the problem.
-func (p *juryProgram) interpret(outcome sandbox.Outcome, left feedback) (ruling, error) {
+func (p *juryProgram) interpret(test testCase, outcome sandbox.Outcome, left feedback) (ruling, error) {
 	stderr := strings.TrimSpace(excerpt(outcome.Stderr, job.ExcerptBytes))
 	var result ruling
 	var err error
 	switch {
 	case outcome.Exceeded != "" || outcome.Signal != "":
-		err = errors.New(howItEnded(outcome))
+		err = noRuling(howItEnded(outcome))
 	// Most runtimes end a crash with 1 or 2, which two of the conventions take for a rejection.
 	case outcome.ExitCode != 0 && !slices.Contains([]int{kattisAccept, kattisReject}, outcome.ExitCode) &&
 		mentions(outcome.Stderr, p.language.Crashed):
-		err = errors.New("crashed")
+		err = noRuling(locale.Say("The program crashed."))
 	default:
-		result, err = p.convention.interpret(outcome.ExitCode, stderr, left)
+		result, err = p.convention.interpret(reply{outcome.ExitCode, stderr, left, p.scale, test.Points})
 	}
 	if err != nil {
 		said := strings.TrimSpace(strings.Join([]string{stderr, left["judgeerror.txt"], left["judgemessage.txt"]}, " "))
-		return ruling{}, fault.Invalid("checker_failed", "The problem's program %s gave no verdict: it %v. It said: %q", p.main, err, said)
+		return ruling{}, fault.Invalid("checker_failed", "The problem's program %s gave no verdict: %s It said: %q", p.main, err, said)
 	}
 	return result, nil
 }
+
+func noRuling(why locale.Phrase) error { return errors.New(why.String()) }
 
 const (
 	kattisAccept = 42
 	kattisReject = 43
 )
 
-func interpretKattis(exitCode int, stderr string, left feedback) (ruling, error) {
-	result := accepted
-	result.juryMessage, result.entrantMessage = strings.TrimSpace(left["judgemessage.txt"]+"\n"+stderr), left["teammessage.txt"]
+func interpretKattis(said reply) (ruling, error) {
+	result, exitCode, left := accepted, said.exitCode, said.left
+	result.juryMessage, result.entrantMessage = strings.TrimSpace(left["judgemessage.txt"]+"\n"+said.stderr), left["teammessage.txt"]
 	pointsText, hasPoints := left["score.txt"]
 	shareText, hasShare := left["score_multiplier.txt"]
 	switch {
 	case exitCode == kattisReject:
 		result.verdict, result.share = spec.WrongAnswer, 0
 	case exitCode != kattisAccept:
-		return ruling{}, fmt.Errorf("exited with status %d, which is neither 42 nor 43", exitCode)
+		return ruling{}, noRuling(locale.Say("The program exited with status %d, which is neither 42 nor 43.", exitCode))
 	case hasPoints && hasShare:
-		return ruling{}, errors.New("wrote both score.txt and score_multiplier.txt")
+		return ruling{}, noRuling(locale.Say("The program wrote both score.txt and score_multiplier.txt."))
 	case hasPoints:
 		points, valid := parseNumber([]byte(pointsText))
 		if !valid || points < 0 || points > spec.MaxScore.Points() {
-			return ruling{}, fmt.Errorf("wrote %q to score.txt", pointsText)
+			return ruling{}, noRuling(locale.Say("The program wrote %q to %s.", pointsText, "score.txt"))
 		}
 		result.points = new(spec.RoundScore(points))
 	case hasShare:
 		var valid bool
 		if result.share, valid = parseNumber([]byte(shareText)); !valid || result.share < 0 || result.share > 1 {
-			return ruling{}, fmt.Errorf("wrote %q to score_multiplier.txt", shareText)
+			return ruling{}, noRuling(locale.Say("The program wrote %q to %s.", shareText, "score_multiplier.txt"))
 		}
 	}
 	return result, nil
@@ -154,7 +168,8 @@ var (
 	testlibPartial = regexp.MustCompile(`^partially correct \((\d+)\)`)
 )
 
-func interpretTestlib(exitCode int, stderr string, _ feedback) (ruling, error) {
+func interpretTestlib(said reply) (ruling, error) {
+	exitCode, stderr := said.exitCode, said.stderr
 	const ok, wrongAnswer, presentation, extraOutput, points, earlyEnd = 0, 1, 2, 4, 7, 8
 	// The status of a partial score is the score itself, so it can be any of the others.
 	if match := testlibPartial.FindStringSubmatch(stderr); match != nil {
@@ -168,15 +183,26 @@ func interpretTestlib(exitCode int, stderr string, _ feedback) (ruling, error) {
 		return rejected(stderr), nil
 	case points:
 		if match := testlibPoints.FindStringSubmatch(stderr); match != nil {
-			if share, valid := parseNumber([]byte(match[1])); valid && share > 1 {
-				return partly(share/100, stderr), nil
-			} else if valid && share >= 0 {
-				return partly(share, stderr), nil
+			if given, valid := parseNumber([]byte(match[1])); valid && given >= 0 {
+				return partly(said.shareOf(given), stderr), nil
 			}
 		}
-		return ruling{}, errors.New("gave points without a number")
+		return ruling{}, noRuling(locale.Say("The program gave points without a number."))
 	}
-	return ruling{}, fmt.Errorf("exited with status %d", exitCode)
+	return ruling{}, noRuling(exitedWith(exitCode))
+}
+
+// shareOf returns the part of the test that testlib's points amount to.
+func (r reply) shareOf(given float64) float64 {
+	switch {
+	case r.scale == spec.AsPoints && spec.RoundScore(min(given, spec.MaxScore.Points())) >= r.worth:
+		return 1
+	case r.scale == spec.AsPoints:
+		return given / r.worth.Points()
+	case r.scale == spec.AsPercent || given > 1:
+		return given / 100
+	}
+	return given
 }
 
 // partly passes a test only for all of its points.
@@ -187,14 +213,15 @@ func partly(share float64, message string) ruling {
 	return ruling{verdict: spec.WrongAnswer, share: share, juryMessage: message}
 }
 
-func interpretHUSTOJ(exitCode int, stderr string, _ feedback) (ruling, error) {
+func interpretHUSTOJ(said reply) (ruling, error) {
+	exitCode, stderr := said.exitCode, said.stderr
 	// A shell uses these for a program that it could not start, or that a signal killed.
 	const firstOfShell, lastOfShell = 126, 128 + 64
 	switch {
 	case exitCode == 0:
 		return partly(1, stderr), nil
 	case firstOfShell <= exitCode && exitCode <= lastOfShell:
-		return ruling{}, fmt.Errorf("exited with status %d", exitCode)
+		return ruling{}, noRuling(exitedWith(exitCode))
 	}
 	return rejected(stderr), nil
 }

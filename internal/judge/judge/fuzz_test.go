@@ -11,7 +11,7 @@ func FuzzComparisons(f *testing.F) {
 	f.Add([]byte("1 2.50\r\n\n"), []byte("\xef\xbb\xbf1 2.5e0"))
 	f.Fuzz(func(t *testing.T, output, answer []byte) {
 		for i, compare := range []func(a, b *stream) ruling{
-			compareLines,
+			func(a, b *stream) ruling { return compareLines(a, b, spec.Trimmed) },
 			func(a, b *stream) ruling { return compareTokens(a, b, spec.TokenOptions{}) },
 			func(a, b *stream) ruling {
 				return compareTokens(a, b, spec.TokenOptions{ExactSpaces: true, IgnoreCase: true})
@@ -43,7 +43,7 @@ func FuzzCheckerReplies(f *testing.F) {
 			left = feedback{"score.txt": score}
 		}
 		for name, convention := range conventions {
-			got, err := convention.interpret(status, stderr, left)
+			got, err := convention.interpret(reply{status, stderr, left, spec.AsPoints, spec.Point})
 			if err == nil && (got.verdict == spec.Unjudged || !(0 <= got.share && got.share <= 1) || got.points != nil && *got.points < 0) {
 				t.Errorf("%s gives %+v", name, got)
 			}

@@ -120,7 +120,7 @@ func (j *Judge) proveSandbox(ctx context.Context) error {
 	return j.withSession(ctx, func(ctx context.Context, s *session) error {
 		outcome, err := s.slot.entrant.Run(ctx, sandbox.Command{Args: []string{"/bin/sh", "-c", ":"}, Limits: j.juryLimits()})
 		if err == nil && !outcome.Succeeded() {
-			return fmt.Errorf("a shell does not run in the sandbox: it %s", howItEnded(outcome))
+			return fmt.Errorf("a shell does not run in the sandbox: %s", howItEnded(outcome))
 		}
 		return err
 	})

@@ -2,8 +2,11 @@ package judge
 
 import (
 	"context"
+	"maps"
+	"slices"
 
 	"podium/internal/model/spec"
+	"podium/internal/text/locale"
 )
 
 // kind is one way of putting a submission to a test. A value serves one job, so it may keep what
@@ -23,6 +26,9 @@ var kinds = map[spec.Kind]func() kind{
 	spec.OutputOnly:  func() kind { return &outputOnly{} },
 }
 
+// Abilities returns the spec.Revision.Needs that a judge of this release meets.
+func Abilities() []string { return spec.Abilities(slices.Collect(maps.Keys(kinds))) }
+
 // testCase is a test with the paths of its files on the host.
 type testCase struct {
 	spec.Test
@@ -39,6 +45,13 @@ type ruling struct {
 }
 
 var accepted = ruling{verdict: spec.Accepted, share: 1}
+
+// failed is a ruling whose message is for the entrant too.
+func failed(verdict spec.Verdict, message locale.Phrase) ruling {
+	return ruling{verdict: verdict, juryMessage: message.String(), entrantMessage: message.String()}
+}
+
+func differs(message locale.Phrase) ruling { return rejected(message.String()) }
 
 func rejected(message string) ruling { return ruling{verdict: spec.WrongAnswer, juryMessage: message} }
 

@@ -2,13 +2,13 @@ package judge
 
 import (
 	"context"
-	"fmt"
 	"io"
 	"io/fs"
 
 	"podium/internal/judge/sandbox"
 	"podium/internal/model/spec"
 	"podium/internal/text/fault"
+	"podium/internal/text/locale"
 )
 
 // batch gives a submission the input, and checks what it has written when it ends.
@@ -48,7 +48,8 @@ func (b *batch) run(ctx context.Context, s *session, test testCase) (attempt, er
 	if revision.InputFile == "" {
 		command.StdinFile = test.inputPath
 	} else {
-		command.Mounts = append(command.Mounts, mountAt(test.inputPath, sandbox.WorkDir+"/"+revision.InputFile))
+		// Programs open it for writing too, as std::fstream does unasked.
+		command.Copies = []sandbox.Mount{mountAt(test.inputPath, revision.InputFile)}
 	}
 	var unread *ruling
 	if revision.OutputFile == "" {
@@ -81,12 +82,11 @@ func (b *batch) run(ctx context.Context, s *session, test testCase) (attempt, er
 func readOutputFile(files fs.FS, name string, limit int64, read func(io.Reader) error) (*ruling, error) {
 	file, size, found := openRegular(files, name)
 	if !found {
-		message := fmt.Sprintf("The program wrote no file named %s.", name)
-		return &ruling{verdict: spec.WrongAnswer, juryMessage: message, entrantMessage: message}, nil
+		return new(failed(spec.WrongAnswer, locale.Say("The program wrote no file named %s.", name))), nil
 	}
 	defer file.Close()
 	if size > limit {
-		return &ruling{verdict: spec.OutputLimit, juryMessage: fmt.Sprintf("%s is past the limit on output.", name)}, nil
+		return new(failed(spec.OutputLimit, locale.Say("%s is past the limit on output.", name))), nil
 	}
 	return nil, read(file)
 }

@@ -22,7 +22,7 @@ const interactorAllowance = 2 * time.Second
 type interactive struct {
 	submission submission
 	interactor *juryProgram
-	// checker is set if a program rules on the transcript of a testlib interactor.
+	// checker is set if it rules on the transcript of a testlib interactor.
 	checker checker
 }
 
@@ -45,7 +45,7 @@ func (k *interactive) prepare(ctx context.Context, s *session) (err error) {
 	k.submission.limits.Wall += k.submission.limits.CPU + interactorAllowance
 	k.interactor.limits.CPU += k.submission.limits.Wall
 	k.interactor.limits.Wall += k.submission.limits.Wall * sandbox.BusyHostFactor
-	if declared.Convention == spec.Testlib && s.job.Revision.Checker.Program != nil {
+	if s.job.Revision.ChecksTranscript() {
 		k.checker, err = s.buildChecker(ctx)
 	}
 	return err
@@ -97,7 +97,7 @@ func (k *interactive) run(ctx context.Context, s *session, test testCase) (attem
 	})
 	both.Go(func() {
 		if jury.Outcome, jury.err = k.interactor.box.Run(juryCtx, juryCommand); jury.err == nil {
-			ruled, jury.err = k.interactor.interpret(jury.Outcome, left)
+			ruled, jury.err = k.interactor.interpret(test, jury.Outcome, left)
 		}
 		if jury.err != nil || ruled.verdict != spec.Accepted && ruled.share == 0 {
 			close(stop)

@@ -4,12 +4,12 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"fmt"
 	"path"
 	"strings"
 
 	"podium/internal/model/job"
 	"podium/internal/model/spec"
+	"podium/internal/text/locale"
 )
 
 // outputOnly checks submitted files, one for each test. No code of the entrant's runs.
@@ -29,8 +29,7 @@ func (k *outputOnly) dependsOnName() bool { return true }
 func (k *outputOnly) run(ctx context.Context, s *session, test testCase) (attempt, error) {
 	file, submitted := k.files[test.Name]
 	if !submitted {
-		message := fmt.Sprintf("No file is named %s.out.", test.Name)
-		return attempt{ruling: ruling{verdict: spec.WrongAnswer, juryMessage: message, entrantMessage: message}}, nil
+		return attempt{ruling: failed(spec.WrongAnswer, locale.Say("No file is named %s.out.", test.Name))}, nil
 	}
 	tried := attempt{output: file.Content}
 	if int64(len(file.Content)) > cmp.Or(s.job.Revision.Limits.OutputKB, defaultOutputKB)<<10 {

@@ -48,23 +48,25 @@ type Declared struct {
 // declaration is an entry of a languages file. docs/judging.md defines the fields.
 type declaration struct {
 	Declared        `yaml:",inline"`
-	Disabled        bool        `yaml:"disabled"`
-	Tools           []tool      `yaml:"tools"`
-	Version         []string    `yaml:"version"`
-	VersionJar      string      `yaml:"version_jar"`
-	Compile         []string    `yaml:"compile"`
-	Shown           string      `yaml:"shown"`
-	Lenient         []string    `yaml:"lenient"`
-	CompileSeconds  float64     `yaml:"compile_seconds"`
-	Run             []string    `yaml:"run"`
-	Env             []string    `yaml:"env"`
-	TimeFactor      float64     `yaml:"time_factor"`
-	ExtraMemoryMB   int64       `yaml:"extra_memory_mb"`
-	OutOfMemory     []string    `yaml:"out_of_memory"`
-	Crashed         []string    `yaml:"crashed"`
-	NamedAfterClass bool        `yaml:"named_after_class"`
-	Cache           *cacheRules `yaml:"cache"`
-	SelfTest        string      `yaml:"self_test"`
+	Disabled        bool           `yaml:"disabled"`
+	Tools           []tool         `yaml:"tools"`
+	Version         []string       `yaml:"version"`
+	VersionJar      string         `yaml:"version_jar"`
+	Compile         []string       `yaml:"compile"`
+	Shown           string         `yaml:"shown"`
+	Lenient         []string       `yaml:"lenient"`
+	CompileSeconds  float64        `yaml:"compile_seconds"`
+	Run             []string       `yaml:"run"`
+	Env             []string       `yaml:"env"`
+	TimeFactor      float64        `yaml:"time_factor"`
+	ExtraMemoryMB   int64          `yaml:"extra_memory_mb"`
+	OutOfMemory     []string       `yaml:"out_of_memory"`
+	Crashed         []string       `yaml:"crashed"`
+	TooLargeToLink  []string       `yaml:"too_large_to_link"`
+	UTF8Unless      *regexp.Regexp `yaml:"utf8_unless"`
+	NamedAfterClass bool           `yaml:"named_after_class"`
+	Cache           *cacheRules    `yaml:"cache"`
+	SelfTest        string         `yaml:"self_test"`
 }
 
 type tool struct {

@@ -8,6 +8,7 @@ c:
   version: ["{gcc}", --version]
   compile: ["{gcc}", -std=gnu17, -O2, -pipe, -DONLINE_JUDGE, -I., -o, program, "{sources}", -lm, -pthread]
   run: ["{dir}/program"]
+  too_large_to_link: [relocation truncated to fit]
   self_test: |
     #include <stdio.h>
     int main(void) { int a, b; return scanf("%d %d", &a, &b) != 2 || printf("和 %d\n", a + b) < 0; }
@@ -23,6 +24,7 @@ cpp:
   lenient: ["{g++}", -std=gnu++11, -fpermissive, -w, -O2, -pipe, -I., -include, bits/stdc++.h, -o, program, "{sources}", -pthread]
   run: ["{dir}/program"]
   out_of_memory: ["std::bad_alloc"]
+  too_large_to_link: [relocation truncated to fit]
   cache:
     # Only comments may come first, so that the header means what it would mean uncompiled.
     when: '\A(\s|//[^\n\\]*\n|/\*([^*]|\*+[^*/])*\*+/)*#[ \t]*include[ \t]*[<"]bits/stdc\+\+\.h[>"]'
@@ -42,11 +44,12 @@ java:
   version: ["{javac}", -version]
   compile: ["{javac}", -J-XX:+UseSerialGC, -J-XX:TieredStopAtLevel=1, -J-XX:-UsePerfData, -J-Xss64m, -J-Xmx1g, -J-Xms256m,
             -encoding, UTF-8, -proc:none, -d, ., "{sources}"]
-  # Under G1 one array may fill the heap, and Java 17 starts a third sooner.
-  run: ["{javac.home}/bin/java", -XX:+UseG1GC, -XX:-UsePerfData, -XX:ActiveProcessorCount=1,
-        "-Xms{memory}m", "-Xmx{memory}m", "-Xss{stack}m", -Dfile.encoding=UTF-8, -DONLINE_JUDGE=true, -cp, "{dir}", "{class}"]
+  # The serial collector packs objects of any size. G1 rounds large arrays up to whole regions.
+  run: ["{javac.home}/bin/java", -XX:+UseSerialGC, -XX:-UsePerfData, -XX:ActiveProcessorCount=1,
+        "-Xms{heap}m", "-Xmx{heap}m", "-Xmn{young}m", "-Xss{stack}m",
+        -Dfile.encoding=UTF-8, -DONLINE_JUDGE=true, -cp, "{dir}", "{class}"]
   named_after_class: true
-  extra_memory_mb: 96
+  extra_memory_mb: 128
   out_of_memory: [java.lang.OutOfMemoryError]
   crashed: [Exception in thread]
   cache:
@@ -84,6 +87,7 @@ python3:
   version: ["{python3}", --version]
   compile: ["{python3}", -I, -S, -m, py_compile, "{sources}"]
   run: ["{python3}", -X, utf8, "{dir}/{main}"]
+  utf8_unless: '\A(.*\n)?[ \t\f]*#.*coding[:=]'
   out_of_memory: [MemoryError]
   crashed: ["Traceback (most recent call last)"]
   self_test: |
@@ -98,6 +102,7 @@ pypy3:
   version: ["{pypy3}", -c, "import sys; print('PyPy %d.%d.%d' % sys.pypy_version_info[:3], '(Python %s)' % sys.version.split()[0])"]
   compile: ["{pypy3}", -I, -S, -m, py_compile, "{sources}"]
   run: ["{pypy3}", -X, utf8, "{dir}/{main}"]
+  utf8_unless: '\A(.*\n)?[ \t\f]*#.*coding[:=]'
   # Left alone, the collector sizes itself by the host's cache and memory.
   env: [PYPY_GC_NURSERY=4MB, PYPY_GC_MIN=16MB]
   extra_memory_mb: 32
@@ -137,6 +142,7 @@ go:
   env: [GOMAXPROCS=1, "GOMEMLIMIT={memory}MiB"]
   extra_memory_mb: 16
   out_of_memory: ["runtime: out of memory", "runtime: cannot allocate memory"]
+  too_large_to_link: [symbol too large, too much data]
   crashed: ["goroutine 1 ["]
   cache:
     required: true
@@ -166,6 +172,7 @@ rust:
   compile: ["{rustc}", --edition=2021, -O, --crate-name=program, -C, "linker={gcc}", -C, strip=debuginfo, -o, program, "{main}"]
   run: ["{dir}/program"]
   out_of_memory: [memory allocation of]
+  too_large_to_link: [relocation truncated to fit, "relocation R_X86_64_PC32 out of range"]
   crashed: [panicked at]
   self_test: |
     fn main() {
@@ -203,10 +210,11 @@ kotlin:
             -nowarn, -d, ., "{sources}"]
   # Its compiler needs a third of the usual limit for an empty program.
   compile_seconds: 45
-  run: ["{java}", -XX:+UseG1GC, -XX:-UsePerfData, -XX:ActiveProcessorCount=1,
-        "-Xms{memory}m", "-Xmx{memory}m", "-Xss{stack}m", -Dfile.encoding=UTF-8, -DONLINE_JUDGE=true,
+  run: ["{java}", -XX:+UseSerialGC, -XX:-UsePerfData, -XX:ActiveProcessorCount=1,
+        "-Xms{heap}m", "-Xmx{heap}m", "-Xmn{young}m", "-Xss{stack}m",
+        -Dfile.encoding=UTF-8, -DONLINE_JUDGE=true,
         -cp, "{dir}:{kotlinc.home}/lib/kotlin-stdlib.jar", "{class}"]
-  extra_memory_mb: 96
+  extra_memory_mb: 128
   out_of_memory: [java.lang.OutOfMemoryError]
   crashed: [Exception in thread]
   self_test: |

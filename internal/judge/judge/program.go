@@ -3,13 +3,13 @@ package judge
 import (
 	"bytes"
 	"cmp"
-	"fmt"
 	"slices"
 	"time"
 
 	"podium/internal/judge/sandbox"
 	"podium/internal/model/spec"
 	"podium/internal/text/fault"
+	"podium/internal/text/locale"
 )
 
 const (
@@ -27,6 +27,8 @@ type program struct {
 	// dir is the folder of the host that appears as programDir.
 	dir         string
 	main, class string
+	// staticBytes is what a native program takes before it has started.
+	staticBytes int64
 }
 
 func (p *program) command(limits sandbox.Limits, args ...string) sandbox.Command {
@@ -66,7 +68,7 @@ func (p *program) assess(outcome sandbox.Outcome) attempt {
 	if outcome.Succeeded() {
 		return tried
 	}
-	tried.ruling = ruling{verdict: spec.RuntimeError, juryMessage: "The program " + howItEnded(outcome) + "."}
+	tried.ruling = ruling{verdict: spec.RuntimeError, juryMessage: howItEnded(outcome).String()}
 	switch outcome.Exceeded {
 	case sandbox.CPULimit, sandbox.WallLimit:
 		tried.verdict = spec.TimeLimit
@@ -76,7 +78,7 @@ func (p *program) assess(outcome sandbox.Outcome) attempt {
 		tried.verdict = spec.OutputLimit
 	default:
 		if mentions(outcome.Stderr, p.language.OutOfMemory) {
-			tried.ruling = ruling{verdict: spec.MemoryLimit, juryMessage: "The program's runtime ran out of memory."}
+			tried.ruling = ruling{verdict: spec.MemoryLimit, juryMessage: locale.Say("The program's runtime ran out of memory.").String()}
 		}
 	}
 	return tried
@@ -86,13 +88,24 @@ func mentions(text []byte, phrases []string) bool {
 	return slices.ContainsFunc(phrases, func(phrase string) bool { return bytes.Contains(text, []byte(phrase)) })
 }
 
-// howItEnded completes a sentence about a program.
-func howItEnded(outcome sandbox.Outcome) string {
+var limitsPassed = map[sandbox.Limit]locale.Phrase{
+	sandbox.CPULimit:    locale.Say("The program passed its limit on CPU time."),
+	sandbox.WallLimit:   locale.Say("The program passed its limit on wall time."),
+	sandbox.MemoryLimit: locale.Say("The program passed its limit on memory."),
+	sandbox.OutputLimit: locale.Say("The program passed its limit on output."),
+	sandbox.DiskLimit:   locale.Say("The program passed its limit on disk."),
+}
+
+func howItEnded(outcome sandbox.Outcome) locale.Phrase {
 	switch {
 	case outcome.Exceeded != "":
-		return fmt.Sprintf("passed its limit on %s", outcome.Exceeded)
+		return limitsPassed[outcome.Exceeded]
 	case outcome.Signal != "":
-		return "was killed by " + outcome.Signal
+		return locale.Say("The program was killed by %s.", outcome.Signal)
 	}
-	return fmt.Sprintf("exited with status %d", outcome.ExitCode)
+	return exitedWith(outcome.ExitCode)
+}
+
+func exitedWith(status int) locale.Phrase {
+	return locale.Say("The program exited with status %d.", status)
 }

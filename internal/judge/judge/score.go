@@ -13,6 +13,8 @@ type scoreSheet struct {
 	tests    []job.TestResult
 	subtasks map[string]*tally
 	failed   bool
+	// verdict is that of the first test that failed and decides.
+	verdict spec.Verdict
 	// seeking is set until a test has got one of the job's Seek verdicts, and so for ever with EveryTest.
 	seeking bool
 }
@@ -22,21 +24,24 @@ type tally struct {
 	spec.Subtask
 	requires []*tally
 	// left counts the tests that have not been run.
-	left   int
-	scores []spec.Score
-	failed bool
+	left int
+	// required says that another subtask requires this one.
+	required bool
+	scores   []spec.Score
+	failed   bool
 	// lost is set once a failed test has brought a Min subtask to nothing.
 	lost bool
 }
 
 func newScoreSheet(work job.Job) *scoreSheet {
-	sheet := &scoreSheet{job: work, subtasks: map[string]*tally{}, seeking: work.EveryTest || len(work.Seek) > 0}
+	sheet := &scoreSheet{job: work, subtasks: map[string]*tally{}, verdict: spec.Accepted}
+	sheet.seeking = work.EveryTest || len(work.Seek) > 0
 	for _, subtask := range work.Revision.Subtasks {
 		t := &tally{Subtask: subtask}
 		// Looking up only earlier subtasks rules out a cycle.
 		for _, name := range subtask.Requires {
 			if required := sheet.subtasks[name]; required != nil {
-				t.requires = append(t.requires, required)
+				t.requires, required.required = append(t.requires, required), true
 			}
 		}
 		// Folding in the indirect ones here spares every test a walk of the graph.
@@ -69,8 +74,20 @@ func (s *scoreSheet) wants(test spec.Test) bool {
 	return t == nil || test.Sample || !t.lost && !slices.ContainsFunc(t.requires, func(r *tally) bool { return r.failed })
 }
 
+// decides is false for a sample that has no bearing on the score, where the score is what counts.
+func (s *scoreSheet) decides(test spec.Test) bool {
+	if !test.Sample || len(s.subtasks) == 0 || s.job.StopAtFailure {
+		return true
+	}
+	t := s.subtasks[test.Subtask]
+	return t != nil && (t.required || t.Points > 0 && (test.Points > 0 || t.Aggregate == spec.Min))
+}
+
 func (s *scoreSheet) add(test spec.Test, result job.TestResult) {
 	failed := result.Verdict != spec.Accepted
+	if s.verdict == spec.Accepted && s.decides(test) {
+		s.verdict = result.Verdict
+	}
 	s.failed = s.failed || failed
 	s.seeking = s.seeking && !slices.Contains(s.job.Seek, result.Verdict)
 	if t := s.subtasks[test.Subtask]; t != nil {
@@ -106,11 +123,8 @@ func (t *tally) score() spec.Score {
 }
 
 func (s *scoreSheet) result() job.Result {
-	result := job.Result{Verdict: spec.Accepted, Tests: s.tests}
+	result := job.Result{Verdict: s.verdict, Tests: s.tests}
 	for _, test := range s.tests {
-		if result.Verdict == spec.Accepted {
-			result.Verdict = test.Verdict
-		}
 		result.TimeMS, result.MemoryKB = max(result.TimeMS, test.TimeMS), max(result.MemoryKB, test.MemoryKB)
 	}
 	if s.job.Trial != nil {

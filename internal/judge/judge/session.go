@@ -42,7 +42,9 @@ func (s *session) judgeJob(ctx context.Context) (job.Result, error) {
 		result.Verdict, result.Score, result.CompilerMessage = spec.CompileError, 0, s.conceal.apply(failure.message)
 		return result, nil
 	}
-	if err != nil {
+	if errors.Is(err, errStaticData) {
+		kind = unloadable{kind}
+	} else if err != nil {
 		return job.Result{}, err
 	}
 
@@ -56,10 +58,13 @@ func (s *session) judgeJob(ctx context.Context) (job.Result, error) {
 		if test.Tokens != nil {
 			identity += cacheKey(test.Tokens)
 		}
+		if s.job.Revision.Checker.Points == spec.AsPoints {
+			identity += test.Points.String()
+		}
 		tried, repeated := done[identity]
 		if !repeated || kind.dependsOnName() {
 			if tried, err = kind.run(ctx, s, test); err != nil {
-				return job.Result{}, fmt.Errorf("test %s: %w", test.Name, err)
+				return job.Result{}, inTest(test.Name, err)
 			}
 			done[identity] = tried
 		}
@@ -68,6 +73,13 @@ func (s *session) judgeJob(ctx context.Context) (job.Result, error) {
 	result := sheet.result()
 	result.CompilerMessage = s.conceal.apply(s.compilerMessage)
 	return result, nil
+}
+
+func inTest(name string, err error) error {
+	if refusal := fault.As(err); refusal != nil {
+		return fault.Invalid(refusal.Code, "In test %s: %s", name, refusal)
+	}
+	return fmt.Errorf("test %s: %w", name, err)
 }
 
 // plan picks the kind and its tests, and refuses a job that cannot be finished.

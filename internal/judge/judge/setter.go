@@ -115,7 +115,7 @@ func (s *session) buildSetterFiles(ctx context.Context, languageID string, files
 			files[i].Content = bytes.TrimPrefix(files[i].Content, byteOrderMark)
 		}
 	}
-	startFirst(l, files, "main")
+	startFirst(l, files, stem(spec.MainModule), "main")
 	if len(l.Extensions) > 0 && !l.owns(files[0].Name) {
 		files[0].Name = l.File
 	}

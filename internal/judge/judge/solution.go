@@ -2,12 +2,13 @@ package judge
 
 import (
 	"cmp"
-	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
 	"podium/internal/model/job"
 	"podium/internal/model/spec"
+	"podium/internal/text/locale"
 )
 
 // SolutionJob returns the job that shows whether one of the jury's solutions does as expected. It
@@ -18,9 +19,7 @@ func SolutionJob(revision spec.Revision, solution spec.Solution, blobs Source) (
 	if err != nil {
 		return job.Job{}, err
 	}
-	if at := slices.IndexFunc(files, func(file job.File) bool { return strings.EqualFold(stem(file.Name), "main") }); at > 0 {
-		files[0], files[at] = files[at], files[0]
-	}
+	EntryFirst(files, solution.Entry)
 	work := job.Job{
 		Revision: revision, Language: solution.Program.Language, Files: files, TimeFactor: 1,
 		// A too-slow solution may well give a wrong answer before it meets a large test.
@@ -28,6 +27,27 @@ func SolutionJob(revision spec.Revision, solution spec.Solution, blobs Source) (
 	}
 	work.StopAtFailure = solution.MustPass() || len(revision.Subtasks) == 0 && len(solution.Required) > 0
 	return work, nil
+}
+
+// EntryFirst moves the file where a folder's program starts to the front. The entry, which may be empty,
+// names that file or its class.
+func EntryFirst(files []job.File, entry string) {
+	class := entry[strings.LastIndexByte(entry, '.')+1:]
+	declaration := regexp.MustCompile(`\b(class|object)\s+` + regexp.QuoteMeta(strings.ToValidUTF8(class, "")) + `\b`)
+	for _, isEntry := range []func(job.File) bool{
+		func(file job.File) bool { return file.Name == entry },
+		func(file job.File) bool {
+			return class != "" && (stem(file.Name) == class || strings.EqualFold(stem(file.Name)+"Kt", class))
+		},
+		func(file job.File) bool { return class != "" && declaration.Match(file.Content) },
+		func(file job.File) bool { return file.Name == spec.MainModule },
+		func(file job.File) bool { return strings.EqualFold(stem(file.Name), "main") },
+	} {
+		if at := slices.IndexFunc(files, isEntry); at >= 0 {
+			files[0], files[at] = files[at], files[0]
+			return
+		}
+	}
 }
 
 // SolutionLanguages returns the installed languages that a SolutionJob may be meant for, the
@@ -59,21 +79,30 @@ func Disagreement(revision spec.Revision, solution spec.Solution, result job.Res
 	required := len(solution.Required) == 0 || slices.Contains(solution.Required, result.Verdict)
 	for _, test := range result.Tests {
 		if !slices.Contains(solution.Permitted, test.Verdict) {
-			return strings.TrimSpace(fmt.Sprintf("Test %s got %s. %s %s", test.Name, test.Verdict, test.JuryMessage, test.Errors))
+			return withDetail(locale.Say("Test %s got %s.", test.Name, test.Verdict), test.JuryMessage, test.Errors)
 		}
 		required = required || slices.Contains(solution.Required, test.Verdict)
 	}
 	full := revision.MaxScore()
 	switch {
 	case !slices.Contains(solution.Permitted, result.Verdict):
-		return strings.TrimSpace(fmt.Sprintf("It got %s. %s", result.Verdict, result.CompilerMessage))
+		return withDetail(locale.Say("It got %s.", result.Verdict), result.CompilerMessage)
 	case !required:
-		return fmt.Sprintf("No test got any of %s.", solution.Required)
+		var names []string
+		for _, verdict := range solution.Required {
+			names = append(names, verdict.String())
+		}
+		return locale.Say("No test got any of %s.", strings.Join(names, ", ")).String()
 	// A checker that scores may accept every test, and still give nothing.
 	case solution.Partial && (result.Score >= full || result.Score <= 0 && result.Verdict != spec.Accepted):
-		return fmt.Sprintf("It scored %s of %s, which is not a part.", result.Score, full)
+		return locale.Say("It scored %s of %s, which is not a part.", result.Score, full).String()
 	}
 	return ""
+}
+
+// withDetail gives each sentence a line of its own, by which it is translated.
+func withDetail(sentence locale.Phrase, details ...string) string {
+	return strings.TrimSpace(sentence.String() + "\n" + strings.Join(details, "\n"))
 }
 
 // ShownVerdict returns the verdict to put beside a solution's expectation: the one that the jury

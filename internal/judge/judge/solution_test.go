@@ -62,3 +62,11 @@ func TestAgreesHoldsEveryTestToTheExpectation(t *testing.T) {
 		}
 	}
 }
+
+func TestADisagreementNamesTheVerdictsThatWereRequired(t *testing.T) {
+	t.Parallel()
+	wrong := spec.Solution{Required: []spec.Verdict{spec.WrongAnswer, spec.OutputLimit}, Permitted: []spec.Verdict{spec.Accepted}}
+	if got := Disagreement(spec.Revision{}, wrong, job.Result{Verdict: spec.Accepted}); got != "No test got any of WA, OLE." {
+		t.Errorf("got %q", got)
+	}
+}

@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"io/fs"
 	"path"
 	"slices"
@@ -15,7 +14,9 @@ import (
 
 	"podium/internal/judge/sandbox"
 	"podium/internal/model/job"
+	"podium/internal/model/spec"
 	"podium/internal/text/fault"
+	"podium/internal/text/locale"
 )
 
 const (
@@ -53,7 +54,10 @@ func (s *session) buildSubmission(ctx context.Context) (submission, error) {
 		language: l, command: l.Compile, files: files, box: s.slot.entrant, into: dir,
 		time: time.Duration(l.CompileSeconds * float64(time.Second)),
 	})
-	if _, refused := errors.AsType[*compileError](err); refused {
+	if failure, isRefusal := errors.AsType[*compileError](err); isRefusal {
+		if mentions([]byte(failure.message), l.TooLargeToLink) {
+			return submission{}, errStaticData
+		}
 		// A compiler that refuses everything is the judge's fault.
 		return submission{}, cmp.Or(s.proveOnce(ctx, l), err)
 	}
@@ -61,6 +65,9 @@ func (s *session) buildSubmission(ctx context.Context) (submission, error) {
 		return submission{}, err
 	}
 	built, err := load(l, dir, files)
+	if err == nil && built.staticBytes > max(limits.Memory, loadableBytes) {
+		return submission{}, errStaticData
+	}
 	return submission{built, limits}, err
 }
 
@@ -102,7 +109,7 @@ func (s *session) assemble(l *language) ([]job.File, error) {
 	files = slices.DeleteFunc(files, func(file job.File) bool { return hasFile(added, file.Name) })
 	files = append(files, added...)
 	if len(added) > 0 {
-		startFirst(l, files, "grader", "main")
+		startFirst(l, files, stem(spec.MainModule), "grader", "main")
 	}
 	return files, checkNames(files)
 }
@@ -114,11 +121,11 @@ func checkSize(files []job.File, limitKB int64) error {
 	}
 	switch {
 	case len(files) == 0:
-		return &compileError{"The submission has no file."}
+		return refused(locale.Say("The submission has no file."))
 	case len(files) > maxSourceFiles:
-		return &compileError{fmt.Sprintf("The submission has more than %d files.", maxSourceFiles)}
+		return refused(locale.Say("The submission has more than %d files.", maxSourceFiles))
 	case limitKB > 0 && size > limitKB<<10:
-		return &compileError{fmt.Sprintf("The source is larger than this problem's limit of %d KB.", limitKB)}
+		return refused(locale.Say("The source is larger than this problem's limit of %d KB.", limitKB))
 	}
 	return nil
 }
@@ -145,20 +152,18 @@ func checkNames(files []job.File) error {
 	taken := map[string]bool{}
 	for _, file := range files {
 		if !fs.ValidPath(file.Name) || file.Name == "." || len(file.Name) > maxNameBytes || strings.ContainsFunc(file.Name, unicode.IsControl) {
-			return &compileError{
-				fmt.Sprintf("%q cannot be the name of a file. Use a relative name of at most %d bytes.", excerpt([]byte(file.Name), 2*maxNameBytes),
-					maxNameBytes),
-			}
+			return refused(locale.Say("%q cannot be the name of a file. Use a relative name of at most %d bytes.",
+				excerpt([]byte(file.Name), 2*maxNameBytes), maxNameBytes))
 		}
 		if taken[file.Name] {
-			return &compileError{fmt.Sprintf("Two files are named %q.", file.Name)}
+			return refused(locale.Say("Two files are named %q.", file.Name))
 		}
 		taken[file.Name] = true
 	}
 	for _, file := range files {
 		for folder := path.Dir(file.Name); folder != "."; folder = path.Dir(folder) {
 			if taken[folder] {
-				return &compileError{fmt.Sprintf("%q names both a file and a folder.", folder)}
+				return refused(locale.Say("%q names both a file and a folder.", folder))
 			}
 		}
 	}

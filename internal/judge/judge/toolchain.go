@@ -159,9 +159,12 @@ func (l *language) expand(template []string, v values) []string {
 	memoryMB := max(1, v.memoryKB>>10)
 	// The JVM refuses a stack above 1 GB.
 	stackMB := min(memoryMB, 1024)
+	// The JVM's old generation alone holds the limit, so that the shape of the data does not matter.
+	youngMB := min(max(memoryMB/8, 8), 64)
 	replacer := strings.NewReplacer(slices.Concat(l.places, []string{
 		"{dir}", programDir, "{cache}", cacheDir, "{main}", v.main, "{class}", v.class,
 		"{memory}", strconv.FormatInt(memoryMB, 10), "{stack}", strconv.FormatInt(stackMB, 10),
+		"{young}", strconv.FormatInt(youngMB, 10), "{heap}", strconv.FormatInt(memoryMB+youngMB, 10),
 		// A runtime that guards the process's own stack must stop short of its end.
 		"{stack_kb}", strconv.FormatInt(stackMB<<10*7/8, 10),
 	})...)

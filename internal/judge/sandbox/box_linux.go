@@ -120,7 +120,7 @@ func (b *Box) stopper(ctx context.Context, signal <-chan struct{}) (stop, finish
 // submit sends the request. It returns the pipe to read standard output from, or -1.
 func (b *Box) submit(command Command) (stdout int, err error) {
 	message := request{
-		Args: command.Args, Env: command.Env, Limits: command.Limits, Mounts: command.Mounts,
+		Args: command.Args, Env: command.Env, Limits: command.Limits, Mounts: command.Mounts, Copies: command.Copies,
 		StdinFile: command.StdinFile, WantFiles: command.Inspect != nil,
 	}
 	if command.Seed != "" {

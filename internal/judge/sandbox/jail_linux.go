@@ -3,6 +3,7 @@ package sandbox
 import (
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -213,12 +214,33 @@ func writable(inside string) string {
 // prepare gives a run its /tmp and its mounts.
 func (j *jail) prepare(message request) (err error) {
 	// One page more than the limit tells a run that passed it from one that just met it.
-	options := fmt.Sprintf("mode=1777,size=%d,nr_inodes=%d", message.Limits.Disk+int64(os.Getpagesize()), maxFiles)
+	page := int64(os.Getpagesize())
+	size := message.Limits.Disk + page
+	copied := make([]*os.File, len(message.Copies))
+	for i, wanted := range message.Copies {
+		source, err := j.openHost(wanted.Host, unix.O_RDONLY)
+		if err != nil {
+			return err
+		}
+		copied[i] = os.NewFile(uintptr(source), wanted.Host)
+		defer copied[i].Close()
+		info, err := copied[i].Stat()
+		if err != nil {
+			return err
+		}
+		size += (info.Size() + page - 1) / page * page
+	}
+	options := fmt.Sprintf("mode=1777,size=%d,nr_inodes=%d", size, maxFiles)
 	if err := mount("tmpfs", jailDir+"/tmp", "tmpfs", unix.MS_NOSUID|unix.MS_NODEV, options); err != nil {
 		return err
 	}
 	if err := j.makeWorkDir(message.Seed); err != nil {
 		return err
+	}
+	for i, wanted := range message.Copies {
+		if err := j.copyIn(copied[i], filepath.Join(jailDir+WorkDir, wanted.Inside)); err != nil {
+			return fmt.Errorf("copying %s: %w", wanted.Host, err)
+		}
 	}
 	if j.work, err = unix.Open(jailDir+WorkDir, unix.O_DIRECTORY|unix.O_CLOEXEC, 0); err != nil {
 		return err
@@ -237,6 +259,16 @@ func (j *jail) makeWorkDir(seed string) error {
 	return filepath.WalkDir(dir, func(path string, _ fs.DirEntry, err error) error {
 		return errors.Join(err, j.handOver(path))
 	})
+}
+
+// copyIn runs in the helper, so the copy's pages are not charged to the run.
+func (j *jail) copyIn(source io.Reader, path string) error {
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644)
+	if err != nil {
+		return err
+	}
+	_, err = io.Copy(file, source)
+	return errors.Join(err, file.Close(), j.handOver(path))
 }
 
 func (j *jail) handOver(path string) error {

@@ -81,6 +81,9 @@ type Command struct {
 	Mounts []Mount
 	// Seed names a folder of the host that is copied into WorkDir first.
 	Seed string
+	// Copies are files that the program gets to change, each under its Inside name in WorkDir. They count
+	// against none of its limits.
+	Copies []Mount
 	// StdinFile names a file of the host. Without it or Pipes, standard input is empty.
 	StdinFile string
 	// ReadStdout is given standard output as it is written, and need not read it all. Without it or

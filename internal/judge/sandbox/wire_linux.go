@@ -26,12 +26,12 @@ type setup struct {
 // output and input.
 type request struct {
 	// Stop instead ends the run in progress, if there still is one.
-	Stop      bool `json:",omitempty"`
-	Args, Env []string
-	Limits    Limits
-	Mounts    []Mount
-	Seed      string
-	StdinFile string
+	Stop           bool `json:",omitempty"`
+	Args, Env      []string
+	Limits         Limits
+	Mounts, Copies []Mount
+	Seed           string
+	StdinFile      string
 	// WantFiles asks for the descriptor of WorkDir with the reply.
 	WantFiles bool
 }

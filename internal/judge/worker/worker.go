@@ -24,7 +24,7 @@ import (
 type Queue interface {
 	Report(ctx context.Context, report job.Report) error
 	// Lease returns nil if no job came in time. A patience of 0 leaves that time to the queue.
-	Lease(ctx context.Context, languages []string, patience time.Duration) (*job.Lease, error)
+	Lease(ctx context.Context, offer job.Offer, patience time.Duration) (*job.Lease, error)
 	Renew(ctx context.Context, ticket job.Ticket) error
 	Finish(ctx context.Context, outcome job.Outcome) error
 	OpenBlob(ctx context.Context, hash string) (io.ReadCloser, error)
@@ -56,6 +56,7 @@ type Worker struct {
 func (w *Worker) describe() job.Report {
 	mode := w.Judge.Mode()
 	report := job.Report{Slots: w.Slots, Sandbox: mode.Name, Degraded: mode.Degraded, CachedBytes: w.cache.bytes(), CacheBytes: w.CacheBytes}
+	report.Abilities = judge.Abilities()
 	w.describeLanguages(&report)
 	return report
 }
@@ -97,16 +98,16 @@ func (w *Worker) Run(ctx context.Context) error {
 
 func (w *Worker) takeOne(ctx context.Context) error {
 	report := w.describe()
-	languages := []string{}
+	offer := job.Offer{Languages: []string{}, Abilities: report.Abilities}
 	for _, language := range report.Languages {
-		languages = append(languages, language.ID)
+		offer.Languages = append(offer.Languages, language.ID)
 	}
 	// A broken language may recover, and must then be asked for.
 	var patience time.Duration
 	if len(report.Broken) > 0 {
 		patience = job.ReportInterval
 	}
-	lease, err := w.Queue.Lease(ctx, languages, patience)
+	lease, err := w.Queue.Lease(ctx, offer, patience)
 	if lease != nil {
 		w.work(ctx, lease)
 	}

@@ -45,7 +45,8 @@ const TrialOutputBytes = 64 << 10
 
 // Result is the outcome of a job. A fault of the judge is an error, never a Result.
 type Result struct {
-	// Verdict is that of the first test that failed, or Accepted, or CompileError.
+	// Verdict is that of the first test that failed, or Accepted, or CompileError. Unless the job stops at a
+	// failure, a sample that has no bearing on a problem's subtasks is passed over.
 	Verdict spec.Verdict `json:"verdict"`
 	Score   spec.Score   `json:"score"`
 	// Subtasks holds a score for each of the revision's subtasks, in their order.

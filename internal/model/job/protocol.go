@@ -1,6 +1,7 @@
 package job
 
 import (
+	"slices"
 	"time"
 
 	"podium/internal/model/spec"
@@ -20,6 +21,8 @@ type Report struct {
 	Sandbox   string     `json:"sandbox"`
 	Degraded  bool       `json:"degraded,omitempty"`
 	Languages []Language `json:"languages" maxItems:"200"`
+	// Abilities are the spec.Revision.Needs that it meets. The first release reported none.
+	Abilities []string `json:"abilities,omitempty" maxItems:"1000"`
 	// Proven names the languages that have passed their self-test. Broken holds, by id, why each one
 	// has failed it; those are not among the Languages.
 	Proven []string          `json:"proven,omitempty"`
@@ -28,6 +31,15 @@ type Report struct {
 	CachedBytes int64 `json:"cached_bytes,omitempty"`
 	CacheBytes  int64 `json:"cache_bytes,omitempty"`
 }
+
+// Lacks returns the needs that are not among the worker's abilities.
+func (r Report) Lacks(needs []string) []string {
+	return slices.DeleteFunc(slices.Clone(needs), func(need string) bool { return slices.Contains(r.Abilities, need) })
+}
+
+// Offer says which jobs a worker can take. It comes with each request for one, since a token may pass to
+// another release between two reports.
+type Offer struct{ Languages, Abilities []string }
 
 // Upcoming is what jobs will soon need: files to fetch, and the ids of languages to prove.
 type Upcoming struct {

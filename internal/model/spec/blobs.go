@@ -7,7 +7,15 @@ import (
 
 // Blobs returns every distinct blob that judging needs, the setter's programs first.
 func (r Revision) Blobs() []Blob {
-	var files []File
+	blobs := appendBlobs(nil, r.programFiles())
+	for _, test := range r.Tests {
+		blobs = append(blobs, test.Input, test.Answer)
+	}
+	return distinct(blobs)
+}
+
+// programFiles returns the files of the checker, the interactor and every harness.
+func (r Revision) programFiles() (files []File) {
 	if r.Checker.Program != nil {
 		files = append(files, r.Checker.Program.Files...)
 	}
@@ -17,11 +25,7 @@ func (r Revision) Blobs() []Blob {
 	for _, language := range slices.Sorted(maps.Keys(r.Harness)) {
 		files = append(files, r.Harness[language].Files...)
 	}
-	blobs := appendBlobs(nil, files)
-	for _, test := range r.Tests {
-		blobs = append(blobs, test.Input, test.Answer)
-	}
-	return distinct(blobs)
+	return files
 }
 
 // Blobs returns every distinct blob that the package refers to.

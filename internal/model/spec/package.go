@@ -52,6 +52,8 @@ type Solution struct {
 	// Path is where the package keeps it.
 	Path    string  `json:"path"`
 	Program Program `json:"program"`
+	// Entry names the file or the class at which the program starts, if the package says.
+	Entry string `json:"entry,omitempty"`
 	// Expected is the package's own word for the outcome, such as "time_limit_exceeded".
 	Expected string `json:"expected"`
 	// Required lists verdicts of which some test must get one; if it is empty, none is required.

@@ -24,7 +24,7 @@ type Revision struct {
 	// Subtasks is empty for a problem that is passed or failed as a whole.
 	Subtasks []Subtask `json:"subtasks,omitempty"`
 	// Interactor talks to the submission of an Interactive problem. Under the Kattis convention it
-	// also gives the verdict; under testlib's, the Checker reads the file that it writes.
+	// also gives the verdict; under testlib's, the Checker may read the file that it writes.
 	Interactor *Interactor `json:"interactor,omitempty"`
 	// InputFile and OutputFile, if set, take the place of the standard streams.
 	InputFile  string `json:"input_file,omitempty"`
@@ -97,9 +97,42 @@ const (
 type Checker struct {
 	Convention Convention   `json:"convention"`
 	Tokens     TokenOptions `json:"tokens,omitzero"`
+	// Spacing tunes the Lines comparison.
+	Spacing Spacing `json:"spacing,omitempty"`
+	// Points says what the number in a testlib program's "points" means, for an interactor too.
+	Points PointScale `json:"points,omitempty"`
 	// Program is nil for Lines and Tokens.
 	Program *Program `json:"program,omitempty"`
 }
+
+// Spacing says which blanks count when lines are compared. Carriage returns at the end of a line and
+// the last line break never do.
+type Spacing string
+
+// The spacings. All but Strict ignore empty lines at the end.
+const (
+	// Trimmed ignores the blanks around each line.
+	Trimmed Spacing = ""
+	// Indented ignores only those at its end.
+	Indented Spacing = "indented"
+	// Words ignores those around it, and how many there are between its words.
+	Words Spacing = "words"
+	// Verbatim ignores none.
+	Verbatim Spacing = "verbatim"
+	// Strict ignores none, and no empty line either.
+	Strict Spacing = "strict"
+)
+
+// PointScale is the unit of the points that a testlib program gives, on which judges disagree.
+type PointScale string
+
+// The scales.
+const (
+	// ShareOrPercent reads up to 1 as a share of the test, and more as percent of it.
+	ShareOrPercent PointScale = ""
+	AsPoints       PointScale = "points"
+	AsPercent      PointScale = "percent"
+)
 
 // TokenOptions tune the Tokens comparison. With a tolerance, numbers compare by value, and meeting
 // either tolerance is enough.
@@ -108,13 +141,44 @@ type TokenOptions struct {
 	ExactSpaces       bool     `json:"exact_spaces,omitempty"`
 	AbsoluteTolerance *float64 `json:"absolute_tolerance,omitempty"`
 	RelativeTolerance *float64 `json:"relative_tolerance,omitempty"`
+	// AnyOrder takes the same tokens in any order. It goes with none of the other options.
+	AnyOrder bool `json:"any_order,omitempty"`
 }
 
 // Interactor is the setter's side of an interactive problem.
 type Interactor struct {
 	Convention Convention `json:"convention"`
 	Program    Program    `json:"program"`
+	// DecidedBy is for testlib's convention. If it is empty, only a checker program has a say.
+	DecidedBy Decider `json:"decided_by,omitempty"`
 }
+
+// Decider says who has the last word on a test that a testlib interactor has accepted.
+type Decider string
+
+// The deciders.
+const (
+	ByInteractor Decider = "interactor"
+	// ByChecker has the Checker, a built-in one too, read the file that the interactor writes.
+	ByChecker Decider = "checker"
+)
+
+// ChecksTranscript reports whether the Checker reads the file that the interactor writes.
+func (r Revision) ChecksTranscript() bool {
+	if r.Interactor == nil || r.Interactor.Convention != Testlib {
+		return false
+	}
+	return r.Interactor.DecidedBy == ByChecker || r.Interactor.DecidedBy == "" && r.Checker.Program != nil
+}
+
+// DecidesAloneUnasked reports whether an interactor decides alone only because nobody has said who does.
+// One that leaves the verdict to a comparison then accepts everything.
+func (r Revision) DecidesAloneUnasked() bool {
+	return r.Interactor != nil && r.Interactor.Convention == Testlib && r.Interactor.DecidedBy == "" && !r.ChecksTranscript()
+}
+
+// MainModule is the file at which a Python program of several files starts.
+const MainModule = "__main__.py"
 
 // Program is source code from a setter.
 type Program struct {

@@ -163,12 +163,21 @@ func (r Revision) validateChecker() error {
 			return fault.Invalid("invalid_interactor", "%q is not a convention for interactors. Use kattis or testlib.",
 				string(r.Interactor.Convention))
 		}
+		if !slices.Contains([]Decider{"", ByInteractor, ByChecker}, r.Interactor.DecidedBy) {
+			return unknownOption(string(r.Interactor.DecidedBy))
+		}
 		if err := r.Interactor.Program.validate(); err != nil {
 			return err
 		}
-		if r.Checker.Convention == "" {
+		if r.Checker.Convention == "" && !r.ChecksTranscript() {
 			return nil
 		}
+	}
+	if !slices.Contains([]Spacing{Trimmed, Indented, Words, Verbatim, Strict}, r.Checker.Spacing) {
+		return unknownOption(string(r.Checker.Spacing))
+	}
+	if !slices.Contains([]PointScale{ShareOrPercent, AsPoints, AsPercent}, r.Checker.Points) {
+		return unknownOption(string(r.Checker.Points))
 	}
 	switch r.Checker.Convention {
 	case Lines, Tokens:
@@ -183,7 +192,14 @@ func (r Revision) validateChecker() error {
 		string(r.Checker.Convention))
 }
 
+func unknownOption(name string) error {
+	return fault.Invalid("invalid_checker", "%q is not an option of a checker or an interactor.", name)
+}
+
 func (o TokenOptions) validate() error {
+	if o.AnyOrder && o != (TokenOptions{AnyOrder: true}) {
+		return fault.Invalid("invalid_checker", "Tokens in any order are compared exactly. Leave the other options out.")
+	}
 	for _, tolerance := range []*float64{o.AbsoluteTolerance, o.RelativeTolerance} {
 		if tolerance != nil && (*tolerance < 0 || math.IsNaN(*tolerance) || math.IsInf(*tolerance, 0)) {
 			return fault.Invalid("invalid_checker", "%v is not a tolerance. Use a number that is not negative, such as 1e-6.", *tolerance)

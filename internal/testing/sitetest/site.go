@@ -11,11 +11,13 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 	"testing/fstest"
 	"time"
 
 	"podium/internal/http/server"
+	"podium/internal/judge/judge"
 	"podium/internal/model/job"
 	"podium/internal/model/spec"
 	"podium/internal/site"
@@ -159,7 +161,8 @@ func (s *Site) Worker() *Client {
 func (s *Site) Lease() job.Lease {
 	s.T.Helper()
 	var reply struct{ Lease *job.Lease }
-	s.Worker().Post("/queue/lease", M{"languages": []string{"c", "cpp", "java", "python3"}}).Into(&reply)
+	path := "/queue/lease?abilities=" + strings.Join(judge.Abilities(), ",")
+	s.Worker().Post(path, M{"languages": []string{"c", "cpp", "java", "python3"}}).Into(&reply)
 	if reply.Lease == nil {
 		s.T.Fatal("no job came")
 	}

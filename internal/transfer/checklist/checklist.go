@@ -96,13 +96,15 @@ type inspection struct {
 	findings Findings
 	// hasCode says that some task needs a worker.
 	hasCode bool
+	// needs holds, by label, the abilities that a task demands of a worker.
+	needs map[string][]string
 	// flagOwners holds the label of the first task with each flag.
 	flagOwners map[string]string
 }
 
 // For checks the contest of a seat, which must be one on its jury.
 func (s *Service) For(ctx context.Context, seat *contest.Seat) (Findings, error) {
-	i := &inspection{Service: s, seat: seat, flagOwners: map[string]string{}}
+	i := &inspection{Service: s, seat: seat, flagOwners: map[string]string{}, needs: map[string][]string{}}
 	for _, check := range []func(context.Context) error{i.checkContest, i.checkTasks, i.checkWorkers, i.checkDisk} {
 		if err := check(ctx); err != nil {
 			return nil, err

@@ -5,6 +5,7 @@ import (
 	"testing/fstest"
 	"time"
 
+	"podium/internal/judge/judge"
 	"podium/internal/model/job"
 	"podium/internal/model/spec"
 	"podium/internal/testing/sitetest"
@@ -32,9 +33,9 @@ func TestAProgrammingContestIsReadyOnceItsSolutionsHavePassedOnAWorker(t *testin
 	s.Admin.Delete("/contests/cup/tasks/A")
 	s.Admin.Post("/contests/cup/tasks", M{"problem": s.Import(solved)})
 	s.Worker().Post("/queue/report", job.Report{Slots: 1, Degraded: true, Languages: []job.Language{{ID: "cpp"}}})
-	expect(s, false, "[no_worker_for_language solutions_not_run sandbox_degraded]")
+	expect(s, false, "[no_worker_for_language solutions_not_run worker_too_old sandbox_degraded]")
 
-	s.Worker().Post("/queue/report", job.Report{Slots: 1, Languages: []job.Language{{ID: "cpp"}, {ID: "java"}}})
+	s.Worker().Post("/queue/report", job.Report{Slots: 1, Abilities: judge.Abilities(), Languages: []job.Language{{ID: "cpp"}, {ID: "java"}}})
 	for _, run := range []struct {
 		result job.Result
 		codes  string

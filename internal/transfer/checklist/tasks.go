@@ -54,6 +54,9 @@ func (i *inspection) checkTasks(ctx context.Context) (err error) {
 			t.checkFlags()
 		case kind.DecidedBy == spec.ByWorker:
 			i.hasCode = true
+			if i.needs[task.Label], err = i.problems.Needs(ctx, t.problem.RevisionID); err != nil {
+				return err
+			}
 			if err := t.checkJudging(ctx); err != nil {
 				return err
 			}
@@ -121,6 +124,10 @@ func (t taskCheck) checkJudging(ctx context.Context) error {
 	if !t.problem.Ready {
 		t.find(Waiting, "deriving_time_limit", t.juryPage("solutions"),
 			locale.Say("Its time limit is being derived. Submissions wait meanwhile."))
+	}
+	if t.revision.DecidesAloneUnasked() {
+		t.find(Warning, "interactor_decides_alone", t.editor(),
+			locale.Say("Its interactor decides alone, and nothing reads the file that it writes. Say in the editor whether that is meant."))
 	}
 	kind := t.problem.Kind.Traits()
 	showsSamples := kind.Sends == spec.SendsProgram && !kind.Interacts

@@ -4,6 +4,7 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"strings"
 
 	"podium/internal/core/queue"
 	"podium/internal/model/job"
@@ -28,6 +29,7 @@ func (i *inspection) checkWorkers(ctx context.Context) error {
 			locale.Say("No worker is taking jobs, so code would wait unjudged. On the server, podium doctor says why."))
 		return nil
 	}
+	i.checkAbilities(workers, page)
 	var served []string
 	for _, worker := range workers {
 		report := worker.Report.V
@@ -58,6 +60,26 @@ func (i *inspection) checkWorkers(ctx context.Context) error {
 		}
 	}
 	return nil
+}
+
+func (i *inspection) checkAbilities(workers []queue.Worker, page string) {
+	var names []string
+	for _, worker := range workers {
+		names = append(names, worker.Name)
+		if worker.Outdated() {
+			i.find(Warning, "worker_too_old", page,
+				locale.Say("The worker %s is too old: it lacks corrections to judging, and gets no job that needs a newer option. Upgrade it.",
+					worker.Name))
+		}
+	}
+	for _, task := range i.seat.Tasks {
+		needs := i.needs[task.Label]
+		if !slices.ContainsFunc(workers, func(worker queue.Worker) bool { return len(worker.Report.V.Lacks(needs)) == 0 }) {
+			i.findings = append(i.findings, Finding{"no_able_worker", Error, task.Label,
+				locale.Say("It needs a worker with the abilities %s, so its submissions would wait. Upgrade one of these: %s.",
+					strings.Join(needs, ", "), strings.Join(names, ", ")), page})
+		}
+	}
 }
 
 func idsOf(languages []job.Language) (ids []string) {

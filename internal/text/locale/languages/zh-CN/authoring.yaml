@@ -95,7 +95,6 @@
 "Ignore letter case": "忽略大小写"
 "Its extension gives the language.": "语言由扩展名决定。"
 "Kattis: input, answer, feedback folder; exit 42 accepts, 43 rejects": "Kattis：输入、答案、反馈目录；退出码 42 为通过，43 为错误"
-"Line by line, ignoring blanks around each line": "逐行比较，忽略每行首尾的空白"
 "Relative tolerance": "相对误差"
 "Token by token, with a tolerance for numbers": "逐词比较，数值允许误差"
 "What the entrant's editor starts with": "参赛者编辑器中的初始代码"

@@ -4,7 +4,6 @@
 "%s holds no problem %q. It holds: %s.": "%s 中没有题目 %q。它包含：%s。"
 "%d of the %d solutions that ran did not do as the package expects.": "已运行的 %[2]d 份解答中，有 %[1]d 份与题目包的预期不符。"
 "This judge cannot run a checker or interactor of the convention %q.": "此评测机无法运行 %q 约定的检查器或交互器。"
-"The problem's program %s gave no verdict: it %v. It said: %q": "题目的程序 %s 没有给出结果：%v。它的输出是：%q"
 "The language %s is not installed on this judge: %v.": "此评测机未安装语言 %s：%v。"
 "The judge knows no language %q. Declare it in a languages file.": "评测机不认识语言 %q。请在语言文件中声明它。"
 "%q cannot be the name of the input or output file. Use a plain name such as input.txt.": "%q 不能作为输入或输出文件名。请使用 input.txt 这样的普通名称。"
