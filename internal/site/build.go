@@ -36,6 +36,7 @@ import (
 	"podium/internal/practice/search"
 	"podium/internal/standings/ledger"
 	"podium/internal/standings/live"
+	"podium/internal/store/retry"
 	"podium/internal/teaching/course"
 	"podium/internal/teaching/grading"
 	"podium/internal/transfer/checklist"
@@ -45,6 +46,7 @@ import (
 // build makes the services, from the lowest up. Where one must ask a higher one, it gets a function
 // that finds that service once the site is whole.
 func (s *Site) build(catalog []judge.Declared) {
+	s.Retries = retry.New(s.DB)
 	s.Ledger = ledger.New(s.DB, s.Bus)
 	s.Boards = live.New(s.Ledger, s.Bus)
 	s.buildPeople()

@@ -25,7 +25,7 @@ func (s *Site) connect() {
 
 	// What follows a change in that change's own transaction.
 	s.Accounts.RoleGiven.Add(s.Audit.RecordGroupRole)
-	s.Problems.Saved.Add(s.Archive.FollowProblem, s.Search.IndexProblem)
+	s.Problems.Saved.Add(s.Archive.FollowProblem, s.Search.IndexProblem, s.Tasks.FollowProblem)
 	s.Contests.ChangedAfterEnd.Add(s.Archive.FollowContest)
 	s.Submissions.Archived.Add(s.Archive.FollowNew)
 	s.Submissions.VerdictChanged.Add(s.Archive.FollowVerdict)

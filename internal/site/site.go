@@ -45,6 +45,7 @@ import (
 	"podium/internal/store/bus"
 	"podium/internal/store/db"
 	"podium/internal/store/disk"
+	"podium/internal/store/retry"
 	"podium/internal/teaching/course"
 	"podium/internal/teaching/grading"
 	"podium/internal/transfer/checklist"
@@ -57,10 +58,11 @@ type Site struct {
 	// ScratchDir holds uploads while they are read.
 	ScratchDir string
 
-	DB    *db.DB
-	Bus   *bus.Bus
-	Blobs *blob.Dir
-	Disk  disk.Folders
+	DB      *db.DB
+	Bus     *bus.Bus
+	Blobs   *blob.Dir
+	Disk    disk.Folders
+	Retries *retry.Store
 
 	Ledger *ledger.Ledger
 	Boards *live.Boards
@@ -134,7 +136,9 @@ func Open(ctx context.Context, config Config) (*Site, error) {
 // Run does the site's timed work until ctx ends.
 func (s *Site) Run(ctx context.Context) {
 	var loops sync.WaitGroup
-	for _, loop := range []func(context.Context){s.Contests.RunClock, s.Results.Run, s.Clics.Run, s.Printing.Run, s.Webhooks.Run} {
+	for _, loop := range []func(context.Context){
+		s.Contests.RunClock, s.Results.Run, s.Clics.Run, s.Printing.Run, s.Webhooks.Run, s.keepHouse,
+	} {
 		loops.Go(func() { loop(ctx) })
 	}
 	loops.Wait()

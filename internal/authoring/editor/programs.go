@@ -103,6 +103,9 @@ func (e *Editor) SetChecker(ctx context.Context, change CheckerChange) error {
 			}
 		}
 		revision.Checker = checker
+		if old.Program != nil && checker.Program == nil {
+			return fault.Caution(ctx, "drops_checker", "The checker's program and its files will be removed. Earlier revisions keep them.")
+		}
 		return nil
 	})
 }

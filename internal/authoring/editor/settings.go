@@ -3,6 +3,7 @@ package editor
 import (
 	"cmp"
 	"context"
+	"slices"
 	"strings"
 
 	"podium/internal/core/problem"
@@ -66,12 +67,15 @@ func (s *Service) Configure(
 			err = cmp.Or(err, name.RequiredLine(locale.Say("A tag"), &next.Tags[i]))
 		}
 		p.Slug, p.Title, p.Public, p.Source, p.Tags, p.Difficulty = next.Slug, next.Title, next.Public, next.Source, next.Tags, next.Difficulty
-		return cmp.Or(err, next.applyTo(revision))
+		if err != nil {
+			return err
+		}
+		return next.applyTo(ctx, revision)
 	})
 	return e.Problem, err
 }
 
-func (s Settings) applyTo(revision *spec.Revision) error {
+func (s Settings) applyTo(ctx context.Context, revision *spec.Revision) error {
 	old, next := revision.Kind.Traits(), s.Kind.Traits()
 	if s.Kind != revision.Kind && (!old.StartsBlank || !next.StartsBlank) {
 		var names []string
@@ -89,6 +93,9 @@ func (s Settings) applyTo(revision *spec.Revision) error {
 		return fault.Invalid("invalid_kind", "Only a batch problem can name an input or output file.")
 	}
 	if s.Kind != revision.Kind {
+		if err := leaveKind(ctx, revision, next); err != nil {
+			return err
+		}
 		if !next.NamedFiles {
 			s.InputFile, s.OutputFile = "", ""
 		}
@@ -98,6 +105,25 @@ func (s Settings) applyTo(revision *spec.Revision) error {
 		}
 	}
 	revision.Kind, revision.Limits, revision.InputFile, revision.OutputFile = s.Kind, s.Limits, s.InputFile, s.OutputFile
+	return nil
+}
+
+// leaveKind warns of what a revision loses with its kind. The samples of an interactive problem are the
+// interactor's secret, and any other kind would publish them, so they become secret tests.
+func leaveKind(ctx context.Context, revision *spec.Revision, next spec.KindTraits) error {
+	if revision.Kind.Traits().Interacts {
+		hadSamples := slices.ContainsFunc(revision.Tests, func(test spec.Test) bool { return test.Sample })
+		for i := range revision.Tests {
+			revision.Tests[i].Sample = false
+		}
+		if hadSamples || revision.Interactor != nil {
+			return fault.Caution(ctx, "drops_interactor",
+				"The interactor will be removed, and the samples will become secret tests, since their inputs were its secret.")
+		}
+	}
+	if !next.NamedFiles && revision.InputFile+revision.OutputFile != "" {
+		return fault.Caution(ctx, "drops_file_names", "The names of the input and output files will be removed.")
+	}
 	return nil
 }
 

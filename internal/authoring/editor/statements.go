@@ -30,6 +30,18 @@ type Text struct {
 	Markdown string `json:"markdown,omitempty"`
 }
 
+// TextOf returns what is typed of a problem's statement in one language, which may be nothing yet.
+func TextOf(p *problem.Problem, tag string) Text {
+	// A tag that cannot be read is refused when the text is written.
+	usual, _ := StatementLanguage(tag)
+	for _, spelling := range []string{tag, usual} {
+		if at := slices.IndexFunc(p.Statements, func(statement spec.Statement) bool { return statement.Language == spelling }); at >= 0 {
+			return Text{p.Statements[at].Title, p.Statements[at].Markdown}
+		}
+	}
+	return Text{}
+}
+
 // StatementLanguage returns the usual spelling of a BCP 47 tag.
 func StatementLanguage(tag string) (string, error) {
 	parsed, err := language.Parse(tag)

@@ -20,6 +20,16 @@ type SubtaskChange struct {
 	Requires  []string       `json:"requires,omitempty" doc:"Earlier subtasks, all of whose tests must pass."`
 }
 
+// SubtaskOf returns the change that leaves a subtask as it is.
+func SubtaskOf(revision *spec.Revision, subtaskName string) (SubtaskChange, error) {
+	for _, subtask := range revision.Subtasks {
+		if subtask.Name == subtaskName {
+			return SubtaskChange{subtask.Name, subtask.Name, subtask.Points, subtask.Aggregate, subtask.Requires}, nil
+		}
+	}
+	return SubtaskChange{}, missing(subtaskName)
+}
+
 // SetSubtask adds, changes or renames a subtask.
 func (e *Editor) SetSubtask(ctx context.Context, change SubtaskChange) error {
 	if err := name.RequiredLine(locale.Say("The name"), &change.Name); err != nil {

@@ -42,6 +42,12 @@ func (e *Editor) WriteTest(ctx context.Context, typed TypedTest) error {
 				typed.Name = strconv.Itoa(number)
 			}
 		}
+		if _, taken := places[strings.ToLower(typed.Name)]; taken {
+			err := fault.Caution(ctx, "replaces_test", "There is already a test called %s. Its input and answer will be replaced.", typed.Name)
+			if err != nil {
+				return err
+			}
+		}
 		test := placeTest(revision, places, typed.Name)
 		test.Input, test.Answer, test.Sample, test.Subtask = files[0].Blob, files[1].Blob, typed.Sample, typed.Subtask
 		return nil
@@ -75,8 +81,8 @@ type TestChange struct {
 	Remove  bool     `json:"remove,omitempty"`
 }
 
-// ChangeTests applies a change to all the tests that it names, or to none.
-func (e *Editor) ChangeTests(ctx context.Context, change TestChange) error {
+// ChangeTests applies a change to all the tests that it names, or to none. Each must first pass check.
+func (e *Editor) ChangeTests(ctx context.Context, change TestChange, check func(spec.Test) error) error {
 	if len(change.Names) == 0 {
 		return fault.Invalid("no_tests_chosen", "Choose some tests first.")
 	}
@@ -89,6 +95,9 @@ func (e *Editor) ChangeTests(ctx context.Context, change TestChange) error {
 			test := &revision.Tests[i]
 			if _, chosen := found[test.Name]; chosen {
 				found[test.Name] = true
+				if err := check(*test); err != nil {
+					return err
+				}
 				test.Sample, test.Subtask = *cmp.Or(change.Sample, &test.Sample), *cmp.Or(change.Subtask, &test.Subtask)
 			}
 		}

@@ -11,12 +11,8 @@ import (
 // UpdateProblem changes a problem, and with it the title and full score of each task that uses it.
 func (s *Service) UpdateProblem(ctx context.Context, problemID int64, apply problem.Edit) (updated *problem.Problem, err error) {
 	err = s.db.Tx(ctx, func(ctx context.Context) error {
-		var contestIDs []int64
-		err := s.db.Select(ctx, &contestIDs, "SELECT DISTINCT contest_id FROM tasks WHERE problem_id = ? ORDER BY contest_id", problemID)
+		contestIDs, err := s.LockProblem(ctx, problemID)
 		if err != nil {
-			return err
-		}
-		if err := s.Lock(ctx, contestIDs); err != nil {
 			return err
 		}
 		before, err := s.bareEntries(ctx, problemID)
@@ -46,6 +42,19 @@ func (s *Service) bareEntries(ctx context.Context, problemID int64) (entries [2]
 		entries[1], err = s.TaskEntry(ctx, &Task{ProblemID: problemID, Borrowed: true})
 	}
 	return entries, err
+}
+
+// LockProblem keeps others from changing a problem until the transaction in ctx ends. It first locks the
+// contests that use it, and returns their ids.
+func (s *Service) LockProblem(ctx context.Context, problemID int64) (contestIDs []int64, err error) {
+	err = s.db.Select(ctx, &contestIDs, "SELECT DISTINCT contest_id FROM tasks WHERE problem_id = ? ORDER BY contest_id", problemID)
+	if err == nil {
+		err = s.Lock(ctx, contestIDs)
+	}
+	if err == nil {
+		err = s.problems.Lock(ctx, problemID)
+	}
+	return contestIDs, err
 }
 
 func (s *Service) restateTasks(ctx context.Context, e *Edit, problemID int64) error {

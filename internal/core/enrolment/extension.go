@@ -26,19 +26,33 @@ func (s *Service) Extend(ctx context.Context, seat *contest.Seat, userName strin
 	if err != nil {
 		return nil, err
 	}
-	user, err := s.accounts.ByName(ctx, userName)
+	entrant, err := s.EntrantOfUser(ctx, seat.Contest, userName)
 	if err != nil {
 		return nil, err
 	}
-	theirs, err := s.contests.Seat(ctx, seat.Contest, user)
-	if err != nil || theirs.Entrant == nil {
-		return nil, cmp.Or(err, fault.NotFound("entrant_not_found", "%s has not entered this contest.", user.Name))
-	}
-	return s.UpdateEntrant(ctx, seat, theirs.Entrant.ID, extension.Reason, func(details *contest.EntrantDetails) error {
+	return s.UpdateEntrant(ctx, seat, entrant.ID, extension.Reason, func(details *contest.EntrantDetails) error {
 		deadline := cmp.Or(seat.DueAt, details.EndsAt, &seat.EndsAt).In(zone)
 		days := int(deadline.AddDate(0, 0, extension.Days).Sub(deadline) / time.Minute)
 		details.ExtraMinutes = days + extension.Hours*60 + extension.Minutes
 		details.ClockChange = days - extension.Days*24*60
 		return nil
 	})
+}
+
+// ExtensionOf splits the minutes that an entrant has been given into days, hours and minutes.
+func ExtensionOf(minutes int) Extension {
+	return Extension{Days: minutes / (24 * 60), Hours: minutes / 60 % 24, Minutes: minutes % 60}
+}
+
+// EntrantOfUser returns the entrant that a user belongs to.
+func (s *Service) EntrantOfUser(ctx context.Context, host *contest.Contest, userName string) (*contest.Entrant, error) {
+	user, err := s.accounts.ByName(ctx, userName)
+	if err != nil {
+		return nil, err
+	}
+	theirs, err := s.contests.Seat(ctx, host, user)
+	if err != nil || theirs.Entrant == nil {
+		return nil, cmp.Or(err, fault.NotFound("entrant_not_found", "%s has not entered this contest.", user.Name))
+	}
+	return theirs.Entrant, nil
 }

@@ -60,12 +60,15 @@ var movesFrom = map[Status][]Status{
 func (p Printout) CanBecome(status Status) bool { return slices.Contains(movesFrom[status], p.Status) }
 
 // Move lets a judge print a printout, for the first time or again, note its delivery or reject it.
-func (s *Service) Move(ctx context.Context, seat *contest.Seat, id int64, status Status) (Printout, error) {
+func (s *Service) Move(ctx context.Context, seat *contest.Seat, id int64, apply func(*Status) error) (Printout, error) {
 	printout, err := s.find(ctx, seat.ID, id)
 	if err != nil {
 		return printout, err
 	}
-	moved := false
+	moved, status := false, printout.Status
+	if err := apply(&status); err != nil {
+		return printout, err
+	}
 	if printout.CanBecome(status) {
 		moved, err = s.advance(ctx, &printout, status, "")
 	}

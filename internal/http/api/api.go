@@ -6,6 +6,7 @@ package api
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"net/http"
 	"reflect"
 	"regexp"
@@ -20,6 +21,7 @@ import (
 	"podium/internal/model/spec"
 	"podium/internal/site"
 	"podium/internal/store/db"
+	"podium/internal/store/retry"
 	"podium/internal/text/fault"
 )
 
@@ -40,7 +42,7 @@ func subject(register func(*api)) { subjects = append(subjects, register) }
 // Register adds the API's routes to a table.
 func Register(table *route.Table, s *site.Site) {
 	a := &api{Site: s, table: table}
-	a.huma = huma.NewAPI(config(), adapter{table})
+	a.huma = huma.NewAPI(config(), adapter{table, s.Retries})
 	for _, register := range subjects {
 		register(a)
 	}
@@ -82,7 +84,10 @@ type callKey struct{}
 func callOf(ctx context.Context) *route.Call { return ctx.Value(callKey{}).(*route.Call) }
 
 // adapter puts huma's operations into the route table.
-type adapter struct{ *route.Table }
+type adapter struct {
+	*route.Table
+	retries *retry.Store
+}
 
 func (a adapter) Handle(op *huma.Operation, handle func(huma.Context)) {
 	taken := intakeOf(op)
@@ -92,7 +97,16 @@ func (a adapter) Handle(op *huma.Operation, handle func(huma.Context)) {
 				return err
 			}
 		}
-		handle(humago.NewContext(op, c.Request.WithContext(context.WithValue(c.Context, callKey{}, c)), c.Writer))
+		if strings.Contains(c.Request.Header.Get("Prefer"), "caution") && c.Query(fault.Force) != "true" {
+			c.Context = fault.WithCaution(c.Context)
+		}
+		run := func() {
+			handle(humago.NewContext(op, c.Request.WithContext(context.WithValue(c.Context, callKey{}, c)), c.Writer))
+		}
+		if op.Metadata["once"] != nil && c.Request.Header.Get(retryHeader) != "" {
+			return runOnce(c, a.retries, run)
+		}
+		run()
 		return nil
 	}, Refuse)
 }
@@ -153,7 +167,11 @@ type reply[O any] struct{ Body O }
 
 func answer[O any](c *route.Call, body O, err error) (*reply[O], error) {
 	if err != nil {
-		return nil, problemOf(c, c.Refusal(err))
+		document := problemOf(c, c.Refusal(err))
+		if stale, ok := errors.AsType[staleError](err); ok {
+			document.Stored = stale.stored
+		}
+		return nil, document
 	}
 	return &reply[O]{body}, nil
 }

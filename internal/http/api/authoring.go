@@ -31,7 +31,7 @@ func init() {
 					return problemSummary{}, err
 				}
 				return problemOfEditor(created), nil
-			})
+			}, onlyOnce)
 		limitChoices[editor.Blank](a, "kind", spec.BlankKinds())
 		handle(a, "PUT /testlib", route.Admin, "Upload the testlib.h for every problem that has none",
 			func(c *route.Call, _ *nothing) (spec.Blob, error) {
@@ -80,8 +80,9 @@ func changing[I any](a *api, change func(*route.Call, *editor.Editor, I) error) 
 }
 
 // editBody registers a change to a problem that takes JSON.
-func editBody[B any](a *api, pattern, summary string, change func(*route.Call, *editor.Editor, B) error) {
-	handleBody(a, onProblem(pattern), route.ProblemEditor, summary, changing(a, change), bodyLimit(maxTypedBytes), valueLimit(5*spec.MaxTests))
+func editBody[B any](a *api, pattern, summary string, change func(*route.Call, *editor.Editor, B) error, options ...option) {
+	handleBody(a, onProblem(pattern), route.ProblemEditor, summary, changing(a, change),
+		append(options, bodyLimit(maxTypedBytes), valueLimit(5*spec.MaxTests))...)
 }
 
 // editQuery registers a change to a problem that takes a query string.
@@ -154,6 +155,16 @@ type subtaskQuery struct {
 	Subtask string `query:"subtask" maxLength:"200"`
 }
 
+type testPlace struct {
+	Sample  bool   `json:"sample"`
+	Subtask string `json:"subtask"`
+}
+
+type testChange struct {
+	editor.TestChange
+	Expected expectation[testPlace] `json:"expected,omitempty"`
+}
+
 func (a *api) testRoutes() {
 	handle(a, onProblem("POST /tests"), route.ProblemEditor, "Upload inputs, answers and zips of them, as one revision",
 		withEditor(a, func(c *route.Call, e *editor.Editor, query *subtaskQuery) (editor.Uploaded, error) {
@@ -168,9 +179,12 @@ func (a *api) testRoutes() {
 			return e.UploadTests(c, multipart.NewReader(upload, parameters["boundary"]), query.Subtask)
 		}), takes("multipart/form-data"))
 	editBody(a, "PUT /tests", "Write one small test",
-		func(c *route.Call, e *editor.Editor, test editor.TypedTest) error { return e.WriteTest(c, test) })
-	editBody(a, "PATCH /tests", "Move, mark or remove tests",
-		func(c *route.Call, e *editor.Editor, change editor.TestChange) error { return e.ChangeTests(c, change) })
+		func(c *route.Call, e *editor.Editor, test editor.TypedTest) error { return e.WriteTest(c, test) }, onlyOnce)
+	editBody(a, "PATCH /tests", "Move, mark or remove tests", func(c *route.Call, e *editor.Editor, change testChange) error {
+		return e.ChangeTests(c, change.TestChange, func(test spec.Test) error {
+			return checkExpected(change.Expected, testPlace{test.Sample, test.Subtask})
+		})
+	})
 	editorFile(a, "GET /tests/{name...}", "Download a test's NAME.in or NAME.ans", func(c *route.Call, e *editor.Editor) (spec.File, error) {
 		return e.TestFile(c, c.Path("name"))
 	})

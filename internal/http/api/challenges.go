@@ -9,9 +9,9 @@ import (
 
 func init() {
 	subject(func(a *api) {
-		handleBody(a, "POST /problems", route.Staff, "Write a challenge", a.createChallenge, bodyLimit(maxChallengeBytes))
+		handleBody(a, "POST /problems", route.Staff, "Write a challenge", a.createChallenge, bodyLimit(maxChallengeBytes), onlyOnce)
 		handleBody(a, "POST /contests/{contest}/challenges", route.Judge, "Write a challenge and place it in a contest", a.placeChallenge,
-			bodyLimit(maxChallengeBytes))
+			bodyLimit(maxChallengeBytes), onlyOnce)
 		handle(a, "GET /problems/{problem}/challenge", route.ProblemEditor, "Read a challenge with its flags and hints",
 			func(c *route.Call, _ *nothing) (challenge.Draft, error) { return a.Challenges.Read(c, c.Problem) })
 		handleBody(a, "PATCH /problems/{problem}/challenge", route.ProblemEditor, "Change a challenge", a.updateChallenge,

@@ -15,14 +15,14 @@ func init() {
 			a.latestClarification)
 		handleBody(a, "POST "+path, route.Participant, "Ask the jury", func(c *route.Call, body questionBody) (messageReply, error) {
 			return sentMessage(a.Clarifications.Ask(c, c.Seat, body.Task, body.Text))
-		})
+		}, onlyOnce)
 		handleBody(a, "POST "+path+"/{id}/answers", route.Judge, "Answer a question", func(c *route.Call, body answerBody) (messageReply, error) {
 			return sentMessage(a.Clarifications.Answer(c, c.Seat, c.ID("id"), body.Text, body.Everyone))
-		})
+		}, onlyOnce)
 		handleBody(a, "POST /contests/{contest}/announcements", route.Judge, "Tell everyone, or one entrant",
 			func(c *route.Call, body announcementBody) (messageReply, error) {
 				return sentMessage(a.Clarifications.Announce(c, c.Seat, body.Task, body.Entrant, body.Text))
-			})
+			}, onlyOnce)
 	})
 }
 

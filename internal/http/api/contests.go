@@ -40,7 +40,7 @@ func init() {
 		handleBody(a, "POST /contests/{contest}/pauses", route.Judge, "Remove an interval from contest time",
 			func(c *route.Call, body intervalBody) (contestReply, error) {
 				return forJury(a.Contests.RemoveInterval(c, c.Seat, body.From, body.Until, body.Reason))
-			})
+			}, onlyOnce)
 		handleBody(a, "POST /contests/{contest}/pauses/{number}/restore", route.Judge, "Put a pause, counted from 1, back into contest time",
 			func(c *route.Call, body reasonBody) (contestReply, error) {
 				return forJury(a.Contests.RestoreInterval(c, c.Seat, c.ID("number"), body.Reason))
@@ -92,7 +92,9 @@ func (a *api) createContest(c *route.Call, body draft[contest.Settings]) (contes
 
 func (a *api) updateContest(c *route.Call, body patch[contest.Settings]) (contestReply, error) {
 	return forJury(a.Contests.Update(c, c.Seat, func(settings *contest.Settings) error {
-		return merge(body, settings, contest.DefaultSettings())
+		shown := *settings
+		shown.Entry, shown.Feedback = settings.EntryMode(), settings.FeedbackLevel()
+		return merge(body, settings, contest.DefaultSettings(), shown)
 	}))
 }
 

@@ -64,7 +64,7 @@ func init() {
 			})
 
 		handleBody(a, "POST "+one+"/homework", route.CourseTeacher, "Set homework or an exam; it needs a title, and due_at or ends_at", a.assign,
-			bodyLimit(2<<20))
+			bodyLimit(2<<20), onlyOnce)
 		handle(a, "DELETE "+one+"/homework/{slug}", route.CourseTeacher, "Take homework out of the course; its jury keeps it",
 			func(c *route.Call, _ *nothing) (nothing, error) {
 				return nothing{}, a.Courses.Unassign(c, c.Course, c.Path("slug"))

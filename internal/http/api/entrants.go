@@ -12,7 +12,7 @@ func init() {
 	const entrant = "/contests/{contest}/entrants/{id}"
 	subject(func(a *api) {
 		handleBody(a, "POST /contests/{contest}/entrants", route.Applicant, "Enter alone, found a team or join one", a.enter)
-		handleBody(a, "POST /contests/{contest}/registrations", route.Judge, "Enter a user or a team, on the jury's word", a.register)
+		handleBody(a, "POST /contests/{contest}/registrations", route.Judge, "Enter a user or a team, on the jury's word", a.register, onlyOnce)
 		handle(a, "GET /contests/{contest}/entrants", route.Observer, "List the entrants", a.listEntrants)
 		handle(a, "GET /contests/{contest}/shared-addresses", route.Observer, "List the addresses from which several entrants have signed in",
 			func(c *route.Call, _ *nothing) (sharedAddressList, error) {
@@ -38,7 +38,7 @@ func init() {
 			func(c *route.Call, _ *nothing) (nothing, error) {
 				return nothing{}, a.Enrolment.RemoveMember(c, c.Seat, c.ID("id"), c.Path("user"))
 			})
-		handleBody(a, "POST "+entrant+"/adjustments", route.Judge, "Give an award or a penalty", a.adjust)
+		handleBody(a, "POST "+entrant+"/adjustments", route.Judge, "Give an award or a penalty", a.adjust, onlyOnce)
 		handle(a, "GET "+entrant+"/adjustments", route.Observer, "List an entrant's awards and penalties",
 			func(c *route.Call, _ *nothing) (adjustmentList, error) {
 				adjustments, err := a.Enrolment.Adjustments(c, c.Seat.ID, c.ID("id"))

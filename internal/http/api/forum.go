@@ -19,7 +19,7 @@ func init() {
 		} {
 			handle(a, "GET "+board.path+"/threads", board.read, "List a board's threads: the pinned, and then the latest active first",
 				a.listThreads)
-			handleBody(a, "POST "+board.path+"/threads", board.write, "Start a thread", a.startThread)
+			handleBody(a, "POST "+board.path+"/threads", board.write, "Start a thread", a.startThread, onlyOnce)
 		}
 		handle(a, "GET /threads/{id}", route.Anyone, "Read a thread and its posts, oldest first", a.readThread)
 		handleBody(a, "PATCH /threads/{id}", route.SignedIn, "Rename a thread, or as a moderator pin, lock or hide it",
@@ -29,7 +29,7 @@ func init() {
 		handleBody(a, "POST /threads/{id}/posts", route.SignedIn, "Reply",
 			inThread(a, func(c *route.Call, open *forum.Open, body postBody) (forum.Post, error) {
 				return a.Forum.Reply(c, open, body.Text)
-			}))
+			}), onlyOnce)
 		handleBody(a, "PUT /threads/{id}/following", route.SignedIn, "Start or stop being told of a thread's replies",
 			inThread(a, func(c *route.Call, open *forum.Open, body followingBody) (followingBody, error) {
 				return body, a.Forum.SetFollowing(c, open, body.Following)

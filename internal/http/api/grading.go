@@ -20,7 +20,8 @@ func init() {
 	const host, graded = "/contests/{contest}", "/contests/{contest}/submissions/{id}"
 	format := parameter("query", "format", "csv, the default, or xlsx.")
 	subject(func(a *api) {
-		handleBody(a, "POST "+host+"/questions", route.Judge, "Write a problem that is graded by hand, and place it in a contest", a.askQuestion)
+		handleBody(a, "POST "+host+"/questions", route.Judge, "Write a problem that is graded by hand, and place it in a contest",
+			a.askQuestion, onlyOnce)
 		handleBody(a, "PUT "+host+"/extensions/{user}", route.Judge, "Give one student more time; none takes it back",
 			func(c *route.Call, extension enrolment.Extension) (entrantReply, error) {
 				entrant, err := a.Enrolment.Extend(c, c.Seat, c.Path("user"), extension)
@@ -41,7 +42,7 @@ func init() {
 		handleBody(a, "POST "+graded+"/comments", route.Grader, "Comment on a line",
 			func(c *route.Call, body lineCommentBody) (grading.Comment, error) {
 				return a.Grading.Comment(c, c.Seat, c.ID("id"), grading.Comment{File: body.File, Line: body.Line, Text: body.Text})
-			})
+			}, onlyOnce)
 		handle(a, "DELETE "+graded+"/comments/{comment}", route.Grader, "Remove a comment", func(c *route.Call, _ *nothing) (nothing, error) {
 			return nothing{}, a.Grading.RemoveComment(c, c.Seat, c.ID("id"), c.ID("comment"))
 		})

@@ -37,7 +37,7 @@ func init() {
 			})
 		handleBody(a, "POST "+printouts, route.Participant, "Print a text", func(c *route.Call, body printBody) (printing.Printout, error) {
 			return a.Printing.Send(c, c.Seat, body.Name, body.Text)
-		})
+		}, onlyOnce)
 		handle(a, "GET "+printouts, route.Participant, "List one's own printouts, or as jury all",
 			func(c *route.Call, filter *printing.Filter) (printoutList, error) {
 				listed, next, err := a.Printing.List(c, c.Seat, *filter)
@@ -45,8 +45,13 @@ func init() {
 			})
 		stream(a, "GET "+printouts+"/{id}/text", route.Observer, "Read a printout as the printer gets it", "text/plain", a.readPrintout)
 		handleBody(a, "PATCH "+printouts+"/{id}", route.Judge, "Print, deliver or reject a printout",
-			func(c *route.Call, body printoutStatusBody) (printing.Printout, error) {
-				return a.Printing.Move(c, c.Seat, c.ID("id"), body.Status)
+			func(c *route.Call, body patch[printoutStatusBody]) (printing.Printout, error) {
+				return a.Printing.Move(c, c.Seat, c.ID("id"), func(status *printing.Status) error {
+					moved := printoutStatusBody{*status}
+					err := merge(body, &moved, printoutStatusBody{})
+					*status = moved.Status
+					return err
+				})
 			})
 
 		handleBody(a, "POST /contests/{contest}/passwords", route.Judge, "Give new passwords to accounts that the contest's lists made",

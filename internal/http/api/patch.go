@@ -9,7 +9,8 @@ import (
 	"podium/internal/text/fault"
 )
 
-// patch is the body of a PATCH: some of T's fields, each of which replaces the present value.
+// patch is the body of a PATCH: some of T's fields, each of which replaces the present value, and as
+// "expected" the values that its sender last saw.
 type patch[T any] map[string]json.RawMessage
 
 // draft is the body of a POST: T's required fields, and any of the rest.
@@ -18,6 +19,7 @@ type draft[T any] map[string]json.RawMessage
 // Schema implements huma.SchemaProvider.
 func (patch[T]) Schema(schemas huma.Registry) *huma.Schema {
 	whole := huma.SchemaFromType(schemas, reflect.TypeFor[T]())
+	whole.Properties[expectedField] = expectation[T]{}.Schema(schemas)
 	return &huma.Schema{Type: huma.TypeObject, Properties: whole.Properties, AdditionalProperties: false,
 		Description: "Fields that are left out stay as they are. Null clears one, or gives it its default."}
 }
@@ -35,24 +37,36 @@ func (p patch[T]) reason() (reason string) {
 }
 
 // merge puts those of the fields that V has into a value. One that is null becomes that of defaults.
-func merge[V any](fields map[string]json.RawMessage, value *V, defaults V) error {
+// It refuses if the value is not as expected, so it is called under the lock that guards the value. Where
+// the API shows a value otherwise than it is stored, that form is given too.
+func merge[V any](fields map[string]json.RawMessage, value *V, defaults V, shown ...V) error {
+	if err := checkExpected(fields[expectedField], append([]V{*value}, shown...)...); err != nil {
+		return err
+	}
 	var merged map[string]json.RawMessage
 	if err := reencode(value, &merged); err != nil {
 		return err
 	}
 	for name, field := range fields {
 		merged[name] = field
-		if string(field) == "null" {
+		if string(field) == "null" || name == expectedField {
 			delete(merged, name)
 		}
 	}
-	if err := reencode(merged, &defaults); fault.As(err) != nil {
+	if err := decodeSent(merged, &defaults); err != nil {
 		return err
-	} else if err != nil {
-		return fault.Invalid("invalid_request", "The request is not valid (%s).", err.Error())
 	}
 	*value = defaults
 	return nil
+}
+
+// decodeSent is reencode for what a caller has sent.
+func decodeSent(from, into any) error {
+	err := reencode(from, into)
+	if err != nil && fault.As(err) == nil {
+		return fault.Invalid("invalid_request", "The request is not valid (%s).", err.Error())
+	}
+	return err
 }
 
 func reencode(from, into any) error {

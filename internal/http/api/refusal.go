@@ -20,6 +20,9 @@ type problemDocument struct {
 	Status int    `json:"status"`
 	Code   string `json:"code" doc:"A stable name for programs to match on."`
 	Detail string `json:"detail" doc:"For people, in the language of Accept-Language."`
+	// The rest comes with some conflicts.
+	Stored   map[string]any `json:"stored,omitempty" doc:"The stored values that differ from the expected ones."`
+	GoOnWith string         `json:"go_on_with,omitempty" doc:"The same request goes on if this parameter is true in its query."`
 }
 
 func (p *problemDocument) Error() string             { return p.Detail }
@@ -31,7 +34,9 @@ func problemOf(c *route.Call, refusal *fault.Error) *problemDocument {
 	if status == http.StatusUnauthorized && c.Writer.Header().Get("WWW-Authenticate") == "" {
 		c.Writer.Header().Set("WWW-Authenticate", "Bearer")
 	}
-	return &problemDocument{Title: http.StatusText(status), Status: status, Code: refusal.Code, Detail: c.Language().Refusal(refusal)}
+	return &problemDocument{
+		Title: http.StatusText(status), Status: status, Code: refusal.Code, Detail: c.Language().Refusal(refusal), GoOnWith: refusal.GoOnWith,
+	}
 }
 
 // Refuse answers with a problem document.

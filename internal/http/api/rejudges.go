@@ -12,12 +12,12 @@ func init() {
 			"Judge some of a contest's programs again; nothing counts until it is applied",
 			func(c *route.Call, request rejudge.Request) (rejudge.Summary, error) {
 				return startedRejudge(a.Rejudges.StartInContest(c, c.Seat, request))
-			})
+			}, onlyOnce)
 		handleBody(a, "POST /problems/{problem}/rejudges", route.ProblemEditor,
 			"Rejudge a problem outside contests and in those that the caller judges",
 			func(c *route.Call, request rejudge.Request) (rejudge.Summary, error) {
 				return startedRejudge(a.Rejudges.StartForProblem(c, c.User, c.Problem, request))
-			})
+			}, onlyOnce)
 		handle(a, "GET /contests/{contest}/rejudges", route.Observer, "List a contest's rejudges",
 			func(c *route.Call, page *db.Page) (rejudgeList, error) {
 				return listedRejudges(a.Rejudges.OfContest(c, c.Seat.ID, *page))

@@ -20,7 +20,9 @@ func init() {
 			})
 		handleBody(a, "PATCH /site", route.Admin, "Change the site's name or front page",
 			func(c *route.Call, body patch[brand.Texts]) (siteReply, error) {
-				return siteOf(a.Brand.Update(c, c.User, func(b *brand.Brand) error { return merge(body, &b.Texts, brand.Texts{}) }))
+				return siteOf(a.Brand.Update(c, c.User, func(b *brand.Brand) error {
+					return merge(body, &b.Texts, brand.Texts{}, brand.Texts{Name: b.Shown(), FrontPage: b.FrontPage})
+				}))
 			})
 		handle(a, "PUT /site/logo", route.Admin, "Set the site's logo", a.setLogo, takesPicture)
 		handle(a, "DELETE /site/logo", route.Admin, "Remove the site's logo", a.setLogo)

@@ -11,7 +11,7 @@ import (
 
 func init() {
 	subject(func(a *api) {
-		handleBody(a, "POST /contests/{contest}/tasks", route.Judge, "Place a problem in a contest", a.addTask)
+		handleBody(a, "POST /contests/{contest}/tasks", route.Judge, "Place a problem in a contest", a.addTask, onlyOnce)
 		handle(a, "GET /contests/{contest}/tasks", route.Reader|route.HandIn, "List the tasks, as the caller may see them", a.listTasks)
 		handle(a, "GET /contests/{contest}/tasks/{label}", route.Reader|route.HandIn, "Read a task's statement", a.readTask)
 		handleBody(a, "PATCH /contests/{contest}/tasks/{label}", route.Judge, "Change, release, stop or withdraw a task", a.updateTask)

@@ -11,7 +11,7 @@ func init() {
 			func(c *route.Call, settings webhook.Settings) (newWebhook, error) {
 				hook, err := a.Webhooks.Create(c, c.Seat, settings)
 				return newWebhook{hook.ID, hook.Secret}, err
-			})
+			}, onlyOnce)
 		handle(a, "GET /contests/{contest}/webhooks", route.Observer, "List the webhooks, and what became of their messages",
 			func(c *route.Call, _ *nothing) (webhookList, error) {
 				hooks, err := a.Webhooks.List(c, c.Seat.ID)

@@ -28,9 +28,13 @@ func init() {
 		handle(a, "GET /workers", route.Admin, "List the workers and the backlog", func(c *route.Call, _ *nothing) (queue.Overview, error) {
 			return a.Queue.Overview(c)
 		})
-		handleBody(a, "PATCH /workers/{id}", route.Admin, "Drain a worker, or let it take jobs again",
-			func(c *route.Call, body drainBody) (nothing, error) {
-				return nothing{}, a.Queue.DrainWorker(c, c.User, c.ID("id"), body.Draining)
+		handlePatch(a, "PATCH /workers/{id}", route.Admin, "Drain a worker, or let it take jobs again",
+			func(c *route.Call) (drainBody, error) {
+				worker, err := a.Queue.Worker(c, c.ID("id"))
+				return drainBody{err == nil && worker.Draining}, err
+			},
+			func(c *route.Call, body drainBody) error {
+				return a.Queue.DrainWorker(c, c.User, c.ID("id"), body.Draining)
 			})
 		handleBody(a, "PUT /languages/{language}/time-factor", route.Admin, "Stretch time limits for a language",
 			func(c *route.Call, body timeFactorBody) (nothing, error) {

@@ -5,7 +5,6 @@ import (
 	"net/url"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"podium/internal/authoring/editor"
 	"podium/internal/authoring/reference"
@@ -116,36 +115,9 @@ func (p *pages) loadTests(c *route.Call, opened editing) (*testsData, error) {
 	return data, err
 }
 
-// shownProgram is a checker or an interactor as its form shows it.
-type shownProgram struct {
-	editor.Source
-	// Others holds the files that are not in the form.
-	Others []spec.File
-	Exists bool
-}
-
-func (p *pages) showProgram(program *spec.Program, usualName string) (shown shownProgram, err error) {
-	const editableBytes = 512 << 10
-	shown.Name = usualName
-	if program == nil {
-		return shown, nil
-	}
-	shown.Others, shown.Exists = program.Files, true
-	at := editor.MainFile(program.Files)
-	if at < 0 || program.Files[at].Size > editableBytes {
-		return shown, nil
-	}
-	content, err := p.Blobs.Read(program.Files[at].Hash)
-	if err == nil && utf8.Valid(content) {
-		shown.Name, shown.Text = program.Files[at].Name, string(content)
-		shown.Others = slices.Delete(slices.Clone(program.Files), at, at+1)
-	}
-	return shown, err
-}
-
 type programsData struct {
 	editing
-	Checker, Interactor          shownProgram
+	Checker, Interactor          editor.TypedProgram
 	Catalog                      []judge.Declared
 	Harness                      spec.Harness
 	HarnessLanguage, AnyLanguage string
@@ -153,19 +125,15 @@ type programsData struct {
 
 func (p *pages) loadPrograms(c *route.Call, opened editing) (*programsData, error) {
 	revision := opened.Revision
-	checker, err := p.showProgram(revision.Checker.Program, "checker.cpp")
+	checker, err := p.Editors.TypedChecker(revision)
 	if err != nil {
 		return nil, err
 	}
 	data := &programsData{editing: opened, Checker: checker}
-	var interactor *spec.Program
-	if revision.Interactor != nil {
-		interactor = &revision.Interactor.Program
-	}
 	language := cmp.Or(c.Query("language"), p.Queue.Catalog()[0].ID)
 	data.Catalog, data.HarnessLanguage, data.Harness = p.Queue.Catalog(), language, revision.Harness[language]
 	data.AnyLanguage = spec.AnyLanguage
-	data.Interactor, err = p.showProgram(interactor, "interactor.cpp")
+	data.Interactor, err = p.Editors.TypedInteractor(revision)
 	return data, err
 }
 

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"podium/internal/core/contest"
+	"podium/internal/core/enrolment"
 	"podium/internal/http/route"
 	"podium/internal/model/spec"
 	"podium/internal/standings/score"
@@ -168,14 +169,11 @@ func (v *view) LatePercent() int {
 
 // extraTime is an extension in words, and split for a form.
 type extraTime struct {
-	Text                 string
-	Days, Hours, Minutes int
+	Text string
+	enrolment.Extension
 }
 
 // ExtraTime says how long an extension is.
 func (v *view) ExtraTime(minutes int) extraTime {
-	return extraTime{
-		Text: span(v.Language, time.Duration(minutes)*time.Minute),
-		Days: minutes / (24 * 60), Hours: minutes / 60 % 24, Minutes: minutes % 60,
-	}
+	return extraTime{span(v.Language, time.Duration(minutes)*time.Minute), enrolment.ExtensionOf(minutes)}
 }

@@ -99,3 +99,8 @@ func (b *Board) Unsettled() (count int) {
 	}
 	return count
 }
+
+// ShowsSolveOf reports whether an entrant has a solve in a view, or would have if it were listed.
+func (b *Board) ShowsSolveOf(view View, entrantID int64) bool {
+	return slices.ContainsFunc(b.entrant(entrantID).outcomes[view], func(o outcome) bool { return o.Solved })
+}

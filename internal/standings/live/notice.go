@@ -2,9 +2,11 @@ package live
 
 import (
 	"encoding/json"
+	"strconv"
 
 	"podium/internal/model/event"
 	"podium/internal/model/spec"
+	"podium/internal/standings/board"
 )
 
 // The topics of the bus.
@@ -30,6 +32,12 @@ const (
 	TopicTasks    = "tasks"
 	TopicSettings = "settings"
 	TopicFinal    = "final"
+	// TopicEntrant tells an entrant's members of a ban, a mark or more time.
+	TopicEntrant = "entrant"
+	// TopicCorrected says that earlier solves have changed, by a ruling, a rejudge, a ban or a new name.
+	TopicCorrected = "corrected"
+	// topicTried, followed by a task's id, tells an entrant's members that one of them has used an attempt.
+	topicTried = "tried-"
 )
 
 type notice struct {
@@ -80,6 +88,16 @@ func (c *contest) announce(entry event.Entry, publicChange bool) {
 		concerned = Everyone
 	}
 	switch entry.Kind {
+	case event.KindEntrant:
+		c.notify(Entrant(entry.Entrant), TopicEntrant)
+		// Most such entries are of new entrants, who are in no list of solves.
+		if c.board.ShowsSolveOf(board.Public, entry.Entrant) {
+			c.notify(concerned, TopicCorrected)
+		} else if c.board.ShowsSolveOf(board.Jury, entry.Entrant) {
+			c.notify(Jury, TopicCorrected)
+		}
+	case event.KindSubmission:
+		c.noteTry(entry)
 	case event.KindSettings:
 		c.notify(Everyone, TopicSettings)
 	case event.KindTask:
@@ -96,12 +114,23 @@ func (c *contest) announce(entry event.Entry, publicChange bool) {
 		if entry.Verdict == spec.Accepted {
 			c.sendVerdict(entry.Submission)
 		}
-	case event.KindJudgement, event.KindRuling:
+		c.noteTry(entry)
+	case event.KindJudgement:
 		c.sendVerdict(entry.Submission)
+	case event.KindRuling:
+		c.sendVerdict(entry.Submission)
+		c.notify(concerned, TopicCorrected)
 	case event.KindRejudge:
 		for _, judgement := range entry.Detail.Judgements {
 			c.sendVerdict(judgement.Submission)
 		}
+		c.notify(concerned, TopicCorrected)
+	}
+}
+
+func (c *contest) noteTry(entry event.Entry) {
+	if c.sockets.has(entry.Entrant) {
+		c.notify(Entrant(entry.Entrant), topicTried+strconv.FormatInt(entry.Task, 10))
 	}
 }
 

@@ -91,6 +91,7 @@ func TestNoVerdictIsSentUnderOIOrForAWrongFlag(t *testing.T) {
 		own := s.connect(Watch{Entrant: 1, Page: &board.Query{}})
 		own.expect("reset")
 		s.write(event.Flag(boardtest.Start, 1, 1, 1, verdict))
+		own.expect(noticeOf("tried-1"))
 		s.expectSilence(own)
 	}
 }

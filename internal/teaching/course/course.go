@@ -176,6 +176,11 @@ func (s *Service) change(ctx context.Context, id int64, work func(context.Contex
 	})
 }
 
+// Lock keeps others from changing a course and its contests until the transaction in ctx ends.
+func (s *Service) Lock(ctx context.Context, id int64) error {
+	return s.change(ctx, id, func(context.Context, *Course) error { return nil })
+}
+
 func (c *Course) normalize() error {
 	if !c.Joinable {
 		c.JoinCode = ""

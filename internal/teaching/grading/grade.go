@@ -107,6 +107,15 @@ func (s *Service) grades(ctx context.Context, contestID int64) (grades []Grade, 
 	return grades, err
 }
 
+// GradeOf returns a submission's grade, or nil. Who may see it is the caller's business.
+func (s *Service) GradeOf(ctx context.Context, id int64) (*Grade, error) {
+	var grade Grade
+	if found, err := s.db.Find(ctx, &grade, selectGrades+"WHERE g.submission_id = ?", id); !found {
+		return nil, err
+	}
+	return &grade, nil
+}
+
 func (s *Service) fullScore(ctx context.Context, graded *submission.Submission) (spec.Score, error) {
 	target, err := s.contests.ProblemIn(ctx, graded.ContestID, graded.ProblemID)
 	if err != nil {
@@ -141,11 +150,8 @@ func (s *Service) Feedback(ctx context.Context, user *account.User, id int64) (f
 	if feedback.Released, err = s.Released(ctx, seat.ID); err != nil || (!feedback.Released && !seat.Observes()) {
 		return feedback, err
 	}
-	var grade Grade
-	if found, err := s.db.Find(ctx, &grade, selectGrades+"WHERE g.submission_id = ?", id); err != nil {
+	if feedback.Grade, err = s.GradeOf(ctx, id); err != nil {
 		return feedback, err
-	} else if found {
-		feedback.Grade = &grade
 	}
 	err = s.db.Select(ctx, &feedback.Comments, `SELECT c.id, c.position, c.line, c.text, u.name AS author FROM line_comments c
 		JOIN `+account.UserRows+` u ON u.id = c.user_id WHERE c.submission_id = ? ORDER BY c.position, c.line, c.id`, id)
@@ -220,8 +226,8 @@ func (s *Service) publish(
 
 // KeepGrade keeps a ruling from undoing a grade, which would still be listed as given.
 func (s *Service) KeepGrade(ctx context.Context, ruled *submission.Submission) error {
-	var grade Grade
-	if graded, err := s.db.Find(ctx, &grade, selectGrades+"WHERE g.submission_id = ?", ruled.ID); !graded {
+	grade, err := s.GradeOf(ctx, ruled.ID)
+	if grade == nil {
 		return err
 	}
 	if ruled.Ruling.V.Verdict != spec.Unjudged {

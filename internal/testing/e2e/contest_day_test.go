@@ -65,7 +65,7 @@ func TestAContestIsRunFromCreationToCeremonyInPagesAlone(t *testing.T) {
 	jury.Go(base + "/jury/entrants")
 	jury.ClickAndLoad("a", "Import a list")
 	jury.Choose("input[type=file]", saved(t, "teams.csv", []byte("Team;Username;Seat\r\nRed;red;A1\r\nBlue;blue;A2\r\nCopycats;cats;A3\r\n")))
-	jury.Click("button", "Import")
+	jury.Click("button:enabled", "Import")
 	jury.See(".slip", "Copycats")
 	signIn := func(slip int, name string) *sitetest.Window {
 		team := sitetest.OpenWindow(t, s.URL)

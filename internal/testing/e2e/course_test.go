@@ -46,9 +46,8 @@ func TestATeacherGetsFromARosterToTheGradeSheet(t *testing.T) {
 	teacher.Fill("title", "Sums", "starts_at", hoursFromNow(-100), "due_at", hoursFromNow(-30), "ends_at", hoursFromNow(48), "late_percent",
 		"10, 25, 50")
 	teacher.ClickAndLoad("button", "Create")
-	teacher.Eval("window.leaving = true")
 	teacher.Choose("[data-api$='/tasks/import'] input", saved(t, "sum.zip", sitetest.Zip(t, sitetest.SumPackage()).Content))
-	teacher.Wait("!window.leaving")
+	teacher.See("#toasts", "Imported.")
 	teacher.Click("button", "New written question")
 	teacher.Fill("title", "Overflow", "points", "50", "statement", "Why is `int` too small?")
 	teacher.ClickAndLoad("button", "Create")

@@ -90,7 +90,8 @@ func (w *Window) Eval(script string) string {
 	w.t.Helper()
 	value, err := w.eval(script)
 	if err != nil {
-		w.t.Fatalf("%s: %v", script, err)
+		at, _ := w.eval("location.href")
+		w.t.Fatalf("%.500s at %s: %v", script, at, err)
 	}
 	return value
 }
@@ -122,7 +123,7 @@ func (w *Window) Wait(script string) {
 // shown is a script for the first visible element that matches and contains a text. While a modal
 // dialog is open, only what is in it counts.
 func shown(selector, text string) string {
-	return fmt.Sprintf(`[...(document.querySelector('dialog:modal') ?? document).querySelectorAll(%q)]
+	return fmt.Sprintf(`[...([...document.querySelectorAll('dialog:modal')].at(-1) ?? document).querySelectorAll(%q)]
 		.find((e) => e.checkVisibility() && e.textContent.includes(%q))`, selector, text)
 }
 
@@ -139,11 +140,13 @@ func (w *Window) Click(selector, text string) {
 	w.Eval(shown(selector, text) + ".click(), true")
 }
 
-// ClickAndLoad is Click for something that leads to another page or reloads this one, and waits for that.
+// ClickAndLoad is Click for something that leads to another page or saves a form, and waits until the page shows that.
 func (w *Window) ClickAndLoad(selector, text string) {
 	w.t.Helper()
 	w.See(selector, text)
-	w.Eval("window.leaving = true, " + shown(selector, text) + ".click(), true")
+	w.Eval(`window.leaving = true;
+		new MutationObserver((changes) => changes.some(({addedNodes}) => addedNodes[0]?.matches('p.good')) && (window.leaving = false))
+			.observe(document.getElementById('toasts'), {childList: true});` + shown(selector, text) + ".click(), true")
 	w.Wait("!window.leaving")
 }
 
@@ -171,7 +174,7 @@ func (w *Window) Press(keys string) {
 // Choose gives a file field files from the disk.
 func (w *Window) Choose(selector string, paths ...string) {
 	w.t.Helper()
-	w.Wait(fmt.Sprintf("document.querySelector(%q)", selector))
+	w.Wait(fmt.Sprintf("document.querySelector(%q)?.closest('[aria-busy=true]') === null", selector))
 	w.do("choosing files", chromedp.SetUploadFiles(chromedp.CSS(selector), paths))
 }
 
@@ -180,7 +183,7 @@ func (w *Window) Write(source string) {
 	w.t.Helper()
 	w.Wait(`((box) => {
 		const field = 'libraries' in document.documentElement.dataset ? box?.lastElementChild.shadowRoot?.querySelector('.cm-content') : ` +
-		`box?.firstElementChild;
+		`box?.querySelector('textarea');
 		return field && (field.focus(), true);
 	})(document.querySelector('.code-box'))`)
 	// Typing over coloured text makes Chromium try an inline style, so the editor is pasted into.

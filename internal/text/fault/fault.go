@@ -36,6 +36,8 @@ type Error struct {
 	Args   []any
 	// RetryAfter is set for KindTooFast.
 	RetryAfter time.Duration
+	// GoOnWith, if set, names the parameter that makes the same request succeed when it is true.
+	GoOnWith string
 }
 
 func (e *Error) Error() string { return fmt.Sprintf(e.Format, e.Args...) }

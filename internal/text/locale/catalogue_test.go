@@ -25,7 +25,7 @@ import (
 // formatArgument says which argument of each call is a format that people may read.
 var formatArgument = map[string]int{
 	"fault.Invalid": 1, "fault.SignedOut": 1, "fault.Forbidden": 1, "fault.NotFound": 1, "fault.Conflict": 1, "fault.TooLarge": 1,
-	"fault.Unavailable": 1, "fault.TooFast": 2, "locale.Say": 0, "language.Text": 0,
+	"fault.Unavailable": 1, "fault.TooFast": 2, "fault.HeldUp": 2, "fault.Caution": 2, "locale.Say": 0, "language.Text": 0,
 }
 
 const quoted = `("(?:[^"\\]|\\.)*")`

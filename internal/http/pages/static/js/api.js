@@ -6,12 +6,12 @@ export class Refusal extends Error {
   /**
    * @param {string} message
    * @param {number} status 0 if the server was not reached.
-   * @param {string} [code]
+   * @param {{code?: string, go_on_with?: string, stored?: Record<string, unknown>} | null} problem The server's document.
    */
-  constructor(message, status, code) {
+  constructor(message, status, problem) {
     super(message);
     this.status = status;
-    this.code = code;
+    this.problem = problem ?? {};
   }
 }
 
@@ -41,7 +41,7 @@ export function call(method, path, body, { headers = {}, progress } = {}) {
       if (status >= 200 && status < 300) return resolve(response);
       const message =
         response?.detail ?? t("The server cannot be reached. What you typed is still here; try again.");
-      reject(new Refusal(message, status, response?.code));
+      reject(new Refusal(message, status, response));
     };
     if (body === undefined || body instanceof Blob || body instanceof FormData) return request.send(body);
     request.setRequestHeader("Content-Type", "application/json");

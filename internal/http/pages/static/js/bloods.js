@@ -34,7 +34,7 @@ export default function bloods(list) {
   followBoard(
     list,
     "bloods",
-    (page) => [page.total, ...page.tasks.map((task) => Math.min(3, task.solves))].join(),
+    (page) => [page.frozen, ...page.tasks.map((task) => Math.min(3, task.solves))].join(),
     (reply) => {
       const items = reply.bloods.slice(-shown).reverse().map(item);
       if (items.length === 0) items.push(make("li", { class: "muted" }, t("Nothing is solved yet.")));

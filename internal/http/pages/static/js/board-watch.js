@@ -69,7 +69,7 @@ export function watchBoard(element, source, draw) {
 
 /**
  * Reads something that follows from the board around an element: now, and again after a drawing that
- * changes its fingerprint. The pauses are uneven, so that a hall of browsers does not ask at once.
+ * changes its fingerprint or a notice that the board was corrected. The pauses are uneven, so that a hall of browsers does not ask at once.
  *
  * @param {HTMLElement} element
  * @param {string} route Under the contest.
@@ -84,10 +84,14 @@ export async function followBoard(element, route, fingerprint, use) {
   });
   /** @type {string | undefined} */
   let shown;
+  let corrections = 0;
+  document.addEventListener("notice", (event) => {
+    if (["corrected", "tasks"].includes(/** @type {CustomEvent<string>} */ (event).detail)) corrections++;
+  });
   for (; ; await new Promise((resolve) => setTimeout(resolve, 2000 + Math.random() * 4000))) {
-    if (shown === wanted || document.hidden) continue;
+    if (shown === `${corrections} ${wanted}` || document.hidden) continue;
     /** @type {string} */
-    const asked = wanted;
+    const asked = `${corrections} ${wanted}`;
     const path = `${document.body.dataset.contest}/${route}?${board.dataset.source}`;
     const reply = await call("GET", path).catch(() => null);
     if (!reply) continue;

@@ -12,6 +12,6 @@ export default function choices(form) {
       part.hidden = part.disabled;
     }
   };
-  form.addEventListener("change", show);
+  for (const type of ["change", "refill"]) form.addEventListener(type, show);
   show();
 }

@@ -1,26 +1,38 @@
-// Small behaviours that templates ask for with data attributes: dialogs, copying, dropping files.
+// Small behaviours that templates ask for with data attributes: sending on a change, copying, dropping files.
 
-import { all, make, on } from "./dom.js";
+import { all, on } from "./dom.js";
 import { t } from "./text.js";
 import { toast } from "./toast.js";
 
-on("click", "[data-open]", (opener) => {
-  const dialog = /** @type {HTMLDialogElement} */ (document.getElementById(opener.dataset.open ?? ""));
-  for (const name of opener.getAttributeNames().filter((attribute) => attribute.startsWith("data-set-"))) {
-    for (const field of /** @type {HTMLInputElement[]} */ (all(dialog, `[name="${name.slice(9)}"]`))) {
-      field.value = opener.getAttribute(name) ?? "";
-    }
+on("change", "input[data-upload]", (field) => {
+  const form = field.closest("form");
+  if (!form?.querySelector("button:not([type=button])")) form?.requestSubmit();
+});
+
+// Each arrow key changes a closed list, so a choice by keyboard waits for Enter or for the focus to leave.
+let keyIsDown = false;
+/** @type {HTMLElement | undefined} */
+let browsed;
+const sendBrowsed = () => {
+  const form = browsed?.closest("form");
+  browsed = undefined;
+  form?.requestSubmit();
+};
+on("change", "[data-submits]", (field) => {
+  browsed = field;
+  if (!keyIsDown) sendBrowsed();
+});
+on("keydown", "[data-submits]", (_field, event) => {
+  if (event.key === "Enter" && browsed) {
+    event.preventDefault();
+    return sendBrowsed();
   }
-  for (const old of all(dialog, "[data-result], .form-error")) old.hidden = true;
-  dialog.showModal();
+  keyIsDown = true;
+  setTimeout(() => {
+    keyIsDown = false;
+  });
 });
-
-on("click", "[data-close]", (button) => button.closest("dialog")?.close());
-
-on("change", "[data-submits], input[data-upload]", (field) => {
-  const form = /** @type {HTMLInputElement} */ (field).form;
-  if ("submits" in field.dataset || !form?.querySelector("button:not([type=button])")) form?.requestSubmit();
-});
+on("focusout", "[data-submits]", sendBrowsed);
 
 on("click", "[data-copy]", (button) => {
   const source = button.parentElement
@@ -79,30 +91,4 @@ export function showCurrentLinks() {
       menu.scrollLeft += place.left - room.left - (room.width - place.width) / 2;
     }
   }
-}
-
-/**
- * Asks before something that cannot be taken back.
- *
- * @param {string} consequence What will happen.
- * @param {string} action The label of the button that does it.
- * @param {boolean} [destroys] Makes that button red.
- * @returns {Promise<boolean>}
- */
-export function confirmAction(consequence, action, destroys) {
-  const buttons = make(
-    "div",
-    { class: "row end" },
-    make("button", { value: "" }, t("Cancel")),
-    make("button", { value: "yes", class: destroys ? "primary danger" : "primary" }, action),
-  );
-  const form = make("form", { method: "dialog", class: "stack" }, make("p", {}, consequence), buttons);
-  const dialog = document.body.appendChild(make("dialog", { class: "confirm", "aria-label": action }, form));
-  dialog.showModal();
-  return new Promise((resolve) => {
-    dialog.addEventListener("close", () => {
-      dialog.remove();
-      resolve(dialog.returnValue === "yes");
-    });
-  });
 }

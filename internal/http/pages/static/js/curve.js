@@ -33,6 +33,7 @@ export default function curve(element) {
     decay.value = String(usualDecay[/** @type {keyof typeof usualDecay} */ (kind.value)]);
   });
   element.addEventListener("input", redraw);
+  kind.addEventListener("refill", () => plot && queueMicrotask(redraw));
   // A page may hold the form of every task, each in a closed dialog.
   const appears = new ResizeObserver(() => {
     if (element.offsetWidth === 0) return;

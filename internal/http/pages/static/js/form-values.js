@@ -1,5 +1,6 @@
 // Turns a form's fields into the JSON that the API takes.
 
+import { fieldsOf } from "./fields.js";
 import { typedTime } from "./time.js";
 
 /**
@@ -37,6 +38,35 @@ export function formValues(form, button, isPatch) {
 }
 
 /**
+ * Returns the body of a PATCH: the values that differ from those the form was given, and those as
+ * `expected`. Hidden fields and the pressed button say what to do, so they are always sent.
+ *
+ * @param {HTMLFormElement} form
+ * @param {HTMLButtonElement | null} button
+ * @returns {{changes: Record<string, any>, expected: Record<string, any>}}
+ */
+export function formChanges(form, button) {
+  const untouched = /** @type {HTMLFormElement} */ (form.cloneNode(true));
+  untouched.reset();
+  for (const field of fieldsOf(untouched)) if ("suggested" in field.dataset) field.value = "";
+  const [given, values] = [formValues(untouched, null, true), formValues(form, button, true)];
+  const differs = (/** @type {string} */ name) =>
+    JSON.stringify(values[name]) !== JSON.stringify(given[name]);
+
+  /** @type {ReturnType<typeof formChanges>} */
+  const body = { changes: {}, expected: {} };
+  for (const [name, value] of Object.entries(values)) {
+    const field = /** @type {HTMLInputElement | null} */ (form.querySelector(`[name="${name}"]`));
+    if (name === button?.name || field?.type === "hidden") body.changes[name] = value;
+    else if (differs(name) || differs(field?.dataset.follows ?? name)) {
+      body.changes[name] = value;
+      body.expected[name] = given[name] ?? null;
+    }
+  }
+  return body;
+}
+
+/**
  * @param {HTMLInputElement} field
  * @param {HTMLFormElement} form
  * @returns {unknown} The empty string for none.
@@ -53,6 +83,6 @@ function fieldValue(field, form) {
   }
   if (type === "datetime-local") return typedTime(field);
   if (value === "") return "";
-  if ("json" in dataset) return JSON.parse(value);
+  if ("json" in dataset) return JSON.parse(value) ?? "";
   return type === "number" ? Number(value) : value;
 }

@@ -1,7 +1,7 @@
 // Shows what an import from CTFd or of challenge.yml files took, left out and assumed.
 
 import { make, one } from "./dom.js";
-import { announce } from "./live.js";
+import { refreshPage } from "./live.js";
 import { t } from "./text.js";
 
 /** @typedef {{path: string, updated: boolean, warnings?: string[]}} Synced */
@@ -43,6 +43,6 @@ export default function importReport(form) {
           )
         : "",
     );
-    announce("saved");
+    refreshPage();
   });
 }

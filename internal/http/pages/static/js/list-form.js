@@ -1,7 +1,7 @@
 // A form for a list of people. Whenever the file or a choice changes, it shows what each column was
 // taken for and what the list would do. It imports the list on request.
 
-import { call } from "./api.js";
+import { send as sendAct } from "./acts.js";
 import { all, make, one } from "./dom.js";
 import { attempt } from "./forms.js";
 import { t } from "./text.js";
@@ -14,7 +14,7 @@ import { t } from "./text.js";
  * @param {HTMLFormElement} form It has the import's route in data-path.
  * @param {object} page
  * @param {(outcome: Outcome) => {nodes: Node[], changes: boolean}} page.preview
- * @param {(outcome: Outcome) => void} page.imported
+ * @param {(outcome: Outcome) => unknown} page.imported
  */
 export function listForm(form, { preview, imported }) {
   const chooser = /** @type {HTMLInputElement} */ (one(form, "[type=file]"));
@@ -36,7 +36,7 @@ export function listForm(form, { preview, imported }) {
     }
     const uses = /** @type {HTMLSelectElement[]} */ (all(columns, "select")).map((select) => select.value);
     if (columns.dataset.chosen) query.set("columns", uses.join() || " ");
-    return call("POST", `${form.dataset.path}${suffix}?${query}`, file);
+    return sendAct("POST", `${form.dataset.path}${suffix}?${query}`, file);
   };
 
   form.addEventListener("change", async ({ target }) => {
@@ -68,7 +68,13 @@ export function listForm(form, { preview, imported }) {
   });
   form.addEventListener("submit", (event) => {
     event.preventDefault();
-    attempt(form, async () => imported(await send("")));
+    attempt(form, async () => {
+      const reply = await send("");
+      file = undefined;
+      one(form, "[data-choices]").hidden = true;
+      for (const part of [columns, outcome]) part.replaceChildren();
+      await imported(reply);
+    });
   });
 }
 

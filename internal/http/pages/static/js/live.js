@@ -1,17 +1,18 @@
 // Keeps a page current without a reload. When a topic is announced, each element that lists it in
-// data-refresh is replaced by its twin, of the same id, from a fresh copy of the page.
+// data-refresh is brought up to date with its twin, of the same id, from a fresh copy of the page.
 
-import { all } from "./dom.js";
-import { enhance } from "./enhance.js";
+import { all, make } from "./dom.js";
 import { keepConnected } from "./socket.js";
 import { t } from "./text.js";
 import { toast } from "./toast.js";
+import { update } from "./update.js";
 
+/** Stands for the whole page among the ids of its parts. */
+const wholePage = "";
 /** @type {Set<string>} The ids of the elements that wait for a fresh copy. */
 const stale = new Set();
-/** @type {WeakMap<Element, string>} What the server last sent for an element. */
-const sent = new WeakMap();
-let fetching = false;
+/** The fetches take turns, so that an older copy never follows a newer one. */
+let turns = Promise.resolve();
 
 /**
  * Refreshes what listens for a topic, and fires the event "notice" with it on the document.
@@ -25,57 +26,75 @@ export function announce(topic) {
   document.dispatchEvent(new CustomEvent("notice", { detail: topic }));
 }
 
+/** @returns {Promise<void>} Settles once the whole page has been fetched again, or that has failed once. */
+export function refreshPage() {
+  return enqueue([wholePage]);
+}
+
 /** @param {HTMLElement[]} elements */
-async function refresh(elements) {
-  for (const element of elements) stale.add(element.id);
-  if (fetching || stale.size === 0) return;
-  fetching = true;
-  const ids = [...stale];
-  stale.clear();
-  const response = await fetch(location.href).catch(() => null);
-  const html = response?.ok && (await response.text().catch(() => ""));
-  if (html) {
-    const fresh = new DOMParser().parseFromString(html, "text/html");
-    for (const id of ids) replace(document.getElementById(id), fresh.getElementById(id));
-  } else if (!response || response.status >= 429) {
-    for (const id of ids) stale.add(id);
-    await new Promise((resolve) => setTimeout(resolve, 3000 * (1 + Math.random())));
-  }
-  fetching = false;
-  refresh([]);
+function refresh(elements) {
+  enqueue(elements.map((element) => element.id));
+}
+
+/** @param {string[]} ids */
+function enqueue(ids) {
+  for (const id of ids) stale.add(id);
+  turns = turns.then(fetchStale).catch(reportError);
+  return turns;
 }
 
 /**
- * @param {HTMLElement | null} old
- * @param {HTMLElement | null} fresh
+ * @param {string} address
+ * @returns {Promise<{page?: Document, refusal?: string, failed?: boolean}>} None is set if the reader is
+ *   sent elsewhere, such as to sign in.
  */
-function replace(old, fresh) {
-  if (!old || !fresh || sent.get(old) === fresh.outerHTML) return;
-  // What someone is typing is never taken away; the refresh waits until they have moved on.
-  if (old.querySelector("dialog[open], :is(input, textarea, select):focus, [aria-busy=true]")) {
-    setTimeout(() => refresh([old]), 3000);
+export async function fetchPage(address) {
+  const response = await fetch(address).catch(() => null);
+  const html = await response?.text().catch(() => "");
+  if (!response || !html || response.status >= 429) return { failed: true };
+  if (response.redirected) return {};
+  const page = new DOMParser().parseFromString(html, "text/html");
+  return response.ok ? { page } : { refusal: page.querySelector("#error p")?.textContent ?? undefined };
+}
+
+/** Fires the event "updated" on the document when it has changed the page. */
+async function fetchStale() {
+  const [ids, address] = [[...stale], location.href];
+  if (ids.length === 0) return;
+  stale.clear();
+  const { page, refusal, failed } = await fetchPage(address);
+  if (failed || address !== location.href) {
+    setTimeout(() => enqueue(ids), failed ? 3000 * (1 + Math.random()) : 0);
     return;
   }
-  sent.set(fresh, fresh.outerHTML);
-  const focused = all(old, ":focus")[0];
-  const scrolled = all(old, ".scroll").map((box) => box.scrollLeft);
-  old.replaceWith(fresh);
-  enhance(fresh);
-  for (const [index, box] of all(fresh, ".scroll").entries()) box.scrollLeft = scrolled[index] ?? 0;
-  if (focused) {
-    const twin = all(fresh, focused.localName).find((control) => purpose(control) === purpose(focused));
-    // Without a twin, the next Tab goes on from this part and not from the top of the page.
-    if (!twin) fresh.tabIndex = -1;
-    (twin ?? fresh).focus({ preventScroll: true });
+  showRefusal(refusal);
+  if (!page) return;
+  if (ids.includes(wholePage)) {
+    document.title = page.title;
+    await update(document.body, page.body);
+  } else {
+    for (const id of ids) {
+      const [element, fresh] = [document.getElementById(id), page.getElementById(id)];
+      if (element && fresh) update(element, fresh);
+    }
   }
+  document.dispatchEvent(new Event("updated"));
 }
 
 /**
- * @param {Element} control
- * @returns {string} The same for a link or a button and for its twin in a fresh copy of the page.
+ * Says that the page is no longer open to its reader, as when its task is withdrawn. What it holds stays,
+ * so that nothing typed is lost, and it comes back to life if it opens again.
+ *
+ * @param {string} [refusal]
  */
-function purpose(control) {
-  return control.getAttribute("href") ?? `${control.closest("form")?.dataset.api} ${control.outerHTML}`;
+function showRefusal(refusal) {
+  const shown = document.getElementById("refusal");
+  if (shown?.textContent === refusal) return;
+  shown?.remove();
+  if (refusal)
+    document
+      .querySelector("main")
+      ?.before(make("p", { id: "refusal", class: "banner bad", role: "alert" }, refusal));
 }
 
 /** @type {Record<string, () => string>} */

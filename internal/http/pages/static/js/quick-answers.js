@@ -11,6 +11,4 @@ export default function quickAnswers(form) {
       text.focus();
     });
   }
-  // What was typed for one question must not be sent, perhaps to everyone, for the next.
-  form.closest("dialog")?.addEventListener("close", () => /** @type {HTMLFormElement} */ (form).reset());
 }

@@ -1,9 +1,9 @@
 // The preview of a roster, and what follows its import.
 
 import { make } from "./dom.js";
+import { showSaved } from "./forms.js";
 import { listForm, previewTable } from "./list-form.js";
 import { t } from "./text.js";
-import { carryToast } from "./toast.js";
 
 /**
  * @typedef {object} Change
@@ -26,10 +26,7 @@ export default function roster(form) {
       nodes: [make("p", { class: "notice" }, summary(outcome)), ...sharingWarning(outcome), ...previewTable(outcome.changes.map(lineOf))],
       changes: outcome.added + outcome.changed + outcome.removed > 0,
     }),
-    imported(outcome) {
-      carryToast(summary(outcome));
-      location.reload();
-    },
+    imported: (outcome) => showSaved(summary(outcome)),
   });
 }
 

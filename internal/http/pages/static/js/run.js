@@ -1,5 +1,6 @@
 // Tries what the editor holds on the samples or on an input, and shows what came of it.
 
+import { send } from "./acts.js";
 import { call } from "./api.js";
 import { make, one } from "./dom.js";
 import { attempt } from "./forms.js";
@@ -43,7 +44,7 @@ export default function run(form) {
         ...(await codeOf(one(document, ".editor"))),
       };
       try {
-        const started = await call(
+        const started = await send(
           "POST",
           form.dataset.path ?? "",
           custom ? { ...body, input: input.value } : body,

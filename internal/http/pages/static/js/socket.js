@@ -1,5 +1,7 @@
 // A WebSocket that keeps coming back.
 
+import { unsavedForms } from "./fields.js";
+
 /**
  * @typedef {object} Listener
  * @property {() => string} path Under /api/v1. It is asked for at each attempt.
@@ -11,6 +13,11 @@
 
 const longestWait = 30_000;
 const accessLost = 1008;
+
+/** A form that is in use finds out what has happened when it is sent. */
+function reloadUnlessInUse() {
+  if (!document.querySelector("[aria-busy=true]") && unsavedForms(document).length === 0) location.reload();
+}
 
 /**
  * @param {Listener} listener
@@ -31,9 +38,7 @@ export function keepConnected(listener) {
     socket.onclose = (event) => {
       again = true;
       // The reader has signed out, entered or been moved, so the whole page is out of date.
-      if (event.code === accessLost && !document.querySelector("[aria-busy=true]")) {
-        setTimeout(() => location.reload(), 1000);
-      }
+      if (event.code === accessLost) setTimeout(reloadUnlessInUse, 1000);
       listener.closed();
       // The jitter keeps a whole hall from coming back in the same instant.
       const wait = Math.min(longestWait, listener.patience() * 2 ** failures++);

@@ -1,4 +1,4 @@
-// Shows a statement as the server renders it while it is typed, and guards what is not saved yet.
+// Shows a statement as the server renders it while it is typed.
 
 import { call } from "./api.js";
 import { make, one } from "./dom.js";
@@ -8,7 +8,6 @@ import { enhance } from "./enhance.js";
 export default function statementPreview(form) {
   const text = /** @type {HTMLTextAreaElement} */ (one(form, "textarea"));
   const preview = one(form, ".prose");
-  let saved = text.defaultValue;
   let latest = 0;
   let timer = 0;
 
@@ -29,9 +28,6 @@ export default function statementPreview(form) {
   });
   // A picture may have been uploaded.
   document.addEventListener("notice", render);
-  form.addEventListener("reply", () => {
-    saved = text.value;
-  });
-  addEventListener("beforeunload", (event) => text.value !== saved && event.preventDefault());
+  text.addEventListener("refill", render);
   render();
 }

@@ -1,11 +1,10 @@
 // The form that sends code: its editor, its files, and the draft that the browser keeps.
 
-import { call } from "./api.js";
-import { library, one } from "./dom.js";
+import { codeEditor } from "./code-editor.js";
+import { one } from "./dom.js";
+import { setState } from "./fields.js";
 import { attempt } from "./forms.js";
-import { announce } from "./live.js";
-import { t } from "./text.js";
-import { toast } from "./toast.js";
+import { submitOnce } from "./receipt.js";
 
 /** @type {WeakMap<HTMLElement, () => Promise<object>>} */
 const readers = new WeakMap();
@@ -25,80 +24,90 @@ export default async function submit(form) {
   const text = /** @type {HTMLTextAreaElement} */ (one(form, "[name=source]"));
   const picker = /** @type {HTMLInputElement} */ (one(form, "[name=files]"));
   const language = /** @type {HTMLSelectElement | null} */ (form.querySelector("[name=language]"));
-  const draftKey = `draft ${form.dataset.draft}`;
-  /** @type {ReturnType<typeof import("../../bundled/editor.js").createEditor> | undefined} */
-  let editor;
+  // A written answer has no language. Its text goes with its files, and the plain box wraps its lines.
+  const written = !!language?.hidden;
 
-  const starter = () => language?.selectedOptions[0]?.dataset.starter ?? "";
-  const saveDraft = () => {
-    try {
-      localStorage.setItem(draftKey, text.value);
-    } catch {
-      // A full store costs the draft, not the submission.
-    }
-  };
-  const preferred = localStorage.getItem(`language ${draftKey}`) ?? localStorage.getItem("language") ?? "cpp";
-  if (language && [...language.options].some((option) => option.value === preferred))
-    language.value = preferred;
-  let shownStarter = starter();
-  text.value = localStorage.getItem(draftKey) || shownStarter;
-  text.addEventListener("input", saveDraft);
-
-  language?.addEventListener("change", () => {
-    localStorage.setItem("language", language.value);
-    localStorage.setItem(`language ${draftKey}`, language.value);
-    if (text.value === shownStarter) {
-      text.value = starter();
-      editor?.setText(text.value);
-    }
-    shownStarter = starter();
-    editor?.setLanguage(language.value);
-  });
+  keepDraft(`draft ${form.dataset.draft}`, text, language);
   watchFiles(form, picker, language);
-
   readers.set(form, async () => {
     const files = [...(picker.files ?? [])];
+    if (written && files.length > 0 && text.value.trim()) files.unshift(typedFile(text.value, files));
     const code =
       files.length > 0 ? { files: await Promise.all(files.map(encodeFile)) } : { source: text.value };
     return { language: language?.value, ...code };
   });
   sendOnSubmit(form);
 
-  // A written answer has no language, and the plain box wraps its lines.
-  if (language?.hidden) return;
-  const box = one(form, ".code-box");
-  editor = (await library("editor"))?.createEditor(box, {
-    text: text.value,
-    language: language?.value ?? "",
-    label: text.ariaLabel,
-    placeholder: text.placeholder,
-    changed: (/** @type {string} */ value) => {
-      text.value = value;
-      saveDraft();
-    },
+  if (written) return;
+  const recolour = await codeEditor(text, () => language?.value ?? "");
+  language?.addEventListener("change", recolour);
+}
+
+/**
+ * Restores the text and the language from the browser's store, and keeps them there. What was chosen or
+ * typed before this script started comes first.
+ *
+ * @param {string} key
+ * @param {HTMLTextAreaElement} text
+ * @param {HTMLSelectElement | null} language
+ */
+function keepDraft(key, text, language) {
+  const store = (/** @type {string} */ name, /** @type {string} */ value) => {
+    try {
+      localStorage.setItem(name, value);
+    } catch {
+      // A full store costs the draft, not the submission.
+    }
+  };
+  const storeLanguage = () => {
+    for (const name of ["language", `language ${key}`]) store(name, language?.value ?? "");
+  };
+  const preferred = localStorage.getItem(`language ${key}`) ?? localStorage.getItem("language") ?? "cpp";
+  if (language && language.selectedIndex > 0) storeLanguage();
+  else if (language && [...language.options].some((option) => option.value === preferred))
+    language.value = preferred;
+
+  const starter = () => language?.selectedOptions[0]?.dataset.starter ?? "";
+  let shownStarter = starter();
+  text.value ||= localStorage.getItem(key) || shownStarter;
+  text.addEventListener("input", () => store(key, text.value));
+  language?.addEventListener("change", () => {
+    storeLanguage();
+    if (text.value === shownStarter) setState(/** @type {any} */ (text), starter());
+    shownStarter = starter();
   });
-  if (editor) text.hidden = true;
+}
+
+/**
+ * @param {string} text
+ * @param {File[]} others
+ */
+function typedFile(text, others) {
+  let name = "answer.txt";
+  while (others.some((file) => file.name === name)) name = `typed-${name}`;
+  return new File([text], name);
 }
 
 /** @param {HTMLFormElement} form */
 function sendOnSubmit(form) {
-  // The key outlives a failure, so sending the same code again can never make two submissions.
-  let unanswered = { body: "", key: "" };
+  /** @type {object | undefined} Sent files leave the form, but pressing again still means them. */
+  let unchanged;
+  let edits = 0;
+  for (const type of ["input", "change"]) {
+    form.addEventListener(type, () => {
+      unchanged = undefined;
+      edits++;
+    });
+  }
   form.addEventListener("submit", (event) => {
     event.preventDefault();
     attempt(form, async () => {
-      const body = { ...JSON.parse(form.dataset.fields ?? "{}"), ...(await codeOf(form)) };
-      if (unanswered.body !== JSON.stringify(body)) {
-        unanswered = {
-          body: JSON.stringify(body),
-          key: crypto.getRandomValues(new Uint32Array(4)).join("-"),
-        };
-      }
-      await call("POST", form.dataset.path ?? "", body, { headers: { "Idempotency-Key": unanswered.key } });
-      unanswered.body = "";
+      const editsBefore = edits;
+      const code = unchanged ?? (await codeOf(form)) ?? {};
+      await submitOnce(form, code);
+      if (edits !== editsBefore) return;
       one(form, "[name=clear]").click();
-      announce("submitted");
-      if (document.querySelector("[data-hides-submissions]")) toast(t("Handed in."), "good");
+      unchanged = code;
     });
   });
   const sendOnControlEnter = (/** @type {KeyboardEvent} */ event) => {
@@ -111,7 +120,7 @@ function sendOnSubmit(form) {
 }
 
 /**
- * Chosen files take the editor's place, and their extension picks the language.
+ * Chosen files take a program's place, and their extension picks the language.
  *
  * @param {HTMLFormElement} form
  * @param {HTMLInputElement} picker
@@ -122,7 +131,7 @@ function watchFiles(form, picker, language) {
     const names = [...(picker.files ?? [])].map((file) => file.name);
     one(form, ".chosen-files").hidden = names.length === 0;
     one(form, ".chosen-files span").textContent = names.join(", ");
-    one(form, ".code-box").hidden = names.length > 0 || !language;
+    one(form, ".code-box").hidden = !language || (names.length > 0 && !language.hidden);
     const fits = (/** @type {HTMLOptionElement} */ option) =>
       option.dataset.extensions
         ?.split(" ")
@@ -138,6 +147,7 @@ function watchFiles(form, picker, language) {
     picker.value = "";
     show();
   });
+  show();
 }
 
 /**

@@ -34,9 +34,14 @@ export function localizeTimes(root) {
     time.textContent = formatTime(new Date(time.dateTime), time.dataset.style);
   }
   for (const input of /** @type {HTMLInputElement[]} */ (all(root, "input[type=datetime-local]"))) {
-    if (input.dataset.time) input.defaultValue = wallClock(new Date(input.dataset.time));
+    fillTime(input);
     input.after(make("small", {}, usual.resolvedOptions().timeZone));
   }
+}
+
+/** @param {HTMLInputElement} input Gets the time that the server has sent for it, if any. */
+export function fillTime(input) {
+  if (input.dataset.time) input.defaultValue = wallClock(new Date(input.dataset.time));
 }
 
 /**

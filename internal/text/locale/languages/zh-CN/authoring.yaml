@@ -119,7 +119,6 @@
 "Add a subtask": "添加子任务"
 "Choose all": "全选"
 "Drop tests here, or choose them": "将测试点拖到此处，或点击选择"
-"Earlier subtasks, between commas. Unless all their tests pass, this one scores nothing.": "排在前面的子任务，以逗号分隔。它们的测试点全部通过后，本子任务才能得分。"
 "Full score: %s": "满分：%s"
 "Make samples": "设为样例"
 "Make secret": "设为保密"

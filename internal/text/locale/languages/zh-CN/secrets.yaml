@@ -2,7 +2,6 @@
 "The tasks appear when everyone's time is up.": "所有人的时间都结束后，题目才会显示。"
 "This is an exam. Once you open a task, the rest of the site is closed to you until it ends.": "这是一场考试。打开任意一道题目后，网站的其余部分将对你关闭，直到考试结束。"
 "You are sitting %s. You can hand in here, but your submissions and your earlier draft stay closed until it ends.": "你正在参加 %s。你可以在这里提交，但在考试结束前不能查看提交记录和之前的草稿。"
-"Handed in.": "已提交。"
 "Open a task of %s first, which begins the exam.": "请先打开 %s 的一道题目，考试随即开始。"
 "%s opened the exam.": "%s 打开了试卷。"
 "These accounts were not made by a list of this contest, or take part elsewhere too. Ask an administrator to set their passwords.": "这些账号不是由本场比赛的名单创建的，或者还参加了其他比赛或课程。请联系管理员设置其密码。"

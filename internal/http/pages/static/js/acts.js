@@ -1,0 +1,99 @@
+// Sends what a person has asked for: once, past an ended session, and past a warning that they accept.
+
+import { call, Refusal } from "./api.js";
+import { ask, confirmAction } from "./dialogs.js";
+import { make } from "./dom.js";
+import { t } from "./text.js";
+
+/** Ends an act that the person has thought better of. There is nothing to tell them. */
+export class Cancelled extends Error {}
+
+/** @type {WeakMap<Element, {content: string, key: string}>} */
+const acts = new WeakMap();
+
+/**
+ * Returns the header with the retry key of a form's act. The key stays until the content changes or the
+ * act is ended, so a double click and a resend after a lost reply are the same act.
+ *
+ * @param {Element} form
+ * @param {unknown} content
+ * @returns {Record<string, string>}
+ */
+export function retryHeader(form, content) {
+  const text = JSON.stringify(content);
+  let act = acts.get(form);
+  if (act?.content !== text)
+    act = { content: text, key: crypto.getRandomValues(new Uint32Array(4)).join("-") };
+  acts.set(form, act);
+  return { "Idempotency-Key": act.key };
+}
+
+/** @param {Element} form What it sends next is another act, even with the same content. */
+export function endAct(form) {
+  acts.delete(form);
+}
+
+// The second half of a double click would land on whatever the first has put under the pointer.
+document.addEventListener(
+  "click",
+  (event) => {
+    const button = event.target instanceof Element && event.target.closest("form button:not([type=button])");
+    if (button && event.detail > 1) event.preventDefault();
+  },
+  { capture: true },
+);
+
+/** @type {typeof call} */
+export async function send(method, path, body, options = {}) {
+  try {
+    return await call(method, path, body, { ...options, headers: { ...options.headers, Prefer: "caution" } });
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    const { code, go_on_with: parameter } = error.problem;
+    const user = document.body.dataset.user;
+    if (code === "signed_out" && user) {
+      await signInAgain(user);
+      return send(method, path, body, options);
+    }
+    if (!parameter) throw error;
+    const action = parameter === "replace" ? t("Replace") : t("Go on");
+    if (!(await confirmAction(error.message, action, true))) throw new Cancelled();
+    return send(method, withQuery(path, { [parameter]: "true" }), body, options);
+  }
+}
+
+/**
+ * @param {string} path
+ * @param {Record<string, string>} parameters
+ */
+export function withQuery(path, parameters) {
+  return `${path}${path.includes("?") ? "&" : "?"}${new URLSearchParams(parameters)}`;
+}
+
+/**
+ * @param {string} name
+ * @param {string} [failure] Why the last try failed.
+ * @returns {Promise<void>}
+ */
+async function signInAgain(name, failure) {
+  const field = make("input", { type: "password", name: "password", autocomplete: "current-password" });
+  let password = "";
+  field.addEventListener("input", () => {
+    password = field.value;
+  });
+  const content = [
+    make("h2", {}, t("Your session has ended")),
+    make("p", {}, t("What you typed is still here. Sign in as %s to go on.", name)),
+    make("label", {}, t("Password"), field),
+    make(
+      "a",
+      { href: "/sign-in", target: "_blank" },
+      t("Or sign in another way in a new tab, and then go on here."),
+    ),
+    make("p", { class: "notice bad vanishing", role: "alert" }, failure),
+  ];
+  const button = make("button", { value: "yes", class: "primary" }, t("Go on"));
+  if (!(await ask(t("Sign in"), content, button))) throw new Cancelled();
+  if (password)
+    await call("POST", "/session", { name, password }).catch((error) => signInAgain(name, error.message));
+}
