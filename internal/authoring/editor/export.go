@@ -4,6 +4,7 @@ import (
 	"context"
 	"io"
 
+	"podium/internal/format/kattis"
 	"podium/internal/format/packages"
 	"podium/internal/model/spec"
 )
@@ -22,19 +23,19 @@ func (e *Editor) pack(ctx context.Context) (spec.Package, error) {
 }
 
 // Export writes the problem as a Kattis package. A refusal comes before the first byte.
-func (e *Editor) Export(ctx context.Context, into io.Writer) error {
+func (e *Editor) Export(ctx context.Context, into io.Writer, version kattis.Version) error {
 	pack, err := e.pack(ctx)
 	if err == nil {
-		_, err = packages.WriteKattis(into, pack, e.blobs)
+		_, err = packages.WriteKattis(into, pack, e.blobs, version)
 	}
 	return err
 }
 
 // ExportWarnings names what other judges would not get from an Export.
-func (e *Editor) ExportWarnings(ctx context.Context) ([]string, error) {
+func (e *Editor) ExportWarnings(ctx context.Context, version kattis.Version) ([]string, error) {
 	pack, err := e.pack(ctx)
 	if err != nil {
 		return nil, err
 	}
-	return packages.WriteKattis(io.Discard, pack, nil)
+	return packages.WriteKattis(io.Discard, pack, nil, version)
 }

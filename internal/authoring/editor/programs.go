@@ -41,7 +41,7 @@ func (e *Editor) storeMain(source Source) (func(*spec.Program), error) {
 			return nil, err
 		}
 	}
-	file, err := e.store(source.Name, strings.NewReader(source.Text))
+	file, err := e.storeText(source.Name, strings.NewReader(source.Text))
 	return func(program *spec.Program) {
 		at := slices.IndexFunc(program.Files, named(file.Name))
 		if at < 0 {
@@ -194,7 +194,7 @@ func (e *Editor) editFiles(ctx context.Context, owner string, change func(*[]spe
 
 // AddFile adds or replaces a file of the checker, the interactor, or a language's graders.
 func (e *Editor) AddFile(ctx context.Context, owner, fileName string, upload io.Reader) error {
-	file, err := e.store(fileName, upload)
+	file, err := e.storeText(fileName, upload)
 	if err != nil {
 		return err
 	}

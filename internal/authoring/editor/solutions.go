@@ -7,6 +7,8 @@ import (
 
 	"podium/internal/core/problem"
 	"podium/internal/format/draft"
+	"podium/internal/format/outputs"
+	"podium/internal/format/tree"
 	"podium/internal/model/spec"
 	"podium/internal/text/fault"
 )
@@ -24,8 +26,9 @@ var expectations = map[string]spec.Solution{
 	"rejected":            {Permitted: draft.PassOr(draft.Failure), Required: draft.Failure},
 }
 
-// AddSolution adds a reference solution of one file, or replaces that of the same name, and runs it.
-func (e *Editor) AddSolution(ctx context.Context, fileName, expected string, content io.Reader) error {
+// AddSolution adds a reference solution of one file or one zip of outputs, or replaces that of the same name,
+// and runs it.
+func (e *Editor) AddSolution(ctx context.Context, fileName, expected string, content io.Reader, names tree.Names) error {
 	solution, known := expectations[expected]
 	if !known {
 		return fault.Invalid("invalid_expectation",
@@ -37,11 +40,22 @@ func (e *Editor) AddSolution(ctx context.Context, fileName, expected string, con
 			return err
 		}
 	}
-	file, err := e.store(path.Base(fileName), content)
+	revision, err := e.Revision(ctx)
+	if err != nil {
+		return err
+	}
+	store := e.storeText
+	if revision.Kind.Traits().TakesOutputs() {
+		store = e.store
+	}
+	file, err := store(path.Base(fileName), content)
 	if err != nil {
 		return err
 	}
 	solution.Path, solution.Expected, solution.Program.Files = file.Name, expected, []spec.File{file}
+	if err := outputs.UnzipStored(&solution.Program, names, *revision, e.blobs); err != nil {
+		return err
+	}
 	return e.db.Tx(ctx, func(ctx context.Context) error {
 		if err := e.describe(ctx,
 			func(p *problem.Problem) error { return put(&p.Solutions, solution, MaxSolutions, at(solution.Path)) }); err != nil {

@@ -11,6 +11,7 @@ import (
 	"golang.org/x/text/language"
 
 	"podium/internal/core/problem"
+	"podium/internal/format/textfile"
 	"podium/internal/model/spec"
 	"podium/internal/text/fault"
 	"podium/internal/text/locale"
@@ -105,13 +106,22 @@ func (e *Editor) RemoveStatement(ctx context.Context, tag string) error {
 	})
 }
 
-// store keeps an uploaded file.
+// store keeps an uploaded file as it is.
 func (e *Editor) store(fileName string, content io.Reader) (spec.File, error) {
+	return storeWith(e.blobs.Put, fileName, content)
+}
+
+// storeText is store for a program's file or a typed test, which become UTF-8 with LF.
+func (e *Editor) storeText(fileName string, content io.Reader) (spec.File, error) {
+	return storeWith((&textfile.Intake{Into: e.blobs}).Program, fileName, content)
+}
+
+func storeWith(keep func(io.Reader) (spec.Blob, error), fileName string, content io.Reader) (spec.File, error) {
 	if !spec.ValidFileName(fileName) {
 		return spec.File{}, fault.Invalid("invalid_file_name",
 			"The file name %q is used twice or is not a plain relative name. Rename the file.", fileName)
 	}
-	stored, err := e.blobs.Put(content)
+	stored, err := keep(content)
 	return spec.File{Name: fileName, Blob: stored}, err
 }
 

@@ -37,5 +37,8 @@ func (e *Editor) Status(ctx context.Context, reader locale.Language) (status Sta
 		return status, err
 	}
 	status.Checker, err = e.references.CheckerTrial(ctx, e.Problem.ID)
+	if status.Checker != nil {
+		status.Checker.Message = reader.Reword(status.Checker.Message)
+	}
 	return status, err
 }

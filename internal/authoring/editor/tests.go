@@ -31,7 +31,7 @@ func (e *Editor) WriteTest(ctx context.Context, typed TypedTest) error {
 			text += "\n"
 		}
 		var err error
-		if files[i], err = e.store(cmp.Or(typed.Name, "test"), strings.NewReader(text)); err != nil {
+		if files[i], err = e.storeText(cmp.Or(typed.Name, "test"), strings.NewReader(text)); err != nil {
 			return err
 		}
 	}

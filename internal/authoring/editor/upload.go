@@ -13,10 +13,12 @@ import (
 	"strings"
 
 	"podium/internal/format/plain"
+	"podium/internal/format/textfile"
 	"podium/internal/format/tree"
 	"podium/internal/model/spec"
 	"podium/internal/store/blob"
 	"podium/internal/text/fault"
+	"podium/internal/text/locale"
 )
 
 // MaxUploadBytes bounds the files of one upload of tests, as they are sent.
@@ -24,15 +26,22 @@ const MaxUploadBytes = 4 << 30
 
 // Uploaded says what became of an upload of tests.
 type Uploaded struct {
-	Added    int      `json:"added"`
-	Replaced int      `json:"replaced"`
-	Ignored  []string `json:"ignored,omitempty" doc:"The files that are named like neither an input nor an answer."`
+	Added     int      `json:"added"`
+	Replaced  int      `json:"replaced"`
+	Ignored   []string `json:"ignored,omitempty" doc:"The files that are named like neither an input nor an answer."`
+	Converted int      `json:"converted,omitempty" doc:"How many files became UTF-8 with LF."`
+	Warnings  []string `json:"warnings,omitempty"`
 }
+
+// Reword puts the warnings into the reader's language.
+func (u *Uploaded) Reword(language locale.Language) { u.Warnings = language.RewordAll(u.Warnings) }
 
 // UploadTests makes one revision of any number of inputs, answers and zips of them. A file replaces
 // that of a test with its name. New tests go into the given subtask, or else into the one whose
 // name theirs begins with.
-func (e *Editor) UploadTests(ctx context.Context, upload *multipart.Reader, subtask string) (uploaded Uploaded, err error) {
+func (e *Editor) UploadTests(
+	ctx context.Context, upload *multipart.Reader, subtask string, options tree.Options,
+) (uploaded Uploaded, err error) {
 	dir, err := os.MkdirTemp(e.scratchDir, "tests-")
 	if err != nil {
 		return uploaded, err
@@ -48,15 +57,17 @@ func (e *Editor) UploadTests(ctx context.Context, upload *multipart.Reader, subt
 		return uploaded, err
 	}
 	var tests []spec.Test
+	texts := &textfile.Intake{Into: staged, KeepBytes: options.KeepBytes}
 	if err = receive(upload, filepath.Join(dir, "files")); err == nil {
-		err = tree.Visit(filepath.Join(dir, "files"), func(files *tree.Tree) (err error) {
-			tests, uploaded.Ignored, err = plain.ReadTests(files, staged, current.Subtasks)
+		err = tree.Visit(filepath.Join(dir, "files"), options, func(files *tree.Tree) (err error) {
+			tests, uploaded.Ignored, err = plain.ReadTests(files, texts, current.Subtasks)
 			return err
 		})
 	}
 	if err != nil {
 		return uploaded, err
 	}
+	uploaded.Converted, uploaded.Warnings = texts.Converted, texts.Warnings()
 	if len(tests) == 0 {
 		return uploaded, fault.Invalid("no_tests", "None of these files is a test. Name them like 1.in and 1.out, or 1.in and 1.ans.")
 	}

@@ -10,6 +10,7 @@ import (
 	"podium/internal/judge/judge"
 	"podium/internal/model/spec"
 	"podium/internal/people/account"
+	"podium/internal/text/locale"
 )
 
 // Calibrate starts deriving the time limit of a problem that has none, by running its accepted
@@ -54,7 +55,7 @@ func (s *Service) setTimeLimit(ctx context.Context, problemID int64) error {
 		} else {
 			revision.Limits.TimeMS = judge.FallbackTimeMS
 			target.Warnings = append(target.Warnings,
-				"The package has no time limit, and no accepted solution passed to derive one from, so it is 10 s.")
+				locale.Say("The package has no time limit, and no accepted solution passed to derive one from, so it is 10 s.").String())
 		}
 		return true, err
 	})

@@ -7,6 +7,8 @@ import (
 
 	"podium/internal/core/queue"
 	"podium/internal/core/submission"
+	"podium/internal/format/outputs"
+	"podium/internal/format/tree"
 	"podium/internal/judge/judge"
 	"podium/internal/model/event"
 	"podium/internal/model/job"
@@ -62,7 +64,12 @@ func (s *Service) BuildJob(ctx context.Context, queued queue.Job) (job.Job, erro
 	}
 	revision.Limits.TimeMS = cmp.Or(revision.Limits.TimeMS, spec.CalibrationTimeMS)
 	work, err := judge.SolutionJob(revision, target.Solutions[index], s.blobs)
+	if err != nil {
+		return work, err
+	}
 	work.Language = run.Language
+	// The first release stored a zip of outputs unopened.
+	work.Files, err = outputs.Unzip(work.Files, tree.Names{}, revision)
 	return work, err
 }
 

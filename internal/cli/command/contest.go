@@ -22,6 +22,7 @@ type contestCommand struct {
 
 type contestImportCommand struct {
 	siteFlags
+	zipFlags
 	Path         string `arg:"" help:"A CLICS event feed, or a folder or zip of endpoint files."`
 	Slug         string `help:"The contest's slug. The default is its id in the record."`
 	Public       bool   `help:"Let anyone read the board."`
@@ -31,7 +32,7 @@ type contestImportCommand struct {
 func (c *contestImportCommand) Run(ctx context.Context) error {
 	defer stillAt(ctx, "importing")()
 	var record *clics.Record
-	err := tree.Visit(c.Path, func(from *tree.Tree) (err error) {
+	err := tree.Visit(c.Path, c.options(), func(from *tree.Tree) (err error) {
 		record, err = clics.Read(from)
 		return err
 	})

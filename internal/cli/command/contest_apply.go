@@ -16,6 +16,7 @@ type contestApplyCommand struct {
 	DryRun bool   `help:"Check everything and show the difference, but change nothing."`
 	Prune  bool   `help:"Remove the tasks that the file does not list. One with submissions is refused."`
 	JSON   bool   `help:"Print the result as JSON."`
+	testFlags
 	remoteFlags
 }
 
@@ -42,7 +43,8 @@ func (c *contestApplyCommand) Run(ctx context.Context) error {
 		defer shown.end()
 		return file.Pack(to, func() { shown.add(1) })
 	}
-	if err := api.upload(ctx, fmt.Sprintf("/contests/apply?dry_run=%t&prune=%t", c.DryRun, c.Prune), pack, &applied); err != nil {
+	path := fmt.Sprintf("/contests/apply?dry_run=%t&prune=%t&%s", c.DryRun, c.Prune, c.query())
+	if err := api.upload(ctx, path, pack, &applied); err != nil {
 		return err
 	}
 	for _, warning := range applied.Warnings {

@@ -22,6 +22,7 @@ type ctfCommand struct {
 
 type ctfImportCommand struct {
 	siteFlags
+	zipFlags
 	Path     string `arg:"" help:"A CTFd export, as a zip or a folder."`
 	Slug     string `help:"The contest's slug. The default is made from the CTF's name."`
 	Public   bool   `help:"Let anyone read the board."`
@@ -35,7 +36,8 @@ func (c *ctfImportCommand) Run(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		imported, err := s.Imports.ImportCTFd(ctx, admin, c.Path, importing.CTFdOptions{Slug: c.Slug, Public: c.Public, Accounts: c.Accounts})
+		options := importing.CTFdOptions{Slug: c.Slug, Public: c.Public, Accounts: c.Accounts, Names: c.names()}
+		imported, err := s.Imports.ImportCTFd(ctx, admin, c.Path, options)
 		if err != nil {
 			return err
 		}
@@ -54,6 +56,7 @@ type ctfSyncCommand struct {
 	Contest string `arg:"" help:"The contest's slug."`
 	Path    string `arg:"" help:"A folder or zip with challenge.yml files at any depth."`
 	JSON    bool   `help:"Print the result as JSON."`
+	zipFlags
 	remoteFlags
 }
 
@@ -67,7 +70,7 @@ func (c *ctfSyncCommand) Run(ctx context.Context) error {
 		Refused    []string                    `json:"refused"`
 	}
 	pack := func(to io.Writer) error {
-		return tree.Visit(c.Path, func(from *tree.Tree) error { return ctfcli.Pack(from, to) })
+		return tree.Visit(c.Path, c.options(), func(from *tree.Tree) error { return ctfcli.Pack(from, to) })
 	}
 	if err := api.upload(ctx, contestPath(c.Contest)+"/challenges/import", pack, &synced); err != nil {
 		return err

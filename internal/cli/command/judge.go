@@ -10,6 +10,7 @@ import (
 	"strings"
 	"text/tabwriter"
 
+	"podium/internal/format/outputs"
 	"podium/internal/judge/judge"
 	"podium/internal/model/job"
 	"podium/internal/model/spec"
@@ -45,6 +46,9 @@ func (c *judgeCommand) Run(ctx context.Context) error {
 			slugsOf(packages))
 	}
 	pkg := packages[0]
+	if files, err = outputs.Unzip(files, c.names(), pkg.Revision); err != nil {
+		return err
+	}
 	work := job.Job{
 		Revision:      pkg.Revision,
 		Language:      c.Language,

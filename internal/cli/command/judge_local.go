@@ -67,6 +67,7 @@ func (l *localJudge) close() {
 type packageFlags struct {
 	Problem string `help:"Which problem to take from a package that holds several." placeholder:"SLUG"`
 	Testlib string `help:"A copy of testlib.h, for checkers whose package has none." type:"existingfile" placeholder:"FILE"`
+	testFlags
 	localJudgeFlags
 }
 
@@ -91,7 +92,7 @@ func (f packageFlags) open(ctx context.Context, path string, slots int, hidden .
 }
 
 func (f packageFlags) read(path string, blobs *blob.Dir) ([]spec.Package, error) {
-	packages, err := packages.ReadProblems(path, blobs)
+	packages, err := packages.ReadProblems(path, f.options(), blobs)
 	if err != nil {
 		return nil, err
 	}

@@ -28,6 +28,7 @@ type replayCommand struct {
 	Group  string `placeholder:"ID" help:"Rank only this group, given by id or name."`
 	Frozen bool   `help:"Give the public view at the end, without the results that the freeze hides."`
 	JSON   bool   `help:"Print the result as JSON."`
+	zipFlags
 }
 
 type replayRow struct {
@@ -74,7 +75,7 @@ func (c *replayCommand) Run() error {
 
 func (c *replayCommand) replay() (event.Rules, []replayRow, error) {
 	var record replayable
-	err := tree.Visit(c.Path, func(from *tree.Tree) (err error) {
+	err := tree.Visit(c.Path, c.options(), func(from *tree.Tree) (err error) {
 		record, err = readReplayable(from)
 		return err
 	})

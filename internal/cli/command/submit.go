@@ -36,6 +36,7 @@ type submitCommand struct {
 	NoWait   bool     `help:"Print the submission's number, and do not wait for the verdict."`
 	RetryKey string   `help:"The key of an earlier try whose outcome is unknown. It will not be submitted twice." placeholder:"KEY"`
 	JSON     bool     `help:"Print the result as JSON."`
+	zipFlags
 	remoteFlags
 }
 
@@ -165,7 +166,7 @@ func (c *submitCommand) send(
 		}
 	}
 	err = keepTrying(ctx, func() error {
-		return api.WithKey(key).Call(ctx, http.MethodPost, contestPath(slug)+"/submissions", sent, &reply)
+		return api.WithKey(key).Call(ctx, http.MethodPost, contestPath(slug)+"/submissions?"+c.query(), sent, &reply)
 	})
 	if client.MayPass(err) && !fault.Is(err, fault.KindTooFast) {
 		// The cause is flattened, or an interrupt would be reported in place of the key.

@@ -10,6 +10,7 @@ import (
 	"podium/internal/people/account"
 	"podium/internal/standings/board"
 	"podium/internal/store/db"
+	"podium/internal/text/locale"
 )
 
 // Summary is a rejudge as lists show it.
@@ -189,4 +190,11 @@ func (s *Service) rankChanges(ctx context.Context, seat *contest.Seat, judgement
 		}
 	}
 	return changes, nil
+}
+
+// Reword puts the judge's own messages into the reader's language.
+func (p *Preview) Reword(language locale.Language) {
+	for i := range p.Changes {
+		p.Changes[i].Explanation = language.Reword(p.Changes[i].Explanation)
+	}
 }

@@ -3,12 +3,12 @@ package submission
 import (
 	"context"
 	"io"
-	"path"
 	"slices"
 	"strings"
 
 	"podium/internal/core/contest"
 	"podium/internal/core/problem"
+	"podium/internal/format/outputs"
 	"podium/internal/format/tree"
 	"podium/internal/model/spec"
 	"podium/internal/text/fault"
@@ -131,7 +131,7 @@ func checkPractice(revision *spec.Revision) error {
 func (s *Service) CheckFiles(ctx context.Context, revision *spec.Revision, allowed []string, request *Request) (err error) {
 	sends, limitKB := revision.Kind.Traits().Sends, min(revision.Limits.SourceKB, MaxBytes>>10)
 	if sends == spec.SendsOutputs {
-		if request.Files, err = unzipOutputs(request.Files, limitKB); err != nil {
+		if request.Files, err = unzipOutputs(request, revision, limitKB); err != nil {
 			return err
 		}
 	}
@@ -184,28 +184,14 @@ func checkNamesAndSizes(files []File, limitKB int64) error {
 
 // unzipOutputs opens the zip in which people send the files of an output-only problem. Anything
 // else is returned as it is.
-func unzipOutputs(files []File, limitKB int64) ([]File, error) {
-	if len(files) != 1 || !strings.EqualFold(path.Ext(files[0].Name), ".zip") {
-		return files, nil
+func unzipOutputs(request *Request, revision *spec.Revision, limitKB int64) (files []File, _ error) {
+	if len(request.Files) != 1 || !tree.IsArchive(request.Files[0].Name) {
+		return request.Files, nil
 	}
-	packed, err := tree.FromFile(files[0].received, files[0].Size, files[0].Name)
-	if err != nil {
-		return nil, err
+	zip := request.Files[0]
+	packed, names, err := outputs.Open(zip.received, zip.Size, tree.Names{Charset: request.Charset}, revision.Tests, limitKB)
+	for _, name := range names {
+		files = append(files, File{Name: name, Size: packed.Size(name), open: func() (io.ReadCloser, error) { return packed.Open(name) }})
 	}
-	var (
-		outputs []File
-		total   int64
-	)
-	for _, name := range packed.Files("") {
-		// People zip the inputs along with their outputs.
-		if strings.EqualFold(path.Ext(name), ".in") {
-			continue
-		}
-		total += packed.Size(name)
-		if total > limitKB<<10 {
-			return nil, fault.TooLarge("source_too_large", "The zip unpacks to more than the %d KiB that this problem takes.", limitKB)
-		}
-		outputs = append(outputs, File{Name: name, Size: packed.Size(name), open: func() (io.ReadCloser, error) { return packed.Open(name) }})
-	}
-	return outputs, nil
+	return files, err
 }

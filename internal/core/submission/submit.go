@@ -19,6 +19,8 @@ type Request struct {
 	Language string
 	Files    []File
 	Flag     string
+	// Charset is the encoding of the names in a zip of outputs that does not say it.
+	Charset string `json:"-"`
 	// Practice keeps the submission off the board. It is for the jury, and for all after the end.
 	Practice bool
 

@@ -9,6 +9,7 @@ import (
 	"podium/internal/model/spec"
 	"podium/internal/people/account"
 	"podium/internal/text/fault"
+	"podium/internal/text/locale"
 )
 
 // View is what its author learns of a run.
@@ -74,4 +75,12 @@ func (s *Service) Latest(ctx context.Context, user *account.User, id int64) (Vie
 
 func notFound(id int64) error {
 	return fault.NotFound("run_not_found", "There is no run %d. Only your latest one is kept.", id)
+}
+
+// Reword puts the judge's own messages into the reader's language.
+func (v *View) Reword(language locale.Language) {
+	v.CompilerMessage = language.Reword(v.CompilerMessage)
+	for i := range v.Tests {
+		v.Tests[i].Reword(language)
+	}
 }

@@ -53,7 +53,7 @@ func TestRealFoldersImportButForTheInvalidFile(t *testing.T) {
 	for folder, invalid := range map[string]int{"csictf2020": 0, "tcp1p2023": 1} {
 		var packed bytes.Buffer
 		files := 0
-		s.Must(tree.Visit(testenv.Shared(t, "challenges/"+folder), func(from *tree.Tree) error {
+		s.Must(tree.Visit(testenv.Shared(t, "challenges/"+folder), tree.Options{}, func(from *tree.Tree) error {
 			files = strings.Count(strings.Join(from.Files(""), " "), "challenge.y")
 			return ctfcli.Pack(from, &packed)
 		}))

@@ -3,7 +3,6 @@ package ctfcli
 import (
 	"cmp"
 	"errors"
-	"maps"
 	"math"
 	"path"
 	"slices"
@@ -101,9 +100,8 @@ func readChallenge(t *tree.Tree, name string, into *blob.Dir) (Challenge, error)
 	}
 	r.Revision = spec.Revision{Kind: spec.Flag, Challenge: r.secrets()}
 	r.attach()
-	if len(f.Others) > 0 {
-		r.Warn("These settings are not used: %s.", strings.Join(slices.Sorted(maps.Keys(f.Others)), ", "))
-	}
+	// These are notes for the authors, or say more of a deployment whose image is warned of.
+	r.WarnUnread(path.Base(name), f.Others, "topics", "solution", "writeup", "next", "healthcheck", "protocol", "host", "expose", "replicas")
 	if !slices.Contains([]string{"", "visible", "hidden"}, f.State.text) {
 		r.refuse("state", f.State)
 	}
@@ -151,7 +149,7 @@ func (r *reader) secrets() *spec.Challenge {
 		})
 	}
 	if logic := r.file.Logic.text; logic != "" && logic != "any" {
-		r.Warn("The flags have the logic %q. In Podium, any one flag solves a challenge.", logic)
+		r.Unsupported("logic: " + logic)
 	}
 	for _, hint := range r.file.Hints {
 		challenge.Hints = append(challenge.Hints,

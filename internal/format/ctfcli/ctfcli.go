@@ -10,6 +10,7 @@ import (
 	"podium/internal/model/spec"
 	"podium/internal/store/blob"
 	"podium/internal/text/fault"
+	"podium/internal/text/locale"
 )
 
 // MaxChallenges bounds the files of one import.
@@ -38,8 +39,8 @@ type Import struct {
 
 // Read reads every challenge.yml in a folder or a zip, at any depth. One bad file is reported in
 // the result while the rest go in.
-func Read(path string, into *blob.Dir) (result Import, err error) {
-	err = tree.Visit(path, func(t *tree.Tree) error {
+func Read(path string, names tree.Names, into *blob.Dir) (result Import, err error) {
+	err = tree.Visit(path, tree.Options{Names: names}, func(t *tree.Tree) error {
 		result, err = ReadTree(t, into)
 		return err
 	})
@@ -78,7 +79,7 @@ func crossCheck(challenges []Challenge) {
 	for i := range challenges {
 		c := &challenges[i]
 		if first, taken := firstPath[c.Title]; taken {
-			c.Warnings = append(c.Warnings, "The challenge in "+first+" has the same name.")
+			c.Warnings = append(c.Warnings, locale.Say("The challenge in %s has the same name.", first).String())
 		} else {
 			firstPath[c.Title] = c.Path
 		}
@@ -87,7 +88,7 @@ func crossCheck(challenges []Challenge) {
 		for _, required := range challenges[i].Requires {
 			if firstPath[required] == "" {
 				challenges[i].Warnings = append(challenges[i].Warnings,
-					"It requires "+required+", which is not the name of a challenge in this import.")
+					locale.Say("It requires %s, which is not the name of a challenge in this import.", required).String())
 			}
 		}
 	}

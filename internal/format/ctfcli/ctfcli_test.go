@@ -100,7 +100,7 @@ func TestABadFileIsReportedByNameAndLine(t *testing.T) {
 
 func TestRealFoldersImportButForTheInvalidFile(t *testing.T) {
 	for folder, want := range map[string][2]int{"csictf2020": {58, 0}, "tcp1p2023": {61, 1}} {
-		result, err := Read(testenv.Shared(t, "challenges/"+folder), store(t))
+		result, err := Read(testenv.Shared(t, "challenges/"+folder), tree.Names{}, store(t))
 		if got := [2]int{len(result.Challenges), len(result.Refused)}; err != nil || got != want {
 			t.Errorf("%s: got %v, %v, %v", folder, got, result.Refused, err)
 		}

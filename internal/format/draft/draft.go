@@ -16,10 +16,13 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"podium/internal/format/outputs"
+	"podium/internal/format/textfile"
 	"podium/internal/format/tree"
 	"podium/internal/model/spec"
 	"podium/internal/store/blob"
 	"podium/internal/text/fault"
+	"podium/internal/text/locale"
 )
 
 const (
@@ -38,15 +41,19 @@ const (
 type Draft struct {
 	spec.Package
 	Tree *tree.Tree
+	// Texts stores tests and programs.
+	Texts textfile.Intake
 
-	store  *blob.Dir
-	stored map[tree.ID]spec.Blob
-	err    error
+	store *blob.Dir
+	// stored holds files as they are, and the others as they came through Texts.
+	stored, tests, sources map[tree.ID]spec.Blob
+	err                    error
 }
 
 // New starts a batch problem with the limits that hold where a format states none.
 func New(from *tree.Tree, into *blob.Dir) *Draft {
-	d := &Draft{Tree: from, store: into, stored: map[tree.ID]spec.Blob{}}
+	d := &Draft{Tree: from, store: into, stored: map[tree.ID]spec.Blob{}, tests: map[tree.ID]spec.Blob{}, sources: map[tree.ID]spec.Blob{}}
+	d.Texts = textfile.Intake{Into: into, KeepBytes: from.Options().KeepBytes}
 	d.Revision = spec.Revision{
 		Kind:    spec.Batch,
 		Limits:  spec.Limits{TimeMS: 1000, MemoryKB: 256 << 10, OutputKB: 64 << 10, SourceKB: 128},
@@ -89,21 +96,41 @@ func (d *Draft) BadValue(file, key, value string) {
 // Name is what messages call the problem.
 func (d *Draft) Name() string { return cmp.Or(d.Title, d.Slug, d.Tree.Name, "problem") }
 
-// Warn notes something that is not honoured, once.
+// Warn notes something that is not honoured, once. The format must be a literal, which the catalogue has.
 func (d *Draft) Warn(format string, args ...any) {
 	warning := fmt.Sprintf(format, args...)
 	switch {
 	case len(d.Warnings) > maxWarnings || slices.Contains(d.Warnings, warning):
 	case len(d.Warnings) == maxWarnings:
-		d.Warnings = append(d.Warnings, "There are more warnings than are shown here.")
+		d.Warnings = append(d.Warnings, locale.Say("There are more warnings than are shown here.").String())
 	default:
 		d.Warnings = append(d.Warnings, warning)
 	}
 }
 
-// Blob streams a file into the store. A file that many links lead to is read once.
-func (d *Draft) Blob(name string) spec.Blob {
-	stored, found := d.stored[d.Tree.ID(name)]
+// Blob streams a file into the store as it is. A file that many links lead to is read once.
+func (d *Draft) Blob(name string) spec.Blob { return d.once(d.stored, name, d.Stream) }
+
+// TestFile is Blob for a test's input or answer, which comes in as text.
+func (d *Draft) TestFile(name string) spec.Blob {
+	if d.Texts.KeepBytes {
+		return d.Blob(name)
+	}
+	return d.once(d.tests, name, func(content io.Reader) spec.Blob { return d.TestData(name, content) })
+}
+
+// TestData is TestFile for content that is not a file of its own.
+func (d *Draft) TestData(name string, content io.Reader) spec.Blob {
+	if d.Failed() {
+		return spec.Blob{}
+	}
+	stored, err := d.Texts.Test(name, content)
+	d.Fail(err)
+	return stored
+}
+
+func (d *Draft) once(known map[tree.ID]spec.Blob, name string, store func(io.Reader) spec.Blob) spec.Blob {
+	stored, found := known[d.Tree.ID(name)]
 	if found || d.Failed() {
 		return stored
 	}
@@ -113,9 +140,8 @@ func (d *Draft) Blob(name string) spec.Blob {
 		return stored
 	}
 	defer file.Close()
-	stored = d.Stream(file)
-	d.stored[d.Tree.ID(name)] = stored
-	return stored
+	known[d.Tree.ID(name)] = store(file)
+	return known[d.Tree.ID(name)]
 }
 
 // Put stores content that is not a file of its own.
@@ -132,7 +158,9 @@ func (d *Draft) Text(name string) string {
 	d.Fail(err)
 	content, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), content)
 	d.Fail(err)
-	if !utf8.Valid(content) {
+	if decoded, valid := d.Tree.Options().Decode(string(content)); valid && !utf8.Valid(content) {
+		content = []byte(decoded)
+	} else if !utf8.Valid(content) {
 		d.Warn("%s is not UTF-8, so some of its characters are lost. Save it as UTF-8.", name)
 	}
 	return strings.NewReplacer("\r\n", "\n", "\x00", "").Replace(strings.ToValidUTF8(string(content), "\uFFFD"))
@@ -150,7 +178,7 @@ func (d *Draft) Stream(content io.Reader) spec.Blob {
 
 // Test stores a test's two files and returns it.
 func (d *Draft) Test(name, input, answer string) spec.Test {
-	return spec.Test{Name: name, Input: d.Blob(input), Answer: d.Blob(answer)}
+	return spec.Test{Name: name, Input: d.TestFile(input), Answer: d.TestFile(answer)}
 }
 
 // Attach publishes content with the statement. It returns the name under which it did, which is
@@ -209,6 +237,12 @@ func (d *Draft) Finish() (spec.Package, error) {
 	if len(d.Revision.Tests) == 0 && d.Revision.Kind.Traits().DecidedBy == spec.ByWorker {
 		return spec.Package{}, fault.Invalid("no_tests", "The package %s has no tests. Add at least one input with its answer.", d.Title)
 	}
+	for i := range d.Solutions {
+		if err := outputs.UnzipStored(&d.Solutions[i].Program, d.Tree.Options().Names, d.Revision, d.store); err != nil {
+			return spec.Package{}, err
+		}
+	}
+	d.Warnings = append(d.Texts.Warnings(), d.Warnings...)
 	d.fitOutputLimit()
 	d.orderSubtasks()
 	if refusal, ok := errors.AsType[*fault.Error](d.Revision.Validate()); ok {

@@ -24,7 +24,7 @@ func (d *Draft) LaTeX(name, source string) latex.Result {
 		Picture: func(name string) string { return d.attachPicture(folder, name) },
 	})
 	for _, warning := range result.Warnings {
-		d.Warn("In %s, %s.", name, warning)
+		d.Warn("In %s: %s", name, warning)
 	}
 	return result
 }

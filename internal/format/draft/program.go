@@ -1,6 +1,7 @@
 package draft
 
 import (
+	"io"
 	"path"
 	"regexp"
 	"slices"
@@ -25,7 +26,7 @@ func (d *Draft) Program(name string) spec.Program {
 		folder, files = path.Dir(name), []string{path.Base(name)}
 	}
 	for _, file := range files {
-		program.Files = append(program.Files, spec.File{Name: file, Blob: d.Blob(path.Join(folder, file))})
+		program.Files = append(program.Files, spec.File{Name: file, Blob: d.source(path.Join(folder, file))})
 		if extension := path.Ext(file); extension == ".py2" || extension == ".py" && IsPython2(d.SourceHead(path.Join(folder, file))) {
 			program.Language = "python2"
 		}
@@ -34,6 +35,26 @@ func (d *Draft) Program(name string) spec.Program {
 		program.Language = ""
 	}
 	return program
+}
+
+// source stores a file of a program as text, since a script with CRLF does not start.
+func (d *Draft) source(name string) spec.Blob {
+	// The solutions of an output-only problem are compared with its tests.
+	if d.Texts.KeepBytes && d.Revision.Kind.Traits().TakesOutputs() {
+		return d.Blob(name)
+	}
+	return d.once(d.sources, name, func(content io.Reader) spec.Blob {
+		stored, err := d.Texts.Program(content)
+		d.Fail(err)
+		return stored
+	})
+}
+
+// Mentions reports whether a program's own files, and so not testlib.h, match a pattern.
+func (d *Draft) Mentions(program spec.Program, pattern *regexp.Regexp) bool {
+	return slices.ContainsFunc(program.Files, func(file spec.File) bool {
+		return file.Name != "testlib.h" && file.Size <= MaxTextBytes && pattern.Match(d.Stored(file.Blob))
+	})
 }
 
 // SourceHead returns the start of a source file.
@@ -82,6 +103,6 @@ func (d *Draft) EditHarness(language string, edit func(*spec.Harness)) {
 // AddFile puts a file beside a program's own, unless it has one of that name.
 func (d *Draft) AddFile(program *spec.Program, name string) {
 	if !slices.ContainsFunc(program.Files, func(file spec.File) bool { return file.Name == path.Base(name) }) {
-		program.Files = append(program.Files, spec.File{Name: path.Base(name), Blob: d.Blob(name)})
+		program.Files = append(program.Files, spec.File{Name: path.Base(name), Blob: d.source(name)})
 	}
 }

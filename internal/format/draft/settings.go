@@ -1,7 +1,9 @@
 package draft
 
 import (
+	"maps"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -23,6 +25,35 @@ func (d *Draft) DecodeYAML(name, text string, into any) {
 	if err := yamlfile.Decode(d.Tree.Path(name), text, into); err != nil {
 		d.Fail(err)
 	}
+}
+
+// WarnUnread names the settings that a file gives a value, that no field took and that are not harmless.
+func (d *Draft) WarnUnread(file string, unread map[string]any, harmless ...string) {
+	var keys []string
+	for _, key := range slices.Sorted(maps.Keys(unread)) {
+		if !slices.Contains(harmless, key) && !isBlank(unread[key]) {
+			keys = append(keys, key)
+		}
+	}
+	if len(keys) > 0 {
+		d.Warn("These settings in %s are not used: %s.", file, strings.Join(keys, ", "))
+	}
+}
+
+// isBlank reports whether a setting is null, off or empty, at any depth.
+func isBlank(value any) bool {
+	isSet := func(part any) bool { return !isBlank(part) }
+	switch value := value.(type) {
+	case []any:
+		return !slices.ContainsFunc(value, isSet)
+	case map[string]any:
+		return !slices.ContainsFunc(slices.Collect(maps.Values(value)), isSet)
+	case string:
+		return value == ""
+	case bool:
+		return !value
+	}
+	return value == nil
 }
 
 // Strings is a setting that may be one string or a list of them.

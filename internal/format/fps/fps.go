@@ -13,6 +13,8 @@ import (
 	"strings"
 
 	"golang.org/x/net/html/charset"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 
 	"podium/internal/format/draft"
 	"podium/internal/format/tree"
@@ -27,6 +29,7 @@ func Detect(t *tree.Tree, name string) bool {
 		return false
 	}
 	head, err := t.Head(name, 4<<10)
+	head, _, _ = transform.Bytes(unicode.BOMOverride(transform.Nop), head)
 	return err == nil && bytes.Contains(head, []byte("<fps"))
 }
 
@@ -70,10 +73,18 @@ type parser struct {
 }
 
 func newParser(file io.Reader) *parser {
-	p := &parser{source: &source{Reader: bufio.NewReaderSize(file, 64<<10)}}
+	buffered := bufio.NewReader(file)
+	head, _ := buffered.Peek(3)
+	// A byte order mark overrules the declaration, which an editor leaves as it was.
+	_, _, marked := charset.DetermineEncoding(head, "")
+	text := transform.NewReader(buffered, unicode.BOMOverride(transform.Nop))
+	p := &parser{source: &source{Reader: bufio.NewReaderSize(text, 64<<10)}}
 	p.decoder = xml.NewDecoder(p.source)
 	p.decoder.Strict = false
 	p.decoder.CharsetReader = func(label string, _ io.Reader) (io.Reader, error) {
+		if marked {
+			return p.source, nil
+		}
 		decoded, err := charset.NewReaderLabel(label, p.source.Reader)
 		p.source.Reader = bufio.NewReaderSize(decoded, 64<<10)
 		return p.source, err

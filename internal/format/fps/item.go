@@ -79,7 +79,7 @@ func (it *item) read(element xml.StartElement, content io.Reader) {
 	}
 	name := element.Name.Local
 	if kind, role, _ := strings.Cut(name, "_"); (kind == "sample" || kind == "test") && (role == "input" || role == "output") {
-		it.data[kind] = append(it.data[kind], datum{it.Stream(content), role == "input"})
+		it.data[kind] = append(it.data[kind], datum{it.TestData(name, content), role == "input"})
 		return
 	}
 	// An error of the stream comes again when the parser drains it.
@@ -174,6 +174,10 @@ func (it *item) readHarness(element, languageName, code string) {
 func (it *item) finish(number int) (spec.Package, error) {
 	it.Title = cmp.Or(it.Title, "Problem "+strconv.Itoa(number))
 	it.Slug = it.Title
+	// HUSTOJ rejects other indentation as a presentation error.
+	if it.Revision.Checker.Program == nil {
+		it.Revision.Checker.Spacing = spec.Indented
+	}
 	it.addTests("sample")
 	samples := len(it.Revision.Tests)
 	it.addTests("test")

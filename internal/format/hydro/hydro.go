@@ -42,6 +42,8 @@ type config struct {
 	MultiPass   int            `yaml:"multi_pass"`
 	Subtasks    []subtask
 	Cases       []testCase
+	SubType     string         `yaml:"subType"`
+	Unread      map[string]any `yaml:",inline"`
 }
 
 // source is a file name, alone or with its language.
@@ -70,7 +72,7 @@ func Detect(t *tree.Tree) bool {
 	hasStatement := slices.ContainsFunc(t.List(""),
 		func(name string) bool { return strings.HasPrefix(name, "problem_") && statementName.MatchString(name) })
 	return t.IsFile("problem.yaml") && (t.IsDir("testdata") || hasStatement) || t.IsFile("testdata/config.yaml") ||
-		t.IsFile("config.yaml") && slices.ContainsFunc(t.List(""), plain.IsInput)
+		t.IsFile("testdata/config.yml") || t.IsFile("config.yaml") && slices.ContainsFunc(t.List(""), plain.IsInput)
 }
 
 // Read reads one problem.
@@ -80,6 +82,9 @@ func Read(from *tree.Tree, into *blob.Dir) (spec.Package, error) {
 		r.data = "testdata"
 	}
 	r.configFile = path.Join(r.data, "config.yaml")
+	if other := path.Join(r.data, "config.yml"); !from.IsFile(r.configFile) && from.IsFile(other) {
+		r.configFile = other
+	}
 	var about struct {
 		Title, PID string
 		Tag        draft.Strings
@@ -87,6 +92,10 @@ func Read(from *tree.Tree, into *blob.Dir) (spec.Package, error) {
 	r.YAML("problem.yaml", &about)
 	r.Title, r.Slug, r.Tags = about.Title, about.PID, about.Tag
 	r.YAML(r.configFile, &r.config)
+	r.WarnUnread(r.configFile, r.config.Unread, "detail", "validator")
+	if !from.IsFile(r.configFile) && from.IsFile(path.Join(r.data, "config.ini")) {
+		r.Unsupported("config.ini")
+	}
 	r.readKind()
 	r.readChecker()
 	r.readTests()
@@ -104,7 +113,7 @@ func (r *reader) readKind() {
 			r.BadValue(r.configFile, "interactor", "")
 		}
 		r.Revision.Kind = spec.Interactive
-		r.Revision.Interactor = &spec.Interactor{Convention: spec.Testlib, Program: r.program(r.config.Interactor)}
+		r.Revision.Interactor = &spec.Interactor{Convention: spec.Testlib, Program: r.program(r.config.Interactor), DecidedBy: spec.ByInteractor}
 	case "submit_answer":
 		r.Revision.Kind, r.Revision.Limits.SourceKB = spec.OutputOnly, spec.OutputsKB
 	default:
@@ -118,54 +127,15 @@ func (r *reader) readKind() {
 	}
 }
 
-// stockCheckers stand in for the testlib checkers that Hydro has by name.
-var stockCheckers = map[string]spec.TokenOptions{
-	"wcmp": {}, "ncmp": {}, "icmp": {}, "hcmp": {}, "yesno": {IgnoreCase: true}, "nyesno": {IgnoreCase: true},
-	"rcmp4": within(1e-4), "rcmp6": within(1e-6), "rcmp9": within(1e-9), "dcmp": within(1e-6),
-}
-
-func within(tolerance float64) spec.TokenOptions {
-	return spec.TokenOptions{AbsoluteTolerance: &tolerance, RelativeTolerance: &tolerance}
-}
-
-func (r *reader) readChecker() {
-	switch kind := r.config.CheckerType; {
-	case r.Revision.Kind == spec.Interactive || kind == "" || kind == "default":
-	case kind == "strict":
-		r.Revision.Checker = spec.Checker{Convention: spec.Tokens, Tokens: spec.TokenOptions{ExactSpaces: true}}
-	case kind == "testlib" || kind == "kattis" || kind == "hustoj":
-		name := r.config.Checker.File
-		if options, isStock := stockCheckers[name]; isStock && !r.Tree.IsFile(path.Join(r.data, name)) {
-			r.Revision.Checker = spec.Checker{Convention: spec.Tokens, Tokens: options}
-			return
-		}
-		if name == "" {
-			r.BadValue(r.configFile, "checker", name)
-		}
-		r.Revision.Checker = spec.Checker{Convention: spec.Convention(kind), Program: new(r.program(r.config.Checker))}
-	default:
-		r.Unsupported("checker_type: " + kind)
-	}
-}
-
-func (r *reader) program(of source) spec.Program {
-	program := r.Program(path.Join(r.data, of.File))
-	extras := r.config.JudgeFiles
-	if r.Tree.IsFile(path.Join(r.data, "testlib.h")) {
-		extras = append(slices.Clone(extras), "testlib.h")
-	}
-	for _, name := range extras {
-		r.AddFile(&program, path.Join(r.data, name))
-	}
-	return program
-}
-
 func (r *reader) readExtras() {
 	var given spec.Program
 	for _, name := range r.config.UserFiles {
-		if name == "compile.sh" || name == "execute.sh" {
+		switch name {
+		case "execute.sh":
+			r.Unsupported(name)
+		case "compile.sh":
 			r.Warn("%s is not run. Podium builds a submission together with the other extra files.", name)
-		} else {
+		default:
 			r.AddFile(&given, path.Join(r.data, name))
 		}
 	}

@@ -16,9 +16,10 @@ import (
 
 var (
 	// groupedName is a test such as a2-1, which belongs to subtask 2.
-	groupedName = regexp.MustCompile(`(\d+)[-_]\d+$`)
-	timeUnits   = map[string]float64{"ms": 1, "s": 1000, "us": 0.001, "": 1}
-	memoryUnits = map[string]float64{
+	groupedName     = regexp.MustCompile(`(\d+)[-_]\d+$`)
+	notInOutputName = regexp.MustCompile(`[^\w.-]`)
+	timeUnits       = map[string]float64{"ms": 1, "s": 1000, "us": 0.001, "": 1}
+	memoryUnits     = map[string]float64{
 		"k":   1,
 		"kb":  1,
 		"kib": 1,
@@ -42,13 +43,13 @@ type subtask struct {
 }
 
 type testCase struct {
-	limits               `yaml:",inline"`
-	Input, Output, Score string
+	limits                   `yaml:",inline"`
+	ID, Input, Output, Score string
 }
 
 func (r *reader) readTests() {
 	subtasks := r.config.Subtasks
-	if len(subtasks) == 0 && len(r.config.Cases) > 0 {
+	if len(r.config.Cases) > 0 {
 		subtasks = []subtask{{Type: "sum", Cases: r.config.Cases}}
 	}
 	if !slices.ContainsFunc(subtasks, func(s subtask) bool { return len(s.Cases) > 0 }) {
@@ -68,11 +69,20 @@ func (r *reader) readTests() {
 		s.ID = cmp.Or(s.ID, strconv.Itoa(i+1))
 		r.addSubtask(s, points, taken)
 	}
+	// Hydro then checks one text against every test.
+	if r.Revision.Kind.Traits().TakesOutputs() && r.config.SubType != "multi" && len(r.Revision.Tests) > 1 {
+		r.Unsupported("subType: single")
+	}
 }
 
 // discover finds the tests by name, and gives them to the subtasks that are declared without any.
 func (r *reader) discover(declared []subtask) []subtask {
 	files := r.Tree.List(r.data)
+	for _, folder := range []string{"input", "output"} {
+		for _, name := range r.Tree.List(path.Join(r.data, folder)) {
+			files = append(files, folder+"/"+name)
+		}
+	}
 	pairs, _, err := plain.Pairs(r.Tree.Sub(r.data), files)
 	r.Fail(err)
 	var found []subtask
@@ -100,14 +110,14 @@ func (r *reader) discover(declared []subtask) []subtask {
 	return found
 }
 
-// shares returns the stated points, and splits what remains of total among those that state none:
+// shares returns the stated points, and splits what remains of total among those that state none, or 0:
 // in whole points as Hydro does, unless some would then get nothing.
 func (r *reader) shares(total spec.Score, stated []string) []spec.Score {
 	points := make([]spec.Score, len(stated))
 	var open []int
 	for i, text := range stated {
 		points[i] = r.Points(r.configFile, "score", text)
-		if text == "" {
+		if points[i] == 0 {
 			open = append(open, i)
 		}
 		total = max(0, total-points[i])
@@ -140,6 +150,11 @@ func (r *reader) addSubtask(s subtask, points spec.Score, taken map[string]bool)
 		}
 		if added.Aggregate == spec.Sum {
 			test.Points = share
+		} else if own := r.Points(r.configFile, "score", c.Score); own > 0 {
+			test.Points = own
+		}
+		if r.Revision.Kind.Traits().TakesOutputs() && r.config.SubType == "multi" {
+			test.Name = r.outputName(cmp.Or(c.ID, strconv.Itoa(i+1)), test.Input)
 		}
 		if test.Name == "" || taken[test.Name] {
 			test.Name = fmt.Sprintf("%s-%d/%s", s.ID, i+1, cmp.Or(test.Name, "empty"))
@@ -151,11 +166,22 @@ func (r *reader) addSubtask(s subtask, points spec.Score, taken map[string]bool)
 	}
 }
 
+// outputName returns a test's name after the file that is handed in for it, which its input names unless
+// the settings do.
+func (r *reader) outputName(id string, input spec.Blob) string {
+	const longestName = 255
+	name := strings.Replace(r.config.Filename, "#", id, 1)
+	if name == "" && input.Size <= longestName {
+		name = notInOutputName.ReplaceAllString(string(r.Stored(input)), "")
+	}
+	return strings.TrimSuffix(name, path.Ext(name))
+}
+
 func (r *reader) caseFile(name string) spec.Blob {
 	if name == "" || name == "/dev/null" {
 		return r.Put(nil)
 	}
-	return r.Blob(path.Join(r.data, name))
+	return r.TestFile(path.Join(r.data, name))
 }
 
 // raise makes limit the highest that any test has.

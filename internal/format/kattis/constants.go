@@ -59,9 +59,7 @@ func (r *reader) program(name string) spec.Program {
 		if r.Tree.IsDir(name) {
 			source = path.Join(name, file.Name)
 		}
-		content, err := r.Tree.Read(source, draft.MaxTextBytes)
-		r.Fail(err)
-		program.Files[i].Blob = r.Put([]byte(r.expand(source, string(content))))
+		program.Files[i].Blob = r.Put([]byte(r.expand(source, string(r.Stored(file.Blob)))))
 	}
 	return program
 }

@@ -35,6 +35,8 @@ type groupSettings struct {
 	MaxScore    string        `yaml:"max_score"`
 	Aggregation string        `yaml:"score_aggregation"`
 	RequirePass draft.Strings `yaml:"require_pass"`
+	Scoring     *draftScoring
+	Unread      map[string]any `yaml:",inline"`
 }
 
 // group is a folder under data. Its tests are indexes into the revision's.
@@ -68,10 +70,13 @@ func (r *reader) readData() {
 	if !r.has("scoring") || r.Failed() {
 		return
 	}
-	// Early drafts of 2025-09 still scored the old way.
-	if r.legacy || root.usesLegacyFile() {
+	switch {
+	case root.usesDraftScoring():
+		r.scoreDraft(root)
+	// The earliest drafts of 2025-09 still scored the old way.
+	case r.legacy || root.usesLegacyFile():
 		r.scoreLegacy(root)
-	} else {
+	default:
 		r.score(root)
 	}
 }
@@ -83,6 +88,8 @@ func (r *reader) readGroup(name string, above inherited) *group {
 		if r.Tree.IsFile(file) {
 			g.file = file
 			r.DecodeYAML(file, r.expand(file, r.Text(file)), &g.groupSettings)
+			r.WarnUnread(file, g.Unread, "input_validator_flags", "input_validator_args", "input_visualizer_args", "output_visualizer_args",
+				"full_feedback", "hint", "description")
 		}
 	}
 	entries := r.Tree.List(folder)
@@ -99,7 +106,7 @@ func (r *reader) readGroup(name string, above inherited) *group {
 				r.Warn("%s is not judged, since it lies in neither data/sample nor data/secret.", full)
 			}
 		case r.Tree.IsDir(full) && extension == ".files":
-			r.Warn("%s holds files for a submission to read, which Podium does not provide.", full)
+			r.Unsupported(full)
 		case r.Tree.IsDir(full):
 			if below := r.readGroup(path.Join(name, entry), g.Inherited); len(below.tests)+len(below.groups) > 0 {
 				g.groups = append(g.groups, below)
@@ -116,11 +123,11 @@ func (r *reader) readGroup(name string, above inherited) *group {
 }
 
 func (r *reader) readTest(base string, g *group) {
-	test := spec.Test{Name: strings.TrimPrefix(base, "data/"), Input: r.Blob(base + ".in")}
+	test := spec.Test{Name: strings.TrimPrefix(base, "data/"), Input: r.TestFile(base + ".in")}
 	if r.has("interactive") && !r.Tree.IsFile(base+".ans") {
 		test.Answer = r.Put(nil)
 	} else {
-		test.Answer = r.Blob(base + ".ans")
+		test.Answer = r.TestFile(base + ".ans")
 	}
 	test.Sample = strings.HasPrefix(test.Name, "sample/")
 
@@ -130,7 +137,7 @@ func (r *reader) readTest(base string, g *group) {
 		r.DecodeYAML(file, r.expand(file, r.Text(file)), &settings)
 	}
 	if len(settings.Args) > 0 {
-		r.Warn("%s gives arguments to submissions, which Podium does not pass.", file)
+		r.Unsupported("args (" + file + ")")
 	}
 	args := slices.Concat(strings.Fields(r.config.ValidatorFlags), strings.Fields(settings.ValidatorFlags), settings.ValidatorArgs)
 	if r.Revision.Checker.Program != nil || r.Revision.Interactor != nil {

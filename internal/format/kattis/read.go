@@ -1,5 +1,5 @@
 // Package kattis reads Kattis/ICPC problem packages, legacy and 2025-09, with DOMjudge's
-// additions, and writes 2025-09 ones. It runs nothing, so it leaves a time limit that is not stored
+// additions, and writes both. It runs nothing, so it leaves a time limit that is not stored
 // for the judge to derive.
 package kattis
 
@@ -47,7 +47,9 @@ type config struct {
 			Accepted string `yaml:"ac_to_time_limit"`
 		} `yaml:"time_multipliers"`
 		Memory, Output, Code string
+		Unread               map[string]any `yaml:",inline"`
 	}
+	Unread map[string]any `yaml:",inline"`
 }
 
 // names is a title by language. A plain string is under "".
@@ -79,6 +81,7 @@ func Detect(t *tree.Tree) bool {
 // Read reads one package.
 func Read(from *tree.Tree, into *blob.Dir) (spec.Package, error) {
 	r := &reader{Draft: draft.New(from, into)}
+	exact := r.readExact()
 	r.readConfig()
 	r.readLimits()
 	r.readDOMjudge()
@@ -88,7 +91,9 @@ func Read(from *tree.Tree, into *blob.Dir) (spec.Package, error) {
 	r.AttachFolder("attachments")
 	r.readStatements()
 	r.readSolutions()
-	r.readExact()
+	if exact != nil {
+		r.Revision = *exact
+	}
 	return r.Finish()
 }
 
@@ -131,8 +136,14 @@ func (r *reader) readConfig() {
 		r.Warn("The package allows only %s. In Podium, the contest says which languages are allowed.", strings.Join(c.Languages, ", "))
 	}
 	if c.Grading.Objective == "min" || c.Scoring.Objective == "min" {
-		r.Warn("The package ranks lower scores higher. Podium always ranks higher scores higher.")
+		r.Unsupported("objective: min")
 	}
+	if r.Tree.IsDir("static_validator") {
+		r.Unsupported("static_validator")
+	}
+	r.WarnUnread(configFile, c.Unread, "uuid", "version", "author", "credits", "license", "rights_owner", "source_url")
+	r.WarnUnread(configFile, c.Limits.Unread, "time_safety_margin", "compilation_time", "compilation_memory",
+		"validation_time", "validation_memory", "validation_output", "validation_passes")
 }
 
 // sourceName reads a source, which is a string, a map with a name, or a list of those.
@@ -209,7 +220,10 @@ func (r *reader) readDOMjudge() {
 		switch value := settings[key]; {
 		case value == "":
 		case key == "special_run" || key == "special_compare":
-			r.Warn("%s names the program %q as %s. It lives in DOMjudge, not in the package, and is not used.", domjudgeFile, value, key)
+			// The program lives in DOMjudge, unless it is the default or was exported as the package's validator.
+			if "special_"+value != key && (r.validatorPath() == "" || !r.has("custom") && !r.has("interactive") && r.legacy) {
+				r.Unsupported(key + " = " + value)
+			}
 		case key == "points" && value != "1", strings.HasPrefix(key, "allow_") && value != "1" && value != "true":
 			r.Warn("%s sets %s to %s. In Podium, the contest decides that.", domjudgeFile, key, value)
 		}
@@ -247,7 +261,7 @@ func (r *reader) validatorPath() string {
 		case folder == "output_validator" || len(programs) == 0:
 			return folder
 		case len(programs) > 1:
-			r.Warn("The package has several output validators. Only %s is run.", programs[0])
+			r.Unsupported(folder + ": " + strings.Join(programs, ", "))
 		}
 		return path.Join(folder, programs[0])
 	}

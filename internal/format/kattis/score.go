@@ -21,8 +21,11 @@ func (r *reader) score(root *group) {
 	secret := root.groups[i]
 	secret.MaxScore, secret.Aggregation = cmp.Or(secret.MaxScore, "100"), cmp.Or(secret.Aggregation, "sum")
 	groups := slices.DeleteFunc(slices.Clone(secret.groups), func(g *group) bool { return g.file == "" })
-	if len(groups) > 0 && secret.Aggregation == "min" {
-		r.Warn("data/secret takes the least score of its groups. Podium scores it as one subtask, by its worst test.")
+	// The least of the groups is the worst test, unless they differ in worth or add their tests up.
+	if secret.Aggregation == "min" && slices.ContainsFunc(groups, func(g *group) bool {
+		return g.Aggregation == "sum" || g.MaxScore != secret.MaxScore
+	}) {
+		r.Unsupported("score_aggregation: min (data/secret)")
 	}
 	if len(groups) == 0 || secret.Aggregation != "sum" {
 		groups = []*group{secret}

@@ -45,7 +45,7 @@ func (g *group) highest() (points float64, bounded bool) {
 
 func (r *reader) flatten(g *group, weight float64) {
 	if g.Inherited.Grading == "custom" {
-		r.Warn("The package's own grader is not run. Podium combines scores as the default grader does.")
+		r.Unsupported("grading: custom")
 	}
 	mode, parts := g.mode(), len(g.tests)+len(g.groups)
 	switch {
@@ -75,7 +75,7 @@ func (r *reader) flatten(g *group, weight float64) {
 
 func (r *reader) priceBeneath(g *group, mode string, weight float64) {
 	if g.mode() != mode && len(g.tests)+len(g.groups) > 1 {
-		r.Warn("data/%s takes the %s inside a group that takes the %s. Podium takes the %[3]s of all their tests.", g.name, g.mode(), mode)
+		r.Unsupported("grader_flags: " + mode + ", " + g.mode() + " (data/" + g.name + ")")
 	}
 	r.price(g, weight)
 	for _, below := range g.groups {
@@ -93,7 +93,7 @@ func (r *reader) price(g *group, weight float64) {
 		r.Warn("data/%s has no range, so a score from the validator counts up to %v points a test.", g.name, points)
 	}
 	if reject, _ := strconv.ParseFloat(g.Inherited.RejectScore, 64); reject != 0 {
-		r.Warn("data/%s gives %v points for a failed test. Podium gives none.", g.name, reject)
+		r.Unsupported("reject_score (data/" + g.name + ")")
 	}
 	// Rounding the running total keeps thirds from losing a ten-thousandth.
 	for i, test := range g.tests {

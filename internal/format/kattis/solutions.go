@@ -1,6 +1,7 @@
 package kattis
 
 import (
+	"cmp"
 	"maps"
 	"path"
 	"regexp"
@@ -26,10 +27,10 @@ var verdictWords = map[string][]spec.Verdict{
 
 // expectation is one entry of submissions.yaml.
 type expectation struct {
-	Language  string
-	Permitted draft.Strings
-	Required  draft.Strings
-	Score     any
+	Language, Entrypoint string
+	Permitted            draft.Strings
+	Required             draft.Strings
+	Score                any
 }
 
 func (r *reader) readSolutions() {
@@ -114,6 +115,7 @@ func (r *reader) expectByPattern(s *spec.Solution, expectations map[string]expec
 		if entry.Language != "" {
 			s.Program.Language = entry.Language
 		}
+		s.Entry = cmp.Or(entry.Entrypoint, s.Entry)
 		if entry.Score != nil {
 			r.Warn("%s expects certain scores, which are not checked.", expectationsFile)
 		}

@@ -24,6 +24,10 @@ func (r *reader) readStatements() {
 	// DOMjudge keeps the statement at the root.
 	for _, folder := range []string{"statement", "problem_statement", ""} {
 		for _, name := range r.Tree.List(folder) {
+			// A page there is made from the statement, if there is one.
+			if folder == "" && path.Ext(name) == ".html" && len(r.Statements) > 0 {
+				continue
+			}
 			if match := statementName.FindStringSubmatch(name); match != nil {
 				r.readStatement(path.Join(folder, name), strings.ReplaceAll(cmp.Or(match[1], "en"), "_", "-"))
 			}

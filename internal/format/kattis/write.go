@@ -23,11 +23,24 @@ import (
 	"podium/internal/text/fault"
 )
 
-var unsafeInName = regexp.MustCompile(`[^A-Za-z0-9_-]+`)
+var (
+	unsafeInName  = regexp.MustCompile(`[^A-Za-z0-9_-]+`)
+	unsafeInColor = regexp.MustCompile(`[^\pL\pN#(),. -]+`)
+)
+
+// Version is a form in which a package can be written.
+type Version string
+
+// Legacy is for DOMjudge, which reads only a part of Current.
+const (
+	Current Version = "2025-09"
+	Legacy  Version = "legacy"
+)
 
 // writer builds one zip. Its first failure sticks.
 type writer struct {
 	spec.Package
+	legacy   bool
 	archive  *zip.Writer
 	from     *blob.Dir
 	written  map[string]spec.Blob
@@ -35,23 +48,34 @@ type writer struct {
 	err      error
 }
 
-// Write writes a 2025-09 package, with its files at the root of the zip as DOMjudge wants them.
+// Write writes a package, with its files at the root of the zip as DOMjudge wants them.
 // The warnings name what only Podium will get from it. With no store, every file is left empty,
 // which is the quick way to learn them.
-func Write(to io.Writer, p spec.Package, from *blob.Dir) (warnings []string, err error) {
+func Write(to io.Writer, p spec.Package, from *blob.Dir, version Version) (warnings []string, err error) {
 	if !slices.Contains([]spec.Kind{spec.Batch, spec.Interactive, spec.OutputOnly}, p.Revision.Kind) {
 		return nil, fault.Invalid("cannot_export", "A problem of the kind %s has no form as a Kattis package.", string(p.Revision.Kind))
+	}
+	if version != Current && version != Legacy {
+		return nil, fault.Invalid("unknown_format_version", "%q is not a version of the format. Use 2025-09 or legacy.", string(version))
+	}
+	if version == Legacy && p.Revision.Kind.Traits().TakesOutputs() {
+		return nil, fault.Invalid("cannot_export", "The legacy format has no output-only problems.")
 	}
 	if err := p.Revision.Validate(); err != nil {
 		return nil, err
 	}
-	w := &writer{Package: p, archive: zip.NewWriter(to), from: from, written: map[string]spec.Blob{}}
-	w.writeConfig()
-	w.writeStatements()
+	w := &writer{Package: p, legacy: version == Legacy, archive: zip.NewWriter(to), from: from, written: map[string]spec.Blob{}}
+	if w.legacy {
+		w.writeLegacy()
+	} else {
+		w.writeConfig()
+		w.writeStatements()
+		w.writeData()
+		w.writeSolutions()
+	}
+	w.writeDOMjudgeSettings()
 	w.writeValidator()
-	w.writeData()
 	w.writeIncludes()
-	w.writeSolutions()
 	content, err := json.Marshal(exact{Fingerprint: fingerprint(w.written), Revision: p.Revision})
 	w.text(exactFile, string(content))
 	return w.warnings, cmp.Or(w.err, err, w.archive.Close())
@@ -126,11 +150,7 @@ func (w *writer) writeConfig() {
 		titles[statement.Language] = cmp.Or(statement.Title, w.Title)
 	}
 	titles["en"] = w.Title
-	limits := map[string]any{
-		"memory": (revision.Limits.MemoryKB + 1023) >> 10,
-		"output": (revision.Limits.OutputKB + 1023) >> 10,
-		"code":   revision.Limits.SourceKB,
-	}
+	limits := w.sizeLimits()
 	if revision.Limits.TimeMS > 0 {
 		limits["time_limit"] = float64(revision.Limits.TimeMS) / 1000
 		if revision.Limits.TimeMS%1000 != 0 {
@@ -149,10 +169,22 @@ func (w *writer) writeConfig() {
 		Keywords []string `yaml:",omitempty"`
 		Limits   map[string]any
 	}{"2025-09", types, titles, uuid.NewSHA1(uuid.Nil, []byte(w.Slug+"\n"+w.Title)).String(), w.Source, w.Tags, limits})
+}
 
-	settings := "externalid = " + unsafeInName.ReplaceAllString(w.Slug, "-") + "\n"
+func (w *writer) sizeLimits() map[string]any {
+	limits := w.Revision.Limits
+	return map[string]any{"memory": (limits.MemoryKB + 1023) >> 10, "output": (limits.OutputKB + 1023) >> 10, "code": limits.SourceKB}
+}
+
+// writeDOMjudgeSettings quotes what is text, since PHP reads a bare "no" as false and refuses brackets.
+func (w *writer) writeDOMjudgeSettings() {
+	revision := w.Revision
+	settings := "externalid = \"" + unsafeInName.ReplaceAllString(w.Slug, "-") + "\"\n"
 	if w.Color != "" {
-		settings += "color = " + strings.Join(strings.Fields(w.Color), " ") + "\n"
+		settings += "color = \"" + unsafeInColor.ReplaceAllString(w.Color, "") + "\"\n"
+	}
+	if w.legacy && revision.Limits.TimeMS > 0 {
+		settings += fmt.Sprintf("timelimit = %g\n", float64(revision.Limits.TimeMS)/1000)
 	}
 	w.text(domjudgeFile, settings)
 	if revision.InputFile != "" || revision.OutputFile != "" {
@@ -185,6 +217,9 @@ func (w *writer) writeIncludes() {
 	for _, language := range slices.Sorted(maps.Keys(w.Revision.Harness)) {
 		harness := w.Revision.Harness[language]
 		w.files("include/"+language, harness.Files)
+		if w.legacy && len(harness.Files) > 0 {
+			w.warn("DOMjudge does not build graders and headers with a submission.")
+		}
 		if harness.Before+harness.After+harness.Starter != "" {
 			w.warn("The format has no starter code, and no hidden code around a submission. Other judges will not get them.")
 		}
@@ -202,9 +237,10 @@ func kattisWords(verdicts []spec.Verdict) []string {
 	return words
 }
 
+var standardFolders = map[string]string{"WA": "wrong_answer", "TLE": "time_limit_exceeded", "RTE": "run_time_error"}
+
 // folderFor returns the folder whose own rules are the nearest to a solution's.
 func folderFor(s spec.Solution) string {
-	standard := map[string]string{"WA": "wrong_answer", "TLE": "time_limit_exceeded", "RTE": "run_time_error"}
 	required := kattisWords(s.Required)
 	switch {
 	case s.Skipped != "":
@@ -213,12 +249,16 @@ func folderFor(s spec.Solution) string {
 		return "partially_accepted"
 	case s.MustPass():
 		return "accepted"
-	case len(required) == 1 && standard[required[0]] != "" && len(kattisWords(s.Permitted)) == 2:
-		return standard[required[0]]
+	case len(required) == 1 && standardFolders[required[0]] != "" && len(kattisWords(s.Permitted)) == 2:
+		return standardFolders[required[0]]
 	case len(required) > 0:
 		return "rejected"
 	}
 	return "borderline"
+}
+
+func solutionName(i int, s spec.Solution) string {
+	return fmt.Sprintf("%02d-%s", i+1, unsafeInName.ReplaceAllString(strings.TrimSuffix(path.Base(s.Path), path.Ext(s.Path)), "_"))
 }
 
 func (w *writer) writeSolutions() {
@@ -228,12 +268,14 @@ func (w *writer) writeSolutions() {
 			continue
 		}
 		// A folder of its own keeps file names, which matter to Java, and keeps them apart.
-		stem := strings.TrimSuffix(path.Base(s.Path), path.Ext(s.Path))
-		name := fmt.Sprintf("%s/%02d-%s", folderFor(s), i+1, unsafeInName.ReplaceAllString(stem, "_"))
+		name := folderFor(s) + "/" + solutionName(i, s)
 		w.files("submissions/"+name, s.Program.Files)
 		entry := map[string]any{}
 		if s.Program.Language != "" {
 			entry["language"] = s.Program.Language
+		}
+		if s.Entry != "" {
+			entry["entrypoint"] = s.Entry
 		}
 		if s.Skipped == "" && !s.MustPass() {
 			entry["permitted"] = kattisWords(s.Permitted)

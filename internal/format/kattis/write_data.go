@@ -98,7 +98,7 @@ func (w *writer) writeGroup(folder string, tests []spec.Test, settings writtenSe
 }
 
 func (w *writer) validatorArgs(test spec.Test) []string {
-	if w.Revision.Checker.Convention != spec.Tokens || w.Revision.Interactor != nil {
+	if !w.usesDefaultValidator() {
 		return append([]string{}, test.CheckerArgs...)
 	}
 	options, args := w.Revision.Checker.Tokens, []string{}

@@ -101,7 +101,7 @@ func (c *converter) structure(s *scanner, name string) string {
 		s.option()
 		return c.listing(s.argument())
 	}
-	c.warn(`the command \%s is not understood`, name)
+	c.warn(`The command \%s is not understood.`, name)
 	return ""
 }
 
@@ -129,7 +129,7 @@ func (c *converter) link(s *scanner, hasText bool) string {
 func (c *converter) reference(label string) string {
 	number, found := c.figures[label]
 	if !found {
-		c.warn("the reference to %s is not resolved", label)
+		c.warn("The reference to %s is not resolved.", label)
 		return "?"
 	}
 	return strconv.Itoa(number)
@@ -159,13 +159,13 @@ func widthOf(options string) string {
 func (c *converter) picture(name, attributes string) string {
 	published := c.files.Picture(strings.TrimSpace(name))
 	if published == "" {
-		c.warn("the picture %s is missing", name)
+		c.warn("The picture %s is missing.", name)
 		return ""
 	}
 	address := html.EscapeString((&url.URL{Path: published}).String())
 	switch strings.ToLower(path.Ext(published)) {
 	case ".pdf", ".eps", ".ps", ".mps":
-		c.warn("browsers cannot show %s inline, so it is linked; a PNG or SVG of the same name would be shown", published)
+		c.warn("Browsers cannot show %s inline, so it is linked; a PNG or SVG of the same name would be shown.", published)
 		return `<a href="` + address + `">` + html.EscapeString(published) + "</a>"
 	}
 	return `<img src="` + address + `" alt=""` + attributes + ">"
@@ -193,7 +193,7 @@ func (c *converter) listing(name string) string {
 	text, found := c.files.Text(name)
 	c.work += len(text)
 	if !found {
-		c.warn("the file %s is missing", name)
+		c.warn("The file %s is missing.", name)
 		return ""
 	}
 	return fenced("", text)

@@ -90,12 +90,12 @@ func (c *converter) environment(s *scanner, name string) string {
 		// The samples are tests, and are shown after the statement.
 		return ""
 	case "tikzpicture", "pspicture", "picture":
-		c.warn("a drawing in %s is left out; give it as a picture file", name)
+		c.warn("A drawing in %s is left out; give it as a picture file.", name)
 		return ""
 	default:
 		count, known := boxes[name]
 		if !known {
-			c.warn("the environment %s is not understood", name)
+			c.warn("The environment %s is not understood.", name)
 		}
 		for range count {
 			body.argument()

@@ -144,7 +144,7 @@ func (c *converter) input(name string) string {
 			return c.expand(text)
 		}
 	}
-	c.warn("the file %s is missing", name)
+	c.warn("The file %s is missing.", name)
 	return ""
 }
 

@@ -82,7 +82,7 @@ func (c *converter) warn(format string, args ...any) {
 func (c *converter) enter(text string) bool {
 	c.work += len(text) + 256
 	if c.work > maxWork || c.depth >= maxDepth {
-		c.warn("it nests or expands too far, so part of it is left out")
+		c.warn("It nests or expands too far, so part of it is left out.")
 		return false
 	}
 	c.depth++

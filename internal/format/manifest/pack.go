@@ -74,7 +74,7 @@ func (f *File) packPath(archive *zip.Writer, name string) error {
 	if info, err := os.Stat(place); err == nil && info.Mode().IsRegular() {
 		return packZip(archive, name, place)
 	}
-	return tree.Visit(place, func(folder *tree.Tree) error {
+	return tree.Visit(place, tree.Options{}, func(folder *tree.Tree) error {
 		if ctfcli.Detect(folder) {
 			return folder.AddToZip(archive, name, ctfcli.Needed(folder))
 		}

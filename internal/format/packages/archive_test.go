@@ -132,7 +132,7 @@ func TestTheDemoProblemsReadWithoutWarnings(t *testing.T) {
 func FuzzZip(f *testing.F) {
 	f.Add(zipBytes(f, parse(minimal+"== data/sample -> secret\n")))
 	f.Fuzz(func(t *testing.T, content []byte) {
-		opened, err := tree.FromFile(bytes.NewReader(content), int64(len(content)), "a.zip")
+		opened, err := tree.FromFile(bytes.NewReader(content), int64(len(content)), "a.zip", tree.Options{})
 		if err != nil {
 			if fault.As(err) == nil {
 				t.Fatalf("not a refusal: %v", err)

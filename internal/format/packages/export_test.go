@@ -11,6 +11,7 @@ import (
 	"strings"
 	"testing"
 
+	"podium/internal/format/kattis"
 	"podium/internal/format/packages"
 	"podium/internal/judge/judge"
 	"podium/internal/model/job"
@@ -19,9 +20,9 @@ import (
 )
 
 // export returns the files of a problem's Kattis package, as edit leaves them.
-func (p problem) export(edit func(*file)) []byte {
+func (p problem) export(version kattis.Version, edit func(*file)) []byte {
 	var packed bytes.Buffer
-	_, err := packages.WriteKattis(&packed, p.Package, p.store)
+	_, err := packages.WriteKattis(&packed, p.Package, p.store, version)
 	check(p.t, err)
 	archive, err := zip.NewReader(bytes.NewReader(packed.Bytes()), int64(packed.Len()))
 	check(p.t, err)
@@ -37,8 +38,10 @@ func (p problem) export(edit func(*file)) []byte {
 	return zipBytes(p.t, files)
 }
 
-func (p problem) reimport(edit func(*file)) problem {
-	return readAll(p.t, upload(p.t, p.export(edit)))[0]
+func (p problem) reimport(edit func(*file)) problem { return p.reimportAs(kattis.Current, edit) }
+
+func (p problem) reimportAs(version kattis.Version, edit func(*file)) problem {
+	return readAll(p.t, upload(p.t, p.export(version, edit)))[0]
 }
 
 func unchanged(*file) {}
@@ -58,6 +61,7 @@ func TestExportAndImportGiveTheSameProblem(t *testing.T) {
 		if p.Revision.Limits.TimeMS == 0 {
 			equal(t, p.Title+" time rule", again.TimeRule, p.TimeRule)
 		}
+		equal(t, p.Title+" legacy", asJSON(p.reimportAs(kattis.Legacy, unchanged).Revision), asJSON(p.Revision))
 		foreign := p.reimport(asOtherJudges).Revision
 		equal(t, p.Title+" elsewhere", []any{foreign.Kind, foreign.Limits, foreign.MaxScore()},
 			[]any{p.Revision.Kind, p.Revision.Limits, p.Revision.MaxScore()})
@@ -79,7 +83,7 @@ func TestAnEditedExportIsReadAsItStands(t *testing.T) {
 
 // The checkers take any number within one of the answer; the testlib one gives half for two off.
 const (
-	exportedTests = "== problem.yaml\ntitle: Near\n== testdata/1.in\n5\n== testdata/1.out\n5\n\n== testdata/2.in\n7\n== testdata/2.out\n 7 \n"
+	exportedTests = "== problem.yaml\ntitle: Near\n== testdata/1.in\n5\n== testdata/1.out\n5\n\n== testdata/2.in\n7\n== testdata/2.out\n7 \n"
 	testlibStyle  = `import sys
 off = abs(int(open(sys.argv[2]).read().split()[0]) - int(open(sys.argv[3]).read()))
 if off == 2:
@@ -114,13 +118,20 @@ func TestExportKeepsVerdictsAlsoForOtherJudges(t *testing.T) {
 	defer j.Close()
 	outputs := []string{"n", "n + 1", "n + 2", "n + 99", `f"\t{n}\n\n"`, `f"\n{n}"`}
 	for _, c := range []struct{ name, config, want string }{
-		{"lines", "", "[100 0 0 0 100 0]"},
+		{"lines", "", "[100 0 0 0 0 0]"},
+		{"words", "{checker_type: testlib, checker: lcmp}", "[100 0 0 0 100 0]"},
 		{"testlib", "{checker_type: testlib, checker: c.py}\n== testdata/c.py\n" + testlibStyle, "[100 100 50 SE 100 100]"},
 		{"hustoj", "{checker_type: hustoj, checker: c.c}\n== testdata/c.c\n" + hustojStyle, "[100 50 0 0 100 100]"},
 		{"interactor", "{type: interactive, interactor: i.py}\n== testdata/i.py\n" + interactorStyle, "[100 0 0 0 100]"},
 	} {
 		p := read(t, exportedTests+"== testdata/config.yaml\n"+c.config)
-		for way, version := range map[string]problem{"as imported": p, "again": p.reimport(unchanged), "elsewhere": p.reimport(asOtherJudges)} {
+		for way, version := range map[string]problem{
+			"as imported": p, "elsewhere": p.reimport(asOtherJudges), "legacy": p.reimportAs(kattis.Legacy, asDOMjudge),
+		} {
+			want := c.want
+			if way == "legacy" {
+				want = strings.ReplaceAll(want, "50", "0")
+			}
 			var got []string
 			for _, output := range outputs[:len(strings.Fields(c.want))] {
 				source := []byte("n = int(input())\nprint(" + output + ")\n")
@@ -130,7 +141,7 @@ func TestExportKeepsVerdictsAlsoForOtherJudges(t *testing.T) {
 					got[len(got)-1] = "SE"
 				}
 			}
-			equal(t, c.name+", "+way, got, c.want)
+			equal(t, c.name+", "+way, got, want)
 		}
 	}
 }

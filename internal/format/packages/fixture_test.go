@@ -14,6 +14,7 @@ import (
 	"testing/fstest"
 
 	"podium/internal/format/packages"
+	"podium/internal/format/tree"
 	"podium/internal/model/spec"
 	"podium/internal/store/blob"
 	"podium/internal/text/fault"
@@ -123,7 +124,7 @@ type problem struct {
 func readAll(t testing.TB, path string) []problem {
 	t.Helper()
 	store := newStore(t)
-	packages, err := packages.ReadProblems(path, store)
+	packages, err := packages.ReadProblems(path, tree.Options{}, store)
 	check(t, err)
 	var problems []problem
 	for _, p := range packages {
@@ -179,7 +180,7 @@ func names(files []spec.File) (all []string) {
 
 func refused(t testing.TB, path, code, naming string) {
 	t.Helper()
-	problems, err := packages.ReadProblems(path, newStore(t))
+	problems, err := packages.ReadProblems(path, tree.Options{}, newStore(t))
 	if fault.Code(err) != code || !strings.Contains(err.Error(), naming) || problems != nil {
 		t.Errorf("got %d problems and %q (%v), want %q naming %q", len(problems), fault.Code(err), err, code, naming)
 	}

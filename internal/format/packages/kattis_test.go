@@ -158,8 +158,8 @@ func TestKattisLegacyScoring(t *testing.T) {
 	equal(t, "tests", p.tests(), "sample/1* secret/g1/1@g1=40 secret/g1/deep/1@g1=40 secret/g2/1@g2=30 secret/g2/2@g2=30")
 	equal(t, "warnings", p.Warnings, "[The package has no statement.]")
 
-	p = read(t, scoredPackage+"== data/secret/g2/testdata.yaml\n{grading: custom, reject_score: 1, on_reject: break}\n")
-	for _, warning := range []string{"own grader", "failed test", "first failure", "add up to 42"} {
+	p = read(t, scoredPackage+"== data/secret/g2/testdata.yaml\n{on_reject: break}\n")
+	for _, warning := range []string{"first failure", "add up to 42"} {
 		p.warns(warning)
 	}
 	p = read(t,
@@ -195,7 +195,7 @@ func TestKattisInteractiveShowsTheDialogueAndNotTheInput(t *testing.T) {
 var domjudgePackage = pairs(".ans",
 	"data/secret/1",
 ) + "== problem.pdf\n== .timelimit\n2.5\n== domjudge-problem.ini\nname = \"Hello\"\ntimelimit='2.5'\nshort-name=H\ncolor=#f00\n" +
-	"special_compare=float\n"
+	"special_compare=compare\nallow_submit=0\n"
 
 func TestOnlyLinkedFilesOfTheStatementFolderArePublished(t *testing.T) {
 	p := read(t, minimal+"== statement/problem.en.md\n![](./a(1).png) <img src='b c.png'> [x](../data/secret/1.ans) d.png\n\n[e]: img/e.png\n"+
@@ -206,7 +206,7 @@ func TestOnlyLinkedFilesOfTheStatementFolderArePublished(t *testing.T) {
 func TestDOMjudge(t *testing.T) {
 	p := read(t, domjudgePackage)
 	equal(t, "settings", []any{p.Title, p.Slug, p.Color, p.Revision.Limits.TimeMS, p.Statements[0].PDF != nil}, "[Hello H #f00 2500 true]")
-	p.warns("special_compare")
+	p.warns("allow_submit")
 }
 
 func TestBrokenKattisPackagesAreRefusedByName(t *testing.T) {

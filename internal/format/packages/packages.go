@@ -7,7 +7,6 @@ import (
 	"io"
 	"io/fs"
 	"slices"
-	"strings"
 
 	"podium/internal/format/draft"
 	"podium/internal/format/fps"
@@ -19,6 +18,7 @@ import (
 	"podium/internal/model/spec"
 	"podium/internal/store/blob"
 	"podium/internal/text/fault"
+	"podium/internal/text/locale"
 )
 
 // A reader takes the folders in which detect finds its format.
@@ -39,8 +39,8 @@ var readers = []reader{
 
 // ReadProblems reads every problem in a folder or a zip, and streams its files into the store.
 // If one problem is broken, it returns none; files that it had stored by then stay behind.
-func ReadProblems(path string, into *blob.Dir) (problems []spec.Package, err error) {
-	err = tree.Visit(path, func(t *tree.Tree) error {
+func ReadProblems(path string, options tree.Options, into *blob.Dir) (problems []spec.Package, err error) {
+	err = tree.Visit(path, options, func(t *tree.Tree) error {
 		problems, err = ReadTree(t, into)
 		return err
 	})
@@ -59,10 +59,10 @@ func ReadProblemsFS(fsys fs.FS, name string, into *blob.Dir) ([]spec.Package, er
 	return ReadTree(t.Sub(name), into)
 }
 
-// WriteKattis writes a problem as a zip in the Kattis 2025-09 format, from which ReadProblems gets
+// WriteKattis writes a problem as a zip in a version of the Kattis format, from which ReadProblems gets
 // the same revision again. The warnings name what other judges will not get.
-func WriteKattis(w io.Writer, p spec.Package, from *blob.Dir) (warnings []string, err error) {
-	return kattis.Write(w, p, from)
+func WriteKattis(w io.Writer, p spec.Package, from *blob.Dir, version kattis.Version) (warnings []string, err error) {
+	return kattis.Write(w, p, from, version)
 }
 
 // finder gathers the problems of one import.
@@ -81,8 +81,9 @@ func ReadTree(t *tree.Tree, into *blob.Dir) ([]spec.Package, error) {
 	// Zips and loose tests count only where there is no package, since the repository of a contest
 	// also keeps copies of its samples.
 	if f.count() == 0 && plain.Detect(t) {
-		err := f.add(plain.Read(t, into))
-		return f.problems, err
+		if err := f.add(plain.Read(t, into)); err != nil {
+			return nil, err
+		}
 	}
 	if f.count() == 0 {
 		if err := f.searchZips(t); err != nil {
@@ -92,7 +93,7 @@ func ReadTree(t *tree.Tree, into *blob.Dir) ([]spec.Package, error) {
 	switch {
 	case len(f.problems) > 0:
 		for _, reason := range f.unsupported {
-			f.problems[0].Warnings = append(f.problems[0].Warnings, "Left out of this import: "+reason.Error())
+			f.problems[0].Warnings = append(f.problems[0].Warnings, locale.Say("Left out of this import: %s", fault.As(reason)).String())
 		}
 		return f.problems, nil
 	case len(f.unsupported) > 0:
@@ -110,7 +111,7 @@ func (f *finder) search(t *tree.Tree) error {
 			return f.add(format.read(t, f.into))
 		}
 	}
-	names := t.List("")
+	before, names := f.count(), t.List("")
 	slices.SortStableFunc(names, plain.CompareNatural)
 	for _, name := range names {
 		if t.IsDir(name) {
@@ -125,13 +126,16 @@ func (f *finder) search(t *tree.Tree) error {
 			}
 		}
 	}
+	if refusal := refuseForeign(t); refusal != nil && f.count() == before {
+		return f.add(spec.Package{}, refusal)
+	}
 	return nil
 }
 
 // searchZips looks into zips, but not into zips within those.
 func (f *finder) searchZips(t *tree.Tree) error {
 	for _, name := range t.Files("") {
-		if !strings.HasSuffix(strings.ToLower(name), ".zip") {
+		if !tree.IsArchive(name) {
 			continue
 		}
 		err := t.VisitZip(name, func(inner *tree.Tree) error {

@@ -2,23 +2,24 @@ package plain
 
 import (
 	"cmp"
-	"path"
 	"slices"
 	"strings"
 
+	"podium/internal/format/textfile"
 	"podium/internal/format/tree"
 	"podium/internal/model/spec"
-	"podium/internal/store/blob"
 	"podium/internal/text/fault"
 )
 
 // ReadTests stores the tests among loose files and in the zips beside them, and returns the names of
 // the other files. A test may lack its input or its answer, which the problem may already have. A
 // folder that wraps a zip's files is left out of their names, unless it is named after a subtask.
-func ReadTests(from *tree.Tree, into *blob.Dir, subtasks []spec.Subtask) (tests []spec.Test, ignored []string, err error) {
+func ReadTests(
+	from *tree.Tree, into *textfile.Intake, subtasks []spec.Subtask,
+) (tests []spec.Test, ignored []string, err error) {
 	tests, others, err := readLoose(from, into)
 	for _, name := range others {
-		if err != nil || !strings.EqualFold(path.Ext(name), ".zip") {
+		if err != nil || !tree.IsArchive(name) {
 			ignored = append(ignored, name)
 			continue
 		}
@@ -53,7 +54,7 @@ func joinSides(parts []spec.Test) (tests []spec.Test, err error) {
 	return tests, nil
 }
 
-func readLoose(from *tree.Tree, into *blob.Dir) ([]spec.Test, []string, error) {
+func readLoose(from *tree.Tree, into *textfile.Intake) ([]spec.Test, []string, error) {
 	pairs, others, err := loosePairs(from, from.Files(""))
 	store := func(name string) (stored spec.Blob) {
 		if name == "" || err != nil {
@@ -62,7 +63,7 @@ func readLoose(from *tree.Tree, into *blob.Dir) ([]spec.Test, []string, error) {
 		content, openErr := from.Open(name)
 		if err = openErr; err == nil {
 			defer content.Close()
-			stored, err = into.Put(content)
+			stored, err = into.Test(from.Path(name), content)
 		}
 		return stored
 	}

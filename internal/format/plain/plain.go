@@ -12,12 +12,16 @@ import (
 	"podium/internal/format/tree"
 	"podium/internal/model/spec"
 	"podium/internal/store/blob"
+	"podium/internal/text/fault"
 )
 
 const subtaskName = "all"
 
 var (
-	samplePattern    = regexp.MustCompile(`(?i)(^|/)(sample|example|样例)`)
+	samplePattern = regexp.MustCompile(`(?i)(^|/)(sample|example|样例)`)
+	// judgingPattern finds the source of a program without which the tests would be judged wrongly.
+	judgingPattern = regexp.MustCompile(`(?i)(^|/)(\w+[_-])?(checker|check|chk|spj|tpj|interactor|interactive_lib|grader|manager|scorer)` +
+		`\.(c|cc|cpp|py|java|pas|dpr)$`)
 	statementPattern = regexp.MustCompile(`(?i)^(problem|statement|题面)\.(md|pdf)$`)
 )
 
@@ -59,6 +63,10 @@ func Read(from *tree.Tree, into *blob.Dir) (spec.Package, error) {
 	}
 	for _, name := range others {
 		switch {
+		case judgingPattern.MatchString(name):
+			d.Fail(fault.Invalid(draft.UnsupportedCode,
+				"%s belongs to the judging, but no file says how it is called. Drop the tests into a new problem, and add it in the editor.",
+				from.Path(name)))
 		case !statementPattern.MatchString(name):
 			d.Warn("%s is not part of a test, and is left out.", name)
 		case strings.EqualFold(path.Ext(name), ".pdf"):

@@ -7,6 +7,7 @@ import (
 	"encoding/xml"
 	"io"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -31,6 +32,7 @@ type descriptor struct {
 		InputFile  string    `xml:"input-file,attr"`
 		OutputFile string    `xml:"output-file,attr"`
 		RunCount   int       `xml:"run-count,attr"`
+		InPercent  bool      `xml:"treat-points-from-checker-as-percent,attr"`
 		Testsets   []testset `xml:"testset"`
 	} `xml:"judging"`
 	Resources  []file  `xml:"files>resources>file"`
@@ -66,7 +68,7 @@ type reader struct {
 // Detect reports whether the folder is a Polygon package. An FPS file may be named problem.xml too.
 func Detect(t *tree.Tree) bool {
 	head, err := t.Head(descriptorFile, 4<<10)
-	return t.IsFile(descriptorFile) && (err != nil || !strings.Contains(string(head), "<fps"))
+	return t.IsFile(descriptorFile) && (err != nil || !strings.Contains(strings.ReplaceAll(string(head), "\x00", ""), "<fps"))
 }
 
 // Read reads one package.
@@ -84,6 +86,7 @@ func Read(from *tree.Tree, into *blob.Dir) (spec.Package, error) {
 	}
 	r.readJudging()
 	r.readTests()
+	r.readPointScale()
 	r.readGraders()
 	r.readStatements()
 	r.readSolutions()
@@ -103,7 +106,8 @@ func (r *reader) readJudging() {
 	}
 	if r.problem.Interactor != nil {
 		r.Revision.Kind = spec.Interactive
-		r.Revision.Interactor = &spec.Interactor{Convention: spec.Testlib, Program: r.juryProgram(r.problem.Interactor.Source)}
+		program := r.juryProgram(r.problem.Interactor.Source)
+		r.Revision.Interactor = &spec.Interactor{Convention: spec.Testlib, Program: program, DecidedBy: spec.ByChecker}
 		return
 	}
 	if judging.InputFile != "stdin" {
@@ -111,6 +115,21 @@ func (r *reader) readJudging() {
 	}
 	if judging.OutputFile != "stdout" {
 		r.Revision.OutputFile = judging.OutputFile
+	}
+}
+
+var givesPoints = regexp.MustCompile(`(?i)quitp|points`)
+
+// readPointScale leaves it unset where no program gives points, so that any worker can judge the problem.
+func (r *reader) readPointScale() {
+	checker, interactor := &r.Revision.Checker, r.Revision.Interactor
+	switch {
+	case (checker.Program == nil || !r.Mentions(*checker.Program, givesPoints)) &&
+		(interactor == nil || !r.Mentions(interactor.Program, givesPoints)):
+	case r.problem.Judging.InPercent:
+		checker.Points = spec.AsPercent
+	case len(r.Revision.Subtasks) > 0:
+		checker.Points = spec.AsPoints
 	}
 }
 

@@ -74,7 +74,7 @@ func (r *reader) testFile(pattern string, number int) spec.Blob {
 				"The file %s is missing. Download the full package from Polygon, which holds generated tests and answers.", r.Tree.Path(name)),
 		)
 	}
-	return r.Blob(name)
+	return r.TestFile(name)
 }
 
 // readGroups makes a subtask of each group, and one of the tests in none, if there are any points.

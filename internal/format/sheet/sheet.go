@@ -13,6 +13,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"podium/internal/format/tree"
 	"podium/internal/text/fault"
 )
 
@@ -111,7 +112,9 @@ func open(from io.Reader, options Options, columns []Column) (found source, err 
 	case bytes.HasPrefix(content, []byte("\xD0\xCF\x11\xE0")):
 		err = fault.Invalid("unreadable_table", "The file is an old .xls workbook, or has a password. Save it as .xlsx or CSV, without one.")
 	default:
-		found, err = openCSV(content, options.Charset, columns)
+		if err = tree.RefuseOtherArchive(bytes.NewReader(content)); err == nil {
+			found, err = openCSV(content, options.Charset, columns)
+		}
 	}
 	if err != nil || options.Columns == "" {
 		return found, err

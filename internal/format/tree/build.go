@@ -13,12 +13,13 @@ const maxLinkHops = 40
 
 var absolutePattern = regexp.MustCompile(`^(/|[A-Za-z]:/)`)
 
-// usage is what an upload has taken of the limits, zips within it included.
+// usage is what an upload has taken of the limits, zips within it included, and how it is read.
 type usage struct {
 	files int
 	bytes int64
 	// streamed and held count what readers took, since links let a file be read many times over.
 	streamed, held int64
+	options        Options
 }
 
 type builder struct {

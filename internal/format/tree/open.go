@@ -3,14 +3,13 @@ package tree
 import (
 	"archive/zip"
 	"bytes"
+	"cmp"
 	"errors"
 	"io"
 	"io/fs"
-	"net/url"
 	"os"
 	"path/filepath"
 	"strings"
-	"unicode/utf8"
 
 	"podium/internal/text/fault"
 )
@@ -22,7 +21,7 @@ const Unnamed = "upload"
 
 // Visit calls use with the tree at path: a folder, a zip, or any other file, which then is the
 // tree's only one. A zip is told by its content. The tree is closed when use returns.
-func Visit(path string, use func(*Tree) error) error {
+func Visit(path string, options Options, use func(*Tree) error) error {
 	info, err := os.Stat(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return fault.NotFound("package_not_found", "There is no folder or file at %s.", path)
@@ -40,14 +39,14 @@ func Visit(path string, use func(*Tree) error) error {
 		if absolute, absErr := filepath.Abs(path); absErr == nil {
 			path = absolute
 		}
-		opened, err = FromFS(root.FS(), filepath.Base(path))
+		opened, err = fromFS(root.FS(), filepath.Base(path), options)
 	case info.Mode().IsRegular():
 		file, openErr := os.Open(path)
 		if openErr != nil {
 			return unreadable(path, openErr)
 		}
 		defer file.Close()
-		opened, err = FromFile(file, info.Size(), filepath.Base(path))
+		opened, err = FromFile(file, info.Size(), filepath.Base(path), options)
 	default:
 		err = notRegular(path)
 	}
@@ -58,8 +57,13 @@ func Visit(path string, use func(*Tree) error) error {
 }
 
 // FromFS returns the tree of a file system, under the given name.
-func FromFS(fsys fs.FS, name string) (*Tree, error) {
-	b := newBuilder(&usage{})
+func FromFS(fsys fs.FS, name string) (*Tree, error) { return fromFS(fsys, name, Options{}) }
+
+func fromFS(fsys fs.FS, name string, options Options) (*Tree, error) {
+	if err := options.validate(); err != nil {
+		return nil, err
+	}
+	b := newBuilder(&usage{options: options})
 	err := fs.WalkDir(fsys, ".", func(path string, entry fs.DirEntry, err error) error {
 		switch {
 		case err != nil:
@@ -101,12 +105,15 @@ func nodeOfEntry(fsys fs.FS, path string, entry fs.DirEntry) (*node, error) {
 
 // FromFile returns the tree of a zip, or a tree that holds only this file. The file's name counts
 // only if it ends in .zip or .xml: an upload lies under a random one.
-func FromFile(file io.ReaderAt, size int64, name string) (*Tree, error) {
+func FromFile(file io.ReaderAt, size int64, name string, options Options) (*Tree, error) {
+	if err := cmp.Or(options.validate(), RefuseOtherArchive(file)); err != nil {
+		return nil, err
+	}
 	base, extension := strings.TrimSuffix(name, filepath.Ext(name)), strings.ToLower(filepath.Ext(name))
 	if extension != ".zip" && extension != ".xml" {
 		base, name = "", Unnamed
 	}
-	b := newBuilder(&usage{})
+	b := newBuilder(&usage{options: options})
 	var err error
 	if head, _ := io.ReadAll(io.NewSectionReader(file, 0, 2)); bytes.Equal(head, []byte("PK")) {
 		err = b.addZip(file, size)
@@ -156,10 +163,13 @@ func (t *Tree) VisitZip(name string, use func(*Tree) error) error {
 func (b *builder) addZip(file io.ReaderAt, size int64) error {
 	archive, err := zip.NewReader(file, size)
 	if err != nil && !errors.Is(err, zip.ErrInsecurePath) {
-		return fault.Invalid("broken_zip", "The zip is damaged or incomplete (%s). Make it again.", err.Error())
+		return cmp.Or(RefuseOtherArchive(file), fault.Invalid("broken_zip", "The zip is damaged or incomplete (%s). Make it again.", err.Error()))
+	}
+	if err := b.options.nameEntries(archive.File); err != nil {
+		return err
 	}
 	for _, entry := range archive.File {
-		name := zipName(entry.Name)
+		name := entry.Name
 		added := &node{size: int64(min(entry.UncompressedSize64, MaxBytes+1)), open: entry.Open}
 		switch {
 		case entry.Flags&1 != 0:
@@ -171,25 +181,13 @@ func (b *builder) addZip(file io.ReaderAt, size int64) error {
 			if err != nil {
 				return unreadable(name, err)
 			}
-			added = &node{link: zipName(target)}
+			added = &node{link: strings.ReplaceAll(target, `\`, "/")}
 		}
 		if err := b.add(name, added); err != nil {
 			return err
 		}
 	}
 	return nil
-}
-
-// zipName undoes the backslashes of some Windows tools. A name in a legacy code page does not say
-// which one, so its bytes are escaped: names stay distinct, and nothing is guessed.
-func zipName(name string) string {
-	parts := strings.Split(strings.ReplaceAll(name, `\`, "/"), "/")
-	for i, part := range parts {
-		if !utf8.ValidString(part) {
-			parts[i] = url.PathEscape(part)
-		}
-	}
-	return strings.Join(parts, "/")
 }
 
 func readLink(entry *zip.File) (string, error) {

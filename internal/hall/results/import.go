@@ -3,7 +3,6 @@ package results
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"regexp"
 	"strings"
 	"time"
@@ -88,7 +87,7 @@ func (s *Service) Import(
 	})
 	if unsettled > 0 {
 		imported.Warnings = append(imported.Warnings,
-			fmt.Sprintf("%d submissions have no verdict or a judging error, and are ignored", unsettled))
+			locale.Say("%d submissions have no verdict or a judging error, and are ignored", unsettled).String())
 	}
 	return imported, err
 }
@@ -161,3 +160,6 @@ func foreignSubmissions(
 	}
 	return all, unsettled
 }
+
+// Reword puts the warnings into the reader's language.
+func (i *Imported) Reword(language locale.Language) { i.Warnings = language.RewordAll(i.Warnings) }

@@ -408,7 +408,7 @@ func TestAnImportedRecordHasItsOfficialResult(t *testing.T) {
 		t.Run(c.folder, func(t *testing.T) {
 			folder, ctx := testenv.Shared(t, "contests/"+c.folder), t.Context()
 			var record *clics.Record
-			check(t, tree.Visit(folder+"/"+c.path, func(from *tree.Tree) (err error) { record, err = clics.Read(from); return err }))
+			check(t, tree.Visit(folder+"/"+c.path, tree.Options{}, func(from *tree.Tree) (err error) { record, err = clics.Read(from); return err }))
 			s := openSite(t, site.Config{DataDir: t.TempDir(), DatabaseURL: dbtest.URL(t, c.kind)})
 			admin := must(s.Accounts.FirstAdmin(ctx))
 			host := must(s.Contests.BySlug(ctx, must(s.Results.Import(ctx, admin, record, results.ImportOptions{})).Slug))

@@ -173,6 +173,9 @@ func answer[O any](c *route.Call, body O, err error) (*reply[O], error) {
 		}
 		return nil, document
 	}
+	if stored, ok := any(&body).(reworded); ok {
+		stored.Reword(c.Language())
+	}
 	return &reply[O]{body}, nil
 }
 

@@ -29,7 +29,7 @@ func init() {
 				return a.Archive.Statistics(c, c.Language(), c.Problem)
 			})
 		handleCode(a, "POST /problems/{problem}/submissions", route.ProblemSolver, "Submit outside any contest", a.submitToArchive,
-			parameter("header", "Idempotency-Key", "Makes a repeat of the request return the first submission."))
+			parameter("header", "Idempotency-Key", "Makes a repeat of the request return the first submission."), zipCharset)
 	})
 }
 

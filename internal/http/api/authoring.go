@@ -1,6 +1,7 @@
 package api
 
 import (
+	"cmp"
 	"io"
 	"mime"
 	"mime/multipart"
@@ -10,6 +11,8 @@ import (
 	"podium/internal/authoring/editor"
 	"podium/internal/authoring/reference"
 	"podium/internal/core/problem"
+	"podium/internal/format/kattis"
+	"podium/internal/format/tree"
 	"podium/internal/http/route"
 	"podium/internal/model/spec"
 	"podium/internal/store/db"
@@ -153,6 +156,7 @@ func (a *api) statementRoutes() {
 
 type subtaskQuery struct {
 	Subtask string `query:"subtask" maxLength:"200"`
+	tree.Options
 }
 
 type testPlace struct {
@@ -176,7 +180,7 @@ func (a *api) testRoutes() {
 			if err != nil {
 				return editor.Uploaded{}, err
 			}
-			return e.UploadTests(c, multipart.NewReader(upload, parameters["boundary"]), query.Subtask)
+			return e.UploadTests(c, multipart.NewReader(upload, parameters["boundary"]), query.Subtask, query.Options)
 		}), takes("multipart/form-data"))
 	editBody(a, "PUT /tests", "Write one small test",
 		func(c *route.Call, e *editor.Editor, test editor.TypedTest) error { return e.WriteTest(c, test) }, onlyOnce)
@@ -226,6 +230,7 @@ func (a *api) programRoutes() {
 type solutionQuery struct {
 	Name     string `query:"name" required:"true" maxLength:"200"`
 	Expected string `query:"expected" default:"accepted"`
+	tree.Names
 }
 
 type typedSolution struct {
@@ -254,10 +259,10 @@ func (a *api) solutionRoutes() {
 		})
 	editUpload(a, "POST /solutions", "Upload a reference solution and run it", editor.MaxProgramFileBytes,
 		func(c *route.Call, e *editor.Editor, query *solutionQuery, upload io.Reader) error {
-			return e.AddSolution(c, query.Name, query.Expected, upload)
+			return e.AddSolution(c, query.Name, query.Expected, upload, query.Names)
 		})
 	editBody(a, "PUT /solutions", "Write a reference solution and run it", func(c *route.Call, e *editor.Editor, typed typedSolution) error {
-		return e.AddSolution(c, typed.Name, typed.Expected, strings.NewReader(typed.Source))
+		return e.AddSolution(c, typed.Name, typed.Expected, strings.NewReader(typed.Source), tree.Names{})
 	})
 	editQuery(a, "DELETE /solutions", "Remove a reference solution by its path",
 		func(c *route.Call, e *editor.Editor, solution *nameQuery) error {
@@ -305,14 +310,15 @@ func (a *api) revisionRoutes() {
 		func(c *route.Call, e *editor.Editor, _ *nothing) error { return e.DismissWarnings(c) })
 	stream(a, onProblem("GET /export"), route.ProblemEditor, "Download a problem as a Kattis package", "application/zip",
 		func(c *route.Call) error {
+			version := kattis.Version(cmp.Or(c.Query("version"), string(kattis.Current)))
 			e, err := a.Editors.Edit(c.User, c.Problem)
 			if err == nil {
-				_, err = e.ExportWarnings(c)
+				_, err = e.ExportWarnings(c, version)
 			}
 			if err != nil {
 				return err
 			}
 			c.Download(c.Problem.Slug+".zip", "application/zip")
-			return e.Export(c, c.Writer)
-		})
+			return e.Export(c, c.Writer, version)
+		}, parameter("query", "version", "2025-09, the default, or legacy, which DOMjudge reads."))
 }

@@ -1,6 +1,7 @@
 package api
 
 import (
+	"podium/internal/format/tree"
 	"podium/internal/http/route"
 	"podium/internal/text/fault"
 	"podium/internal/transfer/importing"
@@ -20,7 +21,7 @@ type syncedChallenges struct {
 	Refused    []string                    `json:"refused" doc:"Why each file that was left out was, with its name and line."`
 }
 
-func (a *api) syncChallenges(c *route.Call, _ *nothing) (syncedChallenges, error) {
+func (a *api) syncChallenges(c *route.Call, names *tree.Names) (syncedChallenges, error) {
 	// A judge who is not staff could not edit the problems that this makes.
 	if err := c.Check(route.Staff); err != nil {
 		return syncedChallenges{}, err
@@ -29,7 +30,7 @@ func (a *api) syncChallenges(c *route.Call, _ *nothing) (syncedChallenges, error
 	if err != nil {
 		return syncedChallenges{}, err
 	}
-	synced, err := a.Imports.SyncChallenges(c, c.Seat, upload)
+	synced, err := a.Imports.SyncChallenges(c, c.Seat, upload, *names)
 	return syncedChallenges{
 		orEmpty(synced.Challenges),
 		each(synced.Refused, func(refusal error) string { return c.Language().Refusal(fault.As(refusal)) }),

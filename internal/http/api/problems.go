@@ -3,6 +3,7 @@ package api
 import (
 	"podium/internal/authoring/editor"
 	"podium/internal/core/problem"
+	"podium/internal/format/tree"
 	"podium/internal/http/route"
 	"podium/internal/model/spec"
 	"podium/internal/store/db"
@@ -44,6 +45,7 @@ type problemList struct {
 
 type importQuery struct {
 	Name string `query:"name" maxLength:"200" doc:"The archive's file name, which gives the slug of a package that has none."`
+	tree.Options
 }
 
 func (a *api) importProblems(c *route.Call, query *importQuery) (problemList, error) {
@@ -51,7 +53,7 @@ func (a *api) importProblems(c *route.Call, query *importQuery) (problemList, er
 	if err != nil {
 		return problemList{}, err
 	}
-	problems, err := a.Imports.ImportProblems(c, c.User, c.Seat, query.Name, upload)
+	problems, err := a.Imports.ImportProblems(c, c.User, c.Seat, query.Name, upload, query.Options)
 	return problemList{Problems: each(problems, problemOfEditor)}, err
 }
 

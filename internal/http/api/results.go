@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"podium/internal/format/sheet"
+	"podium/internal/format/tree"
 	"podium/internal/hall/results"
 	"podium/internal/http/route"
 	"podium/internal/text/fault"
@@ -109,14 +110,19 @@ func (a *api) exportResults(c *route.Call) error {
 	return err
 }
 
-func (a *api) importContest(c *route.Call, options *results.ImportOptions) (results.Imported, error) {
+func (a *api) importContest(c *route.Call, query *recordQuery) (results.Imported, error) {
 	upload, err := c.Upload(importing.MaxRecordBytes)
 	if err != nil {
 		return results.Imported{}, err
 	}
-	record, err := a.Imports.ReadContestRecord(upload)
+	record, err := a.Imports.ReadContestRecord(upload, query.Names)
 	if err != nil {
 		return results.Imported{}, err
 	}
-	return a.Results.Import(c, c.User, record, *options)
+	return a.Results.Import(c, c.User, record, query.ImportOptions)
+}
+
+type recordQuery struct {
+	results.ImportOptions
+	tree.Names
 }

@@ -21,7 +21,7 @@ import (
 func init() {
 	subject(func(a *api) {
 		handleCode(a, "POST /contests/{contest}/submissions", route.Participant|route.HandIn, "Submit", a.submit,
-			parameter("header", "Idempotency-Key", "Makes a repeat of the request return the first submission."))
+			parameter("header", "Idempotency-Key", "Makes a repeat of the request return the first submission."), zipCharset)
 		handle(a, "GET /contests/{contest}/submissions", route.Participant, "List one's own submissions, or as jury all, newest first",
 			a.listSubmissions)
 		handleBody(a, "PUT /contests/{contest}/submissions/{id}/ruling", route.Judge, "Ignore a submission, override its result, or undo either",
@@ -66,6 +66,7 @@ type Code struct {
 func (code Code) request(c *route.Call) (submission.Request, error) {
 	request := submission.Request{
 		Language: code.Language, RetryKey: c.Request.Header.Get("Idempotency-Key"), Address: c.Address(), ReceivedAt: c.ReceivedAt(),
+		Charset: c.Query("charset"),
 	}
 	for _, file := range code.Files {
 		request.Files = append(request.Files, submission.InMemory(job.File{Name: file.Name, Content: append(file.Base64, file.Source...)})...)
@@ -81,6 +82,8 @@ func (code Code) request(c *route.Call) (submission.Request, error) {
 	}
 	return request, nil
 }
+
+var zipCharset = parameter("query", "charset", "The encoding of names in a zip of outputs that does not say it, such as gb18030.")
 
 type submitBody struct {
 	Task string `json:"task"`

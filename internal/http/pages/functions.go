@@ -24,6 +24,7 @@ func functions(language locale.Language) template.FuncMap {
 	return template.FuncMap{
 		"t":           language.Text,
 		"say":         language.Phrase,
+		"reword":      language.Reword,
 		"verdictName": func(verdict spec.Verdict) string { return language.Phrase(verdictNames[verdict]) },
 		"phaseName":   func(phase score.Phase) string { return language.Phrase(phaseNames[phase]) },
 		"verdicts":    spec.Verdicts,

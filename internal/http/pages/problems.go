@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"podium/internal/core/problem"
+	"podium/internal/format/kattis"
 	"podium/internal/http/route"
 	"podium/internal/model/spec"
 	"podium/internal/text/locale"
@@ -35,8 +36,8 @@ func (p *pages) loadLibrary(c *route.Call) (*libraryData, error) {
 type problemSettingsData struct {
 	// editing is empty for a problem that takes a flag.
 	editing
-	Exportable     bool
-	ExportWarnings []string
+	Exportable                     bool
+	ExportWarnings, LegacyWarnings []string
 }
 
 func (p *pages) loadProblemSettings(c *route.Call) (*problemSettingsData, error) {
@@ -50,7 +51,10 @@ func (p *pages) loadProblemSettings(c *route.Call) (*problemSettingsData, error)
 	}
 	data := &problemSettingsData{editing: opened, Exportable: opened.Status.Unfinished == "" && kind.DecidedBy == spec.ByWorker}
 	if data.Exportable {
-		data.ExportWarnings, err = e.ExportWarnings(c)
+		data.ExportWarnings, err = e.ExportWarnings(c, kattis.Current)
+	}
+	if data.Exportable && err == nil && kind.TakesProgram() {
+		data.LegacyWarnings, err = e.ExportWarnings(c, kattis.Legacy)
 	}
 	return data, err
 }

@@ -127,6 +127,7 @@ func (p *pages) loadSubmission(c *route.Call) (*submissionData, error) {
 	if err != nil {
 		return nil, err
 	}
+	detail.Reword(c.Language())
 	files, err := p.Submissions.Source(c, c.User, detail.ID)
 	if err != nil {
 		return nil, err

@@ -33,6 +33,8 @@ type catalogue struct {
 	matcher   language.Matcher
 	names     map[Language]string
 	strings   map[Language]map[string]Translation
+	// sentences gives the formats by which each language rewords stored text.
+	sentences map[Language]func() []sentence
 }
 
 func readCatalogue(from fs.FS) (*catalogue, error) {
@@ -41,8 +43,10 @@ func readCatalogue(from fs.FS) (*catalogue, error) {
 		return nil, err
 	}
 	c := &catalogue{languages: []Language{English}, names: map[Language]string{}, strings: map[Language]map[string]Translation{}}
+	c.sentences = map[Language]func() []sentence{}
 	for _, folder := range folders {
 		spoken := Language(folder.Name())
+		c.sentences[spoken] = sync.OnceValue(func() []sentence { return sentencesOf(c.strings[spoken]) })
 		if err := c.readLanguage(from, spoken); err != nil {
 			return nil, fmt.Errorf("%s: %w", spoken, err)
 		}
@@ -98,6 +102,12 @@ func (c *catalogue) text(in Language, english string, args []any) string {
 			translated[i] = c.text(in, arg.Format, arg.Args)
 		case *fault.Error:
 			translated[i] = c.text(in, arg.Format, arg.Args)
+		case Stored:
+			texts := make([]string, len(arg))
+			for j, text := range arg {
+				texts[j] = c.reword(in, text)
+			}
+			translated[i] = strings.Join(texts, " ")
 		default:
 			translated[i] = arg
 		}

@@ -83,7 +83,7 @@ func (t taskCheck) checkPlacing() {
 		t.find(Warning, "no_statement", t.editor(), locale.Say("It has no statement."))
 	}
 	if len(t.problem.Warnings) > 0 {
-		t.find(Warning, "import_warnings", t.editor(), locale.Say("Its import warned: %s", strings.Join(t.problem.Warnings, " ")))
+		t.find(Warning, "import_warnings", t.editor(), locale.Say("Its import warned: %s", locale.Stored(t.problem.Warnings)))
 	}
 }
 

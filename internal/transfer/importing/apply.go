@@ -29,6 +29,7 @@ type Forms struct {
 type ApplyOptions struct {
 	DryRun bool `query:"dry_run" doc:"Checks everything and reports the changes, but keeps none."`
 	Prune  bool `query:"prune" doc:"Removes the tasks that the file does not list. One with submissions is refused."`
+	tree.Options
 }
 
 // Applied is what a contest file changed, or in a dry run would change.
@@ -101,7 +102,7 @@ func (a *application) receive(upload io.Reader, fileName string, use func(path s
 		if err := spool(path, upload); err != nil {
 			return err
 		}
-		return tree.Visit(path, func(from *tree.Tree) error { return use(path, from) })
+		return tree.Visit(path, a.Options, func(from *tree.Tree) error { return use(path, from) })
 	})
 }
 

@@ -41,7 +41,7 @@ func (a *application) applyTasks(ctx context.Context) error {
 		a.record(change)
 		if wanted.before == nil || len(wanted.content) > 0 {
 			for _, warning := range wanted.pack.Warnings {
-				a.note(locale.Say("%s: %s", wanted.problem.Title, warning))
+				a.note(locale.Say("%s: %s", wanted.problem.Title, locale.Stored{warning}))
 			}
 		}
 	}

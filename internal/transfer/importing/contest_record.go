@@ -12,13 +12,13 @@ import (
 const MaxRecordBytes = 1 << 30
 
 // ReadContestRecord reads an uploaded CLICS feed, or a zip that holds a feed or endpoint files.
-func (s *Service) ReadContestRecord(upload io.Reader) (record *clics.Record, err error) {
+func (s *Service) ReadContestRecord(upload io.Reader, names tree.Names) (record *clics.Record, err error) {
 	err = s.inScratch(func(dir string) error {
 		path := filepath.Join(dir, "upload")
 		if err := spool(path, upload); err != nil {
 			return err
 		}
-		return tree.Visit(path, func(from *tree.Tree) (err error) {
+		return tree.Visit(path, tree.Options{Names: names}, func(from *tree.Tree) (err error) {
 			record, err = clics.Read(from)
 			return err
 		})

@@ -11,9 +11,11 @@ import (
 	"podium/internal/core/contest"
 	"podium/internal/core/problem"
 	"podium/internal/format/ctfcli"
+	"podium/internal/format/tree"
 	"podium/internal/model/spec"
 	"podium/internal/store/blob"
 	"podium/internal/text/fault"
+	"podium/internal/text/locale"
 	"podium/internal/text/name"
 )
 
@@ -35,13 +37,15 @@ type Synced struct {
 
 // SyncChallenges makes each challenge.yml in an uploaded zip a task of a contest, or updates the task
 // of the same title. Each goes in whole or not at all, whatever becomes of the others.
-func (s *Service) SyncChallenges(ctx context.Context, seat *contest.Seat, upload io.Reader) (synced Synced, err error) {
+func (s *Service) SyncChallenges(
+	ctx context.Context, seat *contest.Seat, upload io.Reader, names tree.Names,
+) (synced Synced, err error) {
 	err = s.spooled(upload, func(dir, path string) error {
 		staged, err := blob.OpenScratch(filepath.Join(dir, "blobs"))
 		if err != nil {
 			return err
 		}
-		read, err := ctfcli.Read(path, staged)
+		read, err := ctfcli.Read(path, names, staged)
 		if err != nil {
 			return err
 		}
@@ -120,7 +124,8 @@ func (s *Service) setPrerequisites(
 		return nil
 	})
 	if refusal := fault.As(err); refusal != nil {
-		done.Warnings = append(done.Warnings, "Its prerequisites were not set, and a new task stays held back: "+refusal.Error())
+		done.Warnings = append(done.Warnings,
+			locale.Say("Its prerequisites were not set, and a new task stays held back: %s", refusal).String())
 		return nil
 	}
 	return err

@@ -15,6 +15,7 @@ import (
 	"podium/internal/model/spec"
 	"podium/internal/people/account"
 	"podium/internal/text/fault"
+	"podium/internal/text/locale"
 	"podium/internal/text/markup"
 	"podium/internal/text/name"
 )
@@ -24,6 +25,7 @@ type CTFdOptions struct {
 	Slug     string `query:"slug" doc:"Made from the CTF's name by default."`
 	Public   bool   `query:"public" doc:"Lets anyone read the board."`
 	Accounts bool   `query:"accounts" doc:"Creates an account without a password for each player. Only an administrator can."`
+	tree.Names
 }
 
 // ImportedCTF is a contest that was made from a CTFd export.
@@ -69,7 +71,7 @@ func (s *Service) ImportCTFd(ctx context.Context, by *account.User, export strin
 	}
 	i := &ctfdImport{Service: s}
 	var packs []spec.Package
-	err := tree.Visit(export, func(from *tree.Tree) (err error) {
+	err := tree.Visit(export, tree.Options{Names: options.Names}, func(from *tree.Tree) (err error) {
 		if i.record, err = ctfd.Read(from); err != nil {
 			return err
 		}
@@ -223,3 +225,6 @@ func (i *ctfdImport) addTasks(ctx context.Context, packs []spec.Package) (err er
 	}
 	return nil
 }
+
+// Reword puts the warnings into the reader's language.
+func (i *ImportedCTF) Reword(language locale.Language) { i.Warnings = language.RewordAll(i.Warnings) }

@@ -10,6 +10,7 @@ import (
 	"podium/internal/core/contest"
 	"podium/internal/core/problem"
 	"podium/internal/format/packages"
+	"podium/internal/format/tree"
 	"podium/internal/model/spec"
 	"podium/internal/people/account"
 	"podium/internal/store/blob"
@@ -21,14 +22,14 @@ import (
 //
 // With a seat, each problem also becomes a task of that contest.
 func (s *Service) ImportProblems(
-	ctx context.Context, by *account.User, seat *contest.Seat, fileName string, upload io.Reader,
+	ctx context.Context, by *account.User, seat *contest.Seat, fileName string, upload io.Reader, options tree.Options,
 ) ([]*problem.Problem, error) {
 	return s.importProblems(ctx, by, seat, func(dir string, into *blob.Dir) ([]spec.Package, error) {
 		path := uploadPath(dir, fileName)
 		if err := spool(path, upload); err != nil {
 			return nil, err
 		}
-		return packages.ReadProblems(path, into)
+		return packages.ReadProblems(path, options, into)
 	})
 }
 

@@ -28,6 +28,7 @@ type StartOptions struct {
 	TeamSize int         `query:"team_size" default:"1"`
 	Public   bool        `query:"public" doc:"Lets anyone read and enter it. Otherwise entering takes a code."`
 	FileName string      `query:"name" maxLength:"200" doc:"The archive's file name, which gives the slug of a package that has none."`
+	tree.Options
 }
 
 // Start creates a contest of all the problems or challenges in an upload, whole or not at all. A CTFd
@@ -38,18 +39,18 @@ func (s *Service) Start(ctx context.Context, by *account.User, upload io.Reader,
 			return Applied{}, err
 		}
 	}
-	a := &application{Service: s, forms: forms, by: by, fresh: true}
+	a := &application{Service: s, ApplyOptions: ApplyOptions{Options: options.Options}, forms: forms, by: by, fresh: true}
 	err = a.receive(upload, options.FileName, func(path string, from *tree.Tree) error {
 		if !ctfd.Detect(from) {
 			return a.run(ctx, &manifest.Manifest{Settings: options.fields(), Entries: []manifest.Entry{{Path: "."}}}, from)
 		}
-		imported, err := s.ImportCTFd(ctx, by, path, CTFdOptions{Slug: options.Slug, Public: options.Public})
+		imported, err := s.ImportCTFd(ctx, by, path, CTFdOptions{Slug: options.Slug, Public: options.Public, Names: options.Names})
 		a.result.Slug = imported.Slug
 		a.result.Surprises = []locale.Phrase{
 			locale.Say("A CTFd export keeps its own title, times and teams. The contest's settings can change them."),
 		}
 		for _, warning := range imported.Warnings {
-			a.note(locale.Say("%s", warning))
+			a.note(locale.Say("%s", locale.Stored{warning}))
 		}
 		return err
 	})

@@ -1,4 +1,5 @@
-// Sends what a person has asked for: once, past an ended session, and past a warning that they accept.
+// Sends what a person has asked for: once, past an ended session, past a warning that they accept, and with
+// the encoding of a file that does not say it.
 
 import { call, Refusal } from "./api.js";
 import { ask, confirmAction } from "./dialogs.js";
@@ -55,6 +56,9 @@ export async function send(method, path, body, options = {}) {
       await signInAgain(user);
       return send(method, path, body, options);
     }
+    if (code === "charset_needed" && !/[?&]charset=/.test(path)) {
+      return send(method, withQuery(path, { charset: await askEncoding(error.message) }), body, options);
+    }
     if (!parameter) throw error;
     const action = parameter === "replace" ? t("Replace") : t("Go on");
     if (!(await confirmAction(error.message, action, true))) throw new Cancelled();
@@ -68,6 +72,19 @@ export async function send(method, path, body, options = {}) {
  */
 export function withQuery(path, parameters) {
   return `${path}${path.includes("?") ? "&" : "?"}${new URLSearchParams(parameters)}`;
+}
+
+/**
+ * @param {string} reason Why the server cannot read a file without it.
+ * @returns {Promise<string>}
+ */
+async function askEncoding(reason) {
+  const names = [...(document.body.dataset.encodings ?? "").split(" "), "UTF-8"];
+  const field = make("select", { name: "charset" }, ...names.map((name) => make("option", {}, name)));
+  const content = [make("p", {}, reason), make("label", {}, t("Its encoding"), field)];
+  const button = make("button", { value: "yes", class: "primary" }, t("Go on"));
+  if (!(await ask(t("Its encoding"), content, button))) throw new Cancelled();
+  return field.value;
 }
 
 /**

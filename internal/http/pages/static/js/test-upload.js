@@ -1,7 +1,7 @@
 // Sends all the chosen tests in one request, so that they make one revision or none.
 
-import { send } from "./acts.js";
-import { one } from "./dom.js";
+import { send, withQuery } from "./acts.js";
+import { all, make, one } from "./dom.js";
 import { attempt, showSaved } from "./forms.js";
 import { t } from "./text.js";
 
@@ -13,8 +13,16 @@ export default function testUpload(form) {
   const upload = async () => {
     const body = new FormData();
     for (const file of picker.files ?? []) body.append("files", file);
-    const path = `${form.dataset.path}?${new URLSearchParams({ subtask: form.querySelector("select")?.value ?? "" })}`;
-    const { added, replaced, ignored } = await send("POST", path, body, {
+    const path = withQuery(form.dataset.path ?? "", {
+      subtask: form.querySelector("select")?.value ?? "",
+      keep_bytes: String(form.querySelector("[name=keep_bytes]:checked") !== null),
+    });
+    const {
+      added,
+      replaced,
+      ignored,
+      warnings = [],
+    } = await send("POST", path, body, {
       progress: (fraction) => {
         bar.value = fraction;
       },
@@ -23,6 +31,11 @@ export default function testUpload(form) {
       ? ` ${t("Left out, as they are no tests: %s", ignored.slice(0, 10).join(", "))}`
       : "";
     await showSaved(t("Tests added: %d. Replaced: %d.", added, replaced) + note);
+    const notices = warnings.map((/** @type {string} */ text) =>
+      make("p", { class: "notice warn", "data-report": "" }, text),
+    );
+    for (const old of all(document, "[data-module=test-upload] [data-report]")) old.remove();
+    one(document, "[data-module=test-upload]").append(...notices);
   };
   picker.addEventListener("change", async () => {
     if (!picker.files?.length || form.ariaBusy === "true") return;

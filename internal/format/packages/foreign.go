@@ -1,0 +1,36 @@
+package packages
+
+import (
+	"slices"
+	"strings"
+
+	"podium/internal/format/draft"
+	"podium/internal/format/plain"
+	"podium/internal/format/tree"
+	"podium/internal/text/fault"
+)
+
+// foreignFormats holds, by its name in lower case, the file in which a judge whose packages Podium does
+// not read keeps limits, checker and scoring. Without that, the tests would be judged wrongly.
+var foreignFormats = map[string]string{
+	"task.yaml": "CMS", "problem.json": "TPS/QDUOJ", "problem.conf": "UOJ", "data.yml": "SYZOJ", "init.yml": "DMOJ",
+	"config.yml": "Luogu/Sinol", "config.ini": "Vijos", "problem.cfg": "ejudge", "serve.cfg": "ejudge", "info.toml": "Library Checker",
+	"content.xml": "Mooshak", "run_autograder": "Gradescope",
+}
+
+// refuseForeign refuses a folder that is such a package.
+func refuseForeign(t *tree.Tree) error {
+	for _, name := range t.List("") {
+		format := foreignFormats[strings.ToLower(name)]
+		if strings.HasSuffix(name, ".cdf") {
+			format = "Lemon"
+		}
+		// Files of these names lie in many a repository, but not beside tests.
+		if format != "" && t.IsFile(name) && (plain.Detect(t) || slices.ContainsFunc(t.List(""), tree.IsArchive)) {
+			return fault.Invalid(draft.UnsupportedCode,
+				"%s marks a package of %s, whose settings Podium cannot read. Drop its tests into a new problem, and set the rest in the editor.",
+				t.Path(name), format)
+		}
+	}
+	return nil
+}
