@@ -56,7 +56,7 @@ func (s *Service) CheckerOf(revision *spec.Revision) (CheckerChange, error) {
 	checker := revision.Checker
 	return CheckerChange{
 		Convention: cmp.Or(checker.Convention, spec.Lines), Tokens: checker.Tokens, Points: cmp.Or(string(checker.Points), "share"),
-		Source: program.Source,
+		Spacing: checker.Spacing, Source: program.Source,
 	}, err
 }
 

@@ -79,3 +79,24 @@ func TestASettersZipOfOutputsIsJudgedAsItsFiles(t *testing.T) {
 		t.Errorf("the worker got %q", files)
 	}
 }
+
+func TestTheEditorKeepsACheckersSpacingAndStartsAnInteractorOnComparing(t *testing.T) {
+	t.Parallel()
+	s := sitetest.Start(t)
+	s.Admin.Post("/problems/blank", M{"title": "guess", "kind": "interactive"})
+	s.Admin.Put("/problems/guess/checker", M{"convention": "lines", "spacing": "indented"})
+	w := s.Admin.Window()
+	w.Go("/problems/guess/programs")
+	w.Fill("convention", "testlib")
+	w.Write("int main() {}")
+	w.ClickAndLoad("#interactor button.primary", "Save")
+	s.Admin.Patch("/problems/guess/checker", M{"convention": "lines"})
+	s.Admin.Get("/problems/guess/judging").Expect("revision.interactor.decided_by", "checker", "revision.checker.spacing", "indented")
+	for spacing, stored := range map[string]string{"words": `"spacing":"words"`, "": `"checker":{"convention":"lines"}`} {
+		w.Fill("spacing", spacing)
+		w.ClickAndLoad("#checker button.primary", "Save")
+		if judging := string(s.Admin.Get("/problems/guess/judging").Body); !strings.Contains(judging, stored) {
+			t.Errorf("the spacing %q gives %s", spacing, judging)
+		}
+	}
+}
