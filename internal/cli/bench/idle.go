@@ -13,15 +13,15 @@ func (r *run) measureIdle() {
 		}).Seconds())
 		r.say("the first board came after %.2f s", starts[len(starts)-1])
 		time.Sleep(time.Duration(r.sized(3000)) * time.Millisecond)
-		sizes = append(sizes, c.megabytes("VmRSS"))
+		sizes = append(sizes, c.megabytes("RssAnon"))
 	}
 	start, size := quantile(starts, 0.5), quantile(sizes, 0.5)
 	r.report(
 		Row{Name: "start", What: "From starting the server to its first board", Unit: "s", Podium: start}.judged("within 1 s", start <= 1),
 	)
 	if size > 0 {
-		r.report(Row{Name: "idle-memory", What: "An idle server with the contest loaded", Unit: "MB", Podium: size}.
-			judged("under 60 MB", size < 60).noting("%.0f MB of that is its own, and the rest its binary's pages", c.megabytes("RssAnon")))
+		r.report(Row{Name: "idle-memory", What: "The own memory of an idle server with the contest loaded", Unit: "MB", Podium: size}.
+			judged("under 50 MB", size < 50))
 	}
 
 	// The time falls between two heartbeats of the server's own worker.

@@ -11,13 +11,14 @@ const cannotJudge = "this host cannot judge, or lacks the compiler; podium docto
 
 func (r *run) measureJudging() {
 	const manyTests, usualTests, timedTests = 501, 20, 50
-	s := r.newServer(2, "")
+	// With a second slot, a submission's tests would run side by side, and their baseline's do not.
+	s := r.newServer(1, "")
 	defer s.stop()
 	if !s.offers("static") {
 		r.unmeasured("judging", cannotJudge)
 		return
 	}
-	s.openContest(1, usualTests, r.sized(timedTests), manyTests)
+	s.openContest(1, usualTests, manyTests)
 	player := s.contestant("player")
 	r.measureOneTest(player, manyTests)
 
@@ -53,7 +54,10 @@ int main() { std::vector<int> v(1, %d); std::cin >> v[0]; std::sort(v.begin(), v
 				}))
 			}).atMost(language.target))
 	}
-	r.measureSpread(player, s.contestant("neighbour"), r.sized(timedTests))
+	two := r.newServer(2, "")
+	defer two.stop()
+	two.openContest(usualTests, r.sized(timedTests))
+	r.measureSpread(two.contestant("player"), two.contestant("neighbour"), r.sized(timedTests))
 }
 
 func (r *run) measureOneTest(player contestant, many int) {

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"maps"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -19,7 +20,10 @@ import (
 // object is a JSON object to send.
 type object = map[string]any
 
-var connections = &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: 128}}
+var connections = &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: 256}}
+
+// hallConnections stand for those of ten thousand browsers, which would need more open files than their sockets leave.
+var hallConnections = &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: 256, MaxConnsPerHost: 256}}
 
 // caller calls one server with one token.
 type caller struct {
@@ -29,6 +33,34 @@ type caller struct {
 
 // fetch sends a reader as it is and anything else as JSON, and fails unless the reply is a success.
 func (c caller) fetch(method, path string, body any) []byte {
+	response := c.send(connections, method, path, body, nil)
+	defer response.Body.Close()
+	reply := must(io.ReadAll(response.Body))
+	if response.StatusCode != http.StatusOK {
+		check(fmt.Errorf("%s %s got %s: %.300s", method, path, response.Status, reply))
+	}
+	return reply
+}
+
+// discard gets a path as a browser would, and returns the size of the reply without unpacking it.
+func (c caller) discard(path string) int64 {
+	response := c.send(hallConnections, http.MethodGet, path, nil, http.Header{"Accept-Encoding": {"gzip"}})
+	defer response.Body.Close()
+	if response.StatusCode != http.StatusOK {
+		check(fmt.Errorf("GET %s got %s", path, response.Status))
+	}
+	return must(io.Copy(io.Discard, response.Body))
+}
+
+// status returns how a request is answered.
+func (c caller) status(method, path string, body any, header http.Header) (int, http.Header) {
+	response := c.send(connections, method, path, body, header)
+	defer response.Body.Close()
+	must(io.Copy(io.Discard, response.Body))
+	return response.StatusCode, response.Header
+}
+
+func (c caller) send(client *http.Client, method, path string, body any, header http.Header) *http.Response {
 	content, raw := body.(io.Reader)
 	if !raw && body != nil {
 		content = bytes.NewReader(must(json.Marshal(body)))
@@ -38,14 +70,10 @@ func (c caller) fetch(method, path string, body any) []byte {
 	if !raw {
 		request.Header.Set("Content-Type", "application/json")
 	}
-	response, err := connections.Do(request)
+	maps.Copy(request.Header, header)
+	response, err := client.Do(request)
 	check(err)
-	defer response.Body.Close()
-	reply := must(io.ReadAll(response.Body))
-	if response.StatusCode != http.StatusOK {
-		check(fmt.Errorf("%s %s got %s: %.300s", method, path, response.Status, reply))
-	}
-	return reply
+	return response
 }
 
 func (c caller) header() http.Header {
@@ -132,6 +160,13 @@ func (s *server) metric(name string) float64 {
 		check(fmt.Errorf("the server has no metric %s", name))
 	}
 	return must(strconv.ParseFloat(string(match[1]), 64))
+}
+
+// cpu returns the processor time that the server takes during a step, in milliseconds.
+func (s *server) cpu(step func()) float64 {
+	before := s.metric("process_cpu_seconds_total")
+	step()
+	return 1000 * (s.metric("process_cpu_seconds_total") - before)
 }
 
 // statements counts those that the server sends to its database during a step.

@@ -14,15 +14,15 @@ import (
 )
 
 func init() {
-	register("bench", "Measure whether this machine will carry a contest. It takes about a quarter of an hour.", &benchCommand{})
+	register("bench", "Measure whether this machine will carry a contest. It takes about twenty minutes.", &benchCommand{})
 }
 
 // The flags take no variables: PODIUM_DB names a real site, which a benchmark must not fill.
 type benchCommand struct {
 	JSON  bool     `env:"-" help:"Print the rows as JSON."`
-	Only  []string `help:"Make only these measurements: idle, reads, sockets, flags, crowd, statements, judging, workers, scaling." env:"-" placeholder:"NAME"`
+	Only  []string `help:"Make only these measurements. An unknown name gets the list of all." env:"-" placeholder:"NAME"`
 	Quick bool     `env:"-" help:"Use a tenth of every size and one repeat, and give no verdicts."`
-	DB    string   `env:"-" placeholder:"URL" help:"Measure the first four on an empty MySQL or PostgreSQL database, which is left filled."`
+	DB    string   `help:"Make the measurements of the usual CTF on an empty MySQL or PostgreSQL database, which is left filled." env:"-" placeholder:"URL"`
 
 	Baseline string `env:"-" hidden:"" help:"Be the bare server that a run starts, with its files in this folder."`
 }

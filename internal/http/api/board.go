@@ -18,8 +18,10 @@ func init() {
 			append(boardParameters, shaped[board.Page]())...)
 		stream(a, "GET /contests/{contest}/live", route.Spectator, "Watch a page of the board over a WebSocket", "application/json", a.watchBoard,
 			append(boardParameters, parameter("query", "version", "That of the page which the client holds."))...)
+		stream(a, "GET /contests/{contest}/standing", route.Spectator, "Watch the tasks' values and one's own rank over a WebSocket",
+			"application/json", a.watchStanding, viewParameter)
 		stream(a, "GET /contests/{contest}/notices", route.Reader|route.HandIn, "Get verdicts and notices over a WebSocket, without a board",
-			"application/json", func(c *route.Call) error { return a.watch(c, nil, 0) })
+			"application/json", func(c *route.Call) error { return a.watch(c, live.Watch{}) })
 	})
 }
 
@@ -44,12 +46,19 @@ func (a *api) watchBoard(c *route.Call) error {
 	if err != nil {
 		return err
 	}
-	return a.watch(c, &query, version)
+	return a.watch(c, live.Watch{Page: &query, Version: version})
 }
 
-func (a *api) watch(c *route.Call, page *board.Query, version int64) error {
-	return a.Boards.Serve(c.Writer, c.Request, live.Watch{
-		Contest: c.Seat.ID, Page: page, Version: version, Entrant: c.Seat.EntrantID(), Jury: c.Seat.Observes(), Allowed: c.Unchanged(),
-		Ended: c.Outlast(),
-	})
+func (a *api) watchStanding(c *route.Call) error {
+	query, err := c.BoardQuery()
+	if err != nil {
+		return err
+	}
+	return a.watch(c, live.Watch{Standing: &query.View})
+}
+
+func (a *api) watch(c *route.Call, watch live.Watch) error {
+	watch.Contest, watch.Entrant, watch.Jury = c.Seat.ID, c.Seat.EntrantID(), c.Seat.Observes()
+	watch.Allowed, watch.Ended = c.Unchanged(), c.Outlast()
+	return a.Boards.Serve(c.Writer, c.Request, watch)
 }

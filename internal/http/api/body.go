@@ -74,7 +74,10 @@ func (in *intake) receive(c *route.Call) (err error) {
 	} else {
 		text, err = c.ReceiveJSON(in.limits)
 	}
-	c.Request.Body = &readOnce{text}
+	// The server must still see a body that was refused unread, or it would wait for more of it before answering.
+	if err == nil {
+		c.Request.Body = &readOnce{text}
+	}
 	return err
 }
 

@@ -10,6 +10,7 @@ import (
 	"podium/internal/model/event"
 	"podium/internal/model/spec"
 	"podium/internal/standings/board"
+	"podium/internal/standings/live"
 	"podium/internal/standings/score"
 	"podium/internal/text/locale"
 )
@@ -86,14 +87,28 @@ func boardTraits() any {
 
 type boardData struct {
 	Board boardTable
-	Query board.Query
-	Jury  bool
+	// Head and Rows are those of Board for a reader without a row. The script marks the reader's own.
+	Head, Rows *packed
+	Query      board.Query
+	Jury       bool
 	// Source is the query with which the script follows this page of the board.
 	Source string
 	Groups []string
 	// Own holds only the reader's row, if there is one, and OwnPage is the page that it is on.
 	Own     *boardTable
 	OwnPage int
+}
+
+var boardHead, boardRows = newFragment[boardTable]("board-head"), newFragment[boardTable]("board-rows")
+
+// sharedOf returns a piece of a board's table, which is rendered once for each version and language.
+func sharedOf(c *route.Call, page *live.Page, piece fragment[boardTable]) (*packed, error) {
+	table, language := tableOf(c, page.Page), c.Language()
+	table.Own = 0
+	return live.Derive(page, [...]string{string(piece), string(language), table.Base, string(c.Seat.Rules)}, func() (*packed, error) {
+		html, err := piece.render(language, table)
+		return pack(html), err
+	})
 }
 
 func (p *pages) loadBoard(c *route.Call) (*boardData, error) {
@@ -107,6 +122,12 @@ func (p *pages) loadBoard(c *route.Call) (*boardData, error) {
 	}
 	source := url.Values{"page": {strconv.Itoa(query.Page)}, "view": {c.Query("view")}, "group": {query.Group}}
 	data := &boardData{Board: tableOf(c, page.Page), Query: query, Jury: query.View == board.Jury, Source: source.Encode()}
+	if data.Head, err = sharedOf(c, page, boardHead); err != nil {
+		return nil, err
+	}
+	if data.Rows, err = sharedOf(c, page, boardRows); err != nil {
+		return nil, err
+	}
 	err = p.Boards.Read(c, c.Seat.ID, func(b *board.Board) {
 		data.Groups = b.Groups()
 		_, data.OwnPage = b.Find(query.View, query.Group, c.Seat.EntrantID())

@@ -2,20 +2,23 @@ package pages
 
 import (
 	"cmp"
+	"fmt"
 	"html/template"
 	"net/url"
 	"slices"
+	"time"
 
 	"podium/internal/core/contest"
 	"podium/internal/core/tasklist"
 	"podium/internal/ctf/challenge"
 	"podium/internal/http/route"
 	"podium/internal/model/event"
+	"podium/internal/model/spec"
 	"podium/internal/standings/board"
+	"podium/internal/standings/live"
 	"podium/internal/standings/score"
 	"podium/internal/text/fault"
 	"podium/internal/text/locale"
-	"podium/internal/text/markup"
 )
 
 func init() {
@@ -40,9 +43,42 @@ func seatView(c *route.Call) board.View {
 
 // tileGroup is the tiles of one category.
 type tileGroup struct {
-	Category string
-	Tasks    []tasklist.Standing
-	Solved   int
+	Category      string
+	Tiles         template.HTML
+	Solved, Count int
+}
+
+// tile is all that one tile shows.
+type tile struct {
+	Base, Label, Title                             string
+	Value                                          spec.Score
+	Solves, Blood                                  int
+	Solved, Locked, Withdrawn, Released, TakesFlag bool
+}
+
+// solver is one line of those who have solved a challenge.
+type solver struct {
+	Base string
+	board.Solve
+}
+
+var tiles, solvers = newRepeated[tile]("tile"), newRepeated[solver]("solver")
+
+func tileGroupOf(c *route.Call, tasks []tasklist.Standing) (group tileGroup, err error) {
+	base, language, now, shown := contestPath(c.Seat.Slug), c.Language(), time.Now(), make([]tile, len(tasks))
+	for i, task := range tasks {
+		shown[i] = tile{
+			Base: base, Label: task.Label, Title: task.Problem.TitleIn(language), Value: task.Value, Solves: task.Solves,
+			Blood: task.Own.Blood, Solved: task.Own.Solved, Locked: task.Locked, Withdrawn: task.Withdrawn != "",
+			Released: c.Seat.Released(task.Task, now), TakesFlag: task.Problem.Kind.Traits().TakesFlag(),
+		}
+		if task.Own.Solved {
+			group.Solved++
+		}
+	}
+	group.Category, group.Count = tasks[0].Category, len(tasks)
+	group.Tiles, err = tiles.each(language, shown)
+	return group, err
 }
 
 type challengesData struct {
@@ -61,8 +97,11 @@ func (p *pages) loadChallenges(c *route.Call) (*challengesData, error) {
 	}
 	var groups []tileGroup
 	for _, tasks := range board.ByCategory(tasks, func(task tasklist.Standing) string { return task.Category }) {
-		unsolved := slices.DeleteFunc(slices.Clone(tasks), func(task tasklist.Standing) bool { return task.Own.Solved })
-		groups = append(groups, tileGroup{tasks[0].Category, tasks, len(tasks) - len(unsolved)})
+		group, err := tileGroupOf(c, tasks)
+		if err != nil {
+			return nil, err
+		}
+		groups = append(groups, group)
 	}
 	data := &challengesData{Groups: groups}
 	if label := c.Query("task"); label != "" {
@@ -85,13 +124,13 @@ type openChallenge struct {
 	tasklist.Standing
 	*challenge.Briefing
 	Statement statement
-	// Solvers holds the first of those who have solved it.
-	Solvers []board.Solve
+	// Solvers holds a line for each of the first who have solved it.
+	Solvers template.HTML
 }
 
 // Render shows a hint, which may refer to the attachments as the statement does.
 func (o *openChallenge) Render(text string) template.HTML {
-	return markup.Render(text, func(name string) string { return o.Statement.Files + filePath(name) })
+	return renderText(text, o.Statement.Files)
 }
 
 // openChallenge returns nil for a task that takes a program.
@@ -110,10 +149,29 @@ func (p *pages) openChallenge(c *route.Call, label string, tasks []tasklist.Stan
 	if open.Statement, err = p.statementOf(c, placed, contestPath(c.Seat.Slug)+"/tasks/"+url.PathEscape(task.Label)); err != nil {
 		return nil, err
 	}
-	const shownSolvers = 50
-	open.Solvers, err = p.Challenges.Solvers(c, c.Seat, seatView(c), label)
-	open.Solvers = open.Solvers[:min(len(open.Solvers), shownSolvers)]
+	open.Solvers, err = p.firstSolvers(c, task)
 	return open, err
+}
+
+// firstSolvers is built once for each version of the board.
+func (p *pages) firstSolvers(c *route.Call, task *contest.Task) (template.HTML, error) {
+	const shownSolvers = 50
+	page, err := p.Boards.Page(c, c.Seat.ID, board.Query{View: seatView(c)})
+	if err != nil {
+		return "", err
+	}
+	base, language := contestPath(c.Seat.Slug), c.Language()
+	return live.Derive(page, fmt.Sprint("solvers ", task.ID, base, language), func() (template.HTML, error) {
+		all, err := p.Challenges.Solvers(c, c.Seat, seatView(c), task.Label)
+		if err != nil {
+			return "", err
+		}
+		lines := make([]solver, min(len(all), shownSolvers))
+		for i := range lines {
+			lines[i] = solver{base, all[i]}
+		}
+		return solvers.each(language, lines)
+	})
 }
 
 type recordData struct {

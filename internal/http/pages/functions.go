@@ -16,7 +16,6 @@ import (
 	"podium/internal/standings/score"
 	"podium/internal/store/db"
 	"podium/internal/text/locale"
-	"podium/internal/text/markup"
 )
 
 // functions returns what templates can call, in one language.
@@ -39,7 +38,7 @@ func functions(language locale.Language) template.FuncMap {
 
 		"encodings": func() []string { return encodings },
 		"static":    staticPath,
-		"markdown":  func(text string) template.HTML { return markup.Render(text, nil) },
+		"markdown":  func(text string) template.HTML { return renderText(text, "") },
 		"avatar":    contest.AvatarPath,
 		"segment":   url.PathEscape,
 		"filePath":  filePath,

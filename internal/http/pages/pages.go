@@ -82,15 +82,22 @@ func (p *pages) declare(file string, data reflect.Type) {
 	p.dataTypes[file] = data
 }
 
-// addPage registers templates/pages/NAME.html at a path. What load returns is its .Data.
+// addPage registers templates/pages/NAME.html at a path. What load returns is its .Data. With ?part=ID, once
+// or several times, the address gives only those elements.
 func addPage[Data any](p *pages, path string, access route.Access, name string, load func(*route.Call) (*Data, error)) *menuItem {
 	p.declare("pages/"+name, reflect.TypeFor[*Data]())
 	p.file(path, access, func(c *route.Call) error {
+		parts := c.TakeQuery("part")
+		leave, err := c.TakeTurn()
+		if err != nil {
+			return err
+		}
+		defer leave()
 		data, err := load(c)
 		if err != nil {
 			return err
 		}
-		return p.render(c, http.StatusOK, name, data)
+		return p.render(c, http.StatusOK, name, data, parts...)
 	})
 	return &menuItem{pages: p, pattern: strings.TrimSuffix(path, "{$}"), access: access}
 }

@@ -5,14 +5,13 @@ import (
 	"embed"
 	"fmt"
 	"html/template"
-	"net/http"
 	"net/url"
+	"strconv"
 	"strings"
 	"sync"
 
-	"github.com/klauspost/compress/gzhttp"
-
 	"podium/internal/http/route"
+	"podium/internal/store/prepared"
 	"podium/internal/text/locale"
 )
 
@@ -42,6 +41,8 @@ type view struct {
 	Language locale.Language
 	// Data points to the struct that the loader has filled.
 	Data any
+	// included holds what the page has marks for.
+	included []*packed
 }
 
 func (v *view) execute(file, entry string) (*bytes.Buffer, error) {
@@ -49,22 +50,45 @@ func (v *view) execute(file, entry string) (*bytes.Buffer, error) {
 	if err != nil {
 		return nil, err
 	}
-	var html bytes.Buffer
-	return &html, set.ExecuteTemplate(&html, entry, v)
+	html := newBuffer()
+	return html, set.ExecuteTemplate(html, entry, v)
 }
 
-// render writes a whole page, or nothing.
-func (p *pages) render(c *route.Call, status int, name string, data any) error {
-	html, err := (&view{Call: c, pages: p, Language: c.Language(), Data: data}).execute("pages/"+name, "page")
+// render writes a whole page, or with ids only the elements that have them, or nothing.
+func (p *pages) render(c *route.Call, status int, name string, data any, ids ...string) error {
+	v := &view{Call: c, pages: p, Language: c.Language(), Data: data}
+	html, err := v.execute("pages/"+name, "page")
 	if err != nil {
 		return fmt.Errorf("rendering the page %s: %w", name, err)
 	}
-	gzhttp.GzipHandler(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
-		w.Header().Set("Content-Type", "text/html; charset=utf-8")
-		w.WriteHeader(status)
-		_, _ = html.WriteTo(w)
-	})).ServeHTTP(c.Writer, c.Request)
+	defer buffers.Put(html)
+	page, body, header := html.Bytes(), newBuffer(), c.Writer.Header()
+	defer buffers.Put(body)
+	if len(ids) > 0 {
+		page = cutParts(page, ids)
+	}
+	if prepared.AcceptsGzip(c.Request) {
+		header.Set("Content-Encoding", "gzip")
+		gzipPage(body, page, v.included)
+	} else {
+		for piece := range pieces(page, v.included) {
+			body.Write(piece.html)
+		}
+	}
+	header.Set("Content-Type", "text/html; charset=utf-8")
+	header.Set("Content-Length", strconv.Itoa(body.Len()))
+	header.Set("Vary", "Accept-Encoding")
+	c.Writer.WriteHeader(status)
+	_, _ = body.WriteTo(c.Writer) // A reader who has gone needs no answer.
 	return nil
+}
+
+var buffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
+
+func newBuffer() *bytes.Buffer {
+	buffer := buffers.Get().(*bytes.Buffer)
+	buffer.Reset()
+	return buffer
 }
 
 // Panels renders what other features add at a place in a page.
@@ -86,6 +110,7 @@ func (v *view) Panels(place string) (template.HTML, error) {
 			return "", err
 		}
 		all.Write(html.Bytes())
+		buffers.Put(html)
 	}
 	return template.HTML(all.String()), nil
 }

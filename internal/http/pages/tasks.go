@@ -19,7 +19,6 @@ import (
 	"podium/internal/standings/score"
 	"podium/internal/store/db"
 	"podium/internal/text/locale"
-	"podium/internal/text/markup"
 )
 
 func init() {
@@ -46,7 +45,7 @@ func (p *pages) statementOf(c *route.Call, shown *problem.Problem, path string) 
 	sheet, err := p.Problems.Sheet(c, shown)
 	s := statement{Sheet: sheet, Chosen: shown.Statement(cmp.Or(c.Query("text"), string(c.Language()))), Files: "/api/v1" + path + "/files/"}
 	s.Title = shown.TitleIn(locale.Language(s.Chosen.Language))
-	s.HTML = markup.Render(s.Chosen.Markdown, func(name string) string { return s.Files + filePath(name) })
+	s.HTML = renderText(s.Chosen.Markdown, s.Files)
 	if s.Chosen.PDF != nil {
 		s.PDF = s.Files + filePath(problem.PDFName(s.Chosen))
 	}

@@ -241,6 +241,11 @@ func TestTemplatesReadOnlyWhatTheirDataHas(t *testing.T) {
 		c := checker{t: t, data: data, reached: reached, report: func(fault string) { t.Errorf("%s: %s", file, fault) }}
 		c.file(file, strings.TrimSuffix(path.Dir(file), "s"))
 	}
+	for name, data := range fragmentTypes {
+		c := checker{t: t, report: func(fault string) { t.Errorf("%s: %s", name, fault) }}
+		c.set = template.Must(templateOf("pages/error", locale.English))
+		c.call(name, known{is: data})
+	}
 	for _, file := range slices.Concat(templatesIn(t, "pages"), templatesIn(t, "panels"), templatesIn(t, "parts/*")) {
 		if !reached[file] {
 			t.Errorf("nothing shows %s", file)

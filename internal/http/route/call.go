@@ -45,6 +45,7 @@ type Call struct {
 	// counted is the count of requests in progress that the call leaves when its handler returns.
 	counted *atomic.Int64
 	body    received
+	turns   chan struct{}
 }
 
 // Path returns a wildcard of the route's path.
@@ -64,6 +65,17 @@ func (c *Call) Query(parameter string) string {
 		c.query = c.Request.URL.Query()
 	}
 	return c.query.Get(parameter)
+}
+
+// TakeQuery returns the values of a parameter, and takes it out of the address, so that no link repeats it.
+func (c *Call) TakeQuery(parameter string) []string {
+	if c.Query(parameter) == "" {
+		return nil
+	}
+	values := c.query[parameter]
+	delete(c.query, parameter)
+	c.Request.URL.RawQuery = c.query.Encode()
+	return values
 }
 
 // Number returns a parameter of the query string that is a count or an id, or 0 if it is absent.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 	"net/http"
+	"runtime"
 	"strings"
 	"sync/atomic"
 	"time"
@@ -25,6 +26,31 @@ const (
 type load struct {
 	submissions, sockets, others atomic.Int64
 	newSockets                   *limit.Limiter
+	// turns holds a token for each page that is being made.
+	turns chan struct{}
+}
+
+func newLoad() load {
+	return load{newSockets: limit.New(socketBurst, socketInterval), turns: make(chan struct{}, max(1, runtime.GOMAXPROCS(0)-1))}
+}
+
+// longestTurn is many times what a usual page takes. One that waits for the database or a slow reader then lets the next in.
+const longestTurn = 20 * time.Millisecond
+
+// TakeTurn waits until a page may be made. Pages leave one core alone and queue here, not in the scheduler, so a submission
+// never waits behind a thousand of them.
+func (c *Call) TakeTurn() (leave func(), _ error) {
+	select {
+	case c.turns <- struct{}{}:
+	case <-c.Done():
+		return nil, c.Err()
+	}
+	overdue := time.AfterFunc(longestTurn, func() { <-c.turns })
+	return func() {
+		if overdue.Stop() {
+			<-c.turns
+		}
+	}, nil
 }
 
 func overloaded() error {

@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"podium/internal/site"
-	"podium/internal/store/limit"
 	"podium/internal/text/fault"
 )
 
@@ -44,7 +43,7 @@ type Table struct {
 func NewTable(s *site.Site) *Table {
 	return &Table{
 		site: s, mux: http.NewServeMux(), csrf: http.NewCrossOriginProtection(),
-		load: load{newSockets: limit.New(socketBurst, socketInterval)}, observe: func(string, int, time.Duration) {},
+		load: newLoad(), observe: func(string, int, time.Duration) {},
 		intake: newIntake(),
 	}
 }
@@ -65,7 +64,7 @@ func (t *Table) Handle(route Route, handle Handler, refuse func(*Call, *fault.Er
 	}
 	t.routes = append(t.routes, route)
 	t.mux.HandleFunc(route.Method+" "+route.Path, func(w http.ResponseWriter, r *http.Request) {
-		call := &Call{Context: r.Context(), Request: r, Writer: w, site: t.site}
+		call := &Call{Context: r.Context(), Request: r, Writer: w, site: t.site, turns: t.load.turns}
 		began := time.Now()
 		if err := t.serve(call, route, handle); err != nil {
 			refuse(call, call.Refusal(err))

@@ -55,14 +55,11 @@ type Judge struct {
 	// juryTime bounds each run of a checker, and what an interactor adds to a test.
 	juryTime time.Duration
 
-	slots    chan *slot
+	slots    slots
 	lifetime context.Context
 	end      context.CancelFunc
 	closing  sync.Once
 }
-
-// slot keeps the submission and the setter's programs in separate boxes.
-type slot struct{ entrant, jury *sandbox.Box }
 
 var errClosed = errors.New("the judge is closed")
 
@@ -90,9 +87,9 @@ func Open(ctx context.Context, config Config) (*Judge, error) {
 		return nil, err
 	}
 	j.lifetime, j.end = context.WithCancel(context.Background())
-	j.slots = make(chan *slot, max(1, config.Slots))
-	for range cap(j.slots) {
-		j.slots <- &slot{entrant: j.host.NewBox(), jury: j.host.NewBox()}
+	j.slots.free, j.slots.recalls = make(chan *slot, max(1, config.Slots)), map[*slot]context.CancelCauseFunc{}
+	for range cap(j.slots.free) {
+		j.slots.free <- &slot{entrant: j.host.NewBox(), jury: j.host.NewBox()}
 	}
 	if err := j.proveSandbox(ctx); err != nil {
 		return nil, errors.Join(err, j.Close())
@@ -117,7 +114,7 @@ func (j *Judge) findLanguages(ctx context.Context, declarations []*declaration) 
 }
 
 func (j *Judge) proveSandbox(ctx context.Context) error {
-	return j.withSession(ctx, func(ctx context.Context, s *session) error {
+	return j.withSession(ctx, j.slots.forJob, func(ctx context.Context, s *session) error {
 		outcome, err := s.slot.entrant.Run(ctx, sandbox.Command{Args: []string{"/bin/sh", "-c", ":"}, Limits: j.juryLimits()})
 		if err == nil && !outcome.Succeeded() {
 			return fmt.Errorf("a shell does not run in the sandbox: %s", howItEnded(outcome))
@@ -130,8 +127,8 @@ func (j *Judge) proveSandbox(ctx context.Context) error {
 func (j *Judge) Close() (err error) {
 	j.closing.Do(func() {
 		j.end()
-		for range cap(j.slots) {
-			slot := <-j.slots
+		for range cap(j.slots.free) {
+			slot := <-j.slots.free
 			err = errors.Join(err, slot.entrant.Close(), slot.jury.Close())
 		}
 	})
@@ -169,7 +166,7 @@ func (j *Judge) Run(ctx context.Context, work job.Job, blobs *blob.Dir) (result 
 	if store := filepath.Dir(blobs.Path("")); j.host.Shows(store) {
 		return job.Result{}, fmt.Errorf("programs could read the answers in %s, which the judge was not told to hide", store)
 	}
-	err = j.withSession(ctx, func(ctx context.Context, s *session) (err error) {
+	err = j.withSession(ctx, j.slots.forJob, func(ctx context.Context, s *session) (err error) {
 		s.job, s.blobs = work, blobs
 		result, err = s.judgeJob(ctx)
 		return err
@@ -177,25 +174,22 @@ func (j *Judge) Run(ctx context.Context, work job.Job, blobs *blob.Dir) (result 
 	return result, err
 }
 
-// withSession lends use a slot and a scratch folder.
-func (j *Judge) withSession(ctx context.Context, use func(context.Context, *session) error) error {
+// withSession gives use a scratch folder, and a slot in one of the two ways that slots has.
+func (j *Judge) withSession(
+	ctx context.Context, inSlot func(context.Context, func(context.Context, *slot) error) error, use func(context.Context, *session) error,
+) error {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	defer context.AfterFunc(j.lifetime, func() { cancel(errClosed) })()
-	s := &session{Judge: j}
-	select {
-	case s.slot = <-j.slots:
-		defer func() { j.slots <- s.slot }()
-	case <-ctx.Done():
-		return context.Cause(ctx)
-	}
-	var err error
-	if s.dir, err = makeTemp(j.scratch); err != nil {
-		return fmt.Errorf("making a scratch folder: %w", err)
-	}
-	defer os.RemoveAll(s.dir)
-	if err = use(ctx, s); err != nil && ctx.Err() != nil {
-		return context.Cause(ctx)
-	}
-	return err
+	return inSlot(ctx, func(ctx context.Context, given *slot) (err error) {
+		s := &session{Judge: j, slot: given}
+		if s.dir, err = makeTemp(j.scratch); err != nil {
+			return fmt.Errorf("making a scratch folder: %w", err)
+		}
+		defer os.RemoveAll(s.dir)
+		if err = use(ctx, s); err != nil && ctx.Err() != nil {
+			return context.Cause(ctx)
+		}
+		return err
+	})
 }

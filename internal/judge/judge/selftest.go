@@ -2,8 +2,10 @@ package judge
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"strings"
+	"time"
 
 	"podium/internal/model/job"
 	"podium/internal/model/spec"
@@ -23,7 +25,28 @@ func (j *Judge) SelfTest(ctx context.Context, languageID string) error {
 	if err != nil {
 		return err
 	}
-	return j.withSession(ctx, func(ctx context.Context, s *session) error { return s.prove(ctx, l) })
+	return j.withSession(ctx, j.slots.forJob, func(ctx context.Context, s *session) error { return s.prove(ctx, l) })
+}
+
+// SelfTestWhenIdle is SelfTest for a language that no job waits for. It gives way to every job, and then starts again.
+func (j *Judge) SelfTestWhenIdle(ctx context.Context, languageID string) error {
+	l, err := j.language(languageID)
+	if err != nil {
+		return err
+	}
+	for again := time.Tick(5 * idleAfter); ; {
+		err := j.withSession(ctx, j.slots.ifIdle, func(ctx context.Context, s *session) error { return s.prove(ctx, l) })
+		if !errors.Is(err, errRecalled) && !errors.Is(err, errNoneIdle) {
+			return err
+		}
+		select {
+		case <-again:
+		case <-j.lifetime.Done():
+			return errClosed
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	}
 }
 
 // proveOnce spares a language the self-test that it has passed before.

@@ -22,7 +22,8 @@ type session struct {
 	dir   string
 	job   job.Job
 	blobs *blob.Dir
-	// compilerMessage is set once the submission has been built.
+	// built and compilerMessage are set once the submission has been built. The job's further lanes share the program.
+	built           *submission
 	compilerMessage string
 	// conceal takes the setter's hidden code out of text that the entrant may read.
 	conceal concealer
@@ -47,28 +48,13 @@ func (s *session) judgeJob(ctx context.Context) (job.Result, error) {
 	} else if err != nil {
 		return job.Result{}, err
 	}
-
-	// Scored packages repeat a test in every subtask whose bounds it meets.
-	done := map[string]attempt{}
-	for _, test := range tests {
-		if !sheet.wants(test.Test) {
-			continue
-		}
-		identity := fmt.Sprintf("%s %s %q", test.Input.Hash, test.Answer.Hash, test.CheckerArgs)
-		if test.Tokens != nil {
-			identity += cacheKey(test.Tokens)
-		}
-		if s.job.Revision.Checker.Points == spec.AsPoints {
-			identity += test.Points.String()
-		}
-		tried, repeated := done[identity]
-		if !repeated || kind.dependsOnName() {
-			if tried, err = kind.run(ctx, s, test); err != nil {
-				return job.Result{}, inTest(test.Name, err)
-			}
-			done[identity] = tried
-		}
-		sheet.add(test.Test, s.report(test, tried))
+	// Only a program's runs are slow enough to share out.
+	another := kinds[s.job.Revision.Kind]
+	if s.built == nil || len(tests) == 1 {
+		another = nil
+	}
+	if err := s.runTests(ctx, kind, another, tests, sheet); err != nil {
+		return job.Result{}, err
 	}
 	result := sheet.result()
 	result.CompilerMessage = s.conceal.apply(s.compilerMessage)

@@ -32,8 +32,19 @@ type submission struct {
 	limits sandbox.Limits
 }
 
-// buildSubmission compiles the job's files together with the problem's harness.
+// buildSubmission compiles the job's files together with the problem's harness, once.
 func (s *session) buildSubmission(ctx context.Context) (submission, error) {
+	if s.built == nil {
+		built, err := s.compileSubmission(ctx)
+		if err != nil {
+			return submission{}, err
+		}
+		s.built = &built
+	}
+	return *s.built, nil
+}
+
+func (s *session) compileSubmission(ctx context.Context) (submission, error) {
 	l, err := s.languageOf(s.job.Language, s.job.Files)
 	if err != nil {
 		return submission{}, err

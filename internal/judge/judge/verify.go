@@ -111,7 +111,7 @@ func (v *verification) calibrate(ctx context.Context) (int64, error) {
 func (v *verification) runAll(ctx context.Context, chosen func(spec.Solution) bool) {
 	var running sync.WaitGroup
 	var reporting sync.Mutex
-	turns := make(chan struct{}, cap(v.judge.slots))
+	turns := make(chan struct{}, cap(v.judge.slots.free))
 	for i, solution := range v.pkg.Solutions {
 		if v.started[i] || !chosen(solution) || ctx.Err() != nil {
 			continue

@@ -21,7 +21,7 @@ type proofs struct {
 // prove runs a language's self-test unless it has passed before, and reports whether it works. The
 // test waits until the language is needed: proving them all at the start would take minutes on a
 // new machine, for which submissions would wait.
-func (w *Worker) prove(ctx context.Context, id string) bool {
+func (w *Worker) prove(ctx context.Context, id string, selfTest func(context.Context, string) error) bool {
 	p := &w.proofs
 	p.mu.Lock()
 	passed := slices.Contains(p.passed, id)
@@ -29,7 +29,7 @@ func (w *Worker) prove(ctx context.Context, id string) bool {
 	if passed || id == "" {
 		return true
 	}
-	failure := w.Judge.SelfTest(ctx, id)
+	failure := selfTest(ctx, id)
 	if ctx.Err() != nil {
 		return false
 	}
@@ -49,6 +49,13 @@ func (w *Worker) prove(ctx context.Context, id string) bool {
 	// If this report is lost, the next regular one says the same.
 	_ = w.Report(ctx)
 	return failure == nil
+}
+
+// proveWhenIdle is prove for a language that no job waits for. On a busy worker it gives up, until the next round.
+func (w *Worker) proveWhenIdle(ctx context.Context, id string) {
+	ctx, cancel := context.WithTimeout(ctx, 2*prepareInterval)
+	defer cancel()
+	w.prove(ctx, id, w.Judge.SelfTestWhenIdle)
 }
 
 // describeLanguages fills in the installed languages that have not failed, and the self-tests.

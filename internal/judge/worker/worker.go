@@ -118,7 +118,7 @@ func (w *Worker) takeOne(ctx context.Context) error {
 func (w *Worker) prepare(ctx context.Context) error {
 	report := w.describe()
 	for id := range report.Broken {
-		w.prove(ctx, id)
+		w.proveWhenIdle(ctx, id)
 	}
 	upcoming, err := w.Queue.Upcoming(ctx)
 	if err == nil {
@@ -126,7 +126,7 @@ func (w *Worker) prepare(ctx context.Context) error {
 	}
 	for _, language := range report.Languages {
 		if slices.Contains(upcoming.Languages, language.ID) {
-			w.prove(ctx, language.ID)
+			w.proveWhenIdle(ctx, language.ID)
 		}
 	}
 	return err
@@ -204,7 +204,7 @@ func (w *Worker) keepLease(ctx context.Context, ticket job.Ticket, drop func()) 
 var errUnproven = errors.New("the language has not passed its self-test")
 
 func (w *Worker) judge(ctx context.Context, work job.Job) (job.Result, error) {
-	if !w.prove(ctx, work.Language) {
+	if !w.prove(ctx, work.Language, w.Judge.SelfTest) {
 		return job.Result{}, errUnproven
 	}
 	release, err := w.cache.hold(ctx, work.Revision.Blobs())

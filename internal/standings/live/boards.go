@@ -22,6 +22,8 @@ type timing struct {
 	idle time.Duration
 	// merge is the least time from the start of one broadcast to that of the next.
 	merge time.Duration
+	// standing is the time between two messages of the standing.
+	standing time.Duration
 	// ping, write and recheck are a socket's: between pings, for one message, between access checks.
 	ping, write, recheck time.Duration
 	// goodbye is how long Close waits for clients to answer their close frames.
@@ -29,7 +31,7 @@ type timing struct {
 }
 
 var usualTiming = timing{
-	load: 3 * time.Second, idle: 15 * time.Minute, merge: 40 * time.Millisecond,
+	load: 3 * time.Second, idle: 15 * time.Minute, merge: 40 * time.Millisecond, standing: 2 * time.Second,
 	ping: 30 * time.Second, write: 30 * time.Second, recheck: time.Second, goodbye: time.Second,
 }
 

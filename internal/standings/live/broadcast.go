@@ -2,7 +2,9 @@ package live
 
 import (
 	"encoding/json"
+	"iter"
 	"maps"
+	"runtime"
 	"slices"
 	"strconv"
 	"sync"
@@ -13,7 +15,7 @@ import (
 // sockets is the set of a contest's open sockets. Its lock is taken after the contest's.
 type sockets struct {
 	mu        sync.RWMutex
-	all       map[*socket]struct{}
+	all, jury map[*socket]struct{}
 	byEntrant map[int64][]*socket
 }
 
@@ -21,9 +23,12 @@ func (set *sockets) add(s *socket) {
 	set.mu.Lock()
 	defer set.mu.Unlock()
 	if set.all == nil {
-		set.all, set.byEntrant = map[*socket]struct{}{}, map[int64][]*socket{}
+		set.all, set.jury, set.byEntrant = map[*socket]struct{}{}, map[*socket]struct{}{}, map[int64][]*socket{}
 	}
 	set.all[s] = struct{}{}
+	if s.Jury {
+		set.jury[s] = struct{}{}
+	}
 	if s.Entrant != 0 {
 		set.byEntrant[s.Entrant] = append(set.byEntrant[s.Entrant], s)
 	}
@@ -33,6 +38,7 @@ func (set *sockets) remove(s *socket) {
 	set.mu.Lock()
 	defer set.mu.Unlock()
 	delete(set.all, s)
+	delete(set.jury, s)
 	set.byEntrant[s.Entrant] = slices.DeleteFunc(set.byEntrant[s.Entrant], func(other *socket) bool { return other == s })
 	if len(set.byEntrant[s.Entrant]) == 0 {
 		delete(set.byEntrant, s.Entrant)
@@ -60,15 +66,42 @@ func (set *sockets) has(entrant int64) bool {
 func (set *sockets) send(audience Audience, message []byte) {
 	set.mu.RLock()
 	defer set.mu.RUnlock()
-	if audience > 0 {
+	switch {
+	case audience > 0:
 		for _, s := range set.byEntrant[int64(audience)] {
 			s.send(message)
 		}
-		return
-	}
-	for s := range set.all {
-		if audience == Everyone || audience == Jury && s.Jury {
+	case audience == Jury:
+		for s := range set.jury {
 			s.send(message)
+		}
+	case audience == Everyone && len(set.all) > wokenAtOnce:
+		// The caller may hold the board's lock.
+		go func() {
+			for s := range paced(set.list()) {
+				s.send(message)
+			}
+		}()
+	case audience == Everyone:
+		for s := range set.all {
+			s.send(message)
+		}
+	}
+}
+
+// wokenAtOnce is how many sockets' writers are woken before others get the processor.
+const wokenAtOnce = 64
+
+// paced yields sockets a few at a time. Woken all at once, ten thousand writers would stand before every submission.
+func paced(all []*socket) iter.Seq[*socket] {
+	return func(yield func(*socket) bool) {
+		for i, s := range all {
+			if i%wokenAtOnce == wokenAtOnce-1 {
+				runtime.Gosched()
+			}
+			if !yield(s) {
+				return
+			}
 		}
 	}
 }
@@ -81,10 +114,7 @@ func (c *contest) broadcast() (sent bool) {
 		message []byte
 	}
 	current, steps := map[board.Query]*Page{}, map[*Page]step{}
-	for _, s := range c.sockets.list() {
-		if s.Page == nil {
-			continue
-		}
+	for s := range paced(slices.DeleteFunc(c.sockets.list(), func(s *socket) bool { return s.Page == nil })) {
 		next, known := steps[s.held]
 		if !known {
 			if current[*s.Page] == nil {

@@ -20,6 +20,8 @@ type contest struct {
 	used    atomic.Bool
 	changed chan struct{}
 	sockets sockets
+	// joined is set when a socket has begun to watch the standing.
+	joined atomic.Bool
 
 	// reading is held while the ledger is read, and is taken before mu.
 	reading sync.Mutex
@@ -56,6 +58,9 @@ func (c *contest) run() {
 		return
 	}
 	close(c.ready)
+	dropped := make(chan struct{})
+	defer close(dropped)
+	go c.tellStandings(dropped)
 	idle := time.NewTicker(b.timing.idle)
 	defer idle.Stop()
 	for {
@@ -162,7 +167,7 @@ func (c *contest) apply(entry event.Entry, announce bool) {
 	c.seq, c.announced = entry.Seq, max(c.announced, entry.Seq)
 	publicChange := c.board.Version(board.Public) != public
 	if announce && c.board.Unfrozen() && !unfrozen {
-		c.sockets.send(Everyone, []byte(`{"type":"unfreeze"}`))
+		c.tell(Everyone, "unfreeze", "")
 	}
 	if announce {
 		c.announce(entry, publicChange)

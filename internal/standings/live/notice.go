@@ -3,6 +3,7 @@ package live
 import (
 	"encoding/json"
 	"strconv"
+	"time"
 
 	"podium/internal/model/event"
 	"podium/internal/model/spec"
@@ -73,11 +74,25 @@ func (b *Boards) recheckSockets(string) {
 	})
 }
 
+// spread is over how long the pages should spread what they all fetch: a millisecond for each, in whole tenths of a second.
+func (c *contest) spread() time.Duration {
+	return (time.Duration(c.sockets.count()) * time.Millisecond).Truncate(100 * time.Millisecond)
+}
+
 func (c *contest) notify(audience Audience, topic string) {
-	c.sockets.send(audience, encode(struct {
-		Type  string `json:"type"`
-		Topic string `json:"topic"`
-	}{"notice", topic}))
+	c.tell(audience, "notice", topic)
+}
+
+func (c *contest) tell(audience Audience, kind, topic string) {
+	message := struct {
+		Type     string `json:"type"`
+		Topic    string `json:"topic,omitempty"`
+		SpreadMS int64  `json:"spread_ms,omitempty"`
+	}{Type: kind, Topic: topic}
+	if audience == Everyone {
+		message.SpreadMS = c.spread().Milliseconds()
+	}
+	c.sockets.send(audience, encode(message))
 }
 
 // announce sends the verdicts and notices that an entry causes, once it is folded in.

@@ -23,6 +23,8 @@ type Watch struct {
 	Contest int64
 	// Page is nil for a socket that wants only verdicts, notices and the unfreeze.
 	Page *board.Query
+	// Standing, in place of a Page, asks for a view's values and solves and for the Entrant's own rank and score.
+	Standing *board.View
 	// Version is that of the page which the client holds, or 0 if it has none.
 	Version int64
 	// Entrant, unless 0, gets that entrant's verdicts and notices; Jury gets the jury's notices.
@@ -40,6 +42,7 @@ type socket struct {
 	// held is the page that the client has once its backlog is written. After the socket has
 	// joined, only the contest's broadcast touches it.
 	held             *Page
+	follower         follower
 	pending, recheck chan struct{}
 	// drop ends the connection at once, even in the middle of a write, and closes dropped.
 	drop    context.CancelFunc
@@ -66,7 +69,12 @@ func (b *Boards) Serve(w http.ResponseWriter, r *http.Request, watch Watch) erro
 	}
 	// It joins before the handshake ends, so a client that is connected misses nothing.
 	c.sockets.add(s)
-	c.wake()
+	if watch.Standing != nil {
+		c.joined.Store(true)
+	}
+	if watch.Page != nil {
+		c.wake()
+	}
 	conn, err := websocket.Accept(w, r, nil)
 	if err != nil {
 		c.sockets.remove(s)

@@ -29,6 +29,7 @@ type Dir struct {
 	durable bool
 	// bucket, unless nil, holds every blob, and the folder only copies.
 	bucket *bucket
+	copies *copies
 }
 
 // OpenDir opens a store whose files are on disk once Put returns, creating its folder if need be.
@@ -64,14 +65,22 @@ func (d *Dir) Path(hash string) string {
 	return filepath.Join(d.root, hash[:2], hash)
 }
 
+func (d *Dir) noteUse(hash string) {
+	if d.copies != nil {
+		d.copies.used(d.Path(hash))
+	}
+}
+
 // Has reports whether the blob lies at its Path.
 func (d *Dir) Has(hash string) bool {
+	d.noteUse(hash)
 	_, err := os.Stat(d.Path(hash))
 	return err == nil
 }
 
 // Open opens a blob for reading.
 func (d *Dir) Open(hash string) (*os.File, error) {
+	d.noteUse(hash)
 	file, err := os.Open(d.Path(hash))
 	if errors.Is(err, os.ErrNotExist) && d.bucket != nil && hashPattern.MatchString(hash) {
 		file, err = d.fetch(hash)
@@ -142,6 +151,9 @@ func (d *Dir) put(content io.Reader, upload *bucket) (spec.Blob, error) {
 	}
 	if err := d.keep(temp, d.Path(stored.Hash)); err != nil {
 		return spec.Blob{}, fmt.Errorf("storing a file: %w", err)
+	}
+	if d.copies != nil {
+		d.copies.added(size)
 	}
 	return stored, nil
 }

@@ -54,11 +54,16 @@ var siteAllowance = rate.NewLimiter(250, 5000)
 type highlighter struct {
 	deadline  time.Time
 	allowance *rate.Limiter
+	// hurried is set once some code has gone without colours for lack of time.
+	hurried bool
 }
 
-func newHighlighter() highlighter { return highlighter{time.Now().Add(highlightBudget), siteAllowance} }
+func newHighlighter() *highlighter {
+	return &highlighter{deadline: time.Now().Add(highlightBudget), allowance: siteAllowance}
+}
 
-func (h highlighter) highlight(source, language string, formatter *chromahtml.Formatter) template.HTML {
+func (h *highlighter) highlight(source, language string, formatter *chromahtml.Formatter) template.HTML {
+	defer func() { h.hurried = h.hurried || time.Now().After(h.deadline) }()
 	if strings.Count(source, "\n") > maxCodeLines || time.Now().After(h.deadline) {
 		return plain(source)
 	}
@@ -66,7 +71,7 @@ func (h highlighter) highlight(source, language string, formatter *chromahtml.Fo
 	// An operator's "cpp20" is C++.
 	lexer := cmp.Or(lexerByName()[language], lexerByName()[strings.TrimRight(language, "0123456789")], lexerByName()["text"])
 	if h.allowance.Tokens() <= 0 {
-		lexer = lexerByName()["text"]
+		lexer, h.hurried = lexerByName()["text"], true
 	}
 	defer func(began time.Time) {
 		h.allowance.ReserveN(time.Now(), int(min(time.Since(began), highlightBudget).Milliseconds()))

@@ -15,7 +15,7 @@ import (
 type finisher struct {
 	formulas    map[string]formula
 	fileURL     func(name string) string
-	highlighter highlighter
+	highlighter *highlighter
 }
 
 func (f finisher) finish(parent *html.Node, inCode bool) {

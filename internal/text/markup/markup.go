@@ -67,6 +67,16 @@ func newPolicy() *bluemonday.Policy {
 //
 // A text past MaxBytes, or nested past what anyone writes, is shown as plain text.
 func Render(markdown string, fileURL func(name string) string) template.HTML {
+	return render(markdown, fileURL, newHighlighter())
+}
+
+// RenderInColour is Render, and also says whether there was time for all the colours of its code.
+func RenderInColour(markdown string, fileURL func(name string) string) (rendered template.HTML, whole bool) {
+	colours := newHighlighter()
+	return render(markdown, fileURL, colours), !colours.hurried
+}
+
+func render(markdown string, fileURL func(name string) string, colours *highlighter) template.HTML {
 	if len(markdown) > MaxBytes {
 		return plain(markdown[:MaxBytes] + "…")
 	}
@@ -90,7 +100,7 @@ func Render(markdown string, fileURL func(name string) string) template.HTML {
 	for _, node := range nodes {
 		root.AppendChild(node)
 	}
-	f := finisher{formulas: formulas, fileURL: fileURL, highlighter: newHighlighter()}
+	f := finisher{formulas: formulas, fileURL: fileURL, highlighter: colours}
 	f.finish(root, false)
 	var out strings.Builder
 	for node := range root.ChildNodes() {

@@ -81,13 +81,13 @@ func TestCodeIsColouredByClassesAndStaysText(t *testing.T) {
 }
 
 func TestCodePastItsBudgetIsStillShown(t *testing.T) {
-	if got := (highlighter{}).highlight("int <a>;", "c", blockFormatter); got != "<pre>int &lt;a&gt;;</pre>" {
+	if got := new(highlighter).highlight("int <a>;", "c", blockFormatter); got != "<pre>int &lt;a&gt;;</pre>" {
 		t.Errorf("got %s", got)
 	}
 }
 
 func TestCodePastTheSitesAllowanceKeepsItsLinesAndLosesItsColours(t *testing.T) {
-	spent := highlighter{time.Now().Add(time.Hour), rate.NewLimiter(0, 0)}
+	spent := highlighter{deadline: time.Now().Add(time.Hour), allowance: rate.NewLimiter(0, 0)}
 	if got := string(
 		spent.highlight("int a;", "c", numberedFormatter),
 	); strings.Contains(got, `"kt"`) ||

@@ -21,7 +21,9 @@ const acts = new WeakMap();
  * @returns {Record<string, string>}
  */
 export function retryHeader(form, content) {
-  const text = JSON.stringify(content);
+  const text = JSON.stringify(content, (_, value) =>
+    value instanceof File ? [value.name, value.size, value.lastModified] : value,
+  );
   let act = acts.get(form);
   if (act?.content !== text)
     act = { content: text, key: crypto.getRandomValues(new Uint32Array(4)).join("-") };

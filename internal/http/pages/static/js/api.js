@@ -24,7 +24,8 @@ export class Refusal extends Error {
 /**
  * @param {string} method
  * @param {string} path Under /api/v1.
- * @param {unknown} [body] A Blob or a FormData is sent as it is, and anything else as JSON.
+ * @param {unknown} [body] A Blob or a FormData is sent as it is, an object whose files are Files as a form, and
+ *   anything else as JSON.
  * @param {Options} [options]
  * @returns {Promise<any>}
  */
@@ -44,7 +45,29 @@ export function call(method, path, body, { headers = {}, progress } = {}) {
       reject(new Refusal(message, status, response));
     };
     if (body === undefined || body instanceof Blob || body instanceof FormData) return request.send(body);
+    if (hasFiles(body)) return request.send(formOf(body));
     request.setRequestHeader("Content-Type", "application/json");
     request.send(JSON.stringify(body));
   });
+}
+
+/**
+ * @param {any} body
+ * @returns {body is {files: File[]}}
+ */
+function hasFiles(body) {
+  return body?.files?.[0] instanceof File;
+}
+
+/**
+ * Files go as bytes, straight from the disk, so that what is judged is exactly what was saved.
+ *
+ * @param {{files: File[]}} body
+ */
+function formOf({ files, ...fields }) {
+  const form = new FormData();
+  for (const [name, value] of Object.entries(fields))
+    if (value !== undefined) form.append(name, String(value));
+  for (const file of files) form.append("files", file);
+  return form;
 }

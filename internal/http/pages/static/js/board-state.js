@@ -79,7 +79,15 @@
 /** @typedef {{type: "reset", version: number, page: Page}} Reset */
 /** @typedef {{type: "verdict", submission: number, task: string, verdict: string}} Verdict */
 /** @typedef {{type: "notice", topic: string}} Notice */
-/** @typedef {Update | Reset | Verdict | Notice | {type: "unfreeze"}} Message */
+/**
+ * @typedef {object} Values
+ * @property {"standing"} type
+ * @property {boolean} frozen
+ * @property {{label: string, value: number, solves: number}[]} tasks Those that have changed.
+ * @property {{rank: number, score: number, solved: number}} [own]
+ */
+
+/** @typedef {Update | Reset | Values | Verdict | ((Notice | {type: "unfreeze"}) & {spread_ms?: number})} Message */
 
 /**
  * Returns the page after a message. It is null if an update does not fit the page: the caller then

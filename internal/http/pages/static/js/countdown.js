@@ -1,7 +1,7 @@
 // The clock in a contest's header. It follows the server's time, whatever the reader's clock says.
 
 import { one } from "./dom.js";
-import { announce } from "./live.js";
+import { announceAmongOthers } from "./live.js";
 import { t } from "./text.js";
 import { formatSpan } from "./time.js";
 
@@ -18,7 +18,7 @@ export default function countdown(element) {
     element.querySelector("progress")?.setAttribute("value", String(1 - left / (until - from)));
     // The socket usually tells first, and this element is replaced. An entrant's own times have no notice.
     if (left > 0) setTimeout(tick, left % 1000 || 1000);
-    else setTimeout(() => element.isConnected && announce(element.dataset.topic ?? ""), 500);
+    else setTimeout(() => element.isConnected && announceAmongOthers(element.dataset.topic ?? "", 0), 500);
   };
   tick();
 }

@@ -1,5 +1,5 @@
 // Keeps a page current without a reload. When a topic is announced, each element that lists it in
-// data-refresh is brought up to date with its twin, of the same id, from a fresh copy of the page.
+// data-refresh is brought up to date with its twin, of the same id, which the server cuts from the page.
 
 import { all, make } from "./dom.js";
 import { keepConnected } from "./socket.js";
@@ -26,6 +26,27 @@ export function announce(topic) {
   document.dispatchEvent(new CustomEvent("notice", { detail: topic }));
 }
 
+/** @type {Set<string>} The topics that wait for this page's turn among all the others. */
+const gathered = new Set();
+
+/**
+ * Announces what every page hears at the same moment. It waits for a random part of the spread, so that they
+ * do not all fetch at once. What comes meanwhile goes with it.
+ *
+ * @param {string} topic
+ * @param {number} spread In milliseconds.
+ */
+export function announceAmongOthers(topic, spread) {
+  if (gathered.size === 0) {
+    setTimeout(() => {
+      const topics = [...gathered];
+      gathered.clear();
+      for (const one of topics) announce(one);
+    }, Math.random() * spread);
+  }
+  gathered.add(topic);
+}
+
 /** @returns {Promise<void>} Settles once the whole page has been fetched again, or that has failed once. */
 export function refreshPage() {
   return enqueue([wholePage]);
@@ -33,8 +54,12 @@ export function refreshPage() {
 
 /** @param {HTMLElement[]} elements */
 function refresh(elements) {
-  enqueue(elements.map((element) => element.id));
+  for (const { id } of elements) stale.add(id);
+  if (!document.hidden) enqueue([]);
 }
+
+// A hidden tab fetches nothing until it is seen.
+document.addEventListener("visibilitychange", () => refresh([]));
 
 /** @param {string[]} ids */
 function enqueue(ids) {
@@ -45,11 +70,14 @@ function enqueue(ids) {
 
 /**
  * @param {string} address
+ * @param {string[]} [parts] The ids of the elements that are wanted; none for the whole page.
  * @returns {Promise<{page?: Document, refusal?: string, failed?: boolean}>} None is set if the reader is
  *   sent elsewhere, such as to sign in.
  */
-export async function fetchPage(address) {
-  const response = await fetch(address).catch(() => null);
+export async function fetchPage(address, parts = []) {
+  const url = new URL(address, location.href);
+  for (const id of parts.toSorted()) url.searchParams.append("part", id);
+  const response = await fetch(url).catch(() => null);
   const html = await response?.text().catch(() => "");
   if (!response || !html || response.status >= 429) return { failed: true };
   if (response.redirected) return {};
@@ -62,7 +90,7 @@ async function fetchStale() {
   const [ids, address] = [[...stale], location.href];
   if (ids.length === 0) return;
   stale.clear();
-  const { page, refusal, failed } = await fetchPage(address);
+  const { page, refusal, failed } = await fetchPage(address, ids.includes(wholePage) ? [] : ids);
   if (failed || address !== location.href) {
     setTimeout(() => enqueue(ids), failed ? 3000 * (1 + Math.random()) : 0);
     return;
@@ -128,7 +156,9 @@ export function receive(message) {
     );
     announce("verdict");
   } else if (message.type === "notice" || message.type === "unfreeze") {
-    announce(message.type === "notice" ? message.topic : "unfreeze");
+    const topic = message.type === "notice" ? message.topic : "unfreeze";
+    if (message.spread_ms) announceAmongOthers(topic, message.spread_ms);
+    else announce(topic);
   }
 }
 

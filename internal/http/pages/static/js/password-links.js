@@ -11,7 +11,8 @@ import { toast } from "./toast.js";
 export default function passwordLinks(form) {
   form.addEventListener("reply", (event) => {
     event.preventDefault();
-    const { links, withheld } = /** @type {CustomEvent<{links: Link[], withheld?: string[]}>} */ (event).detail;
+    const { links, withheld } = /** @type {CustomEvent<{links: Link[], withheld?: string[]}>} */ (event)
+      .detail;
     const rows = links.map((link) => [link.name, link.display_name, link.email, location.origin + link.path]);
     const href = URL.createObjectURL(csv([["username", "name", "email", "link"], ...rows]));
     make("a", { href, download: "password-links.csv" }).click();

@@ -17,11 +17,15 @@ import { t } from "./text.js";
 export async function submitOnce(form, content, describe) {
   const output = one(form, "output");
   const body = { ...JSON.parse(form.dataset.fields ?? "{}"), ...content };
-  output.replaceChildren(make("span", { class: "verdict waiting" }, t("Sending")));
+  const sending = make("span", { class: "verdict waiting" }, t("Sending"));
+  output.replaceChildren(sending);
   output.scrollIntoView({ block: "nearest" });
   /** @type {Receipt} */
   const receipt = await send("POST", form.dataset.path ?? "", body, {
     headers: retryHeader(form, body),
+    progress(fraction) {
+      if (fraction < 1) sending.textContent = `${t("Sending")} ${Math.floor(100 * fraction)}%`;
+    },
   }).catch((error) => {
     output.replaceChildren();
     throw error;

@@ -23,7 +23,11 @@ import { t } from "./text.js";
 export default function roster(form) {
   listForm(form, {
     preview: (/** @type {Outcome} */ outcome) => ({
-      nodes: [make("p", { class: "notice" }, summary(outcome)), ...sharingWarning(outcome), ...previewTable(outcome.changes.map(lineOf))],
+      nodes: [
+        make("p", { class: "notice" }, summary(outcome)),
+        ...sharingWarning(outcome),
+        ...previewTable(outcome.changes.map(lineOf)),
+      ],
       changes: outcome.added + outcome.changed + outcome.removed > 0,
     }),
     imported: (outcome) => showSaved(summary(outcome)),

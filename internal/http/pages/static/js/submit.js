@@ -32,9 +32,7 @@ export default async function submit(form) {
   readers.set(form, async () => {
     const files = [...(picker.files ?? [])];
     if (written && files.length > 0 && text.value.trim()) files.unshift(typedFile(text.value, files));
-    const code =
-      files.length > 0 ? { files: await Promise.all(files.map(encodeFile)) } : { source: text.value };
-    return { language: language?.value, ...code };
+    return { language: language?.value, ...(files.length > 0 ? { files } : { source: text.value }) };
   });
   sendOnSubmit(form);
 
@@ -85,7 +83,8 @@ function keepDraft(key, text, language) {
 function typedFile(text, others) {
   let name = "answer.txt";
   while (others.some((file) => file.name === name)) name = `typed-${name}`;
-  return new File([text], name);
+  // An act knows a file by its name, size and time, so the time must change with the text and only with it.
+  return new File([text], name, { lastModified: digest(text) });
 }
 
 /** @param {HTMLFormElement} form */
@@ -150,18 +149,7 @@ function watchFiles(form, picker, language) {
   show();
 }
 
-/**
- * Files go as bytes, so that what is judged is exactly what was saved.
- *
- * @param {File} file
- * @returns {Promise<{name: string, base64: string}>}
- */
-function encodeFile(file) {
-  return new Promise((resolve, reject) => {
-    const reader = new FileReader();
-    reader.onload = () =>
-      resolve({ name: file.name, base64: String(reader.result).split("base64,").at(-1) ?? "" });
-    reader.onerror = () => reject(reader.error);
-    reader.readAsDataURL(file);
-  });
+/** @param {string} text */
+function digest(text) {
+  return [...text].reduce((sum, char) => (sum * 31 + (char.codePointAt(0) ?? 0)) % 2 ** 40, 0);
 }

@@ -1,21 +1,11 @@
 // The tiles of a CTF, and the dialog that opens a challenge in place.
 
 import { all, on, one } from "./dom.js";
-import { announce, fetchPage } from "./live.js";
+import { fetchPage } from "./live.js";
 import { update } from "./update.js";
 
 /** @param {HTMLElement} element */
 export default function tiles(element) {
-  let repriced = false;
-  element.addEventListener("repriced", () => {
-    repriced = true;
-  });
-  // One's own score and rank come with a whole page, so they follow at a distance.
-  setInterval(() => {
-    if (repriced && !document.hidden) announce("standing");
-    repriced = false;
-  }, 30_000);
-
   const dialog = /** @type {HTMLDialogElement} */ (one(element, "dialog"));
   const addressed = () => new URLSearchParams(location.search).get("task");
   let task = addressed();
@@ -53,7 +43,7 @@ const overTiles = "over the tiles";
  * @param {string} address
  */
 async function open(dialog, address) {
-  const { page } = await fetchPage(address);
+  const { page } = await fetchPage(address, ["open-challenge"]);
   if (!page) return location.assign(address);
   if (history.state === overTiles) history.replaceState(overTiles, "", address);
   else history.pushState(overTiles, "", address);

@@ -1,0 +1,117 @@
+package live
+
+import (
+	"bytes"
+	"slices"
+	"time"
+
+	"podium/internal/model/spec"
+	"podium/internal/standings/board"
+)
+
+// standing is a view's tasks at one version, without any row.
+type standing struct {
+	Type   string      `json:"type"`
+	Frozen bool        `json:"frozen"`
+	Tasks  []taskValue `json:"tasks"`
+}
+
+type taskValue struct {
+	Label  string     `json:"label"`
+	Value  spec.Score `json:"value"`
+	Solves int        `json:"solves"`
+}
+
+// ownStanding is what an entrant may know of their own row.
+type ownStanding struct {
+	Rank   int        `json:"rank"`
+	Score  spec.Score `json:"score"`
+	Solved int        `json:"solved"`
+}
+
+// follower is what a socket that watches the standing has been sent. Only the contest's tellStandings touches it.
+type follower struct {
+	tasks *standing
+	own   ownStanding
+}
+
+// tellStandings sends the standing to those who watch it, until the contest is dropped. It keeps a beat of its own, so the
+// time of a message says nothing of results that are hidden.
+func (c *contest) tellStandings(dropped <-chan struct{}) {
+	beat := time.NewTicker(c.boards.timing.standing)
+	defer beat.Stop()
+	for told := int64(-1); ; {
+		select {
+		case <-dropped:
+			return
+		case <-beat.C:
+		}
+		c.mu.Lock()
+		seq := c.seq
+		c.mu.Unlock()
+		if joined := c.joined.Swap(false); joined || seq != told {
+			told = seq
+			c.tellStanding()
+		}
+	}
+}
+
+// tellStanding sends each follower what differs from what it has. Those who have the same share the tasks' bytes.
+func (c *contest) tellStanding() {
+	now, changes := map[board.View]*standing{}, map[*standing][]byte{}
+	for s := range paced(c.sockets.list()) {
+		if s.Standing == nil {
+			continue
+		}
+		if now[*s.Standing] == nil {
+			now[*s.Standing] = c.standingOf(*s.Standing)
+		}
+		had, next := s.follower, follower{now[*s.Standing], c.ownStanding(s.Entrant)}
+		change, known := changes[had.tasks]
+		if !known || had.tasks == nil {
+			change = next.tasks.since(had.tasks)
+			changes[had.tasks] = change
+		}
+		s.follower = next
+		switch {
+		case next.own != had.own:
+			tasks := change
+			if tasks == nil {
+				tasks = encode(standing{next.tasks.Type, next.tasks.Frozen, []taskValue{}})
+			}
+			s.send(slices.Concat(bytes.TrimSuffix(tasks, []byte("}")), []byte(`,"own":`), encode(next.own), []byte("}")))
+		case change != nil:
+			s.send(change)
+		}
+	}
+}
+
+func (c *contest) standingOf(view board.View) *standing {
+	page := c.page(board.Query{View: view})
+	now := &standing{Type: "standing", Frozen: page.Frozen, Tasks: make([]taskValue, len(page.Tasks))}
+	for i, task := range page.Tasks {
+		now.Tasks[i] = taskValue{task.Label, task.Value, task.Solves}
+	}
+	return now
+}
+
+func (c *contest) ownStanding(entrant int64) ownStanding {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	row, _ := c.board.OwnRow(entrant)
+	return ownStanding{row.Rank, row.Score, row.Solved}
+}
+
+// since returns the message with the tasks that differ from an earlier standing, or nil if nothing does.
+func (s *standing) since(earlier *standing) []byte {
+	if earlier == nil {
+		return encode(s)
+	}
+	change := standing{s.Type, s.Frozen, slices.DeleteFunc(slices.Clone(s.Tasks), func(task taskValue) bool {
+		return slices.Contains(earlier.Tasks, task)
+	})}
+	if len(change.Tasks) == 0 && s.Frozen == earlier.Frozen {
+		return nil
+	}
+	return encode(change)
+}
