@@ -11,6 +11,7 @@ import (
 	"podium/internal/core/contest"
 	"podium/internal/core/problem"
 	"podium/internal/people/account"
+	"podium/internal/practice/archive"
 	"podium/internal/store/bus"
 	"podium/internal/store/cache"
 	"podium/internal/store/db"
@@ -101,6 +102,13 @@ func (b *Board) Path() string {
 		return "/problems/" + url.PathEscape(b.Problem) + "/forum"
 	}
 	return "/forum"
+}
+
+// veil keeps a student's user name, which is often their number, from their classmates.
+func (b *Board) veil(author *archive.Person, authorID int64) {
+	if author.Role == string(course.Student) && author.DisplayName != "" && !b.Moderates && !b.user.Is(authorID) {
+		author.Name = ""
+	}
 }
 
 var (

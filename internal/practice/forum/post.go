@@ -57,6 +57,7 @@ func (o *Open) refuseIfLocked() error {
 func (s *Service) Posts(ctx context.Context, open *Open, page db.Page) (posts []Post, next int64, err error) {
 	err = s.db.Select(ctx, &posts, selectPosts+"WHERE p.thread_id = ? AND p.id > ? ORDER BY p.id LIMIT ?", open.ID, page.After, page.Fetch())
 	for i, post := range posts {
+		open.Board.veil(&posts[i].Person, post.UserID)
 		if post.Hidden && !open.Board.Moderates && !open.Board.user.Is(post.UserID) {
 			posts[i].Text = ""
 		}

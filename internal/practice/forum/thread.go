@@ -66,6 +66,9 @@ func (s *Service) Threads(ctx context.Context, board *Board, page db.Page) (thre
 		}
 		threads = append(threads, part...)
 	}
+	for i := range threads {
+		board.veil(&threads[i].Person, threads[i].UserID)
+	}
 	threads, next = db.Cut(page, threads, func(t Thread) int64 {
 		if t.Pinned {
 			return pinnedCursor + t.LastPostID
@@ -88,6 +91,7 @@ func (s *Service) Thread(ctx context.Context, user *account.User, id int64) (*Op
 	if open.Hidden && !open.Board.Moderates {
 		return nil, errNoThread
 	}
+	open.Board.veil(&open.Person, open.UserID)
 	return open, nil
 }
 

@@ -15,7 +15,7 @@ func useLink(s *sitetest.Site, link sitetest.Reply) sitetest.Reply {
 
 func TestAPasswordLinkWorksOnlyWhileItsIssuerCouldIssueIt(t *testing.T) {
 	t.Parallel()
-	sitetest.Each(t, func(t *testing.T, s *sitetest.Site) {
+	sitetest.Each(t, func(_ *testing.T, s *sitetest.Site) {
 		c := s.Class("cs", "promoted", "adopted", "orphaned", "plain")
 		link := func(name string) sitetest.Reply { return c.Teacher.Post(c.Path+"/members/"+name+"/password-link", M{}) }
 		promoted, adopted, orphaned := link("promoted"), link("adopted"), link("orphaned")
@@ -36,7 +36,7 @@ func TestAPasswordLinkWorksOnlyWhileItsIssuerCouldIssueIt(t *testing.T) {
 
 func TestWhoeverMadeAnAccountKeepsItOnlyWhileItBelongsToNothingElse(t *testing.T) {
 	t.Parallel()
-	sitetest.Each(t, func(t *testing.T, s *sitetest.Site) {
+	sitetest.Each(t, func(_ *testing.T, s *sitetest.Site) {
 		judge := staff(s, "judge")
 		bait := host(judge, "bait", nil)
 		judge.Post(bait+"/entrants/import", sitetest.CSV("username,name\n2026001,One\n2026002,Two\n"))

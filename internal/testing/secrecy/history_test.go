@@ -75,12 +75,14 @@ func newHistory(t *testing.T, seed uint64) *history {
 	h.addProblem(h.ctf, &modelTask{label: "A", problem: &modelProblem{slug: "riddle", isChallenge: true}})
 	h.addProblem(h.ctf, &modelTask{label: "B", problem: &modelProblem{slug: "sequel", isChallenge: true}, locked: true})
 	h.submit(ada, h.homework)
+	h.grade(h.sent[0])
 	return h
 }
 
 func newContest(slug string, jury ...person) *modelContest {
 	c := &modelContest{
-		slug: slug, jury: people{}, entrants: people{ada: true, bob: true}, started: people{}, extended: people{}, solvedPrerequisite: people{},
+		slug: slug, jury: people{}, entrants: people{ada: true, bob: true}, started: people{}, extended: people{},
+		solvedPrerequisite: people{}, played: people{},
 	}
 	for _, juror := range jury {
 		c.jury[juror] = true
@@ -153,12 +155,18 @@ func (h *history) submit(author person, c *modelContest) {
 	if !taken {
 		return
 	}
+	c.played[author] = true
 	h.sent = append(h.sent, sentWork{reply.Text("id"), author, c})
 	lease, result := h.Lease(), job.Result{Verdict: spec.WrongAnswer}
 	for _, test := range lease.Job.Revision.Tests {
 		result.Tests = append(result.Tests, job.TestResult{Name: test.Name, Verdict: spec.WrongAnswer, Output: test.Name, JuryMessage: test.Name})
 	}
 	h.Worker().Post("/queue/finish", job.Outcome{Ticket: lease.Ticket, Result: &result})
+}
+
+func (h *history) grade(work sentWork) {
+	remark := h.mark("grade", func(p person) bool { return h.knowsGrade(p, work.author, work.contest) })
+	h.tries(teacher, "PUT", work.contest.path()+"/submissions/"+work.id+"/grade", M{"score": 50, "remark": remark})
 }
 
 func (h *history) student() person { return pick(h, ada, bob) }
@@ -195,7 +203,26 @@ func (h *history) end(c *modelContest) {
 	c.ended = true
 }
 
-// steps holds all that can happen. Each chooses its own people and things.
+type step struct {
+	name string
+	take func(*history)
+}
+
+// plan returns the order of a history. Endings come only in its second half, or little else would happen.
+func (h *history) plan() []step {
+	shuffled := func(sets ...map[string]func(*history)) (all []step) {
+		for _, set := range sets {
+			for _, name := range slices.Sorted(maps.Keys(set)) {
+				all = append(all, step{name, set[name]})
+			}
+		}
+		h.random.Shuffle(len(all), func(i, j int) { all[i], all[j] = all[j], all[i] })
+		return all
+	}
+	return slices.Concat(shuffled(steps), shuffled(steps, endings), shuffled(endings))
+}
+
+// steps and endings hold all that can happen. Each chooses its own people and things.
 var steps = map[string]func(*history){
 	"borrow a program's problem, or turn its publishing": func(h *history) { h.borrow(h.homework.tasks[0].problem) },
 	"borrow a challenge, or turn its publishing":         func(h *history) { h.borrow(h.ctf.tasks[0].problem) },
@@ -205,24 +232,25 @@ var steps = map[string]func(*history){
 			h.write(problem)
 		}
 	},
-	"hand in and ask": func(h *history) {
+	"hand in, ask and post": func(h *history) {
 		author, c := h.student(), pick(h, h.homework, h.exam, h.loan)
 		h.submit(author, c)
 		h.tries(author, "POST", c.path()+"/clarifications", M{"text": h.mark("note", func(p person) bool { return h.knowsWork(p, author, c) })})
+		h.tries(author, "POST", "/courses/cs/forum/threads", M{"title": h.mark("post", h.knowsPost), "text": searchWord})
 	},
 	"play the CTF": func(h *history) {
 		if _, bought := h.tries(ada, "POST", "/contests/ctf/tasks/A/hints/1", M{}); bought {
 			h.ctf.tasks[0].problem.hintOwner[ada] = true
 		}
 		player := h.student()
+		h.ctf.played[player] = true
 		if _, taken := h.tries(player, "POST", "/contests/ctf/submissions", M{"task": "A", "flag": "right"}); taken && h.ctf.runsFor(player) {
 			h.ctf.solvedPrerequisite[player] = true
 		}
 	},
 	"grade, and perhaps release": func(h *history) {
-		work := pick(h, h.sent...)
-		remark := h.mark("grade", func(p person) bool { return h.knowsGrade(p, work.author, work.contest) })
-		h.tries(teacher, "PUT", work.contest.path()+"/submissions/"+work.id+"/grade", M{"score": 50, "remark": remark})
+		h.grade(h.sent[0])
+		h.grade(pick(h, h.sent...))
 		if h.random.IntN(2) == 0 {
 			h.clients[teacher].Put("/contests/homework/grades/release", M{})
 			h.clients[teacher].Patch("/contests/homework/tasks/B", M{"held": false})
@@ -243,8 +271,6 @@ var steps = map[string]func(*history){
 		allowed := map[bool]string{true: "192.0.2.0/24", false: "127.0.0.1"}[h.exam.elsewhere]
 		h.clients[teacher].Patch("/contests/exam", M{"networks": []string{allowed}})
 	},
-	"end the exam":  func(h *history) { h.end(h.exam) },
-	"end a contest": func(h *history) { h.end(pick(h, h.ctf, h.ctf, h.loan)) },
 	"turn an observer's role": func(h *history) {
 		juror, c := pick(h, ada, ada, outsider), pick(h, h.homework, h.ctf)
 		c.jury[juror] = !c.jury[juror]
@@ -254,6 +280,11 @@ var steps = map[string]func(*history){
 			h.clients[teacher].Delete(c.path() + "/jury/" + juror)
 		}
 	},
+}
+
+var endings = map[string]func(*history){
+	"end the exam":  func(h *history) { h.end(h.exam) },
+	"end a contest": func(h *history) { h.end(pick(h, h.ctf, h.ctf, h.loan)) },
 	"remove the homework, or dismiss the assistant": func(h *history) {
 		if len(h.homework.entrants) > 0 && h.random.IntN(2) == 0 {
 			h.clients[teacher].Delete("/courses/cs/homework/homework")

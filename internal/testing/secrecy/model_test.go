@@ -45,6 +45,8 @@ type modelContest struct {
 	jury, entrants     people
 	started, extended  people
 	solvedPrerequisite people
+	// played holds those who have submitted.
+	played people
 }
 
 type model struct {
@@ -112,7 +114,13 @@ func (m *model) knowsAnnouncement(p person, c *modelContest) bool {
 	return m.observes(p, c) || (m.hasBegun(p, c) && !m.closed(p, c))
 }
 
-// knowsNumber relies on both students having entered every contest.
+// knowsNumber relies on both students having entered every contest. The archive names those who played in a public one.
 func (m *model) knowsNumber(p, student person) bool {
-	return p == student || m.courseStaff[p] || slices.ContainsFunc(m.contests(), func(c *modelContest) bool { return m.observes(p, c) })
+	return p == student || m.courseStaff[p] || slices.ContainsFunc(m.contests(), func(c *modelContest) bool {
+		return m.observes(p, c) || (c.public && c.over() && c.played[student])
+	})
+}
+
+func (m *model) knowsPost(p person) bool {
+	return m.courseStaff[p] || ((p == ada || p == bob) && !m.sitsExam(p))
 }

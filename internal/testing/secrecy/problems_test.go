@@ -125,7 +125,7 @@ func TestAnAttemptLimitDoesNotTellAWithheldResult(t *testing.T) {
 	}
 }
 
-func TestAnOpenBoardGivesNoStudentNumbers(t *testing.T) {
+func TestAnOpenBoardAndACoursesForumGiveNoStudentNumbers(t *testing.T) {
 	t.Parallel()
 	c := sitetest.Start(t).Class("cs", "ada")
 	c.Teacher.Post(c.Path+"/roster", sitetest.CSV("username,name\n20269999,Bob Babbage\n"))
@@ -135,5 +135,8 @@ func TestAnOpenBoardGivesNoStudentNumbers(t *testing.T) {
 	paths := []string{api + "teams", api + "scoreboard", api + "submissions", api + "event-feed?stream=false"}
 	hides(t, c.Students[0], "20269999", paths...)
 	shows(t, c.Students[0], "Bob Babbage", paths[0])
+	thread := "/threads/" + c.As("20269999").Post(c.Path+"/forum/threads", M{"title": "Hello", "text": "Hello"}).Text("id")
+	hides(t, c.Students[0], "20269999", thread, "/api/v1"+thread, "/api/v1"+c.Path+"/forum/threads")
+	shows(t, c.Assistant, "20269999", thread)
 	shows(t, c.Teacher, "20269999", paths...)
 }

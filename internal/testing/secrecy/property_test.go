@@ -7,7 +7,6 @@ import (
 	"flag"
 	"fmt"
 	"io"
-	"maps"
 	"math/rand/v2"
 	"net/http"
 	"net/http/httptest"
@@ -54,14 +53,12 @@ func TestNoRouteGivesASecretToACallerWhomTheModelRefusesIt(t *testing.T) {
 			h := newHistory(t, seed)
 			c := &crawler{history: h, table: server.Routes(h.Site.Site), sample: rand.New(rand.NewPCG(seed, 1)), reached: map[string]bool{}}
 			c.crawl()
-			names := slices.Repeat(slices.Sorted(maps.Keys(steps)), 2)
-			h.random.Shuffle(len(names), func(i, j int) { names[i], names[j] = names[j], names[i] })
-			for _, name := range names {
+			for _, next := range h.plan() {
 				if t.Failed() {
 					return
 				}
-				t.Log(name)
-				c.listenDuring(steps[name])
+				t.Log(next.name)
+				c.listenDuring(next.take)
 				c.crawl()
 			}
 			for _, kind := range []string{"flag", "hint", "test", "source", "grade", "number", "text", "announcement"} {
