@@ -165,7 +165,8 @@ func (t *Tab) listen() {
 func (t *Tab) hear(topic string, spread time.Duration) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if t.topics = append(t.topics, topic); len(t.topics) > 1 {
+	t.topics = append(t.topics, topic)
+	if len(t.topics) > 1 {
 		return
 	}
 	t.Waiting.Add(1)

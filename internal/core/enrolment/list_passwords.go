@@ -20,7 +20,8 @@ func (s *Service) checkAccounts(ctx context.Context, accounts []*teamlist.Accoun
 		}
 		lines[name.Key(a.UserName)] = a.Line
 		_, err := s.accounts.ByName(ctx, a.UserName)
-		if isNew[i] = fault.Is(err, fault.KindNotFound); isNew[i] {
+		isNew[i] = fault.Is(err, fault.KindNotFound)
+		if isNew[i] {
 			err = nil
 		}
 		if isNew[i] && a.Password != "" {

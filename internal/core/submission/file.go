@@ -85,7 +85,8 @@ func Whole(files []File) ([]job.File, error) {
 func large(files []File) []bool {
 	isLarge, room := make([]bool, len(files)), int64(inDatabaseBytes)
 	for i, file := range files {
-		if isLarge[i] = file.Size > room; !isLarge[i] {
+		isLarge[i] = file.Size > room
+		if !isLarge[i] {
 			room -= file.Size
 		}
 	}
@@ -169,7 +170,8 @@ func (s *Service) Files(ctx context.Context, id int64) ([]File, error) {
 		"SELECT name, content, blob_hash, blob_size FROM submission_files WHERE submission_id = ? ORDER BY position", id)
 	files := make([]File, len(rows))
 	for i, row := range rows {
-		if files[i] = InMemory(row.File)[0]; row.Hash != "" {
+		files[i] = InMemory(row.File)[0]
+		if row.Hash != "" {
 			files[i] = s.inStore(row.Name, spec.Blob{Hash: row.Hash, Size: row.Size})
 		}
 	}

@@ -48,7 +48,8 @@ func (s *Service) Scoreboard(ctx context.Context, seat *contest.Seat, group stri
 	var build func() (*prepared.JSON, error)
 	err := s.inMirror(ctx, seat.ID, func(m *mirror) error {
 		now := m.snapshot(viewOf(seat), seat.Medals)
-		if build = now.scoreboards[group]; build != nil {
+		build = now.scoreboards[group]
+		if build != nil {
 			return nil
 		}
 		names := append([]string{""}, m.board.Groups()...)

@@ -42,7 +42,8 @@ func (in *intake) charge(caller string, bytes int64) bool {
 	in.mu.Lock()
 	defer in.mu.Unlock()
 	total := in.spooled[caller] + bytes
-	if in.spooled[caller] = total; total == 0 {
+	in.spooled[caller] = total
+	if total == 0 {
 		delete(in.spooled, caller)
 	}
 	return total <= spoolPerCaller

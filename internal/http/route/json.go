@@ -81,7 +81,8 @@ func (s *jsonShape) Write(text []byte) (int, error) {
 			s.values++
 		case char == '{' || char == '[':
 			s.values++
-			if s.depth++; s.depth > maxDepth {
+			s.depth++
+			if s.depth > maxDepth {
 				return 0, fault.TooLarge("too_large", "The request is nested deeper than the limit of %d levels.", maxDepth)
 			}
 		case char == '}' || char == ']':

@@ -66,7 +66,8 @@ func (c *Call) ReceiveForm(mostBytes int64, mostParts int) (map[string]string, e
 			continue
 		}
 		spooled[part.FormName()] = content
-		if fieldBytes += content.Size() + int64(len(part.FormName())); fieldBytes > maxFieldBytes {
+		fieldBytes += content.Size() + int64(len(part.FormName()))
+		if fieldBytes > maxFieldBytes {
 			return nil, fault.TooLarge("too_large", "The text fields have more than %d KiB. Send long text as a file.", maxFieldBytes>>10)
 		}
 	}

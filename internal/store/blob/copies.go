@@ -37,7 +37,8 @@ func (c *copies) used(path string) {
 func (c *copies) added(size int64) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.room -= size; c.room >= 0 {
+	c.room -= size
+	if c.room >= 0 {
 		return
 	}
 	paths, _ := fs.Glob(os.DirFS(c.root), "??/*") // The pattern is valid.

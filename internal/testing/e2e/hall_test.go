@@ -77,7 +77,8 @@ func TestTheBenchmarksHallMakesTheRequestsThatChromiumDoes(t *testing.T) {
 		s.Admin.Patch("/contests/c", M{"ends_at": time.Now().Add(time.Duration(i+1) * time.Hour), "title": fmt.Sprint("Edition ", i)})
 		window.See("#contest-title", fmt.Sprint("Edition ", i))
 		for deadline := time.Now().Add(20 * time.Second); !slices.Equal(browsed.requests(false), simulated.requests(false)); {
-			if time.Sleep(50 * time.Millisecond); time.Now().After(deadline) {
+			time.Sleep(50 * time.Millisecond)
+			if time.Now().After(deadline) {
 				t.Fatalf("on %s Chromium asked for\n%q\nand the benchmark for\n%q", page, browsed.requests(false), simulated.requests(false))
 			}
 		}
