@@ -19,8 +19,12 @@ const shownSampleBytes = 16 << 10
 
 // Statement returns the statement that best suits the reader's languages, which are BCP 47 tags.
 func (p *Problem) Statement(wanted ...string) spec.Statement {
-	if len(p.Statements) == 0 {
+	switch len(p.Statements) {
+	case 0:
 		return spec.Statement{}
+	case 1:
+		// A page of fifty tasks would spend much of its time on matchers.
+		return p.Statements[0]
 	}
 	tags := make([]language.Tag, len(p.Statements))
 	for i, statement := range p.Statements {

@@ -7,9 +7,10 @@ import (
 )
 
 var (
-	viewParameter   = parameter("query", "view", "public, the default, or jury.")
-	groupParameter  = parameter("query", "group", "Only the entrants of this group.")
-	boardParameters = []option{parameter("query", "page", "Counts from 1."), viewParameter, groupParameter}
+	viewParameter    = parameter("query", "view", "public, the default, or jury.")
+	groupParameter   = parameter("query", "group", "Only the entrants of this group.")
+	versionParameter = parameter("query", "version", "That of the page which the client holds.")
+	boardParameters  = []option{parameter("query", "page", "Counts from 1."), viewParameter, groupParameter}
 )
 
 func init() {
@@ -17,9 +18,9 @@ func init() {
 		stream(a, "GET /contests/{contest}/board", route.Spectator, "Read a page of the board", "application/json", a.readBoard,
 			append(boardParameters, shaped[board.Page]())...)
 		stream(a, "GET /contests/{contest}/live", route.Spectator, "Watch a page of the board over a WebSocket", "application/json", a.watchBoard,
-			append(boardParameters, parameter("query", "version", "That of the page which the client holds."))...)
+			append(boardParameters, versionParameter)...)
 		stream(a, "GET /contests/{contest}/standing", route.Spectator, "Watch the tasks' values and one's own rank over a WebSocket",
-			"application/json", a.watchStanding, viewParameter)
+			"application/json", a.watchStanding, viewParameter, versionParameter)
 		stream(a, "GET /contests/{contest}/notices", route.Reader|route.HandIn, "Get verdicts and notices over a WebSocket, without a board",
 			"application/json", func(c *route.Call) error { return a.watch(c, live.Watch{}) })
 	})
@@ -54,7 +55,11 @@ func (a *api) watchStanding(c *route.Call) error {
 	if err != nil {
 		return err
 	}
-	return a.watch(c, live.Watch{Standing: &query.View})
+	version, err := c.Number("version")
+	if err != nil {
+		return err
+	}
+	return a.watch(c, live.Watch{Standing: &query.View, Version: version})
 }
 
 func (a *api) watch(c *route.Call, watch live.Watch) error {

@@ -1,6 +1,7 @@
 package pages
 
 import (
+	"html/template"
 	"net/url"
 	"strings"
 
@@ -60,16 +61,6 @@ type link struct {
 
 // links returns a menu as the caller sees it, with the link that is nearest to the page marked.
 func (v *view) links(name menu) (links []link) {
-	var fill []string
-	if v.Seat != nil {
-		fill = append(fill, "{contest}", url.PathEscape(v.Seat.Slug))
-	}
-	if v.Problem != nil {
-		fill = append(fill, "{problem}", url.PathEscape(v.Problem.Slug))
-	}
-	if v.Course != nil {
-		fill = append(fill, "{course}", url.PathEscape(v.Course.Slug))
-	}
 	current, longest := -1, 0
 	for _, item := range v.pages.menus[name] {
 		if !v.Offers(item.access) || (item.shown != nil && !item.shown(v.Call)) {
@@ -80,14 +71,32 @@ func (v *view) links(name menu) (links []link) {
 		if v.isUnder(item.pattern) && !isProfile && len(item.pattern) > longest {
 			current, longest = len(links), len(item.pattern)
 		}
-		links = append(links,
-			link{Path: strings.NewReplacer(fill...).Replace(item.pattern), Label: v.Language.Phrase(item.label), Topics: item.topics})
+		links = append(links, link{Path: v.fill(item.pattern), Label: v.Language.Phrase(item.label), Topics: item.topics})
 	}
 	if current >= 0 {
 		links[current].Current = true
 	}
 	return links
 }
+
+// fill puts the page's own contest, problem or course into a pattern.
+func (v *view) fill(pattern string) string {
+	if v.Seat != nil {
+		pattern = strings.Replace(pattern, "{contest}", url.PathEscape(v.Seat.Slug), 1)
+	}
+	if v.Problem != nil {
+		pattern = strings.Replace(pattern, "{problem}", url.PathEscape(v.Problem.Slug), 1)
+	}
+	if v.Course != nil {
+		pattern = strings.Replace(pattern, "{course}", url.PathEscape(v.Course.Slug), 1)
+	}
+	return pattern
+}
+
+var menuLinks = newRepeated[link]("link")
+
+// Menu shows the links of a menu.
+func (v *view) Menu(links []link) (template.HTML, error) { return menuLinks.each(v.Language, links) }
 
 // place returns the page's own pattern, or that of the list it belongs to if its address lies elsewhere.
 func (v *view) place() string {

@@ -33,8 +33,9 @@ type Call struct {
 	Course  *course.Seat
 	Worker  *queue.Session
 
-	site  *site.Site
-	query url.Values
+	site     *site.Site
+	query    url.Values
+	language locale.Language
 	// access is what the route declares.
 	access Access
 	// sitting is valid once sittingKnown is set.
@@ -101,7 +102,10 @@ func (c *Call) Cookie(name string) string {
 
 // Language returns the language that the caller chose in a page, or else that their browser asks for.
 func (c *Call) Language() locale.Language {
-	return locale.Match(c.Cookie("podium_language"), c.Request.Header.Get("Accept-Language"))
+	if c.language == "" {
+		c.language = locale.Match(c.Cookie("podium_language"), c.Request.Header.Get("Accept-Language"))
+	}
+	return c.language
 }
 
 const sessionCookie = "podium_session"

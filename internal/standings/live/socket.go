@@ -62,6 +62,8 @@ func (b *Boards) Serve(w http.ResponseWriter, r *http.Request, watch Watch) erro
 	c, err := b.current(r.Context(), watch.Contest)
 	if err == nil && watch.Page != nil {
 		err = c.greet(s)
+	} else if err == nil && watch.Standing != nil {
+		c.greetFollower(s)
 	}
 	if err != nil {
 		s.end()

@@ -11,9 +11,10 @@ import (
 
 // standing is a view's tasks at one version, without any row.
 type standing struct {
-	Type   string      `json:"type"`
-	Frozen bool        `json:"frozen"`
-	Tasks  []taskValue `json:"tasks"`
+	Type    string      `json:"type"`
+	Frozen  bool        `json:"frozen"`
+	Tasks   []taskValue `json:"tasks"`
+	version int64
 }
 
 type taskValue struct {
@@ -29,7 +30,8 @@ type ownStanding struct {
 	Solved int        `json:"solved"`
 }
 
-// follower is what a socket that watches the standing has been sent. Only the contest's tellStandings touches it.
+// follower is what a socket that watches the standing has been sent. After the socket has joined, only the contest's
+// tellStandings touches it.
 type follower struct {
 	tasks *standing
 	own   ownStanding
@@ -56,39 +58,48 @@ func (c *contest) tellStandings(dropped <-chan struct{}) {
 	}
 }
 
+// greetFollower sends a socket the whole standing, unless its client has that version.
+func (c *contest) greetFollower(s *socket) {
+	now := follower{c.standingOf(*s.Standing), c.ownStanding(s.Entrant)}
+	if s.Version == now.tasks.version {
+		s.follower = now
+	} else {
+		s.follow(now, encode(now.tasks))
+	}
+}
+
 // tellStanding sends each follower what differs from what it has. Those who have the same share the tasks' bytes.
 func (c *contest) tellStanding() {
 	now, changes := map[board.View]*standing{}, map[*standing][]byte{}
-	for s := range paced(c.sockets.list()) {
-		if s.Standing == nil {
-			continue
-		}
+	for s := range paced(slices.DeleteFunc(c.sockets.list(), func(s *socket) bool { return s.Standing == nil })) {
 		if now[*s.Standing] == nil {
 			now[*s.Standing] = c.standingOf(*s.Standing)
 		}
-		had, next := s.follower, follower{now[*s.Standing], c.ownStanding(s.Entrant)}
-		change, known := changes[had.tasks]
-		if !known || had.tasks == nil {
-			change = next.tasks.since(had.tasks)
-			changes[had.tasks] = change
+		had, next := s.follower.tasks, now[*s.Standing]
+		if _, known := changes[had]; !known {
+			changes[had] = next.since(had)
 		}
-		s.follower = next
-		switch {
-		case next.own != had.own:
-			tasks := change
-			if tasks == nil {
-				tasks = encode(standing{next.tasks.Type, next.tasks.Frozen, []taskValue{}})
-			}
-			s.send(slices.Concat(bytes.TrimSuffix(tasks, []byte("}")), []byte(`,"own":`), encode(next.own), []byte("}")))
-		case change != nil:
-			s.send(change)
+		s.follow(follower{next, c.ownStanding(s.Entrant)}, changes[had])
+	}
+}
+
+// follow brings a socket to a standing, given the message of what has changed in the tasks, which may be nil.
+func (s *socket) follow(next follower, message []byte) {
+	if next.own != s.follower.own {
+		if message == nil {
+			message = encode(standing{Type: next.tasks.Type, Frozen: next.tasks.Frozen, Tasks: []taskValue{}})
 		}
+		message = slices.Concat(bytes.TrimSuffix(message, []byte("}")), []byte(`,"own":`), encode(next.own), []byte("}"))
+	}
+	s.follower = next
+	if message != nil {
+		s.send(message)
 	}
 }
 
 func (c *contest) standingOf(view board.View) *standing {
 	page := c.page(board.Query{View: view})
-	now := &standing{Type: "standing", Frozen: page.Frozen, Tasks: make([]taskValue, len(page.Tasks))}
+	now := &standing{Type: "standing", Frozen: page.Frozen, version: page.Version, Tasks: make([]taskValue, len(page.Tasks))}
 	for i, task := range page.Tasks {
 		now.Tasks[i] = taskValue{task.Label, task.Value, task.Solves}
 	}
@@ -104,10 +115,7 @@ func (c *contest) ownStanding(entrant int64) ownStanding {
 
 // since returns the message with the tasks that differ from an earlier standing, or nil if nothing does.
 func (s *standing) since(earlier *standing) []byte {
-	if earlier == nil {
-		return encode(s)
-	}
-	change := standing{s.Type, s.Frozen, slices.DeleteFunc(slices.Clone(s.Tasks), func(task taskValue) bool {
+	change := standing{Type: s.Type, Frozen: s.Frozen, Tasks: slices.DeleteFunc(slices.Clone(s.Tasks), func(task taskValue) bool {
 		return slices.Contains(earlier.Tasks, task)
 	})}
 	if len(change.Tasks) == 0 && s.Frozen == earlier.Frozen {
