@@ -10,7 +10,7 @@ import (
 )
 
 // fragment is a shared template that a loader renders by itself, so that many readers can have the same HTML. Its dot is a
-// Data, and never the page, so it cannot show anything of one reader.
+// Data, and never the page, so it shows nothing that the Data does not hold.
 type fragment[Data any] string
 
 // fragmentTypes holds the type of each fragment's dot, against which it is checked.

@@ -9,7 +9,6 @@ import (
 	"net/http"
 	"path"
 	"regexp"
-	"slices"
 	"strings"
 	"sync"
 
@@ -77,11 +76,6 @@ func scriptCatalogue(language locale.Language, phrases []string) []byte {
 	}
 	text, _ := json.Marshal(translations) // Strings always encode.
 	return append([]byte("export default "), text...)
-}
-
-// OtherLanguages returns those that the reader can switch to.
-func (v *view) OtherLanguages() []locale.Language {
-	return slices.DeleteFunc(slices.Clone(locale.Languages()), func(other locale.Language) bool { return other == v.Language })
 }
 
 func staticPath(file string) string { return "/static/" + madeAssets().build + "/" + file }
