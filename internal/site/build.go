@@ -3,6 +3,7 @@ package site
 import (
 	"context"
 	"strings"
+	"time"
 
 	"podium/internal/authoring/editor"
 	"podium/internal/authoring/reference"
@@ -37,6 +38,7 @@ import (
 	"podium/internal/standings/ledger"
 	"podium/internal/standings/live"
 	"podium/internal/store/retry"
+	"podium/internal/store/sweep"
 	"podium/internal/teaching/course"
 	"podium/internal/teaching/grading"
 	"podium/internal/transfer/checklist"
@@ -52,6 +54,7 @@ func (s *Site) build(catalog []judge.Declared) {
 	s.buildPeople()
 	s.buildCore(catalog)
 	s.buildFeatures()
+	s.Sweeper = sweep.New(s.DB, s.Blobs, s.Problems.FilesInUse, s.Submissions.FilesInUse)
 	s.Pictures = picture.New(s.DB, s.Accounts.ShowsPicture, s.Brand.ShowsPicture, s.Contests.ShowsPicture)
 }
 
@@ -81,6 +84,9 @@ func (s *Site) buildCore(catalog []judge.Declared) {
 		HasSubmissions: func(ctx context.Context, contestID, taskID int64) (bool, error) {
 			return s.Submissions.AnyTo(ctx, contestID, taskID)
 		},
+		CountSubmissions: func(ctx context.Context, contestID int64, from, until time.Time) (int, error) {
+			return s.Submissions.CountBetween(ctx, contestID, from, until)
+		},
 	})
 	s.Tasks = tasklist.New(s.Boards, s.Contests, unlock.New(s.Boards).Locked)
 	s.Queue = queue.New(s.DB, s.Bus, s.Blobs, s.Ledger, s.Boards, s.Audit, s.Problems, s.Contests, catalog)
@@ -100,7 +106,8 @@ func (s *Site) buildFeatures() {
 	s.Clarifications = clarification.New(s.DB, s.Bus, s.Ledger, s.Boards, s.Audit, s.Contests)
 	s.Balloons = balloon.New(s.DB, s.Bus, s.Boards, s.Contests)
 	s.Printing = printing.New(s.DB, s.Bus, s.Ledger, s.Boards, s.Audit, s.Contests, s.Config.PrintCommand)
-	s.Results = results.New(s.DB, s.Ledger, s.Boards, s.Audit, s.Problems, s.Contests, s.Enrolment, s.Submissions, s.Clarifications)
+	s.Results = results.New(s.DB, s.Ledger, s.Boards, s.Audit, s.Problems, s.Contests, s.Enrolment, s.Submissions, s.Rejudges,
+		s.Clarifications)
 	s.Virtual = virtual.New(s.DB, s.Boards, s.Contests, s.Submissions)
 	s.Clics = clicsapi.New(s.Bus, s.Ledger, s.Problems, s.Contests, s.Queue, s.Submissions, s.Clarifications)
 
@@ -115,7 +122,7 @@ func (s *Site) buildFeatures() {
 	s.Forum = forum.New(s.DB, s.Bus, s.Problems, s.Contests, s.Courses)
 	s.Search = search.New(s.DB, s.Bus, s.Problems, s.Contests, s.Tasks, s.Forum)
 
-	s.Imports = importing.New(s.DB, s.Blobs, s.Accounts, s.Problems, s.Contests, s.Enrolment, s.Submissions, s.References, s.Challenges,
-		s.Courses, s.ScratchDir)
+	s.Imports = importing.New(s.DB, s.Blobs, s.Audit, s.Accounts, s.Problems, s.Contests, s.Enrolment, s.Submissions, s.References,
+		s.Challenges, s.Courses, s.ScratchDir)
 	s.Checklist = checklist.New(s.Disk, s.Problems, s.Contests, s.Queue, s.References)
 }

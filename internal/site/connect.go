@@ -1,6 +1,7 @@
 package site
 
 import (
+	"context"
 	"strconv"
 
 	"podium/internal/authoring/reference"
@@ -10,6 +11,7 @@ import (
 	"podium/internal/core/testrun"
 	"podium/internal/hall/clarification"
 	"podium/internal/model/spec"
+	"podium/internal/store/db"
 )
 
 // connect tells each service of what happens in the others.
@@ -30,12 +32,21 @@ func (s *Site) connect() {
 	s.Submissions.Archived.Add(s.Archive.FollowNew)
 	s.Submissions.VerdictChanged.Add(s.Archive.FollowVerdict)
 	s.Submissions.BeforeRuling.Add(s.Grading.KeepGrade)
+	s.Rejudges.Closed.Add(s.Archive.FollowRejudge)
 	s.Forum.Written.Add(s.Search.IndexPost)
 
 	// Who may refuse power over an account.
 	s.Accounts.CustodyClaimed.Add(s.Contests.CheckCustody, s.Courses.CheckCustody)
 
+	s.connectDeleting()
+
 	// What is woken after a commit on this node.
+	s.Rejudges.Closed.Add(func(ctx context.Context, contestIDs []int64) error {
+		for _, id := range contestIDs {
+			db.AfterCommit(ctx, func() { s.Results.Review(id) })
+		}
+		return nil
+	})
 	s.Ledger.Follow(s.Webhooks.Follow)
 
 	// What is woken after a commit on any node.
@@ -47,6 +58,22 @@ func (s *Site) connect() {
 	s.onContest(contest.ChangedTopic, s.Clics.Wake)
 	s.onContest(clarification.SentTopic, s.Clics.Wake)
 	s.onContest(clarification.SentTopic, s.Results.Review)
+}
+
+// connectDeleting has each owner of rows delete those that belong to something that goes. What refers to a
+// submission comes before the submissions.
+func (s *Site) connectDeleting() {
+	s.Contests.Deleting.Add(
+		s.Enrolment.ForgetContest, s.Rejudges.ForgetContest, s.Flags.ForgetContest, s.Challenges.ForgetContest, s.Webhooks.ForgetContest,
+		s.Clarifications.ForgetContest, s.Balloons.ForgetContest, s.Printing.ForgetContest, s.Results.ForgetContest, s.Virtual.ForgetContest,
+		s.Grading.ForgetContest, s.Courses.ForgetContest, s.Submissions.ForgetContest, s.releaseAvatars,
+	)
+	s.Problems.Deleting.Add(
+		s.Rejudges.ForgetProblem, s.Forum.ForgetProblem, s.Search.ForgetProblem, s.Submissions.ForgetProblem, s.Archive.ForgetProblem,
+	)
+	s.Courses.Deleting.Add(s.Forum.ForgetCourse)
+	s.Submissions.Deleting.Add(s.Rejudges.ForgetSubmissions, s.Grading.ForgetSubmissions, s.Archive.ForgetSubmissions)
+	s.Forum.Deleting.Add(s.Search.ForgetPosts)
 }
 
 // onContest listens to a topic whose messages are contests' ids.

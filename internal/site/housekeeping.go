@@ -2,22 +2,42 @@ package site
 
 import (
 	"context"
+	"errors"
 	"log/slog"
 	"time"
+
+	"podium/internal/core/contest"
+	"podium/internal/store/db"
 )
 
-// keepHouse removes, once an hour, what is no longer needed. Any number of nodes may do so at once.
+// keepHouse removes what is no longer needed: an hour after the start, so that even a server that is stopped
+// each evening does, and then daily. Any number of nodes may do so at once.
 func (s *Site) keepHouse(ctx context.Context) {
-	hours := time.NewTicker(time.Hour)
-	defer hours.Stop()
-	for {
+	for wait := time.Hour; ; wait = 24 * time.Hour {
 		select {
 		case <-ctx.Done():
 			return
-		case <-hours.C:
+		case <-time.After(wait):
 		}
-		if err := s.Retries.Expire(ctx); err != nil && ctx.Err() == nil {
+		removed, err := s.Sweeper.Sweep(ctx, time.Now())
+		if removed > 0 {
+			slog.Info("removed stored files that nothing refers to", "files", removed)
+		}
+		if err := errors.Join(err, s.Retries.Expire(ctx)); err != nil && ctx.Err() == nil {
 			slog.Warn("old data was not removed", "error", err)
 		}
 	}
+}
+
+// releaseAvatars lets go of the pictures of a contest's entrants, once it has been deleted.
+func (s *Site) releaseAvatars(ctx context.Context, gone *contest.Contest) error {
+	entrants, err := s.Contests.AllEntrants(ctx, gone.ID)
+	db.AfterCommit(ctx, func() {
+		for _, entrant := range entrants {
+			if err := s.Pictures.Release(context.Background(), entrant.Avatar); err != nil {
+				slog.Warn("a picture that is no longer shown was not deleted", "error", err)
+			}
+		}
+	})
+	return err
 }

@@ -46,6 +46,7 @@ import (
 	"podium/internal/store/db"
 	"podium/internal/store/disk"
 	"podium/internal/store/retry"
+	"podium/internal/store/sweep"
 	"podium/internal/teaching/course"
 	"podium/internal/teaching/grading"
 	"podium/internal/transfer/checklist"
@@ -63,6 +64,7 @@ type Site struct {
 	Blobs   *blob.Dir
 	Disk    disk.Folders
 	Retries *retry.Store
+	Sweeper *sweep.Sweeper
 
 	Ledger *ledger.Ledger
 	Boards *live.Boards

@@ -104,7 +104,9 @@ func (e *Editor) describe(ctx context.Context, change func(*problem.Problem) err
 
 // revise changes the judging.
 func (e *Editor) revise(ctx context.Context, change func(*spec.Revision) error) error {
-	return e.update(ctx, func(_ *problem.Problem, revision *spec.Revision) error { return change(revision) })
+	return e.keepingInputs(ctx, func() error {
+		return e.update(ctx, func(_ *problem.Problem, revision *spec.Revision) error { return change(revision) })
+	})
 }
 
 // update makes a new revision if change leaves it different. A checker is then tried again, if it
@@ -147,16 +149,15 @@ func checked(revision *spec.Revision) string {
 
 // Restore makes a new revision that judges as an earlier one did.
 func (e *Editor) Restore(ctx context.Context, revisionID int64) error {
-	return e.db.Tx(ctx, func(ctx context.Context) error {
-		earlier, err := e.problems.OwnRevision(ctx, e.Problem.ID, revisionID)
-		if err != nil {
-			return err
-		}
-		return e.revise(ctx, func(revision *spec.Revision) error {
-			earlier.Limits.TimeMS = cmp.Or(earlier.Limits.TimeMS, revision.Limits.TimeMS)
-			*revision = *earlier
-			return nil
-		})
+	earlier, err := e.problems.OwnRevision(ctx, e.Problem.ID, revisionID)
+	if err != nil {
+		return err
+	}
+	return e.revise(ctx, func(revision *spec.Revision) error {
+		restored := *earlier
+		restored.Limits.TimeMS = cmp.Or(restored.Limits.TimeMS, revision.Limits.TimeMS)
+		*revision = restored
+		return nil
 	})
 }
 

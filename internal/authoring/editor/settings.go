@@ -9,6 +9,7 @@ import (
 	"podium/internal/core/problem"
 	"podium/internal/model/spec"
 	"podium/internal/people/account"
+	"podium/internal/people/audit"
 	"podium/internal/text/fault"
 	"podium/internal/text/locale"
 	"podium/internal/text/name"
@@ -36,43 +37,87 @@ func (s *Service) Configure(
 	ctx context.Context, by *account.User, target *problem.Problem, change func(*Settings) error,
 ) (*problem.Problem, error) {
 	e := &Editor{s, by, target}
-	err := e.update(ctx, func(p *problem.Problem, revision *spec.Revision) error {
-		next := Settings{
-			p.Slug,
-			p.Title,
-			p.Public,
-			p.Source,
-			p.Tags,
-			p.Difficulty,
-			revision.Kind,
-			revision.Limits,
-			revision.InputFile,
-			revision.OutputFile,
-		}
-		if err := change(&next); err != nil {
+	err := s.db.Tx(ctx, func(ctx context.Context) error {
+		var before, after Settings
+		err := e.update(ctx, func(p *problem.Problem, revision *spec.Revision) error {
+			before = settingsOf(p, revision)
+			err := configure(ctx, p, revision, change)
+			after = settingsOf(p, revision)
 			return err
-		}
-		if len(next.Tags) > MaxTags {
-			return fault.Invalid("too_many_tags", "A problem can have at most %d tags.", MaxTags)
-		}
-		if next.Difficulty < 0 || next.Difficulty > problem.MaxDifficulty {
-			return fault.Invalid("invalid_difficulty", "The difficulty must be from 1 to %d, or left out.", problem.MaxDifficulty)
-		}
-		var err error
-		// An imported source may be longer than what can be typed.
-		if next.Source != p.Source {
-			err = name.Line(locale.Say("The source"), &next.Source)
-		}
-		for i := range next.Tags {
-			err = cmp.Or(err, name.RequiredLine(locale.Say("A tag"), &next.Tags[i]))
-		}
-		p.Slug, p.Title, p.Public, p.Source, p.Tags, p.Difficulty = next.Slug, next.Title, next.Public, next.Source, next.Tags, next.Difficulty
+		})
 		if err != nil {
 			return err
 		}
-		return next.applyTo(ctx, revision)
+		return e.recordSettings(ctx, before, after)
 	})
 	return e.Problem, err
+}
+
+func settingsOf(p *problem.Problem, revision *spec.Revision) Settings {
+	return Settings{
+		Slug: p.Slug, Title: p.Title, Public: p.Public, Source: p.Source, Tags: slices.Clone(p.Tags), Difficulty: p.Difficulty,
+		Kind: revision.Kind, Limits: revision.Limits, InputFile: revision.InputFile, OutputFile: revision.OutputFile,
+	}
+}
+
+func (e *Editor) recordSettings(ctx context.Context, before, after Settings) error {
+	changes := audit.Changes(audit.Snapshot(before), audit.Snapshot(after))
+	if len(changes) == 0 {
+		return nil
+	}
+	code := "problem_changed"
+	if after.Public && !before.Public {
+		code = "problem_published"
+	} else if before.Public && !after.Public {
+		code = "problem_unpublished"
+	}
+	return e.audit.Record(ctx, 0, e.by,
+		audit.Action{Code: code, Description: locale.Say("Changed the problem %s: %s.", before.Slug, strings.Join(changes, ", "))})
+}
+
+// leastMemoryKB is more than anyone types who takes the unit for MiB, and less than any program needs.
+const leastMemoryKB = 1025
+
+func configure(ctx context.Context, p *problem.Problem, revision *spec.Revision, change func(*Settings) error) error {
+	next := settingsOf(p, revision)
+	if err := change(&next); err != nil {
+		return err
+	}
+	if next.MemoryKB != revision.Limits.MemoryKB && next.MemoryKB > 0 && next.MemoryKB < leastMemoryKB {
+		return fault.Invalid("invalid_limit", "No program can run in %d KiB. The unit is KiB, so for %[1]d MiB give %d.", next.MemoryKB,
+			next.MemoryKB<<10)
+	}
+	hidesInputs := revision.Kind.Traits().TakesOutputs() && !next.Kind.Traits().TakesOutputs()
+	if hidesInputs && slices.ContainsFunc(p.Attachments, named(inputsName)) {
+		p.Attachments = slices.DeleteFunc(p.Attachments, named(inputsName))
+		if err := fault.Caution(ctx, "drops_inputs", "inputs.zip will be removed, since the inputs are now secret."); err != nil {
+			return err
+		}
+	}
+	if len(next.Tags) > MaxTags {
+		return fault.Invalid("too_many_tags", "A problem can have at most %d tags.", MaxTags)
+	}
+	if next.Difficulty < 0 || next.Difficulty > problem.MaxDifficulty {
+		return fault.Invalid("invalid_difficulty", "The difficulty must be from 1 to %d, or left out.", problem.MaxDifficulty)
+	}
+	var err error
+	// An imported source may be longer than what can be typed.
+	if next.Source != p.Source {
+		err = name.Line(locale.Say("The source"), &next.Source)
+	}
+	for i := range next.Tags {
+		err = cmp.Or(err, name.RequiredLine(locale.Say("A tag"), &next.Tags[i]))
+	}
+	for i := range p.Statements {
+		if p.DefaultTitled && p.Statements[i].Title == p.Title {
+			p.Statements[i].Title = next.Title
+		}
+	}
+	p.Slug, p.Title, p.Public, p.Source, p.Tags, p.Difficulty = next.Slug, next.Title, next.Public, next.Source, next.Tags, next.Difficulty
+	if err != nil {
+		return err
+	}
+	return next.applyTo(ctx, revision)
 }
 
 func (s Settings) applyTo(ctx context.Context, revision *spec.Revision) error {

@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"context"
 	"io"
+	"maps"
 	"slices"
 
 	"golang.org/x/text/language"
@@ -64,8 +65,11 @@ func (e *Editor) editStatement(ctx context.Context, tag string, change func(*spe
 		if at := slices.IndexFunc(p.Statements, same); at >= 0 {
 			statement = p.Statements[at]
 		}
+		oldTitle := statement.Title
 		change(&statement)
-		return put(&p.Statements, statement, MaxStatements, same)
+		err = put(&p.Statements, statement, MaxStatements, same)
+		p.DefaultTitled = p.DefaultTitled || (statement.Title != oldTitle && same(p.Statement()))
+		return err
 	})
 }
 
@@ -155,10 +159,55 @@ func (e *Editor) AttachInputs(ctx context.Context) error {
 	if err := revision.Unfinished(); err != nil {
 		return err
 	}
+	return e.attachInputsOf(ctx, revision)
+}
+
+const inputsName = "inputs.zip"
+
+// inputsOf returns all that inputs.zip is made from.
+func inputsOf(revision *spec.Revision) map[string]spec.Blob {
+	inputs := make(map[string]spec.Blob, len(revision.Tests))
+	for _, test := range revision.Tests {
+		inputs[test.Name] = test.Input
+	}
+	return inputs
+}
+
+func (e *Editor) attachInputsOf(ctx context.Context, revision *spec.Revision) error {
 	packed, into := io.Pipe()
 	defer packed.Close()
 	go func() { into.CloseWithError(e.zipInputs(into, revision.Tests)) }()
-	return e.Attach(ctx, "inputs.zip", packed)
+	file, err := e.store(inputsName, packed)
+	if err != nil {
+		return err
+	}
+	return e.update(ctx, func(p *problem.Problem, present *spec.Revision) error {
+		// Whoever has changed the tests meanwhile attaches theirs.
+		if !maps.Equal(inputsOf(present), inputsOf(revision)) && slices.ContainsFunc(p.Attachments, named(inputsName)) {
+			return nil
+		}
+		return put(&p.Attachments, file, spec.MaxAttachments, named(inputsName))
+	})
+}
+
+// keepingInputs runs a change of the tests, and then brings an inputs.zip that the problem has up to date. That
+// may take long, so it is not part of the change's transaction.
+func (e *Editor) keepingInputs(ctx context.Context, change func() error) error {
+	before, err := e.Revision(ctx)
+	if err != nil {
+		return err
+	}
+	if err := change(); err != nil {
+		return err
+	}
+	if !e.Problem.Kind.Traits().TakesOutputs() || !slices.ContainsFunc(e.Problem.Attachments, named(inputsName)) {
+		return nil
+	}
+	after, err := e.Revision(ctx)
+	if err != nil || maps.Equal(inputsOf(before), inputsOf(after)) {
+		return err
+	}
+	return e.attachInputsOf(context.WithoutCancel(ctx), after)
 }
 
 func (e *Editor) zipInputs(into io.Writer, tests []spec.Test) error {

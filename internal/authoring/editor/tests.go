@@ -118,9 +118,9 @@ func (e *Editor) TestFile(ctx context.Context, fileName string) (spec.File, erro
 	for _, test := range revision.Tests {
 		switch fileName {
 		case test.Name + ".in":
-			return spec.File{Name: fileName, Blob: test.Input}, nil
+			return spec.File{Name: flatName(fileName), Blob: test.Input}, nil
 		case test.Name + ".ans":
-			return spec.File{Name: fileName, Blob: test.Answer}, nil
+			return spec.File{Name: flatName(fileName), Blob: test.Answer}, nil
 		}
 	}
 	return spec.File{}, missing(fileName)

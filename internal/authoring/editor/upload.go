@@ -36,11 +36,17 @@ type Uploaded struct {
 // Reword puts the warnings into the reader's language.
 func (u *Uploaded) Reword(language locale.Language) { u.Warnings = language.RewordAll(u.Warnings) }
 
+// Destination says where uploaded tests go.
+type Destination struct {
+	Subtask string `query:"subtask" maxLength:"200"`
+	Replace bool   `query:"replace" doc:"Lets 2.ans or secret_2.ans replace the answer of a test in a folder, such as secret/2."`
+}
+
 // UploadTests makes one revision of any number of inputs, answers and zips of them. A file replaces
 // that of a test with its name. New tests go into the given subtask, or else into the one whose
 // name theirs begins with.
 func (e *Editor) UploadTests(
-	ctx context.Context, upload *multipart.Reader, subtask string, options tree.Options,
+	ctx context.Context, upload *multipart.Reader, to Destination, options tree.Options,
 ) (uploaded Uploaded, err error) {
 	dir, err := os.MkdirTemp(e.scratchDir, "tests-")
 	if err != nil {
@@ -75,16 +81,14 @@ func (e *Editor) UploadTests(
 	if err != nil {
 		return uploaded, err
 	}
-	rehearsal := *current
-	rehearsal.Tests = append([]spec.Test{}, current.Tests...)
-	if _, err := mergeTests(&rehearsal, tests, subtask, empty); err != nil {
+	if tests, err = placeUpload(ctx, current, tests, to, empty); err != nil {
 		return uploaded, err
 	}
 	if err := e.problems.KeepFiles(ctx, spec.Package{Revision: spec.Revision{Tests: tests}}, staged); err != nil {
 		return uploaded, err
 	}
 	err = e.regroup(ctx, func(revision *spec.Revision) (err error) {
-		uploaded.Added, err = mergeTests(revision, tests, subtask, empty)
+		uploaded.Added, err = mergeTests(revision, tests, to.Subtask, empty)
 		return err
 	})
 	uploaded.Replaced = len(tests) - uploaded.Added

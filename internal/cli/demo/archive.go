@@ -45,7 +45,7 @@ func practiceArchive(ctx context.Context, s *site.Site, host *account.User) (fun
 }
 
 func publicProblemsOf(ctx context.Context, s *site.Site, host *account.User) (public []*problem.Problem, err error) {
-	own, _, err := s.Problems.Editable(ctx, host, db.Page{Limit: db.MaxPageSize})
+	own, _, err := s.Problems.Editable(ctx, host, "", db.Page{Limit: db.MaxPageSize})
 	for _, summary := range own {
 		if summary.Public {
 			public = append([]*problem.Problem{summary}, public...)

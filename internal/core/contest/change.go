@@ -160,7 +160,9 @@ func (s *Service) Create(ctx context.Context, by *account.User, settings Setting
 // Update stores what apply does to a contest's settings. The rules can change only before the
 // first submission.
 func (s *Service) Update(ctx context.Context, seat *Seat, apply func(*Settings) error) (*Contest, error) {
+	caller := ctx
 	return s.Change(ctx, seat.ID, seat.User, func(ctx context.Context, e *Edit) error {
+		oldStart, oldEnd := e.StartsAt, e.EndsAt
 		before, oldRules, oldFreeze, oldLanguages := audit.Snapshot(e.Settings), e.Rules, e.FreezesAt, slices.Clone(e.Languages)
 		if err := apply(&e.Settings); err != nil {
 			return err
@@ -178,6 +180,15 @@ func (s *Service) Update(ctx context.Context, seat *Seat, apply func(*Settings) 
 				return fault.Conflict("rules_fixed", "The rules cannot change after the first submission.")
 			}
 		}
+		if expiring, err := s.countExpiring(ctx, e.Contest, oldStart, oldEnd); err != nil {
+			return err
+		} else if expiring > 0 {
+			err := fault.Caution(caller, "expires_submissions",
+				"%d submissions were sent outside the new times. They will no longer count, unless their entrants have times of their own.", expiring)
+			if err != nil {
+				return err
+			}
+		}
 		newFreeze := e.FreezesAt != nil && (oldFreeze == nil || !oldFreeze.Equal(*e.FreezesAt))
 		if !e.UnfrozenAt.IsZero() && newFreeze {
 			e.UnfrozenAt = time.Time{}
@@ -188,6 +199,18 @@ func (s *Service) Update(ctx context.Context, seat *Seat, apply func(*Settings) 
 		}
 		return nil
 	})
+}
+
+// countExpiring counts the submissions that were sent between a contest's old times, and not between its new ones.
+func (s *Service) countExpiring(ctx context.Context, c *Contest, oldStart, oldEnd time.Time) (early int, err error) {
+	var late int
+	if c.StartsAt.After(oldStart) {
+		early, err = s.ask.CountSubmissions(ctx, c.ID, oldStart, slices.MinFunc([]time.Time{c.StartsAt, oldEnd}, time.Time.Compare))
+	}
+	if c.EndsAt.Before(oldEnd) && err == nil {
+		late, err = s.ask.CountSubmissions(ctx, c.ID, slices.MaxFunc([]time.Time{c.EndsAt, oldStart}, time.Time.Compare), oldEnd)
+	}
+	return early + late, err
 }
 
 // Lock takes the ledger locks of contests until the transaction in ctx ends. Every transaction takes

@@ -5,6 +5,7 @@
 package contest
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strconv"
@@ -91,12 +92,16 @@ type Questions struct {
 	KnownLanguages func(context.Context) ([]string, error)
 	// HasSubmissions reports whether any entrant has submitted to a task, or for the task 0 to the contest.
 	HasSubmissions func(ctx context.Context, contestID, taskID int64) (bool, error)
+	// CountSubmissions counts what entrants sent to a contest from one time up to another.
+	CountSubmissions func(ctx context.Context, contestID int64, from, until time.Time) (int, error)
 }
 
 // Service holds the contests of a site.
 type Service struct {
 	// ChangedAfterEnd runs in each transaction that changes an ended contest, its tasks or its entrants.
 	ChangedAfterEnd db.Hook[*Contest]
+	// Deleting runs under a contest's lock, before it is deleted. Each owner of rows that belong to it deletes them.
+	Deleting db.Hook[*Contest]
 
 	db       *db.DB
 	bus      *bus.Bus
@@ -177,8 +182,8 @@ func (r contestRow) contest() *Contest {
 func (s *Service) ByID(ctx context.Context, id int64) (*Contest, error) {
 	return s.contests.Get(ctx, key(id), func(ctx context.Context) (*Contest, error) {
 		var row contestRow
-		if err := s.db.Get(ctx, &row, "SELECT id, settings, state FROM contests WHERE id = ?", id); err != nil {
-			return nil, err
+		if found, err := s.db.Find(ctx, &row, "SELECT id, settings, state FROM contests WHERE id = ?", id); !found {
+			return nil, cmp.Or(err, fault.NotFound("contest_not_found", "The contest has been deleted."))
 		}
 		contest := row.contest()
 		if err := s.loadTasks(ctx, contest); err != nil {

@@ -59,6 +59,8 @@ type EntrantDetails struct {
 	Avatar      string `json:"avatar,omitempty"`
 	BanReason   string `json:"ban_reason,omitempty"`
 	CheatReason string `json:"cheat_reason,omitempty"`
+	// Listed says that the jury's list has named the entrant.
+	Listed bool `json:"listed,omitempty"`
 	// ClockChange is the part of ExtraMinutes, of either sign, that only makes up for a change of the clocks.
 	ClockChange int `json:"clock_change,omitempty"`
 }
@@ -74,6 +76,10 @@ func (e *Entrant) IsTeam() bool { return e.Invitation != "" }
 
 // IsRanked reports whether the entrant competes for a place.
 func (e *Entrant) IsRanked() bool { return !e.Hidden && !e.Unofficial }
+
+// IsTheJurys reports whether the entrant comes from the jury's list, by which it must be found again. Then only
+// the jury changes its name and members. Earlier releases marked none, but stored the list's id.
+func (e *Entrant) IsTheJurys() bool { return e.Listed || e.ExternalID != "" }
 
 // RefuseIfBanned returns the refusal that a banned entrant gets for whatever it tries.
 func (e *Entrant) RefuseIfBanned() error {

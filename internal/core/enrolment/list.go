@@ -195,7 +195,7 @@ func (w *enrolling) place(
 	before := entrant.EntrantDetails
 	entrant.Name, entrant.Organization = cmp.Or(team.Name, entrant.Name), cmp.Or(team.Organization, entrant.Organization)
 	entrant.ExternalID, entrant.Location = cmp.Or(team.ID, entrant.ExternalID), cmp.Or(team.Seat, entrant.Location)
-	entrant.Hidden = entrant.Hidden || team.Hidden
+	entrant.Hidden, entrant.Listed = entrant.Hidden || team.Hidden, true
 	if len(team.Groups) > 0 {
 		entrant.Groups = spell(w.groups, team.Groups)
 	}

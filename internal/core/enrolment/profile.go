@@ -25,11 +25,15 @@ func (s *Service) UpdateProfile(
 			return errEnded
 		}
 		updated = entrant
-		oldName := entrant.Name
+		old := entrant.Profile
 		if err := cmp.Or(entrant.RefuseIfBanned(), apply(&entrant.Profile, &entrant.Avatar), entrant.Normalize(e.Contest)); err != nil {
 			return err
 		}
-		if entrant.Name != oldName {
+		if entrant.Profile != old && entrant.IsTheJurys() {
+			return errListed(entrant)
+		}
+		if entrant.Name != old.Name {
+			e.Record("entrant_renamed", "", locale.Say("Renamed %s to %s.", old.Name, entrant.Name))
 			if !entrant.IsTeam() {
 				return fault.Invalid("not_a_team", "You entered alone, so change your display name in your settings instead.")
 			}
@@ -82,8 +86,8 @@ func (s *Service) UpdateUser(ctx context.Context, userID int64, apply func(*acco
 				if err != nil || seat.Entrant == nil || seat.Entrant.IsTeam() {
 					return err
 				}
-				// A name or avatar that the jury has set stays, and so does the name on a course's roster.
-				if seat.Entrant.Name == before.Shown() && e.CourseID == 0 {
+				// A name or avatar that the jury has set stays, and so does the name on a course's roster or the jury's list.
+				if seat.Entrant.Name == before.Shown() && e.CourseID == 0 && !seat.Entrant.IsTheJurys() {
 					seat.Entrant.Name = user.Shown()
 				}
 				if seat.Entrant.Avatar == before.Avatar {

@@ -21,6 +21,8 @@ func (s *Service) checkRosterIsOpen(ctx context.Context, e *contest.Edit, entran
 		return fault.Conflict("roster_fixed", "%s is marked as cheating, so only the jury can change its members.", entrant.Name)
 	case e.EntryMode() == contest.EntryJury:
 		return fault.Forbidden("entry_closed", "Only the jury enters people into this contest, or takes them out.")
+	case entrant.IsTheJurys():
+		return errListed(entrant)
 	case e.Clock(entrant).Phase(e.Now) == score.Ended:
 		return errEnded
 	}
@@ -29,6 +31,10 @@ func (s *Service) checkRosterIsOpen(ctx context.Context, e *contest.Edit, entran
 		return fault.Conflict("roster_fixed", "%s has begun to compete, so only the jury can change its members.", entrant.Name)
 	}
 	return err
+}
+
+func errListed(entrant *contest.Entrant) error {
+	return fault.Forbidden("listed_by_jury", "%s is on the jury's list, so only the jury can change it.", entrant.Name)
 }
 
 // hasCompeted reports whether an entrant has submitted, bought a hint, or has an adjustment that counts.

@@ -3,8 +3,10 @@
 package problem
 
 import (
+	"cmp"
 	"context"
 	"strconv"
+	"strings"
 
 	"podium/internal/model/spec"
 	"podium/internal/people/account"
@@ -47,11 +49,14 @@ type Details struct {
 	Source string   `json:"source,omitempty"`
 	Tags   []string `json:"tags,omitempty"`
 	// Difficulty is from 1 to MaxDifficulty, or 0 if the setter has not said.
-	Difficulty  int              `json:"difficulty,omitempty"`
-	Color       string           `json:"color,omitempty"`
-	Statements  []spec.Statement `json:"statements,omitempty"`
-	Attachments []spec.File      `json:"attachments,omitempty"`
-	TimeRule    spec.TimeRule    `json:"time_rule,omitzero"`
+	Difficulty int              `json:"difficulty,omitempty"`
+	Color      string           `json:"color,omitempty"`
+	Statements []spec.Statement `json:"statements,omitempty"`
+	// DefaultTitled says that an editor has given the default statement its title. An imported one only repeats
+	// what the problem was called then.
+	DefaultTitled bool          `json:"default_titled,omitempty"`
+	Attachments   []spec.File   `json:"attachments,omitempty"`
+	TimeRule      spec.TimeRule `json:"time_rule,omitzero"`
 	// LimitDerived says that the time limit came from the TimeRule.
 	LimitDerived bool            `json:"limit_derived,omitempty"`
 	Solutions    []spec.Solution `json:"solutions,omitempty"`
@@ -88,6 +93,8 @@ func (p *Problem) VisibleTo(user *account.User) bool { return p.Public || p.Edit
 type Service struct {
 	// Saved runs in the transaction that creates or changes a problem.
 	Saved db.Hook[*Problem]
+	// Deleting runs under a problem's lock, before it is deleted. Each owner of rows that belong to it deletes them.
+	Deleting db.Hook[*Problem]
 
 	db        *db.DB
 	bus       *bus.Bus
@@ -124,9 +131,11 @@ func (s *Service) load(ctx context.Context, id int64, lock string) (*Problem, er
 		Problem
 		Document db.JSON[document] `db:"details"`
 	}
-	err := s.db.Get(ctx, &row, "SELECT "+summaryColumns+", details FROM problems WHERE id = ?"+lock, id)
+	if found, err := s.db.Find(ctx, &row, "SELECT "+summaryColumns+", details FROM problems WHERE id = ?"+lock, id); !found {
+		return nil, cmp.Or(err, fault.NotFound("problem_not_found", "The problem has been deleted."))
+	}
 	row.Details, row.lastPublic = row.Document.V.Details, row.Document.V.LastPublic
-	return &row.Problem, err
+	return &row.Problem, nil
 }
 
 // Open returns a problem that the user may read, by its slug in any case.
@@ -152,8 +161,11 @@ func (s *Service) Revision(ctx context.Context, id int64) (*spec.Revision, error
 	})
 }
 
-// Editable lists the problems that a user may change, newest first and without their Details.
-func (s *Service) Editable(ctx context.Context, user *account.User, page db.Page) (problems []*Problem, next int64, err error) {
+// Editable lists the problems that a user may change, newest first and without their Details. A search is
+// for a part of the title or the slug.
+func (s *Service) Editable(
+	ctx context.Context, user *account.User, search string, page db.Page,
+) (problems []*Problem, next int64, err error) {
 	if !user.IsStaff() {
 		return nil, 0, nil
 	}
@@ -161,8 +173,20 @@ func (s *Service) Editable(ctx context.Context, user *account.User, page db.Page
 	if user.IsAdmin() {
 		where, args = "", nil
 	}
+	search = strings.TrimSpace(search)
+	if search != "" {
+		// SQLite lowers only ASCII, so the title is tried as it was typed too.
+		where += " (slug_key LIKE ? ESCAPE '!' OR LOWER(title) LIKE ? ESCAPE '!' OR title LIKE ? ESCAPE '!') AND"
+		args = append(args, db.Contains(name.Key(search)), db.Contains(strings.ToLower(search)), db.Contains(search))
+	}
 	err = s.db.Select(ctx, &problems, "SELECT "+summaryColumns+" FROM problems WHERE "+where+" id < ? ORDER BY id DESC LIMIT ?",
 		append(args, page.Below(), page.Fetch())...)
 	problems, next = db.Cut(page, problems, func(p *Problem) int64 { return p.ID })
 	return problems, next, err
+}
+
+// OwnedBy lists all of a user's problems, newest first and without their Details.
+func (s *Service) OwnedBy(ctx context.Context, userID int64) (problems []*Problem, err error) {
+	err = s.db.Select(ctx, &problems, "SELECT "+summaryColumns+" FROM problems WHERE owner_id = ? ORDER BY id DESC", userID)
+	return problems, err
 }

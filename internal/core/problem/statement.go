@@ -36,8 +36,8 @@ func (p *Problem) Statement(wanted ...string) spec.Statement {
 
 // TitleIn returns the title for readers of a language.
 func (p *Problem) TitleIn(reader locale.Language) string {
-	// The default statement's title is the problem's own, which its editors may have changed since.
-	if chosen := p.Statement(string(reader)); chosen.Title != "" && chosen.Language != p.Statement().Language {
+	// An imported default statement's title is the problem's own, which its editors may have changed since.
+	if chosen := p.Statement(string(reader)); chosen.Title != "" && (p.DefaultTitled || chosen.Language != p.Statement().Language) {
 		return chosen.Title
 	}
 	return p.Title

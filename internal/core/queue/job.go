@@ -47,7 +47,8 @@ type Order struct {
 
 	// Each of the rest is 0 where there is none.
 	ContestID int64 `db:"contest_id"`
-	// BoardTaskID is the task of a submission that is on a board. The job waits while its judging is stopped.
+	// BoardTaskID is the task of a submission that is on a board. The job waits while its judging is
+	// stopped, unless it is a rejudge's, whose result counts for nothing yet.
 	BoardTaskID int64 `db:"board_task_id"`
 	// Owner is whose jobs take turns: an entrant's id, or a user's negated.
 	Owner int64 `db:"owner"`

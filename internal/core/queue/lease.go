@@ -89,7 +89,8 @@ func (q *Session) look(ctx context.Context, offer job.Offer, passedOver Priority
 		AND language IN (?) AND priority <> ?
 		AND EXISTS (SELECT 1 FROM ` + problem.Rows + ` p WHERE p.id = j.problem_id AND (p.is_ready OR j.priority = ?)
 			AND ` + needsAreMet("p.revision_id") + `)
-		AND NOT EXISTS (SELECT 1 FROM ` + contest.TaskRows + ` t WHERE t.id = j.board_task_id AND t.is_judging_stopped)
+		AND (j.rejudge_id <> 0
+			OR NOT EXISTS (SELECT 1 FROM ` + contest.TaskRows + ` t WHERE t.id = j.board_task_id AND t.is_judging_stopped))
 		AND EXISTS (SELECT 1 FROM workers w WHERE w.id = ? AND NOT w.is_revoked
 			AND (j.pinned_to = w.id OR (j.pinned_to = 0 AND NOT w.is_draining)))
 		ORDER BY priority, turn, id LIMIT 8`

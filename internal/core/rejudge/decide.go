@@ -59,8 +59,8 @@ func judgementsByContest(results []heldResult) map[int64][]event.Judgement {
 }
 
 // Apply makes all the results of a finished rejudge count, with one ledger entry for each
-// contest. The jury's rulings stay.
-func (s *Service) Apply(ctx context.Context, by *account.User, id int64) error {
+// contest. The jury's rulings stay. One whose tests have changed since is applied only by force.
+func (s *Service) Apply(ctx context.Context, by *account.User, id int64, force bool) error {
 	action := audit.Action{Code: "rejudge_applied", Description: locale.Say("Applied rejudge %s.", id)}
 	return s.decide(ctx, by, id, Applied, action, func(ctx context.Context) error {
 		var waiting int
@@ -68,6 +68,12 @@ func (s *Service) Apply(ctx context.Context, by *account.User, id int64) error {
 			return err
 		} else if waiting > 0 {
 			return fault.Conflict("rejudge_unfinished", "The rejudge is still running; submissions left: %d.", waiting)
+		}
+		if outdated, err := s.outdated(ctx, id); err != nil {
+			return err
+		} else if outdated && !force {
+			return fault.HeldUp(fault.Force, "rejudge_outdated",
+				"The tests or limits have changed since this rejudge ran, so its results may be wrong. Discard it and start another.")
 		}
 		results, err := s.heldResults(ctx, id)
 		if err != nil {
@@ -141,6 +147,9 @@ func (s *Service) decide(
 			return cmp.Or(err, fault.Conflict("rejudge_closed", "Rejudge %d has already been applied or discarded.", id))
 		}
 		if err := work(ctx); err != nil {
+			return err
+		}
+		if err := s.Closed.Run(ctx, contestIDs); err != nil {
 			return err
 		}
 		for _, contestID := range contestIDs {

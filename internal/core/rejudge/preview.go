@@ -33,6 +33,7 @@ type Preview struct {
 	Contest   string `json:"contest,omitempty"`
 	Problem   string `json:"problem,omitempty"`
 	MayDecide bool   `json:"may_decide"`
+	Outdated  bool   `json:"outdated,omitempty" doc:"It is open, and the judging has changed since it ran."`
 	Progress
 	// Changes holds one page of the submissions whose verdict or score differs, newest first.
 	Changes []VerdictChange `json:"changes"`
@@ -103,6 +104,11 @@ func (s *Service) Preview(ctx context.Context, user *account.User, id int64, pag
 		FROM rejudge_items WHERE rejudge_id = ?`, int64(spec.SystemError), int64(spec.SystemError), id)
 	if err != nil {
 		return preview, err
+	}
+	if rejudge.State == Open {
+		if preview.Outdated, err = s.outdated(ctx, id); err != nil {
+			return preview, err
+		}
 	}
 	preview.Changes, preview.Next, err = s.verdictChanges(ctx, user, id, page)
 	if err != nil || rejudge.State != Open || preview.Judged < preview.Total {

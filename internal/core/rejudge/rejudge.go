@@ -21,6 +21,9 @@ import (
 
 // Service rejudges the submissions of a site.
 type Service struct {
+	// Closed runs in the transaction that applies or discards a rejudge, with the ids of its contests.
+	Closed db.Hook[[]int64]
+
 	db          *db.DB
 	ledger      *ledger.Ledger
 	boards      *live.Boards

@@ -143,3 +143,11 @@ func (s *Service) AnyTo(ctx context.Context, contestID, taskID int64) (bool, err
 func (s *Service) AnyBy(ctx context.Context, entrantID int64) (bool, error) {
 	return s.db.Find(ctx, new(int64), "SELECT id FROM submissions WHERE entrant_id = ? LIMIT 1", entrantID)
 }
+
+// CountBetween counts what entrants sent to a contest from one time up to another.
+func (s *Service) CountBetween(ctx context.Context, contestID int64, from, until time.Time) (count int, err error) {
+	err = s.db.Get(ctx, &count,
+		"SELECT COUNT(*) FROM submissions WHERE contest_id = ? AND purpose = ? AND received_at >= ? AND received_at < ?",
+		contestID, string(ForContest), db.At(from), db.At(until))
+	return count, err
+}

@@ -110,6 +110,8 @@ type Service struct {
 	VerdictChanged db.Hook[*Submission]
 	// BeforeRuling runs before the jury's ruling is stored, and may amend or refuse it.
 	BeforeRuling db.Hook[*Submission]
+	// Deleting runs before submissions go with their contest or problem. It gets a few hundred ids at a time.
+	Deleting db.Hook[[]int64]
 
 	db       *db.DB
 	blobs    *blob.Dir

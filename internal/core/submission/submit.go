@@ -138,6 +138,22 @@ func (s *Service) admitAfterEnd(ctx context.Context, seat *contest.Seat, task *c
 	return s.contests.RefuseIfClosed(ctx, seat.User, task.ProblemID)
 }
 
+// AdmitPractice refuses a task of an ended contest that would take no practice from the caller now.
+func (s *Service) AdmitPractice(ctx context.Context, seat *contest.Seat, task *contest.Task) error {
+	if err := s.admitAfterEnd(ctx, seat, task); err != nil {
+		return err
+	}
+	target, err := s.contests.ProblemOf(ctx, task)
+	if err != nil || target.Kind.Traits().TakesFlag() {
+		return err
+	}
+	revision, err := s.problems.Revision(ctx, target.RevisionID)
+	if err != nil {
+		return err
+	}
+	return checkPractice(revision)
+}
+
 // AdmitRun refuses a run on a task at a time when the caller could neither submit to it nor practise.
 func (s *Service) AdmitRun(ctx context.Context, seat *contest.Seat, task *contest.Task, received time.Time) error {
 	if err := seat.RefuseIfBanned(); err != nil {

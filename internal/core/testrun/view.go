@@ -18,6 +18,7 @@ type View struct {
 	Status          submission.Status     `json:"status" doc:"pending, judging or done."`
 	Verdict         *spec.Verdict         `json:"verdict" doc:"On one's own input nothing is checked, and AC says only that the program ended well."`
 	CompilerMessage string                `json:"compiler_message,omitempty"`
+	Interactive     bool                  `json:"interactive,omitempty" doc:"The program talked to an interactor, so a sample has no output to show."`
 	Tests           []submission.TestView `json:"tests,omitempty" doc:"One for each sample, or one for the input."`
 }
 
@@ -59,6 +60,7 @@ func (s *Service) Latest(ctx context.Context, user *account.User, id int64) (Vie
 			Message:  result.EntrantMessage,
 		}
 		test.Sample = stored.Purpose == submission.OnSamples
+		run.Interactive = test.Sample && revision.Kind.Traits().Interacts
 		// The sample of an interactive problem is the interactor's secret.
 		if !test.Sample || !revision.Kind.Traits().Interacts {
 			test.Output, test.Errors = result.Output, result.Errors

@@ -19,6 +19,7 @@ import (
 // Export is a whole table, ready to be written as a file.
 type Export struct {
 	contest *contest.Contest
+	medals  contest.Medals
 	group   string
 	page    *board.Page
 }
@@ -45,7 +46,7 @@ func (s *Service) TakeTurn(ctx context.Context, seat *contest.Seat) (done func()
 // Export returns a stored table if number is not 0, and otherwise all rows of the board as it is now.
 // The caller has checked that the view is the seat's to see.
 func (s *Service) Export(ctx context.Context, seat *contest.Seat, query board.Query, number int64) (*Export, error) {
-	export := &Export{contest: seat.Contest, group: query.Group}
+	export := &Export{contest: seat.Contest, medals: seat.Medals, group: query.Group}
 	if number == 0 {
 		return export, s.boards.Read(ctx, seat.ID, func(b *board.Board) {
 			export.page = b.Table(query.View, query.Group)
@@ -59,6 +60,7 @@ func (s *Service) Export(ctx context.Context, seat *contest.Seat, query board.Qu
 	if err != nil {
 		return nil, err
 	}
+	export.medals = table.Medals
 	export.page = &board.Page{Final: true, Rules: table.Rules, Tasks: table.Tasks, Rows: table.Rows}
 	return export, nil
 }
@@ -135,7 +137,7 @@ func (e *Export) medal(row board.Row) Medal {
 	if !e.page.Final || e.group != "" {
 		return ""
 	}
-	return MedalOf(e.contest.Medals, row)
+	return MedalOf(e.medals, row)
 }
 
 //go:embed export.html

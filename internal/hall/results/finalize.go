@@ -18,6 +18,7 @@ type Obstacles struct {
 	RunsUntil  time.Time `json:"runs_until,omitzero" doc:"The end of the contest or of its last entrant, if that is still to come."`
 	Unsettled  int       `json:"unsettled,omitempty" doc:"Submissions in time that are unjudged or SE."`
 	Unanswered int       `json:"unanswered,omitempty" doc:"Clarifications that wait for the jury."`
+	Rejudges   []int64   `json:"rejudges,omitempty" doc:"Those that are neither applied nor discarded."`
 }
 
 // Refusal names the obstacles, or is nil if there are none.
@@ -35,6 +36,8 @@ func (o Obstacles) Refusal() error {
 	case o.Unanswered > 0:
 		return fault.Conflict("unanswered_clarifications",
 			"The results cannot be final while clarifications are unanswered (%d). Answer them first.", o.Unanswered)
+	case len(o.Rejudges) > 0:
+		return fault.Conflict("open_rejudge", "The results cannot be final while rejudge %d is open. Apply or discard it first.", o.Rejudges[0])
 	}
 	return nil
 }
@@ -59,6 +62,9 @@ func (s *Service) obstacles(ctx context.Context, host *contest.Contest, unsettle
 		obstacles.RunsUntil = slices.MaxFunc([]time.Time{host.EndsAt, now.Add(time.Minute).UTC()}, time.Time.Compare)
 	case last > now.UnixMicro():
 		obstacles.RunsUntil = time.UnixMicro(last).UTC()
+	}
+	if obstacles.Rejudges, err = s.rejudges.OpenIn(ctx, host.ID); err != nil {
+		return obstacles, err
 	}
 	obstacles.Unanswered, err = s.clarifications.Unanswered(ctx, host.ID)
 	return obstacles, err

@@ -10,6 +10,7 @@ import (
 	"podium/internal/core/contest"
 	"podium/internal/core/enrolment"
 	"podium/internal/core/problem"
+	"podium/internal/core/rejudge"
 	"podium/internal/core/submission"
 	"podium/internal/hall/clarification"
 	"podium/internal/model/event"
@@ -30,6 +31,7 @@ type Service struct {
 	contests       *contest.Service
 	enrolment      *enrolment.Service
 	submissions    *submission.Service
+	rejudges       *rejudge.Service
 	clarifications *clarification.Service
 
 	mu sync.Mutex
@@ -43,7 +45,7 @@ type Service struct {
 // New returns the results in a database. Contests finalize themselves once Run is called, and Review is told of their changes.
 func New(
 	database *db.DB, ledgers *ledger.Ledger, boards *live.Boards, log *audit.Log, problems *problem.Service, contests *contest.Service,
-	entrants *enrolment.Service, submissions *submission.Service, clarifications *clarification.Service,
+	entrants *enrolment.Service, submissions *submission.Service, rejudges *rejudge.Service, clarifications *clarification.Service,
 ) *Service {
 	return &Service{
 		db:             database,
@@ -54,6 +56,7 @@ func New(
 		contests:       contests,
 		enrolment:      entrants,
 		submissions:    submissions,
+		rejudges:       rejudges,
 		clarifications: clarifications,
 		stirred:        map[int64]bool{},
 		wake:           make(chan struct{}, 1),

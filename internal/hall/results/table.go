@@ -29,6 +29,12 @@ type Table struct {
 	Rules event.Rules  `json:"rules"`
 	Tasks []board.Task `json:"tasks"`
 	Rows  []board.Row  `json:"rows"`
+	Awards
+}
+
+// Awards is stored beside a table, so that later settings leave it as it is.
+type Awards struct {
+	Medals contest.Medals `json:"medals,omitzero" required:"false"`
 }
 
 // document is what is stored of a table.
@@ -40,14 +46,15 @@ type document struct {
 
 type head struct {
 	Edition
-	LedgerSeq int64  `db:"ledger_seq"`
-	Digest    string `db:"digest"`
+	LedgerSeq int64           `db:"ledger_seq"`
+	Digest    string          `db:"digest"`
+	Awards    db.JSON[Awards] `db:"awards"`
 }
 
 // latest returns the head of the table that stands, or the zero head if there is none.
 func (s *Service) latest(ctx context.Context, contestID int64) (last head, err error) {
 	_, err = s.db.Find(ctx, &last,
-		"SELECT number, created_at, ledger_seq, digest FROM final_tables WHERE contest_id = ? ORDER BY number DESC LIMIT 1", contestID)
+		"SELECT number, created_at, ledger_seq, digest, awards FROM final_tables WHERE contest_id = ? ORDER BY number DESC LIMIT 1", contestID)
 	return last, err
 }
 
@@ -72,7 +79,11 @@ func (s *Service) store(ctx context.Context, contestID int64, f *fold) error {
 	}
 	sum := sha256.Sum256(text)
 	digest := hex.EncodeToString(sum[:])
-	if last.Number > 0 && (digest == last.Digest || f.Unsettled() > 0) {
+	host, err := s.contests.ByID(ctx, contestID)
+	if err != nil {
+		return err
+	}
+	if same := digest == last.Digest && host.Medals == last.Awards.V.Medals; last.Number > 0 && (same || f.Unsettled() > 0) {
 		return s.db.Exec(ctx, "UPDATE final_tables SET ledger_seq = ? WHERE contest_id = ? AND number = ?", f.seq, contestID, last.Number)
 	}
 	var packed bytes.Buffer
@@ -80,11 +91,12 @@ func (s *Service) store(ctx context.Context, contestID int64, f *fold) error {
 	// A bytes.Buffer takes every write.
 	_, _ = packer.Write(text)
 	_ = packer.Close()
-	return s.db.Exec(ctx, "INSERT INTO final_tables (contest_id, number, ledger_seq, digest, document, created_at) VALUES (?, ?, ?, ?, ?, ?)",
-		contestID, last.Number+1, f.seq, digest, packed.Bytes(), db.Now())
+	return s.db.Exec(ctx,
+		"INSERT INTO final_tables (contest_id, number, ledger_seq, digest, document, awards, created_at) VALUES (?, ?, ?, ?, ?, ?, ?)",
+		contestID, last.Number+1, f.seq, digest, packed.Bytes(), db.AsJSON(Awards{host.Medals}), db.Now())
 }
 
-// refresh stores a new table if a final contest's ledger has grown so as to change it.
+// refresh stores a new table if a final contest's ledger has grown so as to change it, or its medals have changed.
 func (s *Service) refresh(ctx context.Context, host *contest.Contest) error {
 	if host.FinalizedAt.IsZero() {
 		return nil
@@ -93,7 +105,7 @@ func (s *Service) refresh(ctx context.Context, host *contest.Contest) error {
 	if err != nil {
 		return err
 	}
-	if seq, err := s.ledger.Last(ctx, host.ID); err != nil || seq == last.LedgerSeq {
+	if seq, err := s.ledger.Last(ctx, host.ID); err != nil || (seq == last.LedgerSeq && host.Medals == last.Awards.V.Medals) {
 		return err
 	}
 	return s.underLock(ctx, host.ID, func(ctx context.Context, f *fold) error {
@@ -143,17 +155,18 @@ func (s *Service) Table(ctx context.Context, seat *contest.Seat, number int64) (
 func (s *Service) load(ctx context.Context, contestID, number int64) (*Table, error) {
 	var row struct {
 		Edition
-		Document []byte `db:"document"`
+		Document []byte          `db:"document"`
+		Awards   db.JSON[Awards] `db:"awards"`
 	}
-	if err := s.db.Get(ctx, &row, "SELECT number, created_at, document FROM final_tables WHERE contest_id = ? AND number = ?", contestID,
-		number); err != nil {
+	if err := s.db.Get(ctx, &row, "SELECT number, created_at, document, awards FROM final_tables WHERE contest_id = ? AND number = ?",
+		contestID, number); err != nil {
 		return nil, err
 	}
 	text, err := gzip.NewReader(bytes.NewReader(row.Document))
 	if err != nil {
 		return nil, err
 	}
-	table := &Table{Edition: row.Edition}
+	table := &Table{Edition: row.Edition, Awards: row.Awards.V}
 	return table, json.NewDecoder(text).Decode(table)
 }
 

@@ -99,6 +99,8 @@ func (s *Service) ReviewNow(ctx context.Context, slug string) error {
 func (s *Service) review(ctx context.Context, contestID int64) (again time.Time, err error) {
 	host, err := s.contests.ByID(ctx, contestID)
 	switch {
+	case fault.Is(err, fault.KindNotFound):
+		return again, nil
 	case err != nil:
 		return again, err
 	case !host.FinalizedAt.IsZero():

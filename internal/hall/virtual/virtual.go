@@ -17,6 +17,7 @@ import (
 	"podium/internal/standings/score"
 	"podium/internal/store/db"
 	"podium/internal/text/fault"
+	"podium/internal/text/locale"
 )
 
 // Entrant is the id of the user's own row, which no real entrant has.
@@ -90,6 +91,9 @@ func (s *Service) Start(ctx context.Context, seat *contest.Seat) (Run, error) {
 	if err := s.CheckOpen(ctx, seat); err != nil {
 		return run, err
 	}
+	if err := s.checkTasks(ctx, seat); err != nil {
+		return run, err
+	}
 	err := s.db.Tx(ctx, func(ctx context.Context) error {
 		err := s.db.Exec(ctx, "DELETE FROM virtual_runs WHERE contest_id = ? AND user_id = ? AND ends_at <= ?", seat.ID, seat.User.ID,
 			run.StartsAt)
@@ -103,6 +107,27 @@ func (s *Service) Start(ctx context.Context, seat *contest.Seat) (Run, error) {
 		err = fault.Conflict("run_in_progress", "Your virtual run is still going. Finish it before you start another.")
 	}
 	return run, err
+}
+
+// checkTasks refuses a run in which nothing could be sent, and warns of one in which something could not.
+func (s *Service) checkTasks(ctx context.Context, seat *contest.Seat) error {
+	var closed []locale.Phrase
+	tasks := seat.VisibleTasks()
+	for _, task := range tasks {
+		err := s.submissions.AdmitPractice(ctx, seat, task)
+		if refusal := fault.As(err); refusal != nil {
+			closed = append(closed, locale.Say("%s: %s", task.Label, locale.Phrase{Format: refusal.Format, Args: refusal.Args}))
+		} else if err != nil {
+			return err
+		}
+	}
+	switch len(closed) {
+	case 0:
+		return nil
+	case len(tasks):
+		return fault.Conflict("tasks_closed", "No task takes submissions now, so a run could not score.\n%s", locale.Lines(closed))
+	}
+	return fault.Caution(ctx, "tasks_closed", "These tasks take no submissions now, so you could not score in them:\n%s", locale.Lines(closed))
 }
 
 // Finish ends the caller's run now, unless it is over. Its row then stands against the final board.

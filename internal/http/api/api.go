@@ -97,7 +97,7 @@ func (a adapter) Handle(op *huma.Operation, handle func(huma.Context)) {
 				return err
 			}
 		}
-		if strings.Contains(c.Request.Header.Get("Prefer"), "caution") && c.Query(fault.Force) != "true" {
+		if strings.Contains(c.Request.Header.Get("Prefer"), "caution") && c.Query(fault.Force)+c.Query(fault.Replace) == "" {
 			c.Context = fault.WithCaution(c.Context)
 		}
 		run := func() {

@@ -154,8 +154,8 @@ func (a *api) statementRoutes() {
 		})
 }
 
-type subtaskQuery struct {
-	Subtask string `query:"subtask" maxLength:"200"`
+type uploadQuery struct {
+	editor.Destination
 	tree.Options
 }
 
@@ -171,7 +171,7 @@ type testChange struct {
 
 func (a *api) testRoutes() {
 	handle(a, onProblem("POST /tests"), route.ProblemEditor, "Upload inputs, answers and zips of them, as one revision",
-		withEditor(a, func(c *route.Call, e *editor.Editor, query *subtaskQuery) (editor.Uploaded, error) {
+		withEditor(a, func(c *route.Call, e *editor.Editor, query *uploadQuery) (editor.Uploaded, error) {
 			kind, parameters, _ := mime.ParseMediaType(c.Request.Header.Get("Content-Type"))
 			if kind != "multipart/form-data" || parameters["boundary"] == "" {
 				return editor.Uploaded{}, fault.Invalid("invalid_request", "Send the tests as the files of a multipart/form-data body.")
@@ -180,7 +180,7 @@ func (a *api) testRoutes() {
 			if err != nil {
 				return editor.Uploaded{}, err
 			}
-			return e.UploadTests(c, multipart.NewReader(upload, parameters["boundary"]), query.Subtask, query.Options)
+			return e.UploadTests(c, multipart.NewReader(upload, parameters["boundary"]), query.Destination, query.Options)
 		}), takes("multipart/form-data"))
 	editBody(a, "PUT /tests", "Write one small test",
 		func(c *route.Call, e *editor.Editor, test editor.TypedTest) error { return e.WriteTest(c, test) }, onlyOnce)

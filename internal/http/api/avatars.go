@@ -49,11 +49,16 @@ func (a *api) replacePicture(c *route.Call, shape picture.Shape, change func(rep
 func (a *api) setUserAvatar(c *route.Call, _ *nothing) (userReply, error) {
 	var user *account.User
 	err := a.replacePicture(c, picture.Avatar, func(replace func(*string)) (err error) {
-		user, err = a.Enrolment.UpdateUser(c, c.Subject.ID, func(user *account.User) error {
-			replace(&user.Avatar)
-			return nil
+		return a.DB.Tx(c, func(ctx context.Context) error {
+			user, err = a.Enrolment.UpdateUser(ctx, c.Subject.ID, func(user *account.User) error {
+				replace(&user.Avatar)
+				return nil
+			})
+			if err != nil {
+				return err
+			}
+			return a.recordProfileChange(ctx, c, user)
 		})
-		return err
 	})
 	if err != nil {
 		return userReply{}, err

@@ -2,6 +2,7 @@ package api
 
 import (
 	"podium/internal/http/route"
+	"podium/internal/practice/archive"
 	"podium/internal/practice/forum"
 	"podium/internal/store/db"
 	"podium/internal/text/markup"
@@ -58,7 +59,11 @@ func init() {
 		handle(a, "GET /notifications", route.SignedIn, "List the followed threads that have unread replies",
 			func(c *route.Call, _ *nothing) (notificationList, error) {
 				notifications, err := a.Forum.Notifications(c, c.User)
-				return notificationList{orEmpty(notifications)}, err
+				if err != nil {
+					return notificationList{}, err
+				}
+				failed, err := a.Archive.JudgeErrorsFor(c, c.User)
+				return notificationList{orEmpty(notifications), failed}, err
 			})
 		handleBody(a, "POST /forum/preview", route.SignedIn, "Render a post without sending it",
 			func(_ *route.Call, body postBody) (postPreview, error) {
@@ -147,7 +152,8 @@ type postReportList struct {
 }
 
 type notificationList struct {
-	Notifications []forum.Notification `json:"notifications"`
+	Notifications []forum.Notification  `json:"notifications"`
+	JudgeErrors   []archive.JudgeErrors `json:"judge_errors,omitempty" doc:"In the archive, at the problems that the caller may edit."`
 }
 
 type postPreview struct {

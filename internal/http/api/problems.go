@@ -6,7 +6,6 @@ import (
 	"podium/internal/format/tree"
 	"podium/internal/http/route"
 	"podium/internal/model/spec"
-	"podium/internal/store/db"
 	"podium/internal/transfer/importing"
 )
 
@@ -44,7 +43,8 @@ type problemList struct {
 }
 
 type importQuery struct {
-	Name string `query:"name" maxLength:"200" doc:"The archive's file name, which gives the slug of a package that has none."`
+	Name    string `query:"name" maxLength:"200" doc:"The archive's file name, which gives the slug of a package that has none."`
+	Replace bool   `query:"replace" doc:"A package replaces the task, or one's own problem, of the same slug or title."`
 	tree.Options
 }
 
@@ -53,12 +53,12 @@ func (a *api) importProblems(c *route.Call, query *importQuery) (problemList, er
 	if err != nil {
 		return problemList{}, err
 	}
-	problems, err := a.Imports.ImportProblems(c, c.User, c.Seat, query.Name, upload, query.Options)
+	problems, err := a.Imports.ImportProblems(c, c.User, c.Seat, query.Name, upload, query.Options, query.Replace)
 	return problemList{Problems: each(problems, problemOfEditor)}, err
 }
 
-func (a *api) listProblems(c *route.Call, page *db.Page) (problemList, error) {
-	problems, next, err := a.Problems.Editable(c, c.User, *page)
+func (a *api) listProblems(c *route.Call, query *searchQuery) (problemList, error) {
+	problems, next, err := a.Problems.Editable(c, c.User, query.Search, query.Page)
 	return problemList{each(problems, problemOfEditor), moreAfter(next)}, err
 }
 

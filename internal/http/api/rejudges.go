@@ -4,6 +4,7 @@ import (
 	"podium/internal/core/rejudge"
 	"podium/internal/http/route"
 	"podium/internal/store/db"
+	"podium/internal/text/fault"
 )
 
 func init() {
@@ -32,8 +33,8 @@ func init() {
 			})
 		handleBody(a, "POST /rejudges/{id}/apply", route.SignedIn, "Make all of a finished rejudge count (jury)",
 			func(c *route.Call, _ nothing) (nothing, error) {
-				return nothing{}, a.Rejudges.Apply(c, c.User, c.ID("id"))
-			})
+				return nothing{}, a.Rejudges.Apply(c, c.User, c.ID("id"), c.Query(fault.Force) == "true")
+			}, parameter("query", fault.Force, "true applies it although the judging has changed since it ran."))
 		handleBody(a, "POST /rejudges/{id}/discard", route.SignedIn, "Drop a rejudge (jury)", func(c *route.Call, _ nothing) (nothing, error) {
 			return nothing{}, a.Rejudges.Discard(c, c.User, c.ID("id"))
 		})

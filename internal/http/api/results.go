@@ -27,8 +27,8 @@ func init() {
 			parameter("query", "format", "csv, the default, xlsx or html."), parameter("query", "view", "public, the default, or jury."),
 			parameter("query", "group", "Only the entrants of this group."), parameter("query", "table", "The number of a stored final table."))
 		handle(a, "GET /contests/{contest}/ceremony", route.Observer, "Read the steps that lead from the frozen board to the true one",
-			func(c *route.Call, query *groupQuery) (results.Ceremony, error) {
-				return a.Results.Ceremony(c, c.Seat.Contest, query.Group)
+			func(c *route.Call, query *ceremonyQuery) (results.Ceremony, error) {
+				return a.Results.Ceremony(c, c.Seat.Contest, query.Group, query.Force)
 			})
 		handle(a, "POST /contests/import", route.Staff, "Import a CLICS feed, or a zip of endpoint files, as a finished contest", a.importContest,
 			takes("application/x-ndjson", "application/zip"))
@@ -39,7 +39,8 @@ type tableQuery struct {
 	Table int64 `query:"table" minimum:"0" doc:"The number of an earlier table, for the jury."`
 }
 
-type groupQuery struct {
+type ceremonyQuery struct {
+	Force bool   `query:"force" doc:"Gives the script, without awards, also while it can crown nobody."`
 	Group string `query:"group" doc:"Only the entrants of this group."`
 }
 

@@ -2,6 +2,8 @@ package api
 
 import (
 	"context"
+	"encoding/json"
+	"strings"
 	"time"
 
 	"podium/internal/core/contest"
@@ -124,6 +126,9 @@ func (a *api) updateUser(c *route.Call, body patch[UserFields]) (updated userRep
 			return err
 		}
 		updated = userOf(user)
+		if err := a.recordProfileChange(ctx, c, user); err != nil {
+			return err
+		}
 		for _, action := range userChanges(c.Subject, user) {
 			db.AfterCommit(ctx, a.Boards.Recheck)
 			if err := a.Audit.Record(ctx, 0, c.User, action); err != nil {
@@ -133,6 +138,19 @@ func (a *api) updateUser(c *route.Call, body patch[UserFields]) (updated userRep
 		return nil
 	})
 	return updated, err
+}
+
+// recordProfileChange notes what an administrator has done to another's name, address or picture.
+func (a *api) recordProfileChange(ctx context.Context, c *route.Call, changed *account.User) error {
+	profile := func(user *account.User) map[string]json.RawMessage {
+		return audit.Snapshot(map[string]string{"display_name": user.DisplayName, "email": user.Email, "avatar": user.Avatar})
+	}
+	changes := audit.Changes(profile(c.Subject), profile(changed))
+	if len(changes) == 0 || c.User.Is(changed.ID) {
+		return nil
+	}
+	return a.Audit.Record(ctx, 0, c.User,
+		audit.Action{Code: "user_changed", Description: locale.Say("Changed %s: %s.", changed.Name, strings.Join(changes, ", "))})
 }
 
 func userChanges(before, user *account.User) (actions []audit.Action) {

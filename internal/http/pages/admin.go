@@ -13,11 +13,17 @@ func init() {
 		users := addPage(p, "/admin", route.Admin, "admin-users", p.loadUsers)
 		users.in(siteMenu, 90, locale.Say("Admin"))
 		users.in(adminMenu, 10, locale.Say("Users"))
+		addPage(p, "/admin/users/{user}", route.Admin, "admin-user", func(c *route.Call) (*userData, error) {
+			user, err := p.Accounts.ByName(c, c.Path("user"))
+			return &userData{Subject: user}, err
+		})
 		addPage(p, "/admin/site", route.Admin, "admin-site", p.loadWaysIn).in(adminMenu, 15, locale.Say("Site"))
 		addPage(p, "/admin/audit", route.Admin, "audit", func(c *route.Call) (*auditData, error) { return p.loadAudit(c, 0) }).
 			in(adminMenu, 90, locale.Say("Audit log"))
 	})
 }
+
+type userData struct{ Subject *account.User }
 
 type usersData struct {
 	Users []*account.User

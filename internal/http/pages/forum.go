@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"podium/internal/http/route"
+	"podium/internal/practice/archive"
 	"podium/internal/practice/forum"
 	"podium/internal/store/db"
 	"podium/internal/text/locale"
@@ -28,12 +29,17 @@ func init() {
 		})
 		addPage(p, "/notifications", route.SignedIn, "notifications", func(c *route.Call) (*notificationsData, error) {
 			notifications, err := p.Forum.Notifications(c, c.User)
-			return &notificationsData{Notifications: notifications}, err
+			if err != nil {
+				return nil, err
+			}
+			failed, err := p.Archive.JudgeErrorsFor(c, c.User)
+			return &notificationsData{Notifications: notifications, JudgeErrors: failed}, err
 		})
 		addPanel(p, "top-bar", 20, route.SignedIn, "notification-bell", func(c *route.Call) (*bellData, error) {
 			// A board must stay up while the database is away, so a failure costs only the bell.
-			if unread, _ := p.Forum.Unread(c, c.User); unread > 0 {
-				return &bellData{Unread: unread}, nil
+			unread, _ := p.Forum.Unread(c, c.User)
+			if failed, _ := p.Archive.JudgeErrorsFor(c, c.User); unread+len(failed) > 0 {
+				return &bellData{Unread: unread + len(failed)}, nil
 			}
 			return nil, nil
 		})
@@ -45,7 +51,10 @@ type reportsData struct {
 	Next    int64
 }
 
-type notificationsData struct{ Notifications []forum.Notification }
+type notificationsData struct {
+	Notifications []forum.Notification
+	JudgeErrors   []archive.JudgeErrors
+}
 
 type bellData struct{ Unread int }
 

@@ -73,7 +73,7 @@ func (p *pages) loadJuryTasks(c *route.Call) (*juryTasksData, error) {
 	if err != nil {
 		return nil, err
 	}
-	problems, _, err := p.Problems.Editable(c, c.User, db.Page{Limit: db.MaxPageSize})
+	problems, _, err := p.Problems.Editable(c, c.User, "", db.Page{Limit: db.MaxPageSize})
 	return &juryTasksData{Tasks: tasks, Problems: problems, Now: time.Now()}, err
 }
 

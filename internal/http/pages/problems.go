@@ -29,7 +29,7 @@ func (p *pages) loadLibrary(c *route.Call) (*libraryData, error) {
 	if err != nil {
 		return nil, err
 	}
-	problems, next, err := p.Problems.Editable(c, c.User, page)
+	problems, next, err := p.Problems.Editable(c, c.User, c.Query("q"), page)
 	return &libraryData{Problems: problems, Next: next}, err
 }
 

@@ -72,6 +72,9 @@ func (s *Service) MailPasswordLink(ctx context.Context, nameOrEmail, address str
 	go func() {
 		if err := s.mailPasswordLinks(context.WithoutCancel(ctx), nameOrEmail, language); err != nil {
 			slog.Warn("a password link was not sent", "error", err)
+			if !fault.Is(err, fault.KindTooFast) {
+				s.throttle.mails.Refund(name.Key("asked " + nameOrEmail))
+			}
 		}
 	}()
 	return nil
@@ -98,7 +101,12 @@ func (s *Service) mailPasswordLinks(ctx context.Context, nameOrEmail string, lan
 	return err
 }
 
+// mailLink sends a mail that countMail has counted. One that fails does not count.
 func (s *Service) mailLink(ctx context.Context, to string, language locale.Language, subject, text locale.Phrase, path string) error {
-	return s.mailer.Send(ctx, to, language.Phrase(subject),
+	err := s.mailer.Send(ctx, to, language.Phrase(subject),
 		language.Phrase(text)+"\n\n"+s.mailer.SiteURL+path+"\n\n"+language.Text("If you did not ask for this mail, you can ignore it.")+"\n")
+	if err != nil {
+		s.throttle.mails.Refund(name.Key(to))
+	}
+	return err
 }

@@ -96,10 +96,22 @@ func TestAConfirmedAddressMakesOneAccountAndResetsItsPassword(t *testing.T) {
 func TestMailNeverFallsBackToAnOpenConnection(t *testing.T) {
 	t.Parallel()
 	s, mails := siteWithMail(t, "smtp", "")
-	s.Visitor.Try("POST", "/sign-up/link", M{"email": "ada@example.edu"}).Refused(503, "mail_failed")
+	// A mail that has failed is not counted against its address.
+	for range 5 {
+		s.Visitor.Try("POST", "/sign-up/link", M{"email": "ada@example.edu"}).Refused(503, "mail_failed")
+	}
 	if len(mails) > 0 {
 		t.Error(<-mails)
 	}
+}
+
+func TestAnAddressFromBeforeConfirmationMakesNoSecondAccount(t *testing.T) {
+	t.Parallel()
+	s, mails := siteWithMail(t, "smtp+plain", "")
+	s.Visitor.Post("/sign-up", M{"name": "ada", "email": "Ada@cs.example.edu", "password": password})
+	s.Admin.Patch("/site/sign-up", M{"confirm_email": true})
+	s.Visitor.Post("/sign-up/link", M{"email": "ada@cs.example.edu"})
+	mails.code(t, "/password/forgotten")
 }
 
 func TestSignUpCanBeClosed(t *testing.T) {
@@ -121,7 +133,7 @@ func TestAnAddressStaysWithinTheAllowedDomains(t *testing.T) {
 	ada.Try("PATCH", "/users/ada", M{"email": "ada@example.com"}).Refused(422, "domain_not_allowed")
 	ada.Patch("/users/ada", M{"email": "ada@example.edu"})
 	s.Admin.Patch("/users/ada", M{"email": "ada@example.com"})
-	s.Admin.Get("/audit").Expect("entries.0.description", "Made an API token for ada.")
+	s.Admin.Get("/audit").Expect("entries.0.description", `Changed ada: email = "ada@example.com" (was "ada@example.edu").`)
 }
 
 func TestGuessesFromOneIPv6NetworkCountTogether(t *testing.T) {

@@ -125,8 +125,11 @@ func (s *Service) SignUp(ctx context.Context, application Application, address s
 	return s.Create(ctx, NewUser{Name: application.Name, Email: application.Email, PasswordHash: hash, Origin: signUp})
 }
 
-// holderOf returns the name of the account that signed up with an address in lower case, or "".
+// holderOf returns the name of an account that has an address in lower case, or that confirmed it once, or "".
+// One from before addresses were confirmed counts too: the address's owner can take it over with a password link.
 func (s *Service) holderOf(ctx context.Context, email string) (userName string, err error) {
-	_, err = s.db.Find(ctx, &userName, "SELECT name FROM users WHERE vouched_email = ? AND origin = ? LIMIT 1", email, string(confirmedSignUp))
+	_, err = s.db.Find(ctx, &userName,
+		"SELECT name FROM users WHERE LOWER(email) = ? OR (vouched_email = ? AND origin = ?) ORDER BY id LIMIT 1",
+		email, email, string(confirmedSignUp))
 	return userName, err
 }

@@ -1,6 +1,7 @@
 package audit
 
 import (
+	"cmp"
 	"encoding/json"
 	"maps"
 	"slices"
@@ -15,21 +16,22 @@ func Snapshot(value any) (snapshot map[string]json.RawMessage) {
 	return snapshot
 }
 
-// Changes describes the difference between two snapshots, for the audit log.
+// Changes describes the difference between two snapshots for the audit log, with the new and the old values.
 func Changes(before, after map[string]json.RawMessage) (changes []string) {
-	const longestShown = 80
 	names := maps.Clone(before)
 	maps.Copy(names, after)
 	for _, field := range slices.Sorted(maps.Keys(names)) {
-		switch value := string(after[field]); {
-		case value == string(before[field]):
-		case value == "":
-			changes = append(changes, field+" = null")
-		case len(value) > longestShown:
-			changes = append(changes, field)
-		default:
-			changes = append(changes, field+" = "+value)
+		if value, old := cmp.Or(string(after[field]), "null"), cmp.Or(string(before[field]), "null"); value != old {
+			changes = append(changes, field+" = "+shortened(value)+" (was "+shortened(old)+")")
 		}
 	}
 	return changes
+}
+
+func shortened(value string) string {
+	const longestShown = 80
+	if letters := []rune(value); len(letters) > longestShown {
+		return string(letters[:longestShown]) + "…"
+	}
+	return value
 }

@@ -27,7 +27,8 @@ type Service struct {
 	submissions *submission.Service
 	runs        *testrun.Service
 
-	cards *cache.Cache[[]card]
+	cards       *cache.Cache[[]card]
+	judgeErrors *cache.Cache[[]JudgeErrors]
 }
 
 // New returns the archive. It is right for as long as its Follow methods are told of every change.
@@ -43,6 +44,7 @@ func New(
 		submissions: submissions,
 		runs:        runs,
 		cards:       cache.New[[]card](messages, "archive-cards", 2),
+		judgeErrors: cache.New[[]JudgeErrors](messages, "archive-errors", 2),
 	}
 }
 

@@ -19,9 +19,9 @@ func TestAnEndedContestTellsNothingOfAProblemThatAnotherUses(t *testing.T) {
 	inTime := fmt.Sprint("/submissions/", ada.Submit("old", "A"))
 	s.Judge(spec.WrongAnswer)
 	s.Admin.Patch("/contests/old", M{"ends_at": time.Now()})
+	ada.Post("/contests/old/virtual", M{})
 	s.Contest("new", M{})
 	s.Admin.Post("/contests/new/tasks", M{"problem": "sum", "label": "A"})
-	ada.Post("/contests/old/virtual", M{})
 
 	practice := M{"task": "A", "language": "cpp", "source": sitetest.RightCpp, "practice": true}
 	ada.Try("POST", "/contests/old/submissions", practice).Refused(403, "problem_in_use")

@@ -29,10 +29,14 @@ func (s *Service) FollowNew(ctx context.Context, sent *submission.Submission) er
 func (s *Service) FollowVerdict(ctx context.Context, changed *submission.Submission) error {
 	known, err := s.db.Update(ctx, "UPDATE archive_submissions SET is_shown = (? AND (? OR NOT only_if_right)) WHERE submission_id = ?",
 		!changed.Ruling.V.Ignored, changed.Verdict() == spec.Accepted, changed.ID)
-	if known {
-		s.outdate(ctx, changed.ProblemID, changed.UserID)
+	if !known {
+		return err
 	}
-	return err
+	s.outdate(ctx, changed.ProblemID, changed.UserID)
+	if changed.Verdict() == spec.SystemError {
+		return s.noteJudgeError(ctx, changed.ID)
+	}
+	return nil
 }
 
 // FollowProblem lists, updates or unlists a problem that has been saved.

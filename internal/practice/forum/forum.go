@@ -52,6 +52,8 @@ type Writing struct {
 type Service struct {
 	// Written runs in the transaction that writes or changes a post.
 	Written db.Hook[Writing]
+	// Deleting runs before posts go with their board. It gets a few hundred ids at a time.
+	Deleting db.Hook[[]int64]
 
 	db       *db.DB
 	problems *problem.Service

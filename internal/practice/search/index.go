@@ -104,3 +104,17 @@ func (s *Service) IndexProblem(ctx context.Context, saved *problem.Problem) erro
 	}
 	return s.index(ctx, problemKind, saved.ID, strings.Join(titles, "\n"), strings.Join(texts, "\n"))
 }
+
+// ForgetPosts takes posts that are being deleted out of the index.
+func (s *Service) ForgetPosts(ctx context.Context, ids []int64) error {
+	return s.forget(ctx, postKind, ids)
+}
+
+// ForgetProblem takes a problem that is being deleted out of the index.
+func (s *Service) ForgetProblem(ctx context.Context, gone *problem.Problem) error {
+	return s.forget(ctx, problemKind, []int64{gone.ID})
+}
+
+func (s *Service) forget(ctx context.Context, kind int, ids []int64) error {
+	return s.db.Exec(ctx, "DELETE FROM search_terms WHERE subject_id IN (?) AND "+db.Unindexed("kind")+" = ?", ids, kind)
+}

@@ -7,6 +7,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strconv"
 	"time"
 
 	"podium/internal/core/contest"
@@ -147,6 +148,13 @@ func termsOf(query string) (terms []string) {
 func (s *Service) matches(ctx context.Context, query Query, terms []string) (matches []match, err error) {
 	const having = `(SELECT kind, subject_id AS id, SUM(weight) AS score FROM search_terms WHERE kind = ? AND term IN (?)
 		GROUP BY kind, subject_id HAVING COUNT(*) = ?) m`
+	// A reply has the words of its thread's title too, which weigh less there than in the first post.
+	havingWithTitles := `(SELECT kind, id, SUM(weight) AS score FROM (SELECT kind, id, MAX(weight) AS weight FROM (
+			SELECT kind, subject_id AS id, term, weight FROM search_terms WHERE kind = ? AND term IN (?)
+			UNION ALL SELECT t.kind, r.id, t.term, ` + strconv.Itoa(titleWeight) + ` FROM search_terms t
+				JOIN ` + forum.ShownPostRows + ` f ON f.id = t.subject_id JOIN ` + forum.ShownPostRows + ` r ON r.thread_id = f.thread_id
+				WHERE t.kind = ? AND t.term IN (?) AND t.weight >= ? AND ? AND r.id <> f.id
+		) found GROUP BY kind, id, term) best GROUP BY kind, id HAVING COUNT(*) = ?) m`
 	var posts []match
 	if query.Kind != Post {
 		err = s.db.Select(ctx, &matches, "SELECT m.kind, m.id, m.score FROM "+having+` JOIN `+problem.Rows+` p ON p.id = m.id
@@ -154,8 +162,8 @@ func (s *Service) matches(ctx context.Context, query Query, terms []string) (mat
 			problemKind, terms, len(terms), query.User.IsAdmin(), query.User.Ref())
 	}
 	if query.Kind != Problem && err == nil {
-		err = s.db.Select(ctx, &posts, "SELECT m.kind, m.id, m.score, p.thread_id, p.course_id, p.problem_id FROM "+having+
-			" JOIN "+forum.ShownPostRows+" p ON p.id = m.id", postKind, terms, len(terms))
+		err = s.db.Select(ctx, &posts, "SELECT m.kind, m.id, m.score, p.thread_id, p.course_id, p.problem_id FROM "+havingWithTitles+
+			" JOIN "+forum.ShownPostRows+" p ON p.id = m.id", postKind, terms, postKind, terms, titleWeight, len(terms) > 1, len(terms))
 	}
 	matches = append(matches, posts...)
 	slices.SortFunc(matches, func(a, b match) int {

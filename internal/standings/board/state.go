@@ -98,6 +98,10 @@ func (s *submission) attempt() score.Attempt {
 	}
 	if ruling.Score != nil {
 		attempt.Score, attempt.Subtasks = *ruling.Score, nil
+		// A score that takes nothing away leaves the subtasks won, which may add up with those of other submissions.
+		if *ruling.Score >= s.score {
+			attempt.Subtasks = s.rare.subtasks
+		}
 	}
 	return attempt
 }

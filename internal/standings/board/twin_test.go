@@ -168,6 +168,8 @@ func (w *twin) judge(try *twinTry, submission event.Entry) (counts bool) {
 	last := slices.MaxFunc(judgements, func(a, b event.Judgement) int { return cmp.Compare(a.Generation, b.Generation) })
 	try.verdict, try.ruled = cmp.Or(ruling.Verdict, last.Verdict), ruling.Verdict != spec.Unjudged
 	switch {
+	case ruling.Score != nil && *ruling.Score >= last.Score:
+		try.score, try.subtasks = *ruling.Score, last.Subtasks
 	case ruling.Score != nil:
 		try.score = *ruling.Score
 	case ruling.Verdict == spec.Unjudged && submission.Kind != event.KindFlag:

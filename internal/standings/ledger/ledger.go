@@ -36,6 +36,12 @@ func (l *Ledger) Create(ctx context.Context, contestID int64) error {
 	return l.db.Exec(ctx, "INSERT INTO ledger_counters (contest_id, last_seq) VALUES (?, 0)", contestID)
 }
 
+// Delete removes a contest's ledger, in the transaction that holds its lock and deletes the contest.
+func (l *Ledger) Delete(ctx context.Context, contestID int64) error {
+	return l.db.ExecEach(ctx,
+		[]string{"DELETE FROM ledger_entries WHERE contest_id = ?", "DELETE FROM ledger_counters WHERE contest_id = ?"}, contestID)
+}
+
 // Follow calls follower with the entries of each commit that this process makes, before the write
 // is acknowledged. Two commits may be reported in either order, and those of other processes not
 // at all, so a follower checks Seq and fills a gap with Read.

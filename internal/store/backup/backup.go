@@ -79,7 +79,7 @@ func fill(ctx context.Context, archive *zip.Writer, from Place, progress Progres
 	if err != nil {
 		return err
 	}
-	// A file is stored before any row names it and is never removed, so listing them now misses none.
+	// A file is stored before any row names it and outlasts its last row by days, so listing them now misses none.
 	blobs, err := blob.Open(ctx, from.BlobsURL, from.DataDir)
 	if err != nil {
 		return err
@@ -92,11 +92,12 @@ func fill(ctx context.Context, archive *zip.Writer, from Place, progress Progres
 		return err
 	}
 	for i, hash := range hashes {
-		to, err := create("blobs/" + hash)
-		if err != nil {
-			return err
+		err := copyBlob(create, blobs, hash)
+		// One that nothing refers to may have been swept since it was listed.
+		if fault.Is(err, fault.KindNotFound) && !named[hash] {
+			err = nil
 		}
-		if err := errors.Join(copyBlob(to, blobs, hash), ctx.Err()); err != nil {
+		if err := errors.Join(err, ctx.Err()); err != nil {
 			return err
 		}
 		progress(i+1, len(hashes))
@@ -108,12 +109,16 @@ func fill(ctx context.Context, archive *zip.Writer, from Place, progress Progres
 	return json.NewEncoder(to).Encode(taken)
 }
 
-func copyBlob(to io.Writer, blobs *blob.Dir, hash string) error {
+func copyBlob(create func(name string) (io.Writer, error), blobs *blob.Dir, hash string) error {
 	file, err := blobs.Open(hash)
 	if err != nil {
 		return err
 	}
 	defer file.Close()
+	to, err := create("blobs/" + hash)
+	if err != nil {
+		return err
+	}
 	_, err = io.Copy(to, file)
 	return err
 }

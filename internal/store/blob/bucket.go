@@ -8,6 +8,7 @@ import (
 	"os"
 	"path"
 	"strings"
+	"time"
 
 	"github.com/minio/minio-go/v7"
 	"github.com/minio/minio-go/v7/pkg/credentials"
@@ -61,13 +62,17 @@ func openBucket(ctx context.Context, address *url.URL) (*bucket, error) {
 
 func isAbsent(err error) bool { return minio.ToErrorResponse(err).Code == minio.NoSuchKey }
 
-// put uploads a file, unless the bucket has it.
+// recently is how much later than its time in the bucket a blob may have been stored.
+const recently = 24 * time.Hour
+
+// put uploads a file, unless the bucket has recently got it.
 func (b *bucket) put(file *os.File, blob spec.Blob) error {
 	ctx := context.Background()
-	if _, err := b.client.StatObject(ctx, b.name, b.prefix+blob.Hash, minio.StatObjectOptions{}); !isAbsent(err) {
+	info, err := b.client.StatObject(ctx, b.name, b.prefix+blob.Hash, minio.StatObjectOptions{})
+	if !isAbsent(err) && (err != nil || time.Since(info.LastModified) < recently) {
 		return err
 	}
-	_, err := b.client.PutObject(ctx, b.name, b.prefix+blob.Hash, io.NewSectionReader(file, 0, blob.Size), blob.Size, minio.PutObjectOptions{})
+	_, err = b.client.PutObject(ctx, b.name, b.prefix+blob.Hash, io.NewSectionReader(file, 0, blob.Size), blob.Size, minio.PutObjectOptions{})
 	return err
 }
 
@@ -89,4 +94,15 @@ func (b *bucket) hashes(ctx context.Context) (hashes []string, _ error) {
 		}
 	}
 	return hashes, ctx.Err()
+}
+
+func (b *bucket) removeIfOlder(ctx context.Context, hash string, limit time.Time) (bool, error) {
+	switch info, err := b.client.StatObject(ctx, b.name, b.prefix+hash, minio.StatObjectOptions{}); {
+	case isAbsent(err):
+		return false, nil
+	case err != nil || info.LastModified.Add(recently).After(limit):
+		return false, err
+	}
+	err := b.client.RemoveObject(ctx, b.name, b.prefix+hash, minio.RemoveObjectOptions{})
+	return err == nil, err
 }

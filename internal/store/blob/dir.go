@@ -15,6 +15,7 @@ import (
 	"regexp"
 	"runtime"
 	"slices"
+	"time"
 
 	"podium/internal/model/spec"
 	"podium/internal/text/fault"
@@ -109,6 +110,10 @@ func (d *Dir) Hashes(ctx context.Context) ([]string, error) {
 	if d.bucket != nil {
 		return d.bucket.hashes(ctx)
 	}
+	return d.inFolder()
+}
+
+func (d *Dir) inFolder() ([]string, error) {
 	paths, err := fs.Glob(os.DirFS(d.root), "??/*")
 	for i, found := range paths {
 		paths[i] = found[len("??/"):]
@@ -176,8 +181,9 @@ func (d *Dir) keep(temp *os.File, path string) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
 		return err
 	}
-	// Replacing a blob would pull it from under a bind mount or, on Windows, a reader.
-	if _, err := os.Stat(path); err != nil {
+	// Replacing a blob would pull it from under a bind mount or, on Windows, a reader. Its time
+	// still says when it was last stored, for RemoveIfOlder.
+	if err := os.Chtimes(path, time.Time{}, time.Now()); err != nil {
 		if err := os.Rename(temp.Name(), path); err != nil {
 			return err
 		}

@@ -209,3 +209,13 @@ func (d *DB) prepare(ctx context.Context, query string, args []any) (string, []a
 	}
 	return sqlx.Rebind(d.dialect.placeholders, query), args, nil
 }
+
+// ExecEach runs statements that take the same arguments, up to the first that fails.
+func (d *DB) ExecEach(ctx context.Context, statements []string, args ...any) error {
+	for _, statement := range statements {
+		if err := d.Exec(ctx, statement, args...); err != nil {
+			return err
+		}
+	}
+	return nil
+}

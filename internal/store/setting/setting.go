@@ -51,3 +51,9 @@ func (s *Store[T]) Update(ctx context.Context, key string, edit func(*T) error) 
 	})
 	return document.V, err
 }
+
+// Delete removes a document, if it was ever set.
+func (s *Store[T]) Delete(ctx context.Context, key string) error {
+	s.documents.Forget(ctx, key)
+	return s.db.Exec(ctx, "DELETE FROM settings WHERE name = ?", s.kind+"/"+key)
+}

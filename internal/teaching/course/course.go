@@ -9,6 +9,7 @@ import (
 	"database/sql"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"podium/internal/core/contest"
@@ -57,6 +58,9 @@ type Course struct {
 
 // Service holds the courses of a site.
 type Service struct {
+	// Deleting runs under a course's lock, before it is deleted. Each owner of rows that belong to it deletes them.
+	Deleting db.Hook[*Course]
+
 	db        *db.DB
 	audit     *audit.Log
 	accounts  *account.Service
@@ -116,8 +120,8 @@ func (s *Service) ByID(ctx context.Context, id int64) (*Course, error) {
 			JoinCode sql.NullString    `db:"join_code"`
 			Settings db.JSON[Settings] `db:"settings"`
 		}
-		if err := s.db.Get(ctx, &row, "SELECT join_code, settings FROM courses WHERE id = ?", id); err != nil {
-			return nil, err
+		if found, err := s.db.Find(ctx, &row, "SELECT join_code, settings FROM courses WHERE id = ?", id); !found {
+			return nil, cmp.Or(err, fault.NotFound("course_not_found", "The course has been deleted."))
 		}
 		course := &Course{ID: id, Settings: row.Settings.V, JoinCode: row.JoinCode.String}
 		const contests = "SELECT contest_id FROM course_contests WHERE course_id = ? AND is_removed = ? ORDER BY contest_id"
@@ -151,8 +155,15 @@ func (s *Service) Update(ctx context.Context, seat *Seat, apply func(*Settings) 
 	updated := *seat
 	return &updated, s.change(ctx, seat.ID, func(ctx context.Context, course *Course) error {
 		s.ids.Forget(ctx, name.Key(course.Slug))
+		before := audit.Snapshot(course.Settings)
 		if err := cmp.Or(apply(&course.Settings), course.normalize()); err != nil {
 			return err
+		}
+		if changes := audit.Changes(before, audit.Snapshot(course.Settings)); len(changes) > 0 {
+			description := locale.Say("Changed the course %s: %s.", course.Slug, strings.Join(changes, ", "))
+			if err := s.audit.Record(ctx, 0, seat.User, audit.Action{Code: "course_changed", Description: description}); err != nil {
+				return err
+			}
 		}
 		updated.Course = course
 		return s.save(ctx, course)

@@ -59,6 +59,9 @@ func TestAContestIsRunFromCreationToCeremonyInPagesAlone(t *testing.T) {
 	pack := saved(t, "sum.zip", sitetest.Zip(t, sitetest.SumPackage()).Content)
 	for _, label := range []string{"A", "B"} {
 		jury.Choose("form[data-api$='/tasks/import'] input", pack)
+		if label == "B" {
+			jury.Click("button", "Add as new")
+		}
 		jury.Wait(fmt.Sprintf("document.querySelector(\"a[href$='/tasks/%s']\")", label))
 	}
 

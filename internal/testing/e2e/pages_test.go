@@ -45,7 +45,7 @@ func (f *furnished) everyPage(routes []route.Route) (visits []visit) {
 			contest = "over"
 		}
 		values := map[string]string{
-			"contest": contest, "problem": problem, "course": "cs", "label": "A", "name": f.player.Name,
+			"contest": contest, "problem": problem, "course": "cs", "label": "A", "name": f.player.Name, "user": f.player.Name,
 			"id": f.submission[contest], "first": f.submission["h"], "second": f.copied,
 		}
 		for list, id := range map[string]string{"/entrants/": f.entrant[contest], "/threads/": f.thread, "/rejudges/": f.batch} {

@@ -28,3 +28,12 @@ func Caution(caller context.Context, code, format string, args ...any) error {
 	}
 	return HeldUp(Force, code, format, args...)
 }
+
+// OfferToReplace is Caution for something that is about to be added beside its namesake. With Replace the
+// caller has it take that one's place, and with Replace set to false it is added all the same.
+func OfferToReplace(caller context.Context, code, format string, args ...any) error {
+	if caller.Value(cautionKey{}) == nil {
+		return nil
+	}
+	return HeldUp(Replace, code, format, args...)
+}

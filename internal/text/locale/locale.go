@@ -3,7 +3,11 @@
 // English. It knows nothing of HTTP or templates.
 package locale
 
-import "podium/internal/text/fault"
+import (
+	"strings"
+
+	"podium/internal/text/fault"
+)
 
 // Language is a BCP 47 tag of a language that Podium speaks.
 type Language string
@@ -30,6 +34,19 @@ type Phrase struct {
 
 // Say returns a phrase. Its format must be a literal, so that the catalogue's test finds it.
 func Say(format string, args ...any) Phrase { return Phrase{format, args} }
+
+// Lines puts phrases beneath each other. Past the first few it only says how many more there are.
+func Lines(phrases []Phrase) Phrase {
+	const most = 15
+	if len(phrases) > most {
+		phrases = append(phrases[:most:most], Say("And %d more.", len(phrases)-most))
+	}
+	lines := Phrase{Format: strings.TrimSuffix(strings.Repeat("%s\n", len(phrases)), "\n")}
+	for _, phrase := range phrases {
+		lines.Args = append(lines.Args, phrase)
+	}
+	return lines
+}
 
 func (p Phrase) String() string { return English.Phrase(p) }
 

@@ -4,13 +4,10 @@ import (
 	"context"
 	"maps"
 	"slices"
-	"strings"
 
-	"podium/internal/core/problem"
 	"podium/internal/model/spec"
 	"podium/internal/text/fault"
 	"podium/internal/text/locale"
-	"podium/internal/text/name"
 )
 
 // storeProblem creates a task's problem, or brings it up to its package, and has its solutions run.
@@ -41,50 +38,21 @@ func (a *application) storeProblem(ctx context.Context, wanted *wantedTask) (err
 }
 
 func (a *application) updateProblem(ctx context.Context, wanted *wantedTask) error {
-	old, pack := wanted.problem, wanted.pack
-	oldRevision, err := a.problems.Revision(ctx, old.RevisionID)
+	update, err := a.compare(ctx, wanted.problem, wanted.pack)
 	if err != nil {
 		return err
 	}
-	derived := pack.Revision.Limits.TimeMS == 0
-	if derived {
-		pack.Revision.Limits.TimeMS = oldRevision.Limits.TimeMS
-	}
-	judging := revisionChanges(*oldRevision, pack.Revision)
-	wanted.content = append(differing(map[string][2]any{
-		"title":  {old.Title, strings.TrimSpace(pack.Title)},
-		"source": {old.Source, pack.Source},
-		"tags":   {old.Tags, name.Tags(pack.Tags)},
-		"statements": {
-			old.Statements,
-			pack.Statements,
-		},
-		"attachments": {old.Attachments, pack.Attachments},
-		"solutions":   {old.Solutions, pack.Solutions},
-	}), judging...)
-	if len(wanted.content) == 0 {
+	wanted.content = update.parts
+	if len(update.parts) == 0 {
 		return nil
 	}
-	if !old.EditableBy(a.by) {
+	if !wanted.problem.EditableBy(a.by) {
 		return fault.Forbidden("not_editor", "Only the problem's owner or an administrator can do that.")
 	}
-	if len(judging) > 0 {
-		a.note(locale.Say("%s is now judged differently. Earlier results stand until they are rejudged or rechecked.", pack.Title))
+	if update.revises {
+		a.note(locale.Say("%s is now judged differently. Earlier results stand until they are rejudged or rechecked.", wanted.pack.Title))
 	}
-	for _, solution := range old.Solutions {
-		if !slices.ContainsFunc(pack.Solutions, func(other spec.Solution) bool { return slices.Equal(stored(solution), stored(other)) }) {
-			if err := a.references.ForgetRuns(ctx, old.ID, solution.Path); err != nil {
-				return err
-			}
-		}
-	}
-	wanted.problem, err = a.contests.UpdateProblem(ctx, old.ID, func(p *problem.Problem, revision *spec.Revision) (bool, error) {
-		p.Title, p.Source, p.Tags, p.Color, p.Warnings = pack.Title, pack.Source, pack.Tags, pack.Color, pack.Warnings
-		p.Statements, p.Attachments, p.Solutions, p.TimeRule = pack.Statements, pack.Attachments, pack.Solutions, pack.TimeRule
-		p.LimitDerived = p.LimitDerived && derived
-		*revision = pack.Revision
-		return len(judging) > 0, nil
-	})
+	wanted.problem, err = a.replace(ctx, update)
 	return err
 }
 

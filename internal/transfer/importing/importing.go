@@ -14,6 +14,7 @@ import (
 	"podium/internal/core/submission"
 	"podium/internal/ctf/challenge"
 	"podium/internal/people/account"
+	"podium/internal/people/audit"
 	"podium/internal/store/blob"
 	"podium/internal/store/db"
 	"podium/internal/teaching/course"
@@ -26,6 +27,7 @@ const MaxUploadBytes = 4 << 30
 type Service struct {
 	db          *db.DB
 	blobs       *blob.Dir
+	audit       *audit.Log
 	accounts    *account.Service
 	problems    *problem.Service
 	contests    *contest.Service
@@ -41,13 +43,14 @@ type Service struct {
 
 // New returns the imports and exports of a site.
 func New(
-	database *db.DB, blobs *blob.Dir, accounts *account.Service, problems *problem.Service, contests *contest.Service,
+	database *db.DB, blobs *blob.Dir, log *audit.Log, accounts *account.Service, problems *problem.Service, contests *contest.Service,
 	entrants *enrolment.Service, submissions *submission.Service, references *reference.Service, challenges *challenge.Service,
 	courses *course.Service, scratchDir string,
 ) *Service {
 	return &Service{
 		db:          database,
 		blobs:       blobs,
+		audit:       log,
 		accounts:    accounts,
 		problems:    problems,
 		contests:    contests,

@@ -20,11 +20,12 @@ import (
 // ImportProblems adds every problem in an uploaded archive, or none. The file's name, which may be
 // empty, gives the slug of a package that has none of its own.
 //
-// With a seat, each problem also becomes a task of that contest.
+// With a seat, each problem also becomes a task of that contest. With replace, a package takes the place of
+// the problem that it is another edition of, if there is one.
 func (s *Service) ImportProblems(
-	ctx context.Context, by *account.User, seat *contest.Seat, fileName string, upload io.Reader, options tree.Options,
+	ctx context.Context, by *account.User, seat *contest.Seat, fileName string, upload io.Reader, options tree.Options, replace bool,
 ) ([]*problem.Problem, error) {
-	return s.importProblems(ctx, by, seat, func(dir string, into *blob.Dir) ([]spec.Package, error) {
+	return s.importProblems(ctx, by, seat, replace, func(dir string, into *blob.Dir) ([]spec.Package, error) {
 		path := uploadPath(dir, fileName)
 		if err := spool(path, upload); err != nil {
 			return nil, err
@@ -43,12 +44,12 @@ func uploadPath(dir, fileName string) string {
 
 // ImportProblemsFS is ImportProblems for a file system that holds packages.
 func (s *Service) ImportProblemsFS(ctx context.Context, by *account.User, seat *contest.Seat, files fs.FS) ([]*problem.Problem, error) {
-	return s.importProblems(ctx, by, seat, func(_ string, into *blob.Dir) ([]spec.Package, error) {
+	return s.importProblems(ctx, by, seat, false, func(_ string, into *blob.Dir) ([]spec.Package, error) {
 		return packages.ReadProblemsFS(files, ".", into)
 	})
 }
 
-func (s *Service) importProblems(ctx context.Context, by *account.User, seat *contest.Seat,
+func (s *Service) importProblems(ctx context.Context, by *account.User, seat *contest.Seat, replace bool,
 	read func(dir string, into *blob.Dir) ([]spec.Package, error),
 ) (created []*problem.Problem, err error) {
 	err = s.inScratch(func(dir string) error {
@@ -61,6 +62,13 @@ func (s *Service) importProblems(ctx context.Context, by *account.User, seat *co
 		if err != nil {
 			return err
 		}
+		replacements, err := s.replacementsFor(ctx, by, seat, packs)
+		if err == nil && !replace {
+			replacements, err = nil, offerReplacements(ctx, replacements)
+		}
+		if err != nil {
+			return err
+		}
 		for _, pack := range packs {
 			if err := s.problems.KeepFiles(ctx, pack, staged); err != nil {
 				return err
@@ -68,7 +76,7 @@ func (s *Service) importProblems(ctx context.Context, by *account.User, seat *co
 		}
 		// Another import may take a slug between the look and the insert.
 		for range 20 {
-			if created, err = s.createProblems(ctx, by, seat, packs); fault.Code(err) != "slug_taken" {
+			if created, err = s.createProblems(ctx, by, seat, packs, replacements); fault.Code(err) != "slug_taken" {
 				break
 			}
 		}
@@ -78,11 +86,19 @@ func (s *Service) importProblems(ctx context.Context, by *account.User, seat *co
 }
 
 func (s *Service) createProblems(
-	ctx context.Context, by *account.User, seat *contest.Seat, packs []spec.Package,
+	ctx context.Context, by *account.User, seat *contest.Seat, packs []spec.Package, replacements map[int]replacement,
 ) (created []*problem.Problem, err error) {
 	err = s.db.Tx(ctx, func(ctx context.Context) (err error) {
 		created = nil
-		for _, pack := range packs {
+		for i, pack := range packs {
+			if update, replaces := replacements[i]; replaces {
+				replaced, err := s.replaceOnRequest(ctx, by, seat, update)
+				if err != nil {
+					return err
+				}
+				created = append(created, replaced)
+				continue
+			}
 			if pack.Slug, err = s.problems.FreeSlug(ctx, pack.Slug); err != nil {
 				return err
 			}

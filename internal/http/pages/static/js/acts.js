@@ -2,7 +2,7 @@
 // the encoding of a file that does not say it.
 
 import { call, Refusal } from "./api.js";
-import { ask, confirmAction } from "./dialogs.js";
+import { ask } from "./dialogs.js";
 import { make } from "./dom.js";
 import { t } from "./text.js";
 
@@ -62,10 +62,31 @@ export async function send(method, path, body, options = {}) {
       return send(method, withQuery(path, { charset: await askEncoding(error.message) }), body, options);
     }
     if (!parameter) throw error;
-    const action = parameter === "replace" ? t("Replace") : t("Go on");
-    if (!(await confirmAction(error.message, action, true))) throw new Cancelled();
-    return send(method, withQuery(path, { [parameter]: "true" }), body, options);
+    return send(
+      method,
+      withQuery(path, { [parameter]: await wayOn(parameter, error.message) }),
+      body,
+      options,
+    );
   }
+}
+
+/**
+ * @param {string} parameter
+ * @param {string} consequence
+ * @returns {Promise<string>} The value that the person has chosen for the parameter.
+ */
+async function wayOn(parameter, consequence) {
+  const replaces = parameter === "replace";
+  const action = replaces ? t("Replace") : t("Go on");
+  const answer = await ask(
+    action,
+    [make("p", { class: "consequence" }, consequence)],
+    ...(replaces ? [make("button", { value: "false" }, t("Add as new"))] : []),
+    make("button", { value: "true", class: "primary danger" }, action),
+  );
+  if (!answer) throw new Cancelled();
+  return answer;
 }
 
 /**

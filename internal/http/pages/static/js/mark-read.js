@@ -6,9 +6,10 @@ import { one } from "./dom.js";
 /** @param {HTMLElement} thread */
 export default async function markRead(thread) {
   await call("POST", `/posts/${thread.dataset.post}/read`, {});
-  const { notifications } = await call("GET", "/notifications");
+  const { notifications, judge_errors: errors = [] } = await call("GET", "/notifications");
   const bell = document.getElementById("bell");
   if (!bell) return;
-  bell.hidden = notifications.length === 0;
-  one(bell, "b").textContent = notifications.length;
+  const count = notifications.length + errors.length;
+  bell.hidden = count === 0;
+  one(bell, "b").textContent = count;
 }

@@ -23,6 +23,10 @@ const colours = [
  * @property {{label: string, ys: number[]}[]} lines
  */
 
+/** @type {(plot: unknown, labels: string[] | null) => number} Room for the longest label, and for the ticks. */
+const widthOfLabels = (_plot, labels) =>
+  20 + 7.5 * Math.max(3, ...(labels ?? []).map((label) => label.length));
+
 /**
  * @param {HTMLElement} element
  * @param {number} height
@@ -77,7 +81,10 @@ export async function plotIn(element, height) {
           x: { time: !across },
           y: { range: (_plot, low, high) => [Math.min(0, low), Math.max(1, high * 1.05)] },
         },
-        axes: [{ ...axis, size: 28, space: 70, ...(across ? {} : { values: times }) }, axis],
+        axes: [
+          { ...axis, size: 28, space: 70, ...(across ? {} : { values: times }) },
+          { ...axis, size: widthOfLabels },
+        ],
         series: [{ label: across }, ...series],
         legend: { live: !!across, show: !!across || lines.length > 1 },
         cursor: { y: false, drag: { x: false } },

@@ -1,6 +1,6 @@
 // The award ceremony. The server wrote its script; this plays it by keyboard, and computes no score.
 
-import { call } from "./api.js";
+import { call, Refusal } from "./api.js";
 import { BoardTable } from "./board-table.js";
 import { all, make, one } from "./dom.js";
 import { t } from "./text.js";
@@ -8,7 +8,7 @@ import { t } from "./text.js";
 /** @typedef {import("./board-state.js").Page} Page */
 /** @typedef {import("./board-state.js").Row} Row */
 /** @typedef {{entrant: number, task?: string, from: number, to: number, settled?: boolean, row: Row}} Step */
-/** @typedef {{start: Page, steps: Step[], medals: Record<number, "gold" | "silver" | "bronze">}} Ceremony */
+/** @typedef {{start: Page, steps: Step[], medals: Record<number, "gold" | "silver" | "bronze">, provisional?: boolean}} Ceremony */
 
 const autoplayPause = 700;
 const medalNames = {
@@ -19,7 +19,7 @@ const medalNames = {
 
 /** @param {HTMLElement} element */
 export default async function resolver(element) {
-  const query = new URLSearchParams({ group: element.dataset.group ?? "" });
+  const query = new URLSearchParams(location.search);
   /** @type {Ceremony} */
   let ceremony;
   try {
@@ -27,6 +27,9 @@ export default async function resolver(element) {
   } catch (error) {
     one(element, "[data-table]").replaceChildren(
       make("p", { class: "notice bad" }, error instanceof Error ? error.message : ""),
+      error instanceof Refusal && error.problem.go_on_with
+        ? make("a", { class: "button", href: `?${query}&force=true` }, t("Rehearse it without awards"))
+        : "",
     );
     return;
   }
@@ -99,9 +102,9 @@ export default async function resolver(element) {
  * @param {number} taken
  * @returns {Step | undefined} The last step taken, if it settled a medallist or a winner.
  */
-function awarded({ steps, medals }, taken) {
+function awarded({ steps, medals, provisional }, taken) {
   const step = steps[taken - 1];
-  return step?.settled && (medals[step.entrant] || step.row.rank === 1) ? step : undefined;
+  return !provisional && step?.settled && (medals[step.entrant] || step.row.rank === 1) ? step : undefined;
 }
 
 /**

@@ -21,7 +21,7 @@ import { t } from "./text.js";
  * @property {string} [errors]
  */
 
-/** @typedef {{id: number, status: string, verdict: string, compiler_message?: string, tests?: Test[]}} Run */
+/** @typedef {{id: number, status: string, verdict: string, compiler_message?: string, interactive?: boolean, tests?: Test[]}} Run */
 
 /** @param {HTMLFormElement} form */
 export default function run(form) {
@@ -87,14 +87,15 @@ function describe(done) {
   const compiler = texts([[t("The compiler's message"), done.compiler_message]]);
   if (!done.tests)
     return [make("p", { class: `verdict ${done.verdict}` }, verdictName(done.verdict)), ...compiler];
-  return [...done.tests.flatMap(describeTest), ...compiler];
+  return [...done.tests.flatMap((test) => describeTest(test, done.interactive)), ...compiler];
 }
 
 /**
  * @param {Test} test
+ * @param {boolean} [interactive]
  * @returns {HTMLElement[]}
  */
-function describeTest(test) {
+function describeTest(test, interactive) {
   const right = test.verdict === "AC";
   const line = make(
     "p",
@@ -111,7 +112,7 @@ function describeTest(test) {
   return [
     line,
     ...texts([
-      [t("Output"), test.output || t("(nothing)")],
+      [t("Output"), interactive ? undefined : test.output || t("(nothing)")],
       [t("Answer"), test.answer],
     ]),
     ...texts([

@@ -92,6 +92,7 @@ function slipOf(slip, contest) {
     [t("User name"), slip.username],
     [t("Password"), slip.password],
   ].flatMap(([term, value]) => [make("dt", {}, term), make("dd", {}, value)]);
+  facts[1].style.setProperty("--letters", String(location.origin.length));
   return make(
     "article",
     { class: "slip" },

@@ -32,3 +32,18 @@
 "%d tries":
   one: "%d try"
   other: "%d tries"
+"You have %d minutes":
+  one: "You have %d minute"
+  other: "You have %d minutes"
+"You have %d minutes from when you start your timer, up to the end.":
+  one: "You have %d minute from when you start your timer, up to the end."
+  other: "You have %d minutes from when you start your timer, up to the end."
+"You can submit at most %d times a minute.":
+  one: "You can submit at most %d time a minute."
+  other: "You can submit at most %d times a minute."
+"%s: %s The %d files before it were taken.":
+  one: "%s: %s The %d file before it was taken."
+  other: "%s: %s The %d files before it were taken."
+"%d submissions were sent outside the new times. They will no longer count, unless their entrants have times of their own.":
+  one: "%d submission was sent outside the new times. It will no longer count, unless its entrant has times of its own."
+  other: "%d submissions were sent outside the new times. They will no longer count, unless their entrants have times of their own."

@@ -141,7 +141,6 @@
 "Seat": "座位"
 "Separated by commas, the captain first.": "用逗号分隔，队长写在最前。"
 "User names": "用户名"
-"A later ban, mark, penalty or ruling makes a new table. The earlier ones are kept.": "之后的封禁、标记、处罚或裁定会生成新的成绩表，旧表会保留。"
 "Ceremony": "颁奖"
 "Check the board": "核对榜单"
 "Download the event feed": "下载事件流"

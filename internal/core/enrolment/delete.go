@@ -1,0 +1,13 @@
+package enrolment
+
+import (
+	"context"
+
+	"podium/internal/core/contest"
+)
+
+// ForgetContest deletes the awards and penalties of a contest that is being deleted.
+func (s *Service) ForgetContest(ctx context.Context, gone *contest.Contest) error {
+	return s.db.Exec(ctx,
+		"DELETE FROM adjustments WHERE entrant_id IN (SELECT id FROM "+contest.EntrantRows+" e WHERE contest_id = ?)", gone.ID)
+}

@@ -1,0 +1,20 @@
+package grading
+
+import (
+	"context"
+
+	"podium/internal/core/contest"
+)
+
+// ForgetContest deletes the release of the grades of a contest that is being deleted.
+func (s *Service) ForgetContest(ctx context.Context, gone *contest.Contest) error {
+	return s.db.Exec(ctx, "DELETE FROM grade_releases WHERE contest_id = ?", gone.ID)
+}
+
+// ForgetSubmissions deletes the grades and comments of submissions that are being deleted.
+func (s *Service) ForgetSubmissions(ctx context.Context, ids []int64) error {
+	return s.db.ExecEach(ctx, []string{
+		"DELETE FROM grades WHERE submission_id IN (?)",
+		"DELETE FROM line_comments WHERE submission_id IN (?)",
+	}, ids)
+}
