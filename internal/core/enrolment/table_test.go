@@ -45,6 +45,8 @@ func TestATeamListIsReadHoweverItsColumnsAreCalled(t *testing.T) {
 	for _, wrong := range []string{"team,team", "team,shirt", "team,username,,seat"} {
 		preview("&columns="+wrong, foreign).Refused(422, "invalid_columns")
 	}
+	preview("", sitetest.CSV("Student ID\n'0071\n")).OK().Expect("slips.0.username", "0071")
+	preview("", sitetest.CSV("Student ID\n71.0\n")).Refused(422, "rounded_number")
 	preview("", sitetest.CSV("username,password\nann,short\n")).Refused(422, "invalid_password")
 	s.Admin.Get("/contests/c/entrants").Expect("entrants.#", 0)
 	s.Admin.Try("GET", "/users/ann", nil).Refused(404, "user_not_found")

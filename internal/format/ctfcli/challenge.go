@@ -148,7 +148,8 @@ func (r *reader) secrets() *spec.Challenge {
 			Value: strings.TrimSpace(flag.Content.text), Regexp: flag.Type.text == "regex", IgnoreCase: flag.Data.text == "case_insensitive",
 		})
 	}
-	if logic := r.file.Logic.text; logic != "" && logic != "any" {
+	// All of one flag is any of it.
+	if logic := r.file.Logic.text; logic != "" && logic != "any" && (logic != "all" || len(challenge.Flags) > 1) {
 		r.Unsupported("logic: " + logic)
 	}
 	for _, hint := range r.file.Hints {

@@ -80,6 +80,15 @@ func TestPoints(t *testing.T) {
 	}
 }
 
+func TestALogicIsRefusedOnlyWhereItChangesWhatSolves(t *testing.T) {
+	t.Parallel()
+	for settings, refused := range map[string]int{"flags: [b]\nlogic: all": 0, "flags: [b, c]\nlogic: all": 1, "flags: [b]\nlogic: team": 1} {
+		if got := readOne(t, store(t), "name: a\n"+settings).Refused; len(got) != refused {
+			t.Errorf("%q: got %v", settings, got)
+		}
+	}
+}
+
 func TestABadFileIsReportedByNameAndLine(t *testing.T) {
 	for text, line := range map[string]string{
 		"name: a\nflags: [b]\nc: d: e":                      "line 3",

@@ -127,12 +127,17 @@ func (r *reader) readKind() {
 	}
 }
 
+// onlyStarts matches a script that does nothing but start what was built.
+var onlyStarts = regexp.MustCompile(`\A(\s*(#.*|set -\w+)\n)*\s*(exec +)?\./\w+( +"?\$@"?)?\s*\z`)
+
 func (r *reader) readExtras() {
 	var given spec.Program
 	for _, name := range r.config.UserFiles {
 		switch name {
 		case "execute.sh":
-			r.Unsupported(name)
+			if !onlyStarts.MatchString(r.Text(path.Join(r.data, name))) {
+				r.Unsupported(name)
+			}
 		case "compile.sh":
 			r.Warn("%s is not run. Podium builds a submission together with the other extra files.", name)
 		default:

@@ -60,6 +60,19 @@ func (g *group) allTests() []int {
 	return tests
 }
 
+// find returns the first that matches of the group and those beneath it, or nil.
+func (g *group) find(matches func(*group) bool) *group {
+	if matches(g) {
+		return g
+	}
+	for _, below := range g.groups {
+		if found := below.find(matches); found != nil {
+			return found
+		}
+	}
+	return nil
+}
+
 func (g *group) usesLegacyFile() bool {
 	return path.Base(g.file) == legacyGroupFile || slices.ContainsFunc(g.groups, (*group).usesLegacyFile)
 }
@@ -88,6 +101,9 @@ func (r *reader) readGroup(name string, above inherited) *group {
 		if r.Tree.IsFile(file) {
 			g.file = file
 			r.DecodeYAML(file, r.expand(file, r.Text(file)), &g.groupSettings)
+			if g.Unread["static_validation_score"] != nil || g.Unread["static_validation"] != nil && g.Unread["static_validation"] != false {
+				r.Unsupported("static_validator")
+			}
 			r.WarnUnread(file, g.Unread, "input_validator_flags", "input_validator_args", "input_visualizer_args", "output_visualizer_args",
 				"full_feedback", "hint", "description")
 		}

@@ -135,11 +135,8 @@ func (r *reader) readConfig() {
 	if len(c.Languages) > 0 && c.Languages[0] != "all" {
 		r.Warn("The package allows only %s. In Podium, the contest says which languages are allowed.", strings.Join(c.Languages, ", "))
 	}
-	if c.Grading.Objective == "min" || c.Scoring.Objective == "min" {
+	if r.has("scoring") && (c.Grading.Objective == "min" || c.Scoring.Objective == "min") {
 		r.Unsupported("objective: min")
-	}
-	if r.Tree.IsDir("static_validator") {
-		r.Unsupported("static_validator")
 	}
 	r.WarnUnread(configFile, c.Unread, "uuid", "version", "author", "credits", "license", "rights_owner", "source_url")
 	r.WarnUnread(configFile, c.Limits.Unread, "time_safety_margin", "compilation_time", "compilation_memory",
@@ -221,7 +218,7 @@ func (r *reader) readDOMjudge() {
 		case value == "":
 		case key == "special_run" || key == "special_compare":
 			// The program lives in DOMjudge, unless it is the default or was exported as the package's validator.
-			if "special_"+value != key && (r.validatorPath() == "" || !r.has("custom") && !r.has("interactive") && r.legacy) {
+			if "special_"+value != key && (r.validatorPath() == "" || r.leavesValidatorUnused()) {
 				r.Unsupported(key + " = " + value)
 			}
 		case key == "points" && value != "1", strings.HasPrefix(key, "allow_") && value != "1" && value != "true":
@@ -238,13 +235,17 @@ func (r *reader) readValidator() {
 	case name == "" && wanted:
 		r.Fail(fault.Invalid("missing_validator", "%s asks for an output validator, but the package has none.", r.Tree.Path(configFile)))
 	case name == "":
-	case r.legacy && !wanted:
+	case r.leavesValidatorUnused():
 		r.Warn("%s is not used, since %s does not say \"validation: custom\".", name, configFile)
 	case r.has("interactive"):
 		r.Revision.Interactor = &spec.Interactor{Convention: spec.Kattis, Program: r.program(name)}
 	default:
 		r.Revision.Checker = spec.Checker{Convention: spec.Kattis, Program: new(r.program(name))}
 	}
+}
+
+func (r *reader) leavesValidatorUnused() bool {
+	return r.legacy && !r.has("custom") && !r.has("interactive")
 }
 
 // validatorPath takes the layout of either version, since packages in transition mix them.
@@ -260,7 +261,7 @@ func (r *reader) validatorPath() string {
 			return path.Join(folder, entries[0])
 		case folder == "output_validator" || len(programs) == 0:
 			return folder
-		case len(programs) > 1:
+		case len(programs) > 1 && !r.leavesValidatorUnused():
 			r.Unsupported(folder + ": " + strings.Join(programs, ", "))
 		}
 		return path.Join(folder, programs[0])

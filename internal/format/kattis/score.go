@@ -3,11 +3,13 @@ package kattis
 import (
 	"cmp"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
 	"podium/internal/format/draft"
 	"podium/internal/model/spec"
+	"podium/internal/text/fault"
 )
 
 const unbounded = "unbounded"
@@ -50,6 +52,9 @@ func (r *reader) score(root *group) {
 func (r *reader) scoreGroup(g *group) {
 	subtask := spec.Subtask{Name: subtaskName(g.name), Aggregate: spec.Min}
 	if g.MaxScore == "" || g.MaxScore == unbounded {
+		if r.validatorGivesPoints() {
+			r.refuseUnbounded(g, "max_score")
+		}
 		g.MaxScore = "100"
 		r.Warn("data/%s has no highest score. Podium needs one, and takes 100.", g.name)
 	}
@@ -74,6 +79,19 @@ func (r *reader) scoreGroup(g *group) {
 		}
 	}
 	r.addSubtask(subtask, tests)
+}
+
+var scoreFile = regexp.MustCompile(`\bscore\.txt`)
+
+func (r *reader) validatorGivesPoints() bool {
+	checker, interactor := r.Revision.Checker.Program, r.Revision.Interactor
+	return checker != nil && r.Mentions(*checker, scoreFile) || interactor != nil && r.Mentions(interactor.Program, scoreFile)
+}
+
+// refuseUnbounded is for points from a validator, which any bound that Podium chose could cut short.
+func (r *reader) refuseUnbounded(g *group, key string) {
+	r.Fail(fault.Invalid(draft.UnsupportedCode, "The validator's scores in %s have no upper bound, and Podium needs one. Set %s there.",
+		r.Tree.Path("data/"+g.name), key))
 }
 
 func subtaskName(group string) string { return cmp.Or(strings.TrimPrefix(group, "secret/"), "all") }

@@ -1,6 +1,8 @@
 package packages
 
 import (
+	"bytes"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -18,6 +20,19 @@ var foreignFormats = map[string]string{
 	"content.xml": "Mooshak", "run_autograder": "Gradescope",
 }
 
+// commonNames are those of them that other tools use too.
+var commonNames = []string{"config.yml", "data.yml", "problem.json"}
+
+var judgingWords = regexp.MustCompile(`(?i)time|memory|limit|score|subtask|checker|judge|interact|spj|test|case|\.in\b|inputFile`)
+
+func isAboutJudging(t *tree.Tree, name string) bool {
+	if !slices.Contains(commonNames, strings.ToLower(name)) {
+		return true
+	}
+	head, err := t.Head(name, draft.MaxTextBytes)
+	return err != nil || judgingWords.Match(bytes.ReplaceAll(head, []byte{0}, nil))
+}
+
 // refuseForeign refuses a folder that is such a package.
 func refuseForeign(t *tree.Tree) error {
 	for _, name := range t.List("") {
@@ -26,7 +41,8 @@ func refuseForeign(t *tree.Tree) error {
 			format = "Lemon"
 		}
 		// Files of these names lie in many a repository, but not beside tests.
-		if format != "" && t.IsFile(name) && (plain.Detect(t) || slices.ContainsFunc(t.List(""), tree.IsArchive)) {
+		if format != "" && t.IsFile(name) && isAboutJudging(t, name) &&
+			(plain.Detect(t) || slices.ContainsFunc(t.List(""), tree.IsArchive)) {
 			return fault.Invalid(draft.UnsupportedCode,
 				"%s marks a package of %s, whose settings Podium cannot read. Drop its tests into a new problem, and set the rest in the editor.",
 				t.Path(name), format)

@@ -159,9 +159,7 @@ func TestKattisLegacyScoring(t *testing.T) {
 	equal(t, "warnings", p.Warnings, "[The package has no statement.]")
 
 	p = read(t, scoredPackage+"== data/secret/g2/testdata.yaml\n{on_reject: break}\n")
-	for _, warning := range []string{"first failure", "add up to 42"} {
-		p.warns(warning)
-	}
+	p.warns("add up to 42")
 	p = read(t,
 		scoredPackage+"== problem.yaml\n{type: scoring, validation: custom score}\n== output_validators/v.py\n"+
 			"== data/secret/g2/testdata.yaml\n{grader_flags: max, range: 0 60}\n",

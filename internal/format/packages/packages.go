@@ -145,7 +145,10 @@ func (f *finder) searchZips(t *tree.Tree) error {
 			}
 			return f.add(plain.Read(inner, f.into))
 		})
-		if err != nil {
+		// A RAR by its right name keeps no zip beside it from coming in.
+		if err != nil && !tree.IsZip(name) {
+			f.unsupported = append(f.unsupported, err)
+		} else if err != nil {
 			return err
 		}
 	}

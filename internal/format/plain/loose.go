@@ -19,7 +19,8 @@ func ReadTests(
 ) (tests []spec.Test, ignored []string, err error) {
 	tests, others, err := readLoose(from, into)
 	for _, name := range others {
-		if err != nil || !tree.IsArchive(name) {
+		// Another archive is refused by name only if nothing else could have been meant.
+		if err != nil || !tree.IsArchive(name) || !tree.IsZip(name) && (len(tests) > 0 || slices.ContainsFunc(others, tree.IsZip)) {
 			ignored = append(ignored, name)
 			continue
 		}

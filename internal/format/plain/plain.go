@@ -22,8 +22,19 @@ var (
 	// judgingPattern finds the source of a program without which the tests would be judged wrongly.
 	judgingPattern = regexp.MustCompile(`(?i)(^|/)(\w+[_-])?(checker|check|chk|spj|tpj|interactor|interactive_lib|grader|manager|scorer)` +
 		`\.(c|cc|cpp|py|java|pas|dpr)$`)
+	// harmlessPattern finds those among them that check inputs or are solutions.
+	harmlessPattern  = regexp.MustCompile(`(?i)(^|/)((in|input|data|format)[_-][^/]+$|(sol|solutions?|submissions?)/)`)
 	statementPattern = regexp.MustCompile(`(?i)^(problem|statement|题面)\.(md|pdf)$`)
 )
+
+func belongsToJudging(name string, pairs []Pair) bool {
+	if !judgingPattern.MatchString(name) || harmlessPattern.MatchString(name) {
+		return false
+	}
+	// Beside manager1.in, manager.cpp is the solution.
+	stem := strings.TrimSuffix(path.Base(name), path.Ext(name))
+	return !slices.ContainsFunc(pairs, func(pair Pair) bool { return strings.TrimRight(path.Base(pair.Name), "0123456789._-") == stem })
+}
 
 // Detect reports whether there is an input anywhere in the folder.
 func Detect(t *tree.Tree) bool { return slices.ContainsFunc(t.Files(""), IsInput) }
@@ -63,7 +74,7 @@ func Read(from *tree.Tree, into *blob.Dir) (spec.Package, error) {
 	}
 	for _, name := range others {
 		switch {
-		case judgingPattern.MatchString(name):
+		case belongsToJudging(name, pairs):
 			d.Fail(fault.Invalid(draft.UnsupportedCode,
 				"%s belongs to the judging, but no file says how it is called. Drop the tests into a new problem, and add it in the editor.",
 				from.Path(name)))

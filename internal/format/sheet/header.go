@@ -134,7 +134,15 @@ func Uses(headings []Heading, use string, headers ...string) bool {
 // maxHeadings is as many columns as are described. A worksheet can have 16,384.
 const maxHeadings = 500
 
-func (h source) headings() []Heading {
+// isIncomplete reports whether a row lacks a required value, as Canvas's Points Possible does. It is no example then.
+func (h source) isIncomplete(row record, columns []Column) bool {
+	return slices.ContainsFunc(columns, func(column Column) bool {
+		i, found := h.position[column.Name]
+		return column.Required && found && (i >= len(row.cells) || clean(row.cells[i]) == "")
+	})
+}
+
+func (h source) headings(columns []Column) []Heading {
 	headings := make([]Heading, min(len(h.cells), maxHeadings))
 	for i := range headings {
 		headings[i].Header = clean(h.cells[i])
@@ -148,7 +156,10 @@ func (h source) headings() []Heading {
 		if err != nil || row.line > h.line+maxTitleRows {
 			break
 		}
-		for i := 0; row.line > h.line && i < min(len(row.cells), len(headings)); i++ {
+		if row.line <= h.line || h.isIncomplete(row, columns) {
+			continue
+		}
+		for i := range min(len(row.cells), len(headings)) {
 			headings[i].Example = cmp.Or(headings[i].Example, clean(row.cells[i]))
 		}
 	}

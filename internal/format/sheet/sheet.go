@@ -81,7 +81,7 @@ func Read(from io.Reader, options Options, columns []Column) ([]Row, []Heading, 
 	}
 	defer found.close()
 	rows, err := found.collect(columns)
-	return rows, found.headings(), err
+	return rows, found.headings(columns), err
 }
 
 // Survey returns what Read would take each column for, also where it would then refuse the table.
@@ -91,7 +91,7 @@ func Survey(from io.Reader, options Options, columns []Column) (Layout, error) {
 		return Layout{}, err
 	}
 	defer found.close()
-	return Layout{Columns: found.headings(), Uses: namesOf(columns)}, nil
+	return Layout{Columns: found.headings(columns), Uses: namesOf(columns)}, nil
 }
 
 // source is a table whose header has been found.

@@ -12,9 +12,9 @@ import (
 )
 
 var columns = []sheet.Column{
-	{Name: "username", Aliases: slices.Concat([]string{"user", "login", "account", "用户名", "账号", "学号", "學號", "学生学号"}, sheet.StudentIDs)},
+	{Name: "username", Aliases: slices.Concat([]string{"user", "login", "account", "用户名", "账号", "学号"}, sheet.StudentIDs)},
 	{Name: "name", Aliases: []string{
-		"display name", "full name", "student name", "member", "member name", "contestant", "姓名", "学生姓名", "队员", "队员姓名", "选手姓名",
+		"display name", "full name", "姓名", "student name", "member", "member name", "contestant", "学生姓名", "队员", "队员姓名", "选手姓名",
 	}},
 	sheet.FirstName,
 	sheet.LastName,
@@ -23,10 +23,10 @@ var columns = []sheet.Column{
 	{Name: "team", Aliases: []string{"team name", "队名", "队伍", "队伍名称", "队伍名", "团队名称", "中文队名", "隊名", "隊伍名稱"}},
 	{Name: "id", Aliases: []string{"team id", "external id", "编号", "队伍编号"}},
 	{Name: "organization", Aliases: []string{
-		"organisation", "school", "school name", "university", "institution", "affiliation", "company", "学校", "学校名称", "院校", "单位", "學校",
+		"organisation", "school", "university", "institution", "affiliation", "company", "学校", "school name", "学校名称", "院校", "单位", "學校",
 	}},
 	{Name: "seat", Aliases: []string{"location", "room", "座位", "座位号"}},
-	{Name: "groups", Aliases: []string{"group", "category", "division", "组别"}},
+	{Name: "groups", Aliases: []string{"group", "category", "组别", "division"}},
 }
 
 // readTable makes one team of the rows that share an id or, lacking one, a team's name.
@@ -39,6 +39,9 @@ func readTable(content []byte, options sheet.Options) (*List, error) {
 	for _, row := range rows {
 		place, cell := Place{Line: row.Line}, row.Values
 		cell["name"] = row.PersonName()
+		if cell["username"], err = row.UserName(); err != nil {
+			return nil, place.Blame(err)
+		}
 		read := &Team{
 			Place:        place,
 			ID:           cell["id"],

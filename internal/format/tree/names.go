@@ -125,6 +125,9 @@ func (o Options) nameEntries(entries []*zip.File) error {
 	return nil
 }
 
+// IsZip reports whether a file is named like a zip.
+func IsZip(name string) bool { return strings.EqualFold(path.Ext(name), ".zip") }
+
 // IsArchive reports whether a file is named like a zip, or like what people send in place of one.
 func IsArchive(name string) bool {
 	return slices.Contains([]string{".zip", ".rar", ".7z"}, strings.ToLower(path.Ext(name)))

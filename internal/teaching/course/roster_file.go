@@ -3,7 +3,6 @@ package course
 import (
 	"cmp"
 	"io"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -14,12 +13,13 @@ import (
 )
 
 var rosterColumns = []sheet.Column{
-	{Name: "username", Required: true, Aliases: slices.Concat(sheet.StudentIDs, []string{"学号", "學號", "学生学号", "用户名", "账号", "id"})},
+	// A plain ID comes last, since Canvas's is a number that only it knows.
+	{Name: "username", Required: true, Aliases: slices.Concat(sheet.StudentIDs, []string{"id"})},
 	{Name: "name", Aliases: []string{"full name", "student name", "display name", "student", "姓名", "学生姓名"}},
 	sheet.FirstName,
 	sheet.LastName,
 	sheet.Email,
-	{Name: "section", Aliases: []string{"sections", "class", "group", "groups", "班级", "班級", "教学班", "行政班"}},
+	{Name: "section", Aliases: []string{"class", "group", "班级", "班級", "教学班", "行政班", "sections", "groups"}},
 }
 
 // SurveyRoster returns what an import would take each column of a roster for.
@@ -60,21 +60,17 @@ func readRoster(file io.Reader, options sheet.Options) (students []RosterChange,
 	return students, headings, nil
 }
 
-// decimal is what a program that took the column for numbers writes, as in 20230001.0.
-var decimal = regexp.MustCompile(`^\d+\.0+$`)
-
 func studentOf(row sheet.Row) (RosterChange, error) {
+	user, err := row.UserName()
+	if err != nil {
+		return RosterChange{}, err
+	}
 	student := RosterChange{
-		// An apostrophe in front is how people keep a spreadsheet from dropping zeros.
-		Line: row.Line, Name: strings.TrimPrefix(row.Values["username"], "'"), Email: row.Values["email"],
+		Line: row.Line, Name: user, Email: row.Values["email"],
 		Section: strings.Join(strings.Fields(row.Values["section"]), " "), DisplayName: row.PersonName(),
 	}
 	if student.Name == "" {
 		return student, fault.Invalid("missing_field", "The user name or student number is empty.")
-	}
-	if decimal.MatchString(student.Name) {
-		return student, fault.Invalid("rounded_number",
-			"%s is a student number that was saved as a decimal, and may have lost leading zeros. Format that column as text.", student.Name)
 	}
 	if name.CheckUser(student.Name) != nil {
 		return student, fault.Invalid("invalid_name",
