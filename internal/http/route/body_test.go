@@ -106,6 +106,7 @@ func TestABodyIsRefusedForWhatItWouldCost(t *testing.T) {
 		{raw(`{"task":"A","source":"` + strings.Repeat(`{[,\"`, 60_000) + `"}`), 200, ""},
 		{form(s, map[string]string{"task": "A", "source": strings.Repeat("a", 1<<20+1)}), 413, "as a file"},
 		{form(s, map[string]string{"task": "A"}, make([]job.File, 300)...), 413, "values"},
+		{form(s, map[string]string{"task": "A"}, job.File{Name: strings.Repeat("a", 1<<20)}), 413, "header"},
 		{form(s, map[string]string{"task": "A", "colour": "red"}), 422, "colour"},
 		{sitetest.Upload{Type: whole.Type, Content: whole.Content[:len(whole.Content)-70]}, 422, "EOF"},
 	} {
@@ -132,4 +133,61 @@ func TestAnUploadThatBreaksOffIsNotBlamedOnTheDatabase(t *testing.T) {
 	if text, _ := io.ReadAll(reply.Body); !bytes.Contains(text, []byte("upload_broken")) {
 		t.Errorf("got %s", text)
 	}
+}
+
+// withhold begins a request, and returns once the server has asked for its body or has answered. finish sends the body.
+func withhold(t *testing.T, s *sitetest.Site, by *sitetest.Client, method, path, body string) (status int, finish func() int) {
+	connection, err := net.Dial("tcp", strings.TrimPrefix(s.URL, "http://"))
+	s.Must(err)
+	t.Cleanup(func() { connection.Close() })
+	s.Must(connection.SetDeadline(time.Now().Add(time.Minute)))
+	replies := bufio.NewReader(connection)
+	next := func() int {
+		reply, err := http.ReadResponse(replies, nil)
+		s.Must(err)
+		defer reply.Body.Close()
+		return reply.StatusCode
+	}
+	fmt.Fprintf(connection, "%s /api/v1%s HTTP/1.1\r\nHost: here\r\nAuthorization: Bearer %s\r\nExpect: 100-continue\r\n"+
+		"Content-Type: application/json\r\nContent-Length: %d\r\n\r\n", method, path, by.Token, len(body))
+	return next(), func() int {
+		fmt.Fprint(connection, body)
+		return next()
+	}
+}
+
+func TestABodyThatIsKeptBackDoesNotKeepItsSendersRole(t *testing.T) {
+	t.Parallel()
+	s := sitetest.Start(t)
+	c := s.Class("c")
+	c.Teacher.Put(c.Path+"/members/"+c.Assistant.Name, sitetest.M{"role": "teacher"})
+	_, finish := withhold(t, s, c.Assistant, "PATCH", c.Path, `{"title":"Taken"}`)
+	waited := time.After(10 * time.Millisecond)
+	c.Teacher.Put(c.Path+"/members/"+c.Assistant.Name, sitetest.M{"role": "student"})
+	<-waited
+	if status := finish(); status != http.StatusForbidden {
+		t.Errorf("the former teacher got %d", status)
+	}
+}
+
+func TestOneCallerCanStallOnlySoManyBodies(t *testing.T) {
+	t.Parallel()
+	s := sitetest.Start(t)
+	ada := essayClass(s)
+	const path, body = "/contests/h/submissions", `{"task":"A","source":"So."}`
+	var status int
+	var finish func() int
+	for range 128 {
+		if status, finish = withhold(t, s, ada, "POST", path, body); status != http.StatusContinue {
+			t.Fatalf("one within the limit got %d", status)
+		}
+	}
+	if status, _ := withhold(t, s, ada, "POST", path, body); status != http.StatusTooManyRequests {
+		t.Errorf("one too many got %d", status)
+	}
+	s.Admin.Patch("/contests/h", sitetest.M{"title": "Others get in"})
+	if status := finish(); status != http.StatusOK {
+		t.Errorf("a stalled one ended with %d", status)
+	}
+	ada.Post(path, sitetest.M{"task": "A", "source": "Again."})
 }

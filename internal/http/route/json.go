@@ -3,7 +3,6 @@ package route
 import (
 	"bytes"
 	"io"
-	"time"
 
 	"podium/internal/text/fault"
 )
@@ -32,25 +31,25 @@ func (c *Call) ReceiveJSON(limits BodyLimits) ([]byte, error) {
 	}
 	shape := &jsonShape{mostValues: limits.Values}
 	upload = io.TeeReader(upload, shape)
-	text, err := io.ReadAll(io.LimitReader(upload, smallBody))
+	var (
+		text  []byte
+		whole *io.SectionReader
+	)
+	err = c.receive(func() (err error) {
+		if text, err = io.ReadAll(io.LimitReader(upload, smallBody)); err != nil || len(text) < smallBody {
+			return err
+		}
+		spool, err := c.openSpool()
+		if err == nil {
+			whole, err = spool.add(io.MultiReader(bytes.NewReader(text), upload))
+		}
+		return err
+	})
 	if err != nil {
 		return nil, err
 	}
-	if len(text) < smallBody {
-		c.body.at = time.Now()
-		return text, c.awaitRoom(shape.cost())
-	}
-	spool, err := c.openSpool()
-	if err != nil {
-		return nil, err
-	}
-	whole, err := spool.add(io.MultiReader(bytes.NewReader(text), upload))
-	if err != nil {
-		return nil, err
-	}
-	c.body.at = time.Now()
-	if err := c.awaitRoom(shape.cost()); err != nil {
-		return nil, err
+	if err := c.awaitRoom(shape.cost()); err != nil || whole == nil {
+		return text, err
 	}
 	text = make([]byte, whole.Size())
 	_, err = io.ReadFull(whole, text)

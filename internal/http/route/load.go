@@ -26,6 +26,8 @@ const (
 type load struct {
 	submissions, sockets, others atomic.Int64
 	newSockets                   *limit.Limiter
+	// arriving counts the submissions that wait for their senders, and so say nothing of the node's load.
+	arriving atomic.Int64
 	// turns holds a token for each page that is being made.
 	turns chan struct{}
 }
@@ -71,7 +73,7 @@ func (l *load) enter(call *Call, route Route) (*atomic.Int64, error) {
 		return nil, nil
 	case route.Method == http.MethodPost && strings.HasSuffix(route.Path, "/submissions"):
 		count = &l.submissions
-	case l.submissions.Load() >= crowded && !call.site.Bus.CutOff():
+	case l.submissions.Load()-l.arriving.Load() >= crowded && !call.site.Bus.CutOff():
 		return nil, overloaded()
 	case isSocket(call.Request):
 		if wait := l.newSockets.Take(limit.Network(call.Address())); wait > 0 {

@@ -4,16 +4,20 @@ import (
 	"errors"
 	"io"
 	"io/fs"
+	"math"
 	"mime"
 	"mime/multipart"
 	"net/http"
-	"time"
 
 	"podium/internal/text/fault"
 )
 
-// maxFieldBytes bounds all the text fields of a form together.
-const maxFieldBytes = 1 << 20
+const (
+	// maxFieldBytes bounds all the text fields of a form together, with the names of its files.
+	maxFieldBytes = 1 << 20
+	// maxPartHeader bounds the header of one part, which is held in memory.
+	maxPartHeader = 16 << 10
+)
 
 // Attachment is a file of a form. Its name may have folders.
 type Attachment struct {
@@ -40,43 +44,15 @@ func (c *Call) ReceiveForm(mostBytes int64, mostParts int) (map[string]string, e
 	if err != nil {
 		return nil, err
 	}
-	spool, err := c.openSpool()
-	if err != nil {
+	taken := form{fields: map[string]*io.SectionReader{}}
+	if err := c.receive(func() error { return c.spoolForm(&taken, upload, mostParts) }); err != nil {
 		return nil, err
 	}
-	parts, spooled, fieldBytes := multipart.NewReader(upload, c.formBoundary()), map[string]*io.SectionReader{}, int64(0)
-	for count := 1; ; count++ {
-		part, err := parts.NextPart()
-		// A form that merely ends too early gives an error that wraps io.EOF.
-		if err == io.EOF { //nolint:errorlint
-			break
-		} else if err != nil {
-			return nil, unreadableForm(err)
-		} else if count > mostParts {
-			return nil, fault.TooLarge("too_large", "The request has more than the limit of %d values.", mostParts)
-		}
-		content, err := spool.add(part)
-		if err != nil {
-			return nil, unreadableForm(err)
-		}
-		// Part.FileName would drop the folders.
-		_, parameters, _ := mime.ParseMediaType(part.Header.Get("Content-Disposition"))
-		if name, isFile := parameters["filename"]; isFile {
-			c.body.files = append(c.body.files, Attachment{name, content})
-			continue
-		}
-		spooled[part.FormName()] = content
-		fieldBytes += content.Size() + int64(len(part.FormName()))
-		if fieldBytes > maxFieldBytes {
-			return nil, fault.TooLarge("too_large", "The text fields have more than %d KiB. Send long text as a file.", maxFieldBytes>>10)
-		}
-	}
-	c.body.at = time.Now()
-	if err := c.awaitRoom(2 * costPerByte * fieldBytes); err != nil {
+	if err := c.awaitRoom(2 * costPerByte * taken.textBytes); err != nil {
 		return nil, err
 	}
-	fields := make(map[string]string, len(spooled))
-	for name, content := range spooled {
+	fields := make(map[string]string, len(taken.fields))
+	for name, content := range taken.fields {
 		text, err := io.ReadAll(content)
 		if err != nil {
 			return nil, err
@@ -84,6 +60,54 @@ func (c *Call) ReceiveForm(mostBytes int64, mostParts int) (map[string]string, e
 		fields[name] = string(text)
 	}
 	return fields, nil
+}
+
+// form is what a form has beside its files.
+type form struct {
+	fields    map[string]*io.SectionReader
+	textBytes int64
+}
+
+func (c *Call) spoolForm(into *form, upload io.Reader, mostParts int) error {
+	spool, err := c.openSpool()
+	if err != nil {
+		return err
+	}
+	bounded := &io.LimitedReader{R: upload}
+	parts := multipart.NewReader(bounded, c.formBoundary())
+	for count := 1; ; count++ {
+		// The library would hold 10 MiB of a header.
+		bounded.N = maxPartHeader
+		part, err := parts.NextPart()
+		switch {
+		case bounded.N == 0:
+			return fault.TooLarge("too_large", "The header of a part has more than %d KiB.", maxPartHeader>>10)
+		// A form that merely ends too early gives an error that wraps io.EOF.
+		case err == io.EOF: //nolint:errorlint
+			return nil
+		case err != nil:
+			return unreadableForm(err)
+		case count > mostParts:
+			return fault.TooLarge("too_large", "The request has more than the limit of %d values.", mostParts)
+		}
+		bounded.N = math.MaxInt64
+		content, err := spool.add(part)
+		if err != nil {
+			return unreadableForm(err)
+		}
+		// Part.FileName would drop the folders.
+		_, parameters, _ := mime.ParseMediaType(part.Header.Get("Content-Disposition"))
+		if name, isFile := parameters["filename"]; isFile {
+			c.body.files = append(c.body.files, Attachment{name, content})
+			into.textBytes += int64(len(name))
+		} else {
+			into.fields[part.FormName()] = content
+			into.textBytes += content.Size() + int64(len(part.FormName()))
+		}
+		if into.textBytes > maxFieldBytes {
+			return fault.TooLarge("too_large", "The text fields have more than %d KiB. Send long text as a file.", maxFieldBytes>>10)
+		}
+	}
 }
 
 // unreadableForm blames the form for what is neither a refusal already nor a failure of the disk.

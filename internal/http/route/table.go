@@ -80,7 +80,7 @@ func (t *Table) serve(call *Call, route Route, handle Handler) (err error) {
 		return err
 	}
 	defer func() { leave(call.counted) }()
-	call.body.intake = &t.intake
+	call.body.intake, call.body.load = &t.intake, &t.load
 	defer call.body.release()
 	if t.csrf.Check(call.Request) != nil {
 		return errCrossOrigin

@@ -13,3 +13,6 @@
 "%s joined %s.": "%s 加入了 %s。"
 "%s left %s.": "%s 离开了 %s。"
 "Another contest is using this challenge. Until it ends, its hints stay shut here.": "另一场比赛正在使用这道题目。在其结束前，这里不能查看提示。"
+"This address came from a list, so it cannot set the password of %s. Ask an administrator of this site:": "此邮箱地址来自导入的名单，不能用于设置 %s 的密码。请联系本站管理员："
+"You are sending more than %d requests at once. Let the others finish, and try again.": "你同时发送的请求超过 %d 个。请等其他请求完成后再试。"
+"The header of a part has more than %d KiB.": "表单中某一部分的头部超过 %d KiB。"
