@@ -18,6 +18,15 @@ func (s *Service) ProblemOf(ctx context.Context, task *Task) (*problem.Problem, 
 	return placed.AsLent(), nil
 }
 
+// ProblemToEdit is ProblemOf for work that may change the problem. Its editors get it as it is now.
+func (s *Service) ProblemToEdit(ctx context.Context, seat *Seat, task *Task) (*problem.Problem, error) {
+	placed, err := s.problems.ByID(ctx, task.ProblemID)
+	if err != nil || seat.Entrusted(task, placed) {
+		return placed, err
+	}
+	return placed.AsLent(), nil
+}
+
 // ProblemIn is ProblemOf where only the contest is known, which is 0 for none. A contest that has the problem
 // twice, or no longer, gets no more than a borrower would.
 func (s *Service) ProblemIn(ctx context.Context, contestID, problemID int64) (*problem.Problem, error) {

@@ -46,6 +46,8 @@ type State struct {
 	FinalizedAt time.Time `json:"finalized_at,omitzero"`
 	// SealedUntil is the last entrant's end, if that is after the contest's and the rules hide results.
 	SealedUntil *time.Time `json:"sealed_until,omitempty"`
+	// ExamBegan is the earliest start that has passed while the contest was an exam. It is noted before a start is moved.
+	ExamBegan time.Time `json:"exam_began,omitzero"`
 	// CourseID names the course whose homework this is, or is 0.
 	CourseID int64 `json:"course,omitempty"`
 }

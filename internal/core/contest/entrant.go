@@ -209,7 +209,7 @@ func (e *Edit) SaveEntrant(ctx context.Context, entrant *Entrant) (err error) {
 		entrant.ID, err = e.service.db.Insert(ctx,
 			"INSERT INTO entrants (contest_id, name_key, look_key, invitation, details, created_at) VALUES (?, ?, ?, ?, ?, ?)",
 			e.ID, name.Key(entrant.Name), name.Look(entrant.Name), invitation, db.AsJSON(entrant.EntrantDetails), db.At(e.Now))
-	} else {
+	} else if err = e.noteOwnExamStart(ctx, entrant.ID); err == nil {
 		e.service.entrants.Forget(ctx, key(entrant.ID))
 		err = e.service.db.Exec(ctx, "UPDATE entrants SET name_key = ?, look_key = ?, invitation = ?, details = ? WHERE id = ?",
 			name.Key(entrant.Name), name.Look(entrant.Name), invitation, db.AsJSON(entrant.EntrantDetails), entrant.ID)

@@ -41,8 +41,9 @@ func (s *Service) candidacies(ctx context.Context, userID int64) ([]candidacy, e
 func (c candidacy) boundSince(seat *Seat) time.Time {
 	start := time.UnixMicro(seat.Clock(seat.Entrant).Start)
 	origin := seat.User.Origin
+	isOwn := c.Willing || origin == AccountsOf(seat.ID) || origin == account.ListOf("course", seat.CourseID)
 	switch {
-	case c.Willing || origin == AccountsOf(seat.ID) || origin == account.ListOf("course", seat.CourseID):
+	case isOwn && !seat.outlastsFirstWeek():
 		if seat.Entrant.StartsAt == nil && c.JoinedAt.After(start) {
 			return c.JoinedAt.Time
 		}
@@ -52,6 +53,42 @@ func (c candidacy) boundSince(seat *Seat) time.Time {
 		return time.Time{}
 	}
 	return c.OpenedAt.Time
+}
+
+// outlastsFirstWeek reports whether the caller's time starts later than the exam first did, and ends more than a week after
+// that. It then binds them only once they open it, or a judge could renew the week by moving the start.
+func (s *Seat) outlastsFirstWeek() bool {
+	first, own := s.firstExamStart(), s.Clock(s.Entrant)
+	return own.Start > first.UnixMicro() && own.End > first.Add(LongestSitting).UnixMicro()
+}
+
+func (c *Contest) firstExamStart() time.Time {
+	if !c.ExamBegan.IsZero() && c.ExamBegan.Before(c.StartsAt) {
+		return c.ExamBegan
+	}
+	return c.StartsAt
+}
+
+// noteExamStart keeps a start that may be about to move in ExamBegan, and reports whether that has changed.
+func (e *Edit) noteExamStart(start time.Time) bool {
+	isFirst := e.Exam && start.Before(e.Now) && (e.ExamBegan.IsZero() || start.Before(e.ExamBegan))
+	if isFirst {
+		e.ExamBegan = start
+	}
+	return isFirst
+}
+
+// noteOwnExamStart is noteExamStart for the stored start of an entrant who is about to be saved.
+func (e *Edit) noteOwnExamStart(ctx context.Context, entrantID int64) error {
+	if !e.Exam {
+		return nil
+	}
+	before, err := e.service.selectEntrants(ctx, "id = ?", entrantID)
+	if len(before) == 0 || before[0].StartsAt == nil || !e.noteExamStart(*before[0].StartsAt) {
+		return err
+	}
+	e.service.contests.Forget(ctx, key(e.ID))
+	return e.service.db.Exec(ctx, "UPDATE contests SET state = ? WHERE id = ?", db.AsJSON(e.State), e.ID)
 }
 
 // AccountsOf is the origin of the accounts that a contest's lists have made.

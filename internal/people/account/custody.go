@@ -44,7 +44,7 @@ func (s *Service) ListPasswordLink(ctx context.Context, claim Custody, list Orig
 // checkIssuer refuses a password link that whoever issued it could not issue now.
 func (s *Service) checkIssuer(ctx context.Context, link Credential) error {
 	if link.IssuerID == 0 {
-		return nil
+		return s.checkMailed(ctx, link)
 	}
 	issuer := new(User)
 	if found, err := s.db.Find(ctx, issuer, selectUsers+"WHERE id = ?", link.IssuerID); !found {
@@ -60,6 +60,32 @@ func (s *Service) checkIssuer(ctx context.Context, link Credential) error {
 		return errBadLink
 	}
 	return err
+}
+
+// checkMailed refuses a mailed link, whose label is the address, if it would not be mailed now.
+func (s *Service) checkMailed(ctx context.Context, link Credential) error {
+	if link.Label == "" {
+		return nil
+	}
+	user, err := s.ByID(ctx, int64(link.UserID))
+	if err != nil {
+		return err
+	}
+	if trusted, err := s.trustsAddress(ctx, user); !trusted {
+		return cmp.Or(err, errBadLink)
+	}
+	return nil
+}
+
+// trustsAddress reports whether a password link may be mailed to a user. The address that a list gave may be its maker's,
+// so it opens no account that has since got a higher role, unless an administrator made the list.
+func (s *Service) trustsAddress(ctx context.Context, user *User) (bool, error) {
+	if user.Role == Member || !user.Origin.isList() || user.CreatedBy == 0 {
+		return true, nil
+	}
+	doubted, err := s.db.Find(ctx, new(int64), `SELECT u.id FROM users u JOIN users maker ON maker.id = u.created_by
+		WHERE u.id = ? AND u.vouched_email = ? AND maker.role <> ?`, user.ID, strings.ToLower(user.Email), string(Admin))
+	return !doubted && err == nil, err
 }
 
 // MayBeShared reports whether somebody other than its user and the asker may be able to sign in to an

@@ -49,7 +49,7 @@ func (s *Service) SetUp(ctx context.Context, code, userName, password string) (*
 }
 
 // PasswordLink returns the path of a one-time link with which a user sets a new password. It works only
-// while its issuer could issue it again. That is nil if the user or the operator has asked.
+// while its issuer could issue it again. That is nil if the operator has asked.
 func (s *Service) PasswordLink(ctx context.Context, issuer, user *User) (path string, err error) {
 	err = s.db.Tx(ctx, func(ctx context.Context) error {
 		code, err := s.issue(ctx, user, passwordLink, "", linkLifetime)

@@ -89,16 +89,28 @@ func (s *Service) mailPasswordLinks(ctx context.Context, nameOrEmail string, lan
 		if err := s.countMail(user.Email); err != nil {
 			return err
 		}
-		path, err := s.PasswordLink(ctx, nil, user)
-		if err == nil {
-			err = s.mailLink(ctx, user.Email, language, locale.Say("Your password at %s", s.mailer.SiteURL),
-				locale.Say("Open this link within a day to choose a new password for %s:", user.Name), path)
-		}
-		if err != nil {
+		if err := s.mailPasswordLink(ctx, user, language); err != nil {
 			return err
 		}
 	}
 	return err
+}
+
+func (s *Service) mailPasswordLink(ctx context.Context, user *User, language locale.Language) error {
+	trusted, err := s.trustsAddress(ctx, user)
+	if err != nil {
+		return err
+	}
+	text, path := locale.Say("This address came from a list, so it cannot set the password of %s. Ask an administrator of this site:",
+		user.Name), "/"
+	if trusted {
+		code, err := s.issue(ctx, user, passwordLink, user.Email, linkLifetime)
+		if err != nil {
+			return err
+		}
+		text, path = locale.Say("Open this link within a day to choose a new password for %s:", user.Name), "/password#"+code
+	}
+	return s.mailLink(ctx, user.Email, language, locale.Say("Your password at %s", s.mailer.SiteURL), text, path)
 }
 
 // mailLink sends a mail that countMail has counted. One that fails does not count.

@@ -93,6 +93,29 @@ func TestAConfirmedAddressMakesOneAccountAndResetsItsPassword(t *testing.T) {
 	}
 }
 
+func TestAListsAddressOpensNoAccountThatHasGotAHigherRole(t *testing.T) {
+	t.Parallel()
+	for _, kind := range dbtest.Kinds {
+		t.Run(kind, func(t *testing.T) {
+			s, mails := siteWithMail(t, "smtp+plain", dbtest.URL(t, kind))
+			c := s.Class("cs")
+			c.Teacher.Post(c.Path+"/roster", sitetest.CSV("username,email\nada,ada@cs.example.edu\n"))
+			ask := func() { s.Visitor.Post("/password/link", M{"name": "ada"}) }
+			ask()
+			early := mails.code(t, "/password")
+			s.Admin.Patch("/users/ada", M{"role": "admin"})
+			s.Visitor.Try("POST", "/password/reset", M{"code": early, "password": password}).Refused(403, "invalid_link")
+			ask()
+			if text := <-mails; strings.Contains(text, "/password") {
+				t.Errorf("the list's address got a link: %s", text)
+			}
+			s.Admin.Patch("/users/"+c.Teacher.Name, M{"role": "admin"})
+			ask()
+			s.Visitor.Post("/password/reset", M{"code": mails.code(t, "/password"), "password": password})
+		})
+	}
+}
+
 func TestMailNeverFallsBackToAnOpenConnection(t *testing.T) {
 	t.Parallel()
 	s, mails := siteWithMail(t, "smtp", "")

@@ -173,11 +173,42 @@ func TestAnExamBindsThoseWhoJoinedOrWereListedButNotBeyondAWeek(t *testing.T) {
 			t.Errorf("%s is not bound", user.Name)
 		}
 	}
-	for began, free := range map[time.Duration]bool{7*day - time.Minute: false, 7*day + time.Minute: true} {
+	for _, began := range []time.Duration{7*day - time.Minute, 7*day + time.Minute} {
 		c.Teacher.Patch("/contests/exam/entrants/"+ada.Get("/contests/exam").Text("entrant"), M{"starts_at": in(-began)})
-		if isFree(ada) != free {
+		if free := began > 7*day; isFree(ada) != free {
 			t.Errorf("%s after her start, free is %t", began, !free)
 		}
+	}
+}
+
+func TestMovingAStartDoesNotRenewTheWeek(t *testing.T) {
+	for name, move := range map[string]func(c *sitetest.Class, own string){
+		"the exam's": func(c *sitetest.Class, _ string) {
+			c.Teacher.Patch("/contests/exam", M{"starts_at": in(-6 * day)})
+			c.Teacher.Patch("/contests/exam", M{"exam": false})
+			c.Teacher.Patch("/contests/exam", M{"exam": true, "starts_at": in(-time.Minute), "ends_at": in(2 * day)})
+		},
+		"her own": func(c *sitetest.Class, own string) {
+			c.Teacher.Patch(own, M{"starts_at": in(-8 * day)})
+			c.Teacher.Patch(own, M{"starts_at": in(-2 * time.Hour)})
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			c, ada, _ := newClass(t)
+			setExam(c, M{})
+			c.Teacher.Patch("/contests/exam", M{"starts_at": in(-time.Minute)})
+			if isFree(ada) {
+				t.Fatal("a move within the week frees her")
+			}
+			move(c, "/contests/exam/entrants/"+ada.Get("/contests/exam").Text("entrant"))
+			if !isFree(ada) {
+				t.Error("the week began again")
+			}
+			ada.Get("/contests/exam/tasks/A")
+			if isFree(ada) {
+				t.Error("the exam does not bind her once she has opened it")
+			}
+		})
 	}
 }
 

@@ -140,3 +140,18 @@ func TestAnOpenBoardAndACoursesForumGiveNoStudentNumbers(t *testing.T) {
 	shows(t, c.Assistant, "20269999", thread)
 	shows(t, c.Teacher, "20269999", paths...)
 }
+
+func TestAContestsFilesMeetABorrowedProblemAsItWasLent(t *testing.T) {
+	s := newCTF(t, M{})
+	judge := staff(s, "judge")
+	own := host(judge, "own", M{"rules": "ctf"})
+	judge.Post(own+"/tasks", M{"problem": "f"})
+	s.Admin.Patch("/problems/f", M{"public": false, "title": "zqexam"})
+	upload := func(name, text string) sitetest.Upload {
+		return sitetest.Zip(t, sitetest.Files(map[string]string{name: text}))
+	}
+	const emptied = "slug: own\ntitle: own\nrules: ctf\nstarts_at: 2020-01-01 10:00Z\nends_at: 2100-01-01 15:00Z\ntasks: []\n"
+	judge.Post("/contests/apply?dry_run=true&prune=true", upload("podium.yaml", emptied)).Expect("changes.*.title", "[own F]")
+	guess := upload("guess/challenge.yml", "name: zqexam\ncategory: web\ndescription: Guess.\nvalue: 100\nflags: ['ctf{a-guess}']\n")
+	judge.Post(own+"/challenges/import", guess).Expect("challenges.#", 1, "refused.#", 0)
+}

@@ -2,7 +2,11 @@ package secrecy
 
 import (
 	"encoding/json"
+	"os"
+	"path/filepath"
 	"testing"
+
+	"podium/internal/testing/sitetest"
 )
 
 // These tests take out of the database what data format 1 did not store.
@@ -26,4 +30,25 @@ func TestAProblemMadePrivateBeforeAnUpgradeIsLentAsItStoodThen(t *testing.T) {
 	s.Must(s.DB.Exec(t.Context(), "UPDATE problems SET details = ?", string(stored)))
 	s.Admin.Patch("/problems/sum", M{"title": "zqexam"})
 	s.Visitor.Get("/contests/own/tasks/A").Expect("title", "At the upgrade")
+}
+
+func TestStaffWhoLeaveLoseHomeworkThatWasRemovedBeforeAnUpgrade(t *testing.T) {
+	t.Parallel()
+	sitetest.Each(t, func(t *testing.T, s *sitetest.Site) {
+		s.Class("s")
+		c := s.Class("cs")
+		c.Homework("old", nil)
+		c.Teacher.Delete(c.Path + "/homework/old")
+		s.Must(s.DB.Exec(t.Context(), "DELETE FROM course_contests"))
+		paths, err := filepath.Glob("../../store/db/migrations/*_removed_homework.sql")
+		s.Must(err)
+		migration, err := os.ReadFile(paths[0])
+		s.Must(err)
+		s.Must(s.DB.Exec(t.Context(), string(migration)))
+		s.Restart()
+		c.Assistant.Get("/contests/old")
+		c.Teacher.Delete(c.Path + "/members/" + c.Assistant.Name)
+		c.Assistant.Try("GET", "/contests/old", nil).Refused(404, "contest_not_found")
+		c.Teacher.Get(c.Path+"/homework").Expect("homework.#", 0)
+	})
 }

@@ -52,7 +52,7 @@ func (a *application) applyTasks(ctx context.Context) error {
 // problem and never by the label, so that new labels do not put other tests under old submissions.
 func (a *application) matchWanted(ctx context.Context) (unlisted []*wantedTask, _ error) {
 	for _, task := range a.seat.Tasks {
-		placed, err := a.problems.ByID(ctx, task.ProblemID)
+		placed, err := a.contests.ProblemToEdit(ctx, a.seat, task)
 		if err != nil {
 			return nil, err
 		}

@@ -138,7 +138,7 @@ func (s *Service) matchTasks(
 ) (matches []*contest.Task, labelOf map[string]string, err error) {
 	byTitle, labelOf := map[string][]*contest.Task{}, map[string]string{}
 	for _, task := range seat.Tasks {
-		placed, err := s.problems.ByID(ctx, task.ProblemID)
+		placed, err := s.contests.ProblemToEdit(ctx, seat, task)
 		if err != nil {
 			return nil, nil, err
 		}
