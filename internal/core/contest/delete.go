@@ -21,6 +21,7 @@ func (s *Service) Delete(ctx context.Context, seat *Seat) error {
 	}
 	err = fault.Caution(ctx, "deletes_contest",
 		"%s will be deleted for good, with its board, results, messages and grades. Entrants: %d. Submissions: %d. "+
+			"Practice that was sent to it goes too, and what was solved only there no longer counts in the archive. "+
 			"Its problems stay in the library, and all accounts stay.", seat.Title, held.Entrants, held.Submissions)
 	if err != nil {
 		return err
@@ -49,7 +50,7 @@ func (s *Service) ContentsOf(ctx context.Context, contestIDs ...int64) (all Cont
 
 func newYear(year int) time.Time { return time.Date(year, 1, 1, 0, 0, 0, 0, time.UTC) }
 
-// DeleteByID is Delete for a caller who has asked already. The site's audit log keeps the record of it.
+// DeleteByID is Delete for a caller who has asked already. The site's audit log records it, and takes over the contest's.
 func (s *Service) DeleteByID(ctx context.Context, by *account.User, id int64) error {
 	return s.db.Tx(ctx, func(ctx context.Context) error {
 		if err := s.Lock(ctx, []int64{id}); err != nil {
@@ -67,6 +68,9 @@ func (s *Service) DeleteByID(ctx context.Context, by *account.User, id int64) er
 			return err
 		}
 		if err := s.deleteRows(ctx, gone); err != nil {
+			return err
+		}
+		if err := s.audit.MoveToSite(ctx, id, gone.Slug); err != nil {
 			return err
 		}
 		return s.audit.Record(ctx, 0, by, audit.Action{Code: "contest_deleted",

@@ -1,6 +1,7 @@
 package queue
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -89,26 +90,41 @@ func (s *Service) applyTimeFactors(ctx context.Context, languages []job.Language
 	return err
 }
 
+// TimeFactor returns the factor that is in force for a language.
+func (s *Service) TimeFactor(ctx context.Context, id string) (float64, error) {
+	languages, err := s.Languages(ctx)
+	at := slices.IndexFunc(languages, func(language job.Language) bool { return language.ID == id })
+	if at < 0 {
+		return 0, cmp.Or(err, fault.NotFound("language_not_found", "No worker has the language %q.", id))
+	}
+	return languages[at].TimeFactor, err
+}
+
 // SetTimeFactor makes every worker stretch time limits by a factor, of two decimal places, for one
 // language. A factor of 0 goes back to that of the workers' languages file.
 func (s *Service) SetTimeFactor(ctx context.Context, by *account.User, id string, factor float64) error {
 	if factor != 0 && (factor < 0.1 || factor > 100) {
 		return fault.Invalid("invalid_time_factor", "A time factor must be from 0.1 to 100.")
 	}
-	if languages, err := s.Languages(ctx); err != nil {
-		return err
-	} else if !hasLanguage(languages, id) {
-		return fault.NotFound("language_not_found", "No worker has the language %q.", id)
-	}
 	return s.db.Tx(ctx, func(ctx context.Context) error {
+		before, err := s.TimeFactor(ctx, id)
+		if err != nil {
+			return err
+		}
 		s.languages.Forget(ctx, "")
-		err := s.db.Exec(ctx, "DELETE FROM time_factors WHERE language = ?", id)
+		err = s.db.Exec(ctx, "DELETE FROM time_factors WHERE language = ?", id)
 		if err == nil && factor != 0 {
 			err = s.db.Exec(ctx, "INSERT INTO time_factors (language, percent) VALUES (?, ?)", id, int64(math.Round(factor*100)))
 		}
 		if err != nil {
 			return err
 		}
-		return s.audit.Record(ctx, 0, by, audit.Action{Code: "time_factor_set", Description: locale.Say("Changed the time factor of %s.", id)})
+		after, err := s.TimeFactor(ctx, id)
+		if err != nil {
+			return err
+		}
+		description := audit.WithChanges(locale.Say("Changed the time factor of %s.", id),
+			map[string]float64{"time_factor": before}, map[string]float64{"time_factor": after})
+		return s.audit.Record(ctx, 0, by, audit.Action{Code: "time_factor_set", Description: description})
 	})
 }

@@ -109,7 +109,7 @@ func (s *Service) Start(ctx context.Context, seat *contest.Seat) (Run, error) {
 	return run, err
 }
 
-// checkTasks refuses a run in which nothing could be sent, and warns of one in which something could not.
+// checkTasks warns of a run in which something could not be sent.
 func (s *Service) checkTasks(ctx context.Context, seat *contest.Seat) error {
 	var closed []locale.Phrase
 	tasks := seat.VisibleTasks()
@@ -125,7 +125,7 @@ func (s *Service) checkTasks(ctx context.Context, seat *contest.Seat) error {
 	case 0:
 		return nil
 	case len(tasks):
-		return fault.Conflict("tasks_closed", "No task takes submissions now, so a run could not score.\n%s", locale.Lines(closed))
+		return fault.Caution(ctx, "tasks_closed", "No task takes submissions now, so a run could not score.\n%s", locale.Lines(closed))
 	}
 	return fault.Caution(ctx, "tasks_closed", "These tasks take no submissions now, so you could not score in them:\n%s", locale.Lines(closed))
 }

@@ -8,7 +8,6 @@ import (
 	"podium/internal/hall/printing"
 	"podium/internal/http/route"
 	"podium/internal/model/event"
-	"podium/internal/model/job"
 	"podium/internal/model/spec"
 	"podium/internal/teaching/course"
 	"podium/internal/text/fault"
@@ -16,7 +15,7 @@ import (
 )
 
 // handlePatch registers the PATCH of a small document that its service reads and writes as a whole. The
-// two happen under the lock of the route's problem, course or contest, so no other change falls between.
+// two happen under the lock of the route's problem, course, contest or site, so no other change falls between.
 func handlePatch[T any](
 	a *api, pattern string, access route.Access, summary string, read func(*route.Call) (T, error), write func(*route.Call, T) error,
 	options ...option,
@@ -52,6 +51,9 @@ func (a *api) lock(ctx context.Context, c *route.Call) (_ *route.Call, err error
 		err = a.Courses.Lock(ctx, c.Course.ID)
 	case c.Seat != nil:
 		err = a.Contests.Lock(ctx, []int64{c.Seat.ID})
+	default:
+		// What belongs to the site may have no row yet, and only administrators change it.
+		_, err = a.Accounts.LockAdmins(ctx)
 	}
 	return &locked, err
 }
@@ -140,10 +142,6 @@ func (a *api) readMembership(c *route.Call) (course.Membership, error) {
 }
 
 func (a *api) readTimeFactor(c *route.Call) (timeFactorBody, error) {
-	languages, err := a.Queue.Languages(c)
-	at := slices.IndexFunc(languages, func(language job.Language) bool { return language.ID == c.Path("language") })
-	if at < 0 {
-		return timeFactorBody{}, err
-	}
-	return timeFactorBody{languages[at].TimeFactor}, err
+	factor, err := a.Queue.TimeFactor(c, c.Path("language"))
+	return timeFactorBody{factor}, err
 }

@@ -56,11 +56,16 @@ func (a *api) setLogo(c *route.Call, _ *nothing) (siteReply, error) {
 
 func (a *api) updateSignUp(c *route.Call, body patch[account.Policy]) (policy account.Policy, err error) {
 	err = a.DB.Tx(c, func(ctx context.Context) error {
-		policy, err = a.Accounts.UpdatePolicy(ctx, func(policy *account.Policy) error { return merge(body, policy, account.Policy{}) })
+		var before account.Policy
+		policy, err = a.Accounts.UpdatePolicy(ctx, func(policy *account.Policy) error {
+			before = *policy
+			return merge(body, policy, account.Policy{})
+		})
 		if err != nil {
 			return err
 		}
-		return a.Audit.Record(ctx, 0, c.User, audit.Action{Code: "sign_up_changed", Description: locale.Say("Changed who may sign up.")})
+		description := audit.WithChanges(locale.Say("Changed who may sign up."), before, policy)
+		return a.Audit.Record(ctx, 0, c.User, audit.Action{Code: "sign_up_changed", Description: description})
 	})
 	return policy, err
 }

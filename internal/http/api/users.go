@@ -155,7 +155,8 @@ func (a *api) recordProfileChange(ctx context.Context, c *route.Call, changed *a
 
 func userChanges(before, user *account.User) (actions []audit.Action) {
 	if user.Role != before.Role {
-		actions = append(actions, audit.Action{Code: "role_changed", Description: locale.Say("Gave %s the role %s.", user.Name, user.Role)})
+		description := audit.WithOld(locale.Say("Gave %s the role %s.", user.Name, user.Role), before.Role)
+		actions = append(actions, audit.Action{Code: "role_changed", Description: description})
 	}
 	if user.Suspended && !before.Suspended {
 		actions = append(actions, audit.Action{Code: "user_suspended", Description: locale.Say("Suspended %s.", user.Name)})

@@ -50,7 +50,7 @@ func (s *Service) Recognize(ctx context.Context, identity Identity) (*User, erro
 		if err != nil {
 			return err
 		}
-		return s.RoleGiven.Run(ctx, GivenRole{User: changed, Provider: identity.Provider})
+		return s.RoleGiven.Run(ctx, GivenRole{User: changed, Provider: identity.Provider, Before: user.Role})
 	})
 	if fault.Code(err) == "last_admin" {
 		return user, nil

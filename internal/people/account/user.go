@@ -97,6 +97,7 @@ type Service struct {
 type GivenRole struct {
 	User     *User
 	Provider Origin
+	Before   Role
 }
 
 // HasMail reports whether the site can send mail.
@@ -213,6 +214,12 @@ func (s *Service) List(ctx context.Context, search string, page db.Page) (users 
 	return users, next, err
 }
 
+// LockAdmins locks the administrators who are not suspended until the transaction in ctx ends, and returns their ids.
+func (s *Service) LockAdmins(ctx context.Context) (ids []int64, err error) {
+	err = s.db.Select(ctx, &ids, "SELECT id FROM users WHERE role = ? AND NOT is_suspended ORDER BY id"+s.db.ForUpdate(), string(Admin))
+	return ids, err
+}
+
 // Update stores what edit does to a user's display name, email, avatar, role or suspension. A name or avatar
 // that stands on boards is changed through contest.Service.UpdateUser instead.
 func (s *Service) Update(ctx context.Context, id int64, edit func(*User) error) (*User, error) {
@@ -229,9 +236,8 @@ func (s *Service) Update(ctx context.Context, id int64, edit func(*User) error) 
 			return err
 		}
 		if before.IsAdmin() && !before.Suspended && (!user.IsAdmin() || user.Suspended) {
-			var admins []int64
-			if err := s.db.Select(ctx, &admins, "SELECT id FROM users WHERE role = ? AND NOT is_suspended"+s.db.ForUpdate(),
-				string(Admin)); err != nil {
+			admins, err := s.LockAdmins(ctx)
+			if err != nil {
 				return err
 			}
 			if len(admins) < 2 {

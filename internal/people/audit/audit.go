@@ -1,5 +1,5 @@
 // Package audit keeps the record of what juries and administrators did, and why. It does not know
-// what an action means, and nothing in it is ever changed.
+// what an action means, and no entry is ever removed.
 package audit
 
 import (
@@ -48,21 +48,28 @@ func (l *Log) Record(ctx context.Context, contestID int64, by *account.User, act
 	if err := name.Prose(locale.Say("The reason"), action.Reason, MaxReason); err != nil {
 		return err
 	}
-	description := locale.Phrase{Format: action.Description.Format}
-	for _, arg := range action.Description.Args {
-		description.Args = append(description.Args, stored(arg))
-	}
 	return l.db.Exec(ctx,
 		"INSERT INTO audit_entries (contest_id, user_id, action, description, reason, happened_at) VALUES (?, ?, ?, ?, ?, ?)", db.Ref(contestID),
-		by.Ref(), action.Code, db.AsJSON(description), action.Reason, db.Now())
+		by.Ref(), action.Code, db.AsJSON(storedPhrase(action.Description)), action.Reason, db.Now())
 }
 
 // RecordGroupRole notes that the groups of an OpenID provider or a directory have given a user a role.
 func (l *Log) RecordGroupRole(ctx context.Context, given account.GivenRole) error {
 	return l.Record(ctx, 0, nil, Action{
 		Code:        "role_changed",
-		Description: locale.Say("Groups in %s gave %s the role %s.", given.Provider, given.User.Name, given.User.Role),
+		Description: WithOld(locale.Say("Groups in %s gave %s the role %s.", given.Provider, given.User.Name, given.User.Role), given.Before),
 	})
+}
+
+// MoveToSite puts the entries of a contest that is being deleted into the site's log, each with the contest's slug.
+func (l *Log) MoveToSite(ctx context.Context, contestID int64, slug string) error {
+	var entries []Entry
+	err := l.db.Select(ctx, &entries, "SELECT id, description FROM audit_entries WHERE contest_id = ?", contestID)
+	for i := 0; i < len(entries) && err == nil; i++ {
+		description := locale.Say("In the deleted contest %s: %s", slug, entries[i].Description.V)
+		err = l.db.Exec(ctx, "UPDATE audit_entries SET contest_id = NULL, description = ? WHERE id = ?", db.AsJSON(description), entries[i].ID)
+	}
+	return err
 }
 
 // List returns a contest's entries, or with a contestID of 0 the site's, newest first.
@@ -74,10 +81,8 @@ func (l *Log) List(ctx context.Context, contestID int64, page db.Page) (entries 
 	err = l.db.Select(ctx, &entries, `SELECT a.id, COALESCE(u.name, '') AS user_name, a.action, a.description, a.reason, a.happened_at
 		FROM audit_entries a LEFT JOIN `+account.UserRows+` u ON u.id = a.user_id WHERE `+where+" AND a.id < ? ORDER BY a.id DESC LIMIT ?",
 		append(args, page.Below(), page.Fetch())...)
-	for _, entry := range entries {
-		for i, arg := range entry.Description.V.Args {
-			entry.Description.V.Args[i] = loaded(arg)
-		}
+	for i, entry := range entries {
+		entries[i].Description.V = loadedPhrase(entry.Description.V)
 	}
 	entries, next = db.Cut(page, entries, func(e Entry) int64 { return e.ID })
 	return entries, next, err

@@ -5,6 +5,9 @@ import (
 	"encoding/json"
 	"maps"
 	"slices"
+	"strings"
+
+	"podium/internal/text/locale"
 )
 
 // Snapshot returns the JSON fields of a struct, in a copy that later edits do not reach.
@@ -26,6 +29,20 @@ func Changes(before, after map[string]json.RawMessage) (changes []string) {
 		}
 	}
 	return changes
+}
+
+// WithOld adds the old value to a description that names the new one.
+func WithOld(description locale.Phrase, old any) locale.Phrase {
+	return locale.Say("%s Before: %s.", part(description), old)
+}
+
+// WithChanges adds to a description the fields in which two values differ.
+func WithChanges(description locale.Phrase, before, after any) locale.Phrase {
+	changes := Changes(Snapshot(before), Snapshot(after))
+	if len(changes) == 0 {
+		return description
+	}
+	return locale.Say("%s %s.", part(description), strings.Join(changes, ", "))
 }
 
 func shortened(value string) string {

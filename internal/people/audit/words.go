@@ -15,9 +15,26 @@ var words = map[string]locale.Phrase{
 	"off": locale.Say("off"), "at_once": locale.Say("at once"), "approved": locale.Say("after approval"),
 }
 
+// part is a description within a longer one. It stays a phrase, so that it is translated too.
+type part locale.Phrase
+
+func storedPhrase(phrase locale.Phrase) locale.Phrase { return withEachArgument(phrase, stored) }
+func loadedPhrase(phrase locale.Phrase) locale.Phrase { return withEachArgument(phrase, loaded) }
+
+func withEachArgument(phrase locale.Phrase, convert func(any) any) locale.Phrase {
+	converted := locale.Phrase{Format: phrase.Format}
+	for _, arg := range phrase.Args {
+		converted.Args = append(converted.Args, convert(arg))
+	}
+	return converted
+}
+
 // stored returns an argument of a description as it is kept. A plain string is somebody's text, such
 // as the name of a user called judge, and is never translated.
 func stored(arg any) any {
+	if inner, ok := arg.(part); ok {
+		return storedPhrase(locale.Phrase(inner))
+	}
 	text := fmt.Sprint(arg)
 	if _, plain := arg.(string); !plain && words[text].Format != "" {
 		return words[text]
@@ -28,7 +45,8 @@ func stored(arg any) any {
 // loaded undoes what JSON has done to a stored argument.
 func loaded(arg any) any {
 	if object, ok := arg.(map[string]any); ok {
-		return locale.Phrase{Format: fmt.Sprint(object["format"])}
+		args, _ := object["args"].([]any)
+		return loadedPhrase(locale.Phrase{Format: fmt.Sprint(object["format"]), Args: args})
 	}
 	return arg
 }

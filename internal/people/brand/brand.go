@@ -52,7 +52,9 @@ func (s *Service) Get(ctx context.Context) (Brand, error) { return s.stored.Get(
 // Update stores what an administrator does to the brand.
 func (s *Service) Update(ctx context.Context, by *account.User, edit func(*Brand) error) (updated Brand, err error) {
 	err = s.db.Tx(ctx, func(ctx context.Context) error {
+		var before Brand
 		updated, err = s.stored.Update(ctx, "", func(b *Brand) error {
+			before = *b
 			if err := edit(b); err != nil {
 				return err
 			}
@@ -61,8 +63,8 @@ func (s *Service) Update(ctx context.Context, by *account.User, edit func(*Brand
 		if err != nil {
 			return err
 		}
-		return s.audit.Record(ctx, 0, by,
-			audit.Action{Code: "site_changed", Description: locale.Say("Changed the site's name, logo or front page.")})
+		description := audit.WithChanges(locale.Say("Changed the site's name, logo or front page."), before, updated)
+		return s.audit.Record(ctx, 0, by, audit.Action{Code: "site_changed", Description: description})
 	})
 	return updated, err
 }

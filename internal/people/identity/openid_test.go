@@ -53,7 +53,8 @@ func TestAListedAccountIsLinkedOnlyByAVerifiedAddress(t *testing.T) {
 	signIn("ada", "moved@example.edu", false, "students").Expect("name", "007", "role", "member")
 	signIn("root", "root@example.edu", false, "it").Expect("name", "007-3", "role", "admin")
 	s.Admin.Get("/audit").Expect("entries.*.description",
-		"[Groups in oidc gave 007-3 the role admin. Groups in oidc gave 007 the role member. Groups in oidc gave 007 the role admin.]")
+		"[Groups in oidc gave 007-3 the role admin. Before: member. Groups in oidc gave 007 the role member. Before: admin. "+
+			"Groups in oidc gave 007 the role admin. Before: member.]")
 	signIn("ada", "moved@example.edu", false, "alumni").Refused(403, "not_in_group")
 	s.Admin.Patch("/users/008", M{"email": "cyd@example.edu"})
 	signIn("cyd", "cyd@example.edu", true, "students").Expect("name", "007-4")

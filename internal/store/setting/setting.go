@@ -36,20 +36,29 @@ func (s *Store[T]) Update(ctx context.Context, key string, edit func(*T) error) 
 	var document db.JSON[T]
 	err := s.db.Tx(ctx, func(ctx context.Context) error {
 		name := s.kind + "/" + key
-		found, err := s.db.Find(ctx, &document, "SELECT document FROM settings WHERE name = ?"+s.db.ForUpdate(), name)
-		if err != nil {
+		if err := s.lock(ctx, name, &document); err != nil {
 			return err
 		}
 		if err := edit(&document.V); err != nil {
 			return err
 		}
 		s.documents.Forget(ctx, key)
-		if found {
-			return s.db.Exec(ctx, "UPDATE settings SET document = ? WHERE name = ?", document, name)
-		}
-		return s.db.Exec(ctx, "INSERT INTO settings (name, document) VALUES (?, ?)", name, document)
+		return s.db.Exec(ctx, "UPDATE settings SET document = ? WHERE name = ?", document, name)
 	})
 	return document.V, err
+}
+
+// lock reads a document under its row's lock. One that was never set gets a row first, so that two first changes take turns too.
+func (s *Store[T]) lock(ctx context.Context, name string, document *db.JSON[T]) error {
+	*document = db.JSON[T]{}
+	query := "SELECT document FROM settings WHERE name = ?" + s.db.ForUpdate()
+	if found, err := s.db.Find(ctx, document, query, name); found || err != nil {
+		return err
+	}
+	if _, err := s.db.InsertNewRows(ctx, "settings (name, document)", [][]any{{name, *document}}); err != nil {
+		return err
+	}
+	return s.db.Get(ctx, document, query, name)
 }
 
 // Delete removes a document, if it was ever set.

@@ -219,6 +219,9 @@ func (s *Service) changeMember(
 			return err
 		}
 		member, description := decide(user, present)
+		if present.Role != "" && present.Role != member.Role {
+			description = audit.WithOld(description, present.Role)
+		}
 		if err := s.place(ctx, course, seat.User, []placement{{user, member}}); err != nil {
 			return err
 		}

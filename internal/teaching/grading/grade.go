@@ -187,6 +187,12 @@ func (s *Service) Grade(ctx context.Context, seat *contest.Seat, id int64, score
 		} else if verdict == spec.Unjudged || verdict == spec.SystemError || seat.Traits().PassOrFail {
 			verdict = spec.WrongAnswer
 		}
+		description := locale.Say("Graded submission %s with %s.", id, score)
+		if old, err := s.GradeOf(ctx, id); err != nil {
+			return nil, err
+		} else if old != nil {
+			description = audit.WithOld(description, old.Score)
+		}
 		if err := s.db.Exec(ctx, "DELETE FROM grades WHERE submission_id = ?", id); err != nil {
 			return nil, err
 		}
@@ -196,7 +202,7 @@ func (s *Service) Grade(ctx context.Context, seat *contest.Seat, id int64, score
 		if err != nil {
 			return nil, err
 		}
-		return s.publish(ctx, seat, id, verdict, &score, locale.Say("Graded submission %s with %s.", id, score))
+		return s.publish(ctx, seat, id, verdict, &score, description)
 	})
 }
 

@@ -266,3 +266,56 @@ func TestSubmittingIsOneActAndAnOpenPageFollows(t *testing.T) {
 	s.Admin.Patch("/users/cyd", M{"display_name": "Renamed"})
 	w.See(".bloods", "Renamed")
 }
+
+func TestTheEditorKeepsAnEarlyLanguageAndShowsNoOutputOfAnInteractiveRun(t *testing.T) {
+	t.Parallel()
+	s := sitetest.Start(t)
+	s.Contest("c", nil, "A")
+	s.Admin.Patch("/problems/sum", M{"kind": "interactive"})
+	s.Admin.Put("/problems/sum/interactor", M{"convention": "kattis", "name": "talk.py", "source": "exit(42)"})
+	s.Admin.Put("/problems/sum/tests", M{"name": "shown", "input": "1 2", "sample": true})
+	w := s.Entrant("c", "ada").Window()
+	w.Go("/contests/c/tasks/A")
+	w.Write(sitetest.RightCpp)
+	w.Click("button", "Run on the samples")
+	s.Record(job.Result{Verdict: spec.WrongAnswer, Tests: []job.TestResult{{Verdict: spec.WrongAnswer, EntrantMessage: "Too high."}}})
+	w.See("[data-outcome] figure", "Too high.")
+	w.Wait("!document.querySelector('[data-module=run] [data-outcome]').textContent.includes('Output')")
+
+	// The form comes anew from the server, and a language is chosen before its script starts.
+	kept := w.Eval(`(async () => {
+		localStorage.clear();
+		localStorage.setItem("language", "cpp");
+		const page = new DOMParser().parseFromString(await (await fetch(location.href)).text(), "text/html");
+		const form = document.importNode(page.querySelector(".editor"), true);
+		document.querySelector(".editor").replaceWith(form);
+		form.elements.language.value = "python3";
+		const script = await import(new URL("submit.js", document.querySelector("script[src$='main.js']").src));
+		await script.default(form);
+		return form.elements.language.value + " " + localStorage.getItem("language");
+	})()`)
+	if kept != "python3 python3" {
+		t.Errorf("the form and the browser's store have %s", kept)
+	}
+}
+
+func TestASlipKeepsItsSeatAndAddressOnOneLine(t *testing.T) {
+	t.Parallel()
+	s := sitetest.Start(t)
+	s.Contest("c", M{"title": "Northwestern Europe Regional Programming Contest"})
+	w := s.Admin.Window()
+	w.Resize(718)
+	w.Go("/contests/c/jury/entrants")
+	w.ClickAndLoad("a", "Import a list")
+	w.Choose("input[type=file]", saved(t, "teams.csv", []byte("team,username,seat\nRed,red,A12\nBlue,blue,A13\n")))
+	w.Click("button:enabled", "Import")
+	w.See(".slip", "Blue")
+	lines := w.Eval(`[".slip header b", ".slip dd"].map((selector) => {
+		const text = new Range();
+		text.selectNodeContents(document.querySelector(selector));
+		return text.getClientRects().length;
+	})`)
+	if lines != "[1 1]" {
+		t.Errorf("the seat and the address take %s lines", lines)
+	}
+}

@@ -199,7 +199,9 @@ func TestNewTimesAndAVirtualRunSayWhatWouldNotCount(t *testing.T) {
 	careful(ada).Post("/contests/c/virtual?force=true", M{})
 	ada.Post("/contests/c/virtual/finish", M{})
 	s.Admin.Post("/contests/other/tasks", M{"problem": "sum-2"})
-	ada.Try("POST", "/contests/c/virtual", M{}).Refused(409, "tasks_closed")
+	expectText(t, careful(ada).Try("POST", "/contests/c/virtual", M{}).Refused(409, "tasks_closed").Text("detail"), "No task takes")
+	// A program that asks for no cautions starts its run.
+	ada.Post("/contests/c/virtual", M{})
 }
 
 func TestAProblemsEditorsHearOfAJudgeErrorInTheArchive(t *testing.T) {
