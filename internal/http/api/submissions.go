@@ -9,6 +9,8 @@ import (
 	"fmt"
 	"io"
 
+	"github.com/danielgtaylor/huma/v2"
+
 	"podium/internal/core/submission"
 	"podium/internal/http/route"
 	"podium/internal/model/event"
@@ -46,9 +48,18 @@ type languageList struct {
 }
 
 type submittedFile struct {
-	Name   string `json:"name"`
-	Source string `json:"source,omitempty" doc:"The content as text."`
-	Base64 []byte `json:"base64,omitempty" doc:"The content as bytes, instead."`
+	Name   string       `json:"name"`
+	Source string       `json:"source,omitempty" doc:"The content as text."`
+	Base64 encodedBytes `json:"base64,omitempty" doc:"The content as bytes, instead."`
+}
+
+// encodedBytes are in base64. Decoding checks that, so the schema only says it: its own check is a regular expression, which
+// would take most of the time of a large hand-in.
+type encodedBytes []byte
+
+// Schema implements huma.SchemaProvider.
+func (encodedBytes) Schema(huma.Registry) *huma.Schema {
+	return &huma.Schema{Type: huma.TypeString, Extensions: map[string]any{"contentEncoding": "base64"}}
 }
 
 type fileList struct {
