@@ -70,14 +70,12 @@ func (s *Service) ImportProgress(seat *contest.Seat, language locale.Language) (
 	if !known {
 		return ImportProgress{State: "none"}, nil
 	}
-	switch own := found.(*progress); {
-	case !own.hasEnded():
+	own := found.(*progress)
+	if !own.hasEnded() {
 		return ImportProgress{State: "running", Done: own.done.Load(), Total: own.total.Load()}, nil
-	case own.failure == nil:
-		return ImportProgress{State: "done", Outcome: &own.outcome}, nil
-	case fault.As(own.failure) != nil:
-		return ImportProgress{State: "failed", Failure: language.Refusal(fault.As(own.failure))}, nil
-	default:
-		return ImportProgress{}, own.failure
 	}
+	if refusal := fault.As(own.failure); refusal != nil {
+		return ImportProgress{State: "failed", Failure: language.Refusal(refusal)}, nil
+	}
+	return ImportProgress{State: "done", Outcome: &own.outcome}, own.failure
 }

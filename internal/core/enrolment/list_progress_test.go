@@ -27,7 +27,7 @@ func TestAnImportOutlastsItsRequestAndKeepsTheSlipsForItsCaller(t *testing.T) {
 	s.Admin.Put("/contests/c/jury/judge", sitetest.M{"role": "judge"})
 
 	ctx, leave := context.WithCancel(t.Context())
-	request, err := http.NewRequestWithContext(ctx, "POST", s.URL+"/api/v1"+path, strings.NewReader(listWithPasswords(60)))
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, s.URL+"/api/v1"+path, strings.NewReader(listWithPasswords(60)))
 	s.Must(err)
 	request.Header.Set("Authorization", "Bearer "+s.Admin.Token)
 	go func() {
