@@ -31,6 +31,7 @@ func (s *Site) connect() {
 	s.Contests.ChangedAfterEnd.Add(s.Archive.FollowContest)
 	s.Submissions.Archived.Add(s.Archive.FollowNew)
 	s.Submissions.VerdictChanged.Add(s.Archive.FollowVerdict)
+	s.Contests.ScoreLowered.Add(s.Grading.KeepGradesInScale)
 	s.Submissions.BeforeRuling.Add(s.Grading.KeepGrade)
 	s.Rejudges.Closed.Add(s.Archive.FollowRejudge)
 	s.Forum.Written.Add(s.Search.IndexPost)

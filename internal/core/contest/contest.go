@@ -102,6 +102,8 @@ type Questions struct {
 type Service struct {
 	// ChangedAfterEnd runs in each transaction that changes an ended contest, its tasks or its entrants.
 	ChangedAfterEnd db.Hook[*Contest]
+	// ScoreLowered runs in each transaction that lowers a problem's full score, and may refuse it.
+	ScoreLowered db.Hook[LoweredScore]
 	// Deleting runs under a contest's lock, before it is deleted. Each owner of rows that belong to it deletes them.
 	Deleting db.Hook[*Contest]
 

@@ -6,7 +6,15 @@ import (
 
 	"podium/internal/core/problem"
 	"podium/internal/model/event"
+	"podium/internal/model/spec"
+	"podium/internal/standings/score"
 )
+
+// LoweredScore names a problem and its new full score.
+type LoweredScore struct {
+	ProblemID int64
+	To        spec.Score
+}
 
 // UpdateProblem changes a problem, and with it the title and full score of each task that uses it.
 func (s *Service) UpdateProblem(ctx context.Context, problemID int64, apply problem.Edit) (updated *problem.Problem, err error) {
@@ -22,8 +30,14 @@ func (s *Service) UpdateProblem(ctx context.Context, problemID int64, apply prob
 		if updated, err = s.problems.Update(ctx, problemID, s.keepingForBorrowers(ctx, apply)); err != nil {
 			return err
 		}
-		if after, err := s.bareEntries(ctx, problemID); err != nil || reflect.DeepEqual(before, after) {
+		after, err := s.bareEntries(ctx, problemID)
+		if err != nil || reflect.DeepEqual(before, after) {
 			return err
+		}
+		if full := score.FullScore(&after[0]); full < score.FullScore(&before[0]) {
+			if err := s.ScoreLowered.Run(ctx, LoweredScore{problemID, full}); err != nil {
+				return err
+			}
 		}
 		for _, contestID := range contestIDs {
 			if err := s.Write(ctx, contestID, nil,

@@ -71,6 +71,10 @@ type submitTarget struct {
 
 // practises reports whether what the caller sends to the contest now stays off its board.
 func practises(c *route.Call) bool {
+	// Coursework that comes too late is kept as such, since an extension can still make it count.
+	if c.Seat.Entrant != nil && c.Seat.Traits().Coursework {
+		return false
+	}
 	ended := c.Seat.Phase() == score.Ended && c.Seat.Clock(c.Seat.Entrant).Phase(time.Now()) == score.Ended
 	return ended || c.Seat.Judges() && c.Seat.Entrant == nil
 }

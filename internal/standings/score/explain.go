@@ -7,7 +7,12 @@ import (
 
 // Explain states the rules of valid settings in plain words.
 func Explain(settings event.Settings) []locale.Phrase {
-	sentences := append(For(settings.Rules).Explain(&settings.Options),
+	options := settings.Options
+	// Without a late period no work is ever late, whatever penalties have been typed.
+	if options.DueAt != nil && !options.DueAt.Before(settings.EndsAt) {
+		options.DueAt = nil
+	}
+	sentences := append(For(settings.Rules).Explain(&options),
 		locale.Say("A submission counts by the time at which it was received, however late it is judged."))
 	if settings.FreezesAt != nil {
 		clock := NewClock(&settings, nil)

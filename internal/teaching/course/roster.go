@@ -137,16 +137,23 @@ func (w *rostering) run(ctx context.Context, students []RosterChange, members []
 	return nil
 }
 
-// admit notes what one row does. An account that exists is never changed: it may be anyone's.
+// admit notes what one row does. An account that this roster did not make is never changed: it may be anyone's.
 func (w *rostering) admit(ctx context.Context, student RosterChange, member Member) (err error) {
 	user := &account.User{ID: member.UserID, Name: member.Name}
 	if member.Role != "" {
 		student.DisplayName, student.Section = cmp.Or(student.DisplayName, member.DisplayName), cmp.Or(student.Section, member.Section)
-		if student.DisplayName == member.DisplayName && student.Section == member.Section {
+		corrected, err := w.correctEmail(ctx, member, student.Email)
+		if err != nil {
+			return err
+		}
+		if student.DisplayName == member.DisplayName && student.Section == member.Section && !corrected {
 			w.Unchanged++
 			return nil
 		}
 		student.Action, student.Was, w.Changed = "change", strings.TrimSuffix(member.DisplayName+", "+member.Section, ", "), w.Changed+1
+		if corrected && member.Email != "" {
+			student.Was += ", " + member.Email
+		}
 	} else {
 		if user, err = w.accounts.ByName(ctx, student.Name); err == nil {
 			student.Action, student.Was = "add", user.Shown()
@@ -166,4 +173,20 @@ func (w *rostering) admit(ctx context.Context, student RosterChange, member Memb
 	w.placements = append(w.placements,
 		placement{user, Member{Role: cmp.Or(member.Role, Student), DisplayName: student.DisplayName, Section: student.Section}})
 	return nil
+}
+
+// correctEmail mends the address of an account that the roster made, and that is still the teacher's to keep.
+func (w *rostering) correctEmail(ctx context.Context, member Member, email string) (corrected bool, _ error) {
+	if !member.Listed || !member.NoPassword || email == "" || strings.EqualFold(email, member.Email) {
+		return false, nil
+	}
+	user, err := w.accounts.ByID(ctx, member.UserID)
+	if err != nil {
+		return false, err
+	}
+	err = w.accounts.CorrectListedEmail(ctx, account.Custody{Keeper: w.seat.User, User: user}, origin(w.seat.ID), email)
+	if fault.Is(err, fault.KindForbidden) {
+		return false, nil
+	}
+	return err == nil, err
 }

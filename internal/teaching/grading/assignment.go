@@ -52,7 +52,7 @@ func (s *Service) Assignments(ctx context.Context, member *course.Seat) ([]Assig
 	return all, total.percent(), err
 }
 
-// Due returns what has not ended in the courses of which the user is a student, the soonest first.
+// Due returns what the user has entered, and has not ended, in the courses of which the user is a student, the soonest first.
 func (s *Service) Due(ctx context.Context, user *account.User) (due []Assignment, err error) {
 	seats, err := s.courses.Of(ctx, user)
 	for _, member := range seats {
@@ -77,7 +77,7 @@ func (s *Service) assignments(ctx context.Context, member *course.Seat, withEnde
 			return nil, err
 		}
 		one := scheduleOf(seat)
-		if one.Phase == score.Ended && !withEnded {
+		if (one.Phase == score.Ended || seat.Entrant == nil) && !withEnded {
 			continue
 		}
 		one.Course = member.Title

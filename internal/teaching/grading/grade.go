@@ -172,9 +172,13 @@ func (s *Service) Grade(ctx context.Context, seat *contest.Seat, id int64, score
 	if err := name.Prose(locale.Say("The remark"), remark, MaxRemark); err != nil {
 		return err
 	}
+	caller := ctx
 	return s.ledger.Write(ctx, seat.ID, func(ctx context.Context) ([]event.Entry, error) {
 		graded, err := s.Gradable(ctx, seat, id)
 		if err != nil {
+			return nil, err
+		}
+		if err := s.cautionIfTooLate(ctx, caller, seat, graded); err != nil {
 			return nil, err
 		}
 		full, err := s.fullScore(ctx, graded)

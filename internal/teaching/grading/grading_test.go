@@ -100,8 +100,9 @@ func TestTheBookWeighsWhatHasOpenedAndExportsNoFormula(t *testing.T) {
 	}
 
 	// A third of one part in three is 11.11%, and all of two parts 66.67%.
-	const want = "\uFEFFUser name,Name,Class section,\"'@one (out of 300, weight 1)\",\"two (out of 100, weight 2)\",Total (%)\r\n" +
-		"007,'=1+1,Monday,100,0,11.11\r\n008,张三,Friday,0,100,66.67\r\n"
+	const want = "\uFEFFUser name,Name,Class section,\"'@one (out of 300, weight 1)\",\"two (out of 100, weight 2)\",Total (%)," +
+		"State of @one,State of two,Cheating\r\n" +
+		"007,'=1+1,Monday,100,0,11.11,,Not handed in,\r\n008,张三,Friday,0,100,66.67,Not handed in,,\r\n"
 	if got := string(c.Assistant.Get(c.Path + "/grades/export").Body); got != want {
 		t.Errorf("got\n%s", got)
 	}
@@ -109,7 +110,7 @@ func TestTheBookWeighsWhatHasOpenedAndExportsNoFormula(t *testing.T) {
 	c.Must(err)
 	rows, err := book.GetRows("Sheet1")
 	c.Must(err)
-	if formula, _ := book.GetCellFormula("Sheet1", "B2"); formula != "" || fmt.Sprint(rows[1:]) != "[[007 =1+1 Monday 100 0 11.11]]" {
+	if formula, _ := book.GetCellFormula("Sheet1", "B2"); formula != "" || fmt.Sprint(rows[1:]) != "[[007 =1+1 Monday 100 0 11.11  Not handed in]]" {
 		t.Errorf("got %q with the formula %q", rows, formula)
 	}
 }

@@ -2,6 +2,7 @@ package grading
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"podium/internal/format/sheet"
@@ -13,6 +14,19 @@ func studentHeader(language locale.Language) []string {
 	return []string{language.Text("User name"), language.Text("Name"), language.Text("Class section")}
 }
 
+// stateOf says what a number of points cannot: a 0 may be earned, still to be graded, or for no work at all.
+func stateOf(language locale.Language, started, pending, late bool) string {
+	switch {
+	case !started:
+		return language.Text("Not handed in")
+	case pending:
+		return language.Text("To grade")
+	case late:
+		return language.Text("Late")
+	}
+	return ""
+}
+
 // Table lays the book out for a spreadsheet.
 func (b *Book) Table(language locale.Language) sheet.Table {
 	table := sheet.Table{Header: studentHeader(language)}
@@ -20,12 +34,19 @@ func (b *Book) Table(language locale.Language) sheet.Table {
 		table.Header = append(table.Header, language.Text("%s (out of %s, weight %s)", column.Title, column.OutOf, column.Weight))
 	}
 	table.Header = append(table.Header, language.Text("Total (%%)"))
+	for _, column := range b.Homework {
+		table.Header = append(table.Header, language.Text("State of %s", column.Title))
+	}
+	table.Header = append(table.Header, language.Text("Cheating"))
 	for _, row := range b.Rows {
-		cells := []any{row.Name, row.DisplayName, row.Section}
-		for _, cell := range row.Cells {
-			cells = append(cells, cell.Points)
+		cells, states, cheatedIn := []any{row.Name, row.DisplayName, row.Section}, []any{}, []string{}
+		for i, cell := range row.Cells {
+			cells, states = append(cells, cell.Points), append(states, stateOf(language, cell.Started, cell.Pending, cell.Late))
+			if cell.Cheated {
+				cheatedIn = append(cheatedIn, b.Homework[i].Title)
+			}
 		}
-		table.Rows = append(table.Rows, append(cells, row.Total))
+		table.Rows = append(table.Rows, slices.Concat(cells, []any{row.Total}, states, []any{strings.Join(cheatedIn, ", ")}))
 	}
 	return table
 }
@@ -37,12 +58,19 @@ func (m *Marks) Table(language locale.Language) sheet.Table {
 		table.Header = append(table.Header, fmt.Sprintf("%s (%s)", task.Label, task.Points))
 	}
 	table.Header = append(table.Header, language.Text("Total"))
+	for _, task := range m.Tasks {
+		table.Header = append(table.Header, language.Text("State of %s", task.Label))
+	}
+	table.Header = append(table.Header, language.Text("Cheating"))
 	for _, row := range m.Rows {
-		cells := []any{row.User, row.Name, strings.Join(row.Entrant.Groups, ", ")}
+		cells, states, cheated := []any{row.User, row.Name, strings.Join(row.Entrant.Groups, ", ")}, []any{}, ""
 		for _, cell := range row.Cells {
-			cells = append(cells, cell.Points)
+			cells, states = append(cells, cell.Points), append(states, stateOf(language, cell.Submission != 0, cell.Pending, cell.Late))
 		}
-		table.Rows = append(table.Rows, append(cells, row.Total))
+		if row.Entrant.Cheated {
+			cheated = language.Text("Cheating")
+		}
+		table.Rows = append(table.Rows, slices.Concat(cells, []any{row.Total}, states, []any{cheated}))
 	}
 	return table
 }

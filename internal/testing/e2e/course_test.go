@@ -93,8 +93,8 @@ func TestATeacherGetsFromARosterToTheGradeSheet(t *testing.T) {
 	student.See(".line-comment", "how many bits")
 
 	// 张三 is in the second late step: (100 + 42) × 0.75 = 106.5 of 150. Ada's extension covers her.
-	const want = "\uFEFFUser name,Name,Class section,\"Sums (out of 150, weight 1)\",Total (%)\r\n" +
-		"0071,张三,A,106.5,71\r\n0072,Ada,A,150,100\r\n0073,'=Eve,B,0,0\r\n"
+	const want = "\uFEFFUser name,Name,Class section,\"Sums (out of 150, weight 1)\",Total (%),State of Sums,Cheating\r\n" +
+		"0071,张三,A,106.5,71,Late,\r\n0072,Ada,A,150,100,,\r\n0073,'=Eve,B,0,0,Not handed in,\r\n"
 	teacher.Go("/courses/cs/grades")
 	teacher.See("td", "106.5")
 	if got := account.Page(teacher.Eval("document.querySelector('a[download]').getAttribute('href')")); got != want {

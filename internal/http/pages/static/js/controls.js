@@ -54,6 +54,15 @@ on("input", "input[name]", (source) => {
   }
 });
 
+// A field that makes sense only with another asks for that one. The browser checks before the form is sent.
+on("click", "form:has([data-needs]) button", (button) => {
+  const form = /** @type {HTMLFormElement} */ (button.closest("form"));
+  for (const field of /** @type {HTMLInputElement[]} */ (all(form, "[data-needs]"))) {
+    const needed = /** @type {HTMLInputElement | null} */ (form.elements.namedItem(field.dataset.needs ?? ""));
+    if (needed?.dataset.follows) needed.required = field.value.trim() !== "";
+  }
+});
+
 const dropZones = ".drop, .editor";
 on("dragover", dropZones, (zone, event) => {
   if (!event.dataTransfer?.types.includes("Files")) return;

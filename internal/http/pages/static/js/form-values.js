@@ -78,8 +78,8 @@ function fieldValue(field, form) {
   if ("fromLink" in dataset) return location.hash.slice(1);
   if (type === "checkbox") return "list" in dataset ? (field.checked ? [value] : []) : field.checked;
   if ("list" in dataset) {
-    const items = value.split(type === "textarea" ? "\n" : /[,，;；、]/).flatMap((item) => item.trim() || []);
-    return dataset.list === "numbers" ? items.map(Number) : items;
+    if (dataset.list === "numbers") return value.split(/[\s,，;；、]+/).flatMap((item) => (item ? Number(item) : []));
+    return value.split(type === "textarea" ? "\n" : /[,，;；、]/).flatMap((item) => item.trim() || []);
   }
   if (type === "datetime-local") return typedTime(field);
   if (value === "") return "";

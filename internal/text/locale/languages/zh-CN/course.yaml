@@ -191,7 +191,6 @@
 "Its share of the term's total, against the others' weights.": "按与其他作业权重的比例计入学期总评。"
 "Late penalties (%%)": "迟交扣分（%%）"
 "Late period": "迟交期"
-"Late work until (optional)": "迟交截止（可选）"
 "Late work until": "迟交截止"
 "One for each step of the late period. The last holds until the end.": "迟交期的每一档填一个数。最后一档持续到结束。"
 "Opens": "开放"

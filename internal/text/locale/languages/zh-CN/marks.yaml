@@ -1,0 +1,5 @@
+"Your time is over. What you hand in now counts only if your teacher gives you more.": "你的时间已到。现在提交的内容只有在老师为你延长时间后才会计分。"
+"Not handed in": "未提交"
+"State of %s": "%s 的状态"
+"This came after the end, so its grade counts only if %s is given more time.": "这份提交是在结束后收到的，只有为 %s 延长时间，它的成绩才会计入。"
+"A grade of %s has been given, so the full score cannot go down to %s. Change such grades first, or the task's points instead.": "已有 %s 分的成绩，因此满分不能降到 %s。请先修改这些成绩，或改为调整该题的分值。"
