@@ -3,7 +3,6 @@ package submission
 import (
 	"bytes"
 	"context"
-	"crypto/sha256"
 	"io"
 
 	"podium/internal/model/job"
@@ -91,25 +90,6 @@ func large(files []File) []bool {
 		}
 	}
 	return isLarge
-}
-
-// fingerprints returns the files with the content of each large one replaced by its hash.
-func fingerprints(files []File) ([]job.File, error) {
-	prints := make([]job.File, len(files))
-	for i, isLarge := range large(files) {
-		var err error
-		prints[i].Name = files[i].Name
-		if hasher := sha256.New(); isLarge {
-			err = files[i].CopyTo(hasher)
-			prints[i].Content = hasher.Sum(nil)
-		} else {
-			prints[i].Content, err = files[i].Head(files[i].Size)
-		}
-		if err != nil {
-			return nil, err
-		}
-	}
-	return prints, nil
 }
 
 // storeLarge puts the large files into the file store, unless they are there, and gives them their Hash.

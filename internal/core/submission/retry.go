@@ -1,14 +1,17 @@
 package submission
 
 import (
+	"bytes"
 	"context"
 	"crypto/sha256"
 	"database/sql"
+	"encoding/base64"
 	"encoding/hex"
 	"encoding/json"
+	"errors"
 	"fmt"
+	"hash"
 
-	"podium/internal/model/job"
 	"podium/internal/text/fault"
 )
 
@@ -18,7 +21,7 @@ const MaxRetryKey = 1000
 // retry identifies a request that may be sent again. Both fields are NULL for one without a key.
 type retry struct{ key, digest sql.NullString }
 
-// newRetry takes the request and what names its target. The digest is stored, so its form never changes.
+// newRetry takes the request and what names its target.
 func newRetry(userID int64, request Request, target ...any) (retry, error) {
 	key := request.RetryKey
 	if key == "" {
@@ -27,22 +30,43 @@ func newRetry(userID int64, request Request, target ...any) (retry, error) {
 	if len(key) > MaxRetryKey {
 		return retry{}, fault.Invalid("invalid_idempotency_key", "An Idempotency-Key can have at most %d bytes.", MaxRetryKey)
 	}
-	files, err := fingerprints(request.Files)
-	if err != nil {
-		return retry{}, err
-	}
-	body, err := json.Marshal(append(target, struct {
-		Task, Language string
-		Files          []job.File
-		Flag           string `json:",omitempty"`
-		Practice       bool
-	}{request.Task, request.Language, files, request.Flag, request.Practice}))
-	return retry{key: shortHash(fmt.Appendf(nil, "%d/%s", userID, key)), digest: shortHash(body)}, err
+	keyHash, digest := sha256.New(), sha256.New()
+	fmt.Fprintf(keyHash, "%d/%s", userID, key)
+	err := describe(digest, request, target)
+	return retry{key: shortHash(keyHash), digest: shortHash(digest)}, err
 }
 
-func shortHash(data []byte) sql.NullString {
-	sum := sha256.Sum256(data)
-	return sql.NullString{String: hex.EncodeToString(sum[:16]), Valid: true}
+// describe writes a request as JSON, without holding its files. The digest of this is stored, so its form never changes.
+func describe(to hash.Hash, request Request, target []any) error {
+	quoted := func(value any) []byte {
+		text, _ := json.Marshal(value) // Strings and numbers can always be encoded.
+		return text
+	}
+	fmt.Fprintf(to, `%s,{"Task":%s,"Language":%s,"Files":[`, bytes.TrimSuffix(quoted(target), []byte("]")), quoted(request.Task),
+		quoted(request.Language))
+	for i, file := range request.Files {
+		fmt.Fprintf(to, `%s{"name":%s,"content":`, ","[:min(i, 1)], quoted(file.Name))
+		if file.Size == 0 {
+			fmt.Fprint(to, "null}")
+			continue
+		}
+		fmt.Fprint(to, `"`)
+		encoder := base64.NewEncoder(base64.StdEncoding, to)
+		if err := errors.Join(file.CopyTo(encoder), encoder.Close()); err != nil {
+			return err
+		}
+		fmt.Fprint(to, `"}`)
+	}
+	fmt.Fprint(to, "]")
+	if request.Flag != "" {
+		fmt.Fprintf(to, `,"Flag":%s`, quoted(request.Flag))
+	}
+	fmt.Fprintf(to, `,"Practice":%t}]`, request.Practice)
+	return nil
+}
+
+func shortHash(written hash.Hash) sql.NullString {
+	return sql.NullString{String: hex.EncodeToString(written.Sum(nil)[:16]), Valid: true}
 }
 
 var errRepeated = fault.Conflict("repeated", "This request was already received.")

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 	"sync/atomic"
+	"time"
 
 	"podium/internal/core/contest"
 	"podium/internal/core/problem"
@@ -45,6 +46,7 @@ type Call struct {
 	refused int
 	// counted is the count of requests in progress that the call leaves when its handler returns.
 	counted *atomic.Int64
+	began   time.Time
 	body    received
 	turns   chan struct{}
 }

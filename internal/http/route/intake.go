@@ -107,7 +107,11 @@ func (c *Call) receive(read func() error) error {
 		return err
 	}
 	c.body.at = time.Now()
-	if c.body.at.Sub(began) < freshAdmission {
+	// The time for which the server left the body unread, as behind a stalled database, is not the sender's to lose.
+	if unread := began.Sub(c.began); unread > freshAdmission {
+		c.body.at = c.body.at.Add(-unread)
+	}
+	if time.Since(began) < freshAdmission {
 		return nil
 	}
 	// A body can be kept coming for days, in which its sender may lose a role or begin an exam.

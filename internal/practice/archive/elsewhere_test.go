@@ -102,7 +102,7 @@ func TestAJuryThatBorrowsAPublicProblemLearnsNoneOfItsSecrets(t *testing.T) {
 	c.Teacher.Post("/contests/h/solutions/run", M{})
 	c.Record(failed)
 	table := c.Teacher.Get("/contests/h/solutions").Expect("tasks.0.solutions.0.runs.0.disagreement", "",
-		"tasks.1.solutions.0.runs.0.disagreement", "Test secret/1 got WA. expected "+secret)
+		"tasks.1.solutions.0.runs.0.disagreement", "Test secret/1 got WA.\nexpected "+secret)
 	c.Teacher.Try("GET", "/submissions/"+table.Text("tasks.0.solutions.0.runs.0.submission")+"/files",
 		nil).Refused(404, "submission_not_found")
 }

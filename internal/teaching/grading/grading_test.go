@@ -110,7 +110,8 @@ func TestTheBookWeighsWhatHasOpenedAndExportsNoFormula(t *testing.T) {
 	c.Must(err)
 	rows, err := book.GetRows("Sheet1")
 	c.Must(err)
-	if formula, _ := book.GetCellFormula("Sheet1", "B2"); formula != "" || fmt.Sprint(rows[1:]) != "[[007 =1+1 Monday 100 0 11.11  Not handed in]]" {
+	formula, _ := book.GetCellFormula("Sheet1", "B2")
+	if formula != "" || fmt.Sprint(rows[1:]) != "[[007 =1+1 Monday 100 0 11.11  Not handed in]]" {
 		t.Errorf("got %q with the formula %q", rows, formula)
 	}
 }

@@ -15,7 +15,8 @@ func (s *Service) cautionIfTooLate(ctx, caller context.Context, seat *contest.Se
 	if err != nil || seat.Clock(entrant).InTime(graded.ReceivedAt.Time) {
 		return err
 	}
-	return fault.Caution(caller, "graded_too_late", "This came after the end, so its grade counts only if %s is given more time.", entrant.Name)
+	return fault.Caution(caller, "graded_too_late",
+		"This came after the end, so its grade counts only if %s is given more time.", entrant.Name)
 }
 
 // KeepGradesInScale refuses to lower a problem's full score beneath a grade that has been given.

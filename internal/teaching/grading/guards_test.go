@@ -56,7 +56,8 @@ func TestExportsTellWorkToGradeFromNoWork(t *testing.T) {
 			student.Post("/contests/h/submissions", M{"task": "A", "source": "Because."})
 		}
 		grade(c.Teacher, "h", 2, 15)
-		c.Teacher.Patch("/contests/h/entrants/"+c.Teacher.Get("/contests/h/grades").Text("rows.1.entrant"), M{"cheated": true, "reason": "copied"})
+		bob := c.Teacher.Get("/contests/h/grades").Text("rows.1.entrant")
+		c.Teacher.Patch("/contests/h/entrants/"+bob, M{"cheated": true, "reason": "copied"})
 		for path, want := range map[string]string{
 			"/contests/h": "Total,State of A,Cheating\r\nada,ada,,0,0,To grade,\r\nbob,bob,,15,15,,Cheating\r\ncy,cy,,0,0,Not handed in,\r\n",
 			c.Path:        "Total (%),State of h,Cheating\r\nada,ada,,0,0,To grade,\r\nbob,bob,,15,75,,h\r\ncy,cy,,0,0,Not handed in,\r\n",

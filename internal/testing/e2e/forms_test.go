@@ -101,7 +101,7 @@ func TestAPatchIsRefusedWhereAStoredValueIsNotTheExpectedOne(t *testing.T) {
 
 func TestAQuestionThatIsSentAgainIsStoredOnce(t *testing.T) {
 	t.Parallel()
-	sitetest.Each(t, func(t *testing.T, s *sitetest.Site) {
+	sitetest.Each(t, func(_ *testing.T, s *sitetest.Site) {
 		s.Contest("c", nil, "A")
 		const path = "/contests/c/clarifications"
 		ada := s.Entrant("c", "ada").With("Idempotency-Key", "k")

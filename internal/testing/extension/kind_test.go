@@ -24,9 +24,13 @@ func init() {
 }
 
 func decideVowels(_ context.Context, attempt submission.Attempt) (submission.Decision, error) {
+	word, err := attempt.Files[0].Head(100)
+	if err != nil {
+		return submission.Decision{}, err
+	}
 	decision := submission.Decision{Verdict: spec.Accepted}
 	for _, vowel := range "aeiou" {
-		if strings.ContainsRune(string(attempt.Files[0].Content), vowel) {
+		if strings.ContainsRune(string(word), vowel) {
 			decision.Score += spec.FullScore / 5
 		} else {
 			decision.Verdict = spec.WrongAnswer
