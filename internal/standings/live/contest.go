@@ -61,6 +61,7 @@ func (c *contest) run() {
 	dropped := make(chan struct{})
 	defer close(dropped)
 	go c.tellStandings(dropped)
+	go c.watchAccess(dropped)
 	idle := time.NewTicker(b.timing.idle)
 	defer idle.Stop()
 	for {

@@ -132,10 +132,6 @@ func (s *socket) run(ctx context.Context, conn *websocket.Conn, b *Boards) {
 	// A context for each write would cost a third as much as the write.
 	stuck := time.AfterFunc(b.timing.write, s.drop)
 	stuck.Stop()
-	var ticks <-chan time.Time
-	if s.Allowed != nil {
-		ticks = time.Tick(b.timing.recheck)
-	}
 	// In the select below, every socket's wakeup would take the lock of this one context.
 	defer context.AfterFunc(b.ctx, func() { _ = conn.Close(websocket.StatusGoingAway, "the server is shutting down") })()
 	for {
@@ -147,7 +143,6 @@ func (s *socket) run(ctx context.Context, conn *websocket.Conn, b *Boards) {
 			continue
 		case <-ctx.Done():
 			return
-		case <-ticks:
 		case <-s.recheck:
 		}
 		if s.Allowed != nil && !s.Allowed(ctx) {
@@ -171,6 +166,23 @@ func (s *socket) flush(conn *websocket.Conn, stuck *time.Timer, patience time.Du
 		}
 	}
 	return nil
+}
+
+// watchAccess asks each socket's Allowed in turn, until the contest is dropped, and has those that say no look for themselves.
+// With a timer each, ten thousand sockets would spend more on waking, and on the stacks that the asking grows, than on writing.
+func (c *contest) watchAccess(dropped <-chan struct{}) {
+	for beat := time.Tick(c.boards.timing.recheck); ; {
+		select {
+		case <-dropped:
+			return
+		case <-beat:
+		}
+		for s := range paced(c.sockets.list()) {
+			if s.Allowed != nil && !s.Allowed(c.boards.ctx) {
+				signal(s.recheck)
+			}
+		}
+	}
 }
 
 // keepAlive pings from a timer, so that a socket holds no goroutine for it between pings.
