@@ -38,8 +38,9 @@ func (r *run) measureSlots() {
 			}
 		}))
 	}
-	r.report(r.compare(Row{Name: "busy-slots", What: "A backlog of those on two slots, against one", Unit: "ms"}, 1,
-		func() float64 { return judgeAll(players[1]) }, func() float64 { return judgeAll(players[0]) }).atMost(1 / 1.8))
+	row = r.compare(Row{Name: "busy-slots", What: "A backlog of those on two slots, against one", Unit: "ms"}, 1,
+		func() float64 { return judgeAll(players[1]) }, func() float64 { return judgeAll(players[0]) })
+	r.report(row.judged("1.8 times sooner", row.Ratio <= 1/1.8))
 }
 
 // measureSelfTests submits to a running contest while a worker with an empty cache gets ready for the next one.

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 	"sync"
+	"time"
 
 	"podium/internal/standings/board"
 )
@@ -78,7 +79,7 @@ func (set *sockets) send(audience Audience, message []byte) {
 	case audience == Everyone && len(set.all) > wokenAtOnce:
 		// The caller may hold the board's lock.
 		go func() {
-			for s := range paced(set.list()) {
+			for s := range unhurried(set.list()) {
 				s.send(message)
 			}
 		}()
@@ -93,11 +94,18 @@ func (set *sockets) send(audience Audience, message []byte) {
 const wokenAtOnce = 64
 
 // paced yields sockets a few at a time. Woken all at once, ten thousand writers would stand before every submission.
-func paced(all []*socket) iter.Seq[*socket] {
+func paced(all []*socket) iter.Seq[*socket] { return inGroups(all, runtime.Gosched) }
+
+// unhurried is paced for what can wait: ten thousand sockets take some two thirds of a second.
+func unhurried(all []*socket) iter.Seq[*socket] {
+	return inGroups(all, func() { time.Sleep(4 * time.Millisecond) })
+}
+
+func inGroups(all []*socket, pause func()) iter.Seq[*socket] {
 	return func(yield func(*socket) bool) {
 		for i, s := range all {
 			if i%wokenAtOnce == wokenAtOnce-1 {
-				runtime.Gosched()
+				pause()
 			}
 			if !yield(s) {
 				return

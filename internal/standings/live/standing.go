@@ -71,7 +71,7 @@ func (c *contest) greetFollower(s *socket) {
 // tellStanding sends each follower what differs from what it has. Those who have the same share the tasks' bytes.
 func (c *contest) tellStanding() {
 	now, changes := map[board.View]*standing{}, map[*standing][]byte{}
-	for s := range paced(slices.DeleteFunc(c.sockets.list(), func(s *socket) bool { return s.Standing == nil })) {
+	for s := range unhurried(slices.DeleteFunc(c.sockets.list(), func(s *socket) bool { return s.Standing == nil })) {
 		if now[*s.Standing] == nil {
 			now[*s.Standing] = c.standingOf(*s.Standing)
 		}

@@ -18,7 +18,7 @@ export default function countdown(element) {
     element.querySelector("progress")?.setAttribute("value", String(1 - left / (until - from)));
     // The socket usually tells first, and this element is replaced. An entrant's own times have no notice.
     if (left > 0) setTimeout(tick, left % 1000 || 1000);
-    else setTimeout(() => element.isConnected && announceAmongOthers(element.dataset.topic ?? "", 0), 500);
+    else setTimeout(() => element.isConnected && announceAmongOthers(element.dataset.topic ?? "", 0), 1000);
   };
   tick();
 }
