@@ -58,7 +58,9 @@ on("input", "input[name]", (source) => {
 on("click", "form:has([data-needs]) button", (button) => {
   const form = /** @type {HTMLFormElement} */ (button.closest("form"));
   for (const field of /** @type {HTMLInputElement[]} */ (all(form, "[data-needs]"))) {
-    const needed = /** @type {HTMLInputElement | null} */ (form.elements.namedItem(field.dataset.needs ?? ""));
+    const needed = /** @type {HTMLInputElement | null} */ (
+      form.elements.namedItem(field.dataset.needs ?? "")
+    );
     if (needed?.dataset.follows) needed.required = field.value.trim() !== "";
   }
 });

@@ -78,7 +78,8 @@ function fieldValue(field, form) {
   if ("fromLink" in dataset) return location.hash.slice(1);
   if (type === "checkbox") return "list" in dataset ? (field.checked ? [value] : []) : field.checked;
   if ("list" in dataset) {
-    if (dataset.list === "numbers") return value.split(/[\s,，;；、]+/).flatMap((item) => (item ? Number(item) : []));
+    if (dataset.list === "numbers")
+      return value.split(/[\s,，;；、]+/).flatMap((item) => (item ? Number(item) : []));
     return value.split(type === "textarea" ? "\n" : /[,，;；、]/).flatMap((item) => item.trim() || []);
   }
   if (type === "datetime-local") return typedTime(field);
