@@ -32,6 +32,8 @@ func (s *Site) connect() {
 	s.Submissions.Archived.Add(s.Archive.FollowNew)
 	s.Submissions.VerdictChanged.Add(s.Archive.FollowVerdict)
 	s.Contests.ScoreLowered.Add(s.Grading.KeepGradesInScale)
+	s.Contests.TimerChanged.Add(s.Enrolment.FollowTimer)
+	s.Courses.TaskCopied.Add(s.Grading.CopyRubric)
 	s.Submissions.BeforeRuling.Add(s.Grading.KeepGrade)
 	s.Rejudges.Closed.Add(s.Archive.FollowRejudge)
 	s.Forum.Written.Add(s.Search.IndexPost)

@@ -108,11 +108,38 @@ func setHomework(ctx context.Context, s *site.Site, seat *course.Seat) error {
 				Statement: "Which type holds the sum in your program, and why is it large enough?",
 			}, "en")
 		}
+		if err == nil && i == 0 {
+			err = setRubrics(ctx, s, assigned.ID, seat.User)
+		}
 		if err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// setRubrics gives the program marks for style on top of the judge's, and the written question a rubric of its own.
+func setRubrics(ctx context.Context, s *site.Site, contestID int64, teacher *account.User) error {
+	jury, err := s.Contests.SeatByID(ctx, contestID, teacher)
+	if err != nil {
+		return err
+	}
+	for i, rubric := range [][]grading.Criterion{{
+		{Text: "Names say what they hold", Points: 6 * spec.Point},
+		{Text: "The layout is even", Points: 4 * spec.Point},
+		{Text: "Code that is never run", Points: -3 * spec.Point},
+	}, {
+		{Text: "Names the type", Points: 8 * spec.Point},
+		{Text: "Bounds the largest sum", Points: 12 * spec.Point},
+		{Text: "Confuses bits with digits", Points: -4 * spec.Point},
+	}} {
+		for _, criterion := range rubric {
+			if _, err := s.Grading.AddItem(ctx, jury, jury.Tasks[i].ID, criterion); err != nil {
+				return err
+			}
+		}
+	}
+	return s.Grading.SetHandPoints(ctx, jury, jury.Tasks[0].ID, 10*spec.Point)
 }
 
 // doHomework hands something in as of a moment since the opening, so that the plots have a past and

@@ -163,7 +163,7 @@ func (s *Service) Create(ctx context.Context, by *account.User, settings Setting
 func (s *Service) Update(ctx context.Context, seat *Seat, apply func(*Settings) error) (*Contest, error) {
 	caller := ctx
 	return s.Change(ctx, seat.ID, seat.User, func(ctx context.Context, e *Edit) error {
-		oldStart, oldEnd := e.StartsAt, e.EndsAt
+		oldStart, oldEnd, oldTimer := e.StartsAt, e.EndsAt, e.TimerMinutes
 		before, oldRules, oldFreeze, oldLanguages := audit.Snapshot(e.Settings), e.Rules, e.FreezesAt, slices.Clone(e.Languages)
 		if err := apply(&e.Settings); err != nil {
 			return err
@@ -197,6 +197,9 @@ func (s *Service) Update(ctx context.Context, seat *Seat, apply func(*Settings) 
 		}
 		if changes := audit.Changes(before, audit.Snapshot(e.Settings)); len(changes) > 0 {
 			e.Record("contest_changed", "", locale.Say("Changed the settings: %s.", strings.Join(changes, ", ")))
+		}
+		if e.TimerMinutes != oldTimer {
+			return s.TimerChanged.Run(ctx, e)
 		}
 		return nil
 	})

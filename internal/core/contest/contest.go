@@ -66,6 +66,7 @@ func (c *Contest) Clock(entrant *Entrant) *score.Clock {
 	var own *event.Entrant
 	if entrant != nil {
 		own = &event.Entrant{StartsAt: entrant.StartsAt, EndsAt: entrant.EndsAt, ExtraMinutes: entrant.ExtraMinutes}
+		own.TimerEndsAt = entrant.Timer.EndsAt
 	}
 	return new(score.NewClock(&scoring, own))
 }
@@ -104,6 +105,8 @@ type Service struct {
 	ChangedAfterEnd db.Hook[*Contest]
 	// ScoreLowered runs in each transaction that lowers a problem's full score, and may refuse it.
 	ScoreLowered db.Hook[LoweredScore]
+	// TimerChanged runs in each transaction that changes the length of a contest's personal timer.
+	TimerChanged db.Hook[*Edit]
 	// Deleting runs under a contest's lock, before it is deleted. Each owner of rows that belong to it deletes them.
 	Deleting db.Hook[*Contest]
 

@@ -40,15 +40,16 @@ type Profile struct {
 type Placement struct {
 	Groups []string `json:"groups,omitempty" doc:"Each group has a board of its own."`
 	// ExternalID and Location are the id and the seat from another system's team file.
-	ExternalID   string     `json:"external_id,omitempty"`
-	Location     string     `json:"location,omitempty" doc:"The seat, for balloons and printouts."`
-	Hidden       bool       `json:"hidden,omitempty" doc:"May submit, but has no row."`
-	Unofficial   bool       `json:"unofficial,omitempty" doc:"Has a row, but no rank."`
-	StartsAt     *time.Time `json:"starts_at,omitempty" doc:"Takes the place of the contest's start."`
-	EndsAt       *time.Time `json:"ends_at,omitempty" doc:"Takes the place of the contest's end."`
-	ExtraMinutes int        `json:"extra_minutes,omitempty" doc:"An extension: it moves the entrant's due time and end."`
-	Banned       bool       `json:"banned,omitempty"`
-	Cheated      bool       `json:"cheated,omitempty"`
+	ExternalID        string     `json:"external_id,omitempty"`
+	Location          string     `json:"location,omitempty" doc:"The seat, for balloons and printouts."`
+	Hidden            bool       `json:"hidden,omitempty" doc:"May submit, but has no row."`
+	Unofficial        bool       `json:"unofficial,omitempty" doc:"Has a row, but no rank."`
+	StartsAt          *time.Time `json:"starts_at,omitempty" doc:"Takes the place of the contest's start."`
+	EndsAt            *time.Time `json:"ends_at,omitempty" doc:"Takes the place of the contest's end."`
+	ExtraMinutes      int        `json:"extra_minutes,omitempty" doc:"An extension: it moves the entrant's due time and end."`
+	ExtraTimerMinutes *int       `json:"extra_timer_minutes,omitempty" doc:"Lengthens the timer; by default, by the extension less its whole days."`
+	Banned            bool       `json:"banned,omitempty"`
+	Cheated           bool       `json:"cheated,omitempty"`
 }
 
 // EntrantDetails is the stored document of an entrant.
@@ -62,11 +63,17 @@ type EntrantDetails struct {
 	// Listed says that the jury's list has named the entrant.
 	Listed bool `json:"listed,omitempty"`
 	// ClockChange is the part of ExtraMinutes, of either sign, that only makes up for a change of the clocks.
-	ClockChange int `json:"clock_change,omitempty"`
+	ClockChange int   `json:"clock_change,omitempty"`
+	Timer       Timer `json:"timer,omitzero" required:"false"`
 }
 
 // GivenMinutes returns the extension as the jury gave it, in days of 24 hours.
 func (d *EntrantDetails) GivenMinutes() int { return d.ExtraMinutes - d.ClockChange }
+
+// TimerExtra returns the minutes by which the entrant's timer is longer. Whole days of an extension only move when it may be used.
+func (d *EntrantDetails) TimerExtra() int {
+	return *cmp.Or(d.ExtraTimerMinutes, new(d.GivenMinutes()%(24*60)))
+}
 
 // OrganizationKinds lists what an entrant's organisation can be.
 var OrganizationKinds = []string{"school", "university", "company", "other"}
@@ -102,7 +109,7 @@ func (e *Entrant) Entry() event.Entrant {
 	return event.Entrant{
 		Name: e.Name, Organization: e.Organization, OrganizationKind: e.OrganizationKind, Avatar: AvatarPath(e.Avatar), Groups: e.Groups,
 		Banned: e.Banned, Cheated: e.Cheated, Hidden: e.Hidden, Unofficial: e.Unofficial, StartsAt: e.StartsAt, EndsAt: e.EndsAt,
-		ExtraMinutes: e.ExtraMinutes,
+		ExtraMinutes: e.ExtraMinutes, TimerEndsAt: e.Timer.EndsAt,
 	}
 }
 
@@ -175,7 +182,7 @@ func (e *Entrant) Normalize(contest *Contest) error {
 	if len(e.Groups) > MaxGroups {
 		return fault.Invalid("too_many_groups", "An entrant can be in at most %d groups.", MaxGroups)
 	}
-	if e.ExtraMinutes < 0 || e.ExtraMinutes > MaxExtraMinutes {
+	if timer := *cmp.Or(e.ExtraTimerMinutes, new(0)); min(e.ExtraMinutes, timer) < 0 || max(e.ExtraMinutes, timer) > MaxExtraMinutes {
 		return fault.Invalid("invalid_extension", "An extension must be from 0 to %d days.", MaxExtraMinutes/(24*60))
 	}
 	e.Groups = slices.Clone(e.Groups)

@@ -1,7 +1,6 @@
 package contest
 
 import (
-	"context"
 	"net/netip"
 	"slices"
 	"strings"
@@ -9,7 +8,6 @@ import (
 
 	"podium/internal/standings/score"
 	"podium/internal/text/fault"
-	"podium/internal/text/locale"
 )
 
 // The limits of an exam's settings, and of one entrant's extension.
@@ -17,6 +15,13 @@ const (
 	MaxNetworks     = 200
 	MaxExtraMinutes = 366 * 24 * 60
 )
+
+// Timer is how an entrant's own time stands. Package enrolment starts, moves and stops it.
+type Timer struct {
+	Started  bool       `json:"started,omitempty"`
+	EndsAt   *time.Time `json:"ends_at,omitempty" doc:"Nothing counts from then on, unless the entrant's end comes sooner."`
+	Finished bool       `json:"finished,omitempty" doc:"The entrant has finished early."`
+}
 
 // Proctoring is the part of a contest's settings that makes it an exam.
 type Proctoring struct {
@@ -74,34 +79,4 @@ func (s *Seat) AwaitsStart() bool {
 // MayStartTimer reports whether the caller has a personal timer that is still theirs to start.
 func (s *Seat) MayStartTimer() bool {
 	return s.AwaitsStart() && s.Entrant != nil && s.Entrant.StartsAt == nil && s.Clock(s.Entrant).Phase(time.Now()) != score.Ended
-}
-
-// StartTimer starts the caller's personal timer. A repeat does nothing.
-func (s *Service) StartTimer(ctx context.Context, seat *Seat) (entrant *Entrant, err error) {
-	err = s.Write(ctx, seat.ID, seat.User, func(ctx context.Context, e *Edit) error {
-		if entrant, err = s.CurrentEntrant(ctx, seat); err != nil || entrant.StartsAt != nil {
-			return err
-		}
-		if e.TimerMinutes == 0 {
-			return fault.Conflict("no_timer", "This contest has no personal timer.")
-		}
-		if e.Clock(entrant).Phase(e.Now) != score.Running {
-			return fault.Conflict("not_running", "The timer can only be started while the contest runs.")
-		}
-		entrant.StartsAt = &e.Now
-		// One who starts too late for the whole time keeps following the end, which the jury may move.
-		limit := e.EndsAt
-		if entrant.EndsAt != nil {
-			limit = *entrant.EndsAt
-		}
-		if end := e.Now.Add(time.Duration(e.TimerMinutes) * time.Minute); end.Before(limit) {
-			entrant.EndsAt = &end
-		}
-		e.Record("timer_started", "", locale.Say("%s started the timer.", entrant.Name))
-		if err := e.noteOpened(ctx, seat.User.ID); err != nil {
-			return err
-		}
-		return e.SaveEntrant(ctx, entrant)
-	})
-	return entrant, err
 }

@@ -41,7 +41,7 @@ func (s *Service) relabel(ctx context.Context, e *Edit, old string, replacement 
 	for _, task := range e.Tasks {
 		if i := slices.Index(task.Requires, old); i >= 0 {
 			task.Requires = slices.Replace(task.Requires, i, i+1, replacement...)
-			if err := s.saveTask(ctx, e, task); err != nil {
+			if err := s.SaveTask(ctx, e, task); err != nil {
 				return err
 			}
 		}

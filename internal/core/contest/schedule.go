@@ -86,8 +86,14 @@ func (s *Service) shiftOwnEnds(ctx context.Context, e *Edit, before []event.Paus
 		return err
 	}
 	for _, entrant := range entrants {
+		isTimed := entrant.Timer.EndsAt != nil && !entrant.Timer.Finished
+		if isTimed {
+			entrant.Timer.EndsAt = new(score.Shift(*entrant.Timer.EndsAt, before, e.Pauses))
+		}
 		if entrant.EndsAt != nil {
 			entrant.EndsAt = new(score.Shift(*entrant.EndsAt, before, e.Pauses))
+		}
+		if isTimed || entrant.EndsAt != nil {
 			if err := e.SaveEntrant(ctx, entrant); err != nil {
 				return err
 			}

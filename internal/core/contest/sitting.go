@@ -146,11 +146,12 @@ func (s *Service) NoteOpening(ctx context.Context, seat *Seat) error {
 	}
 	return s.Write(ctx, seat.ID, seat.User, func(ctx context.Context, e *Edit) error {
 		e.Record("exam_opened", "", locale.Say("%s opened the exam.", seat.User.Name))
-		return e.noteOpened(ctx, seat.User.ID)
+		return e.NoteOpened(ctx, seat.User.ID)
 	})
 }
 
-func (e *Edit) noteOpened(ctx context.Context, userID int64) error {
+// NoteOpened records that a member has seen the tasks, from when an exam binds them.
+func (e *Edit) NoteOpened(ctx context.Context, userID int64) error {
 	e.service.exams.Forget(ctx, key(userID))
 	return e.service.db.Exec(ctx, "UPDATE entrant_members SET opened_at = ? WHERE contest_id = ? AND user_id = ?", db.At(e.Now), e.ID, userID)
 }

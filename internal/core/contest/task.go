@@ -29,13 +29,16 @@ type Task struct {
 	TaskSettings
 	// Borrowed says that the problem was placed by someone who could only read it, as any jury can a public one.
 	Borrowed bool
-	labelKey string
+	// HandPoints is what graders of homework can give on top of the problem's score. It is set with the task's rubric.
+	HandPoints spec.Score
+	labelKey   string
 }
 
 // storedTask is the document in a task's row.
 type storedTask struct {
 	TaskSettings
-	Borrowed bool `json:"borrowed,omitempty"`
+	Borrowed   bool       `json:"borrowed,omitempty"`
+	HandPoints spec.Score `json:"hand_points,omitempty"`
 }
 
 // TaskSettings is what a jury chooses for a task. It is stored as it is, and is the API's form.
@@ -88,7 +91,8 @@ func (s *Service) loadTasks(ctx context.Context, contest *Contest) error {
 	}
 	err := s.db.Select(ctx, &rows, "SELECT id, problem_id, label_key, settings FROM tasks WHERE contest_id = ?", contest.ID)
 	for _, row := range rows {
-		contest.Tasks = append(contest.Tasks, &Task{row.ID, row.ProblemID, row.Settings.V.TaskSettings, row.Settings.V.Borrowed, row.LabelKey})
+		kept := row.Settings.V
+		contest.Tasks = append(contest.Tasks, &Task{row.ID, row.ProblemID, kept.TaskSettings, kept.Borrowed, kept.HandPoints, row.LabelKey})
 	}
 	slices.SortFunc(contest.Tasks, func(a, b *Task) int { return cmp.Or(cmp.Compare(a.Order, b.Order), cmp.Compare(a.ID, b.ID)) })
 	return err
@@ -136,7 +140,7 @@ func (s *Service) addTask(
 		}
 		e.Tasks = append(e.Tasks, task)
 		e.Record("task_added", "", locale.Say("Added task %s, which is the problem %s.", task.Label, placed.Slug))
-		return s.saveTask(ctx, e, task)
+		return s.SaveTask(ctx, e, task)
 	})
 	return task, err
 }
@@ -182,7 +186,7 @@ func (s *Service) UpdateTask(
 				return err
 			}
 		}
-		return s.saveTask(ctx, e, task)
+		return s.SaveTask(ctx, e, task)
 	})
 	return task, err
 }
@@ -232,15 +236,15 @@ func (c *Contest) normalizeTask(task *Task) error {
 	return nil
 }
 
-// saveTask writes a task's row and its ledger entry.
-func (s *Service) saveTask(ctx context.Context, e *Edit, task *Task) error {
+// SaveTask writes a task's row and its ledger entry.
+func (s *Service) SaveTask(ctx context.Context, e *Edit, task *Task) error {
 	entry, err := s.TaskEntry(ctx, task)
 	if err != nil {
 		return err
 	}
 	e.Append(event.SetTask(e.Now, task.ID, entry))
 	return s.db.Exec(ctx, "UPDATE tasks SET label_key = ?, is_judging_stopped = ?, settings = ? WHERE id = ?",
-		task.labelKey, task.JudgingStopped, db.AsJSON(storedTask{task.TaskSettings, task.Borrowed}), task.ID)
+		task.labelKey, task.JudgingStopped, db.AsJSON(storedTask{task.TaskSettings, task.Borrowed, task.HandPoints}), task.ID)
 }
 
 // TaskEntry returns a task as the ledger records it.
@@ -255,6 +259,6 @@ func (s *Service) TaskEntry(ctx context.Context, task *Task) (event.Task, error)
 	}
 	return event.Task{
 		Label: task.Label, Title: placed.Title, Order: task.Order, Category: task.Category, Color: task.Color, Points: task.Points,
-		FullScore: revision.MaxScore(), ReleasesAt: task.ReleasesAt, Held: task.Held, Withdrawn: task.Withdrawn,
+		FullScore: revision.MaxScore(), HandPoints: task.HandPoints, ReleasesAt: task.ReleasesAt, Held: task.Held, Withdrawn: task.Withdrawn,
 	}, nil
 }

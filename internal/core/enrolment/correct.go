@@ -18,16 +18,17 @@ func (s *Service) UpdateEntrant(
 ) (updated *contest.Entrant, err error) {
 	err = s.writeEntrant(ctx, seat, id, func(ctx context.Context, e *contest.Edit, entrant *contest.Entrant, _ []contest.Member) error {
 		updated = entrant
-		old, before := entrant.Placement, audit.Snapshot(entrant.EntrantDetails)
-		oldGroups, oldClockChange := slices.Clone(entrant.Groups), entrant.ClockChange
+		old, before := entrant.EntrantDetails, audit.Snapshot(entrant.EntrantDetails)
+		oldGroups := slices.Clone(entrant.Groups)
 		// That belongs to the present extension, and must not outlive it.
 		entrant.ClockChange = 0
 		if err := apply(&entrant.EntrantDetails); err != nil {
 			return err
 		}
 		if entrant.ExtraMinutes == old.ExtraMinutes {
-			entrant.ClockChange = cmp.Or(entrant.ClockChange, oldClockChange)
+			entrant.ClockChange = cmp.Or(entrant.ClockChange, old.ClockChange)
 		}
+		followJury(e.Contest, entrant, &old)
 		if !slices.Equal(entrant.Groups, oldGroups) {
 			if err := s.respellGroups(ctx, entrant); err != nil {
 				return err

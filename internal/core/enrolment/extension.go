@@ -12,11 +12,12 @@ import (
 
 // Extension is more time for one entrant.
 type Extension struct {
-	Days    int    `json:"days,omitempty" minimum:"0" maximum:"366"`
-	Hours   int    `json:"hours,omitempty" minimum:"0" maximum:"10000"`
-	Minutes int    `json:"minutes,omitempty" minimum:"0" maximum:"1000000"`
-	Zone    string `json:"zone,omitempty" doc:"A zone such as Europe/Berlin, in whose calendar the days are counted; UTC by default."`
-	Reason  string `json:"reason,omitempty" doc:"For the audit log."`
+	Days         int    `json:"days,omitempty" minimum:"0" maximum:"366"`
+	Hours        int    `json:"hours,omitempty" minimum:"0" maximum:"10000"`
+	Minutes      int    `json:"minutes,omitempty" minimum:"0" maximum:"1000000"`
+	TimerMinutes *int   `json:"timer_minutes,omitempty" doc:"How much longer a personal timer runs; by default, the extension less its whole days."`
+	Zone         string `json:"zone,omitempty" doc:"A zone such as Europe/Berlin, in whose calendar the days are counted; UTC by default."`
+	Reason       string `json:"reason,omitempty" doc:"For the audit log."`
 }
 
 // Extend gives a user's entrant more time than the others, in place of any earlier extension. Its days
@@ -35,6 +36,7 @@ func (s *Service) Extend(ctx context.Context, seat *contest.Seat, userName strin
 		days := int(deadline.AddDate(0, 0, extension.Days).Sub(deadline) / time.Minute)
 		details.ExtraMinutes = days + extension.Hours*60 + extension.Minutes
 		details.ClockChange = days - extension.Days*24*60
+		details.ExtraTimerMinutes = extension.TimerMinutes
 		return nil
 	})
 }

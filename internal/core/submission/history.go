@@ -24,11 +24,12 @@ type Scored struct {
 	ReceivedAt        time.Time
 	Flag              bool
 	Ruling            event.Ruling
+	Repeats           int64
 }
 
 // Entries returns what a ledger would record of the submission.
 func (s Scored) Entries() []event.Entry {
-	entries := []event.Entry{event.Submit(s.ReceivedAt, s.Submission, s.EntrantID, s.TaskID)}
+	entries := []event.Entry{event.Submit(s.ReceivedAt, s.Submission, s.EntrantID, s.TaskID).Repeating(s.Repeats)}
 	if s.Flag {
 		entries[0] = event.Flag(s.ReceivedAt, s.Submission, s.EntrantID, s.TaskID, s.Verdict)
 	}
@@ -70,12 +71,12 @@ func (s *Service) selectScored(ctx context.Context, host *contest.Contest, where
 			judged   db.JSON[struct{ Subtasks []spec.Score }]
 		)
 		err := rows.Scan(&one.Submission, &one.EntrantID, &one.TaskID, &received, &kind, &one.Generation, &one.Verdict, &one.Score, &ruling,
-			&judged)
+			&one.Repeats, &judged)
 		one.ReceivedAt, one.Flag, one.Ruling, one.Subtasks = received.Time, kind.Traits().Sends == spec.SendsFlag, ruling.V, judged.V.Subtasks
 		all = append(all, one)
 		return err
-	}, `SELECT s.id, s.entrant_id, s.task_id, s.received_at, p.kind, s.generation, s.judged_verdict, s.score, s.ruling, `+result+`
-		FROM submissions s JOIN `+problem.Rows+` p ON p.id = s.problem_id WHERE `+where+" ORDER BY s.id", args...)
+	}, `SELECT s.id, s.entrant_id, s.task_id, s.received_at, p.kind, s.generation, s.judged_verdict, s.score, s.ruling, s.repeats,
+		`+result+` FROM submissions s JOIN `+problem.Rows+` p ON p.id = s.problem_id WHERE `+where+" ORDER BY s.id", args...)
 	return all, err
 }
 

@@ -90,12 +90,12 @@ func describeRuling(id int64, ruling event.Ruling, reason string) audit.Action {
 	return audit.Action{Code: "ruling_undone", Reason: reason, Description: locale.Say("Gave submission %s the judge's result back.", id)}
 }
 
-// Overrule puts a grade in the place of a submission's result, or for spec.Unjudged gives the judge's
-// back. Whether it is ignored stays. The caller holds the contest's lock, and appends the entry.
-func (s *Service) Overrule(ctx context.Context, id int64, verdict spec.Verdict, score *spec.Score) (entry event.Entry, err error) {
+// Overrule makes a grade a submission's ruling, or for the zero ruling gives the judge's result back. Whether
+// it is ignored stays. The caller holds the contest's lock, and appends the entry.
+func (s *Service) Overrule(ctx context.Context, id int64, grade event.Ruling) (entry event.Entry, err error) {
 	_, err = s.settle(ctx, id, func(submission *Submission) bool {
-		submission.Ruling.V.Verdict, submission.Ruling.V.Score = verdict, score
-		entry = event.Rule(time.Now(), id, submission.Ruling.V)
+		grade.Ignored = submission.Ruling.V.Ignored
+		submission.Ruling.V, entry = grade, event.Rule(time.Now(), id, grade)
 		return true
 	})
 	return entry, err

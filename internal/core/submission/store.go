@@ -29,7 +29,10 @@ func (s *Service) storeOnBoard(ctx context.Context, d *draft) error {
 		if err := s.store(ctx, d, urgencyOf(d.seat, entrant, d.ReceivedAt.Time)); err != nil {
 			return nil, err
 		}
-		return d.entries(), nil
+		if d.seat.Traits().Coursework {
+			err = s.noteRepeat(ctx, d)
+		}
+		return d.entries(), err
 	})
 }
 
@@ -97,6 +100,7 @@ func (d *draft) entries() []event.Entry {
 	return Scored{
 		Judgement: event.Judgement{Submission: d.ID, Generation: d.Generation, Verdict: d.JudgedVerdict, Score: d.JudgedScore},
 		EntrantID: d.EntrantID, TaskID: d.TaskID, ReceivedAt: d.ReceivedAt.Time, Flag: d.kind.Sends == spec.SendsFlag,
+		Repeats: d.Repeats,
 	}.Entries()
 }
 

@@ -60,6 +60,9 @@ type Submission struct {
 	Address    string  `db:"address"`
 	ReceivedAt db.Time `db:"received_at"`
 
+	// Repeats is set on coursework that its entrant had sent before, and names the first such submission.
+	Repeats int64 `db:"repeats"`
+
 	// Generation names the judgement that counts, or that is awaited. The next four repeat it.
 	Generation    int32        `db:"generation"`
 	JudgedVerdict spec.Verdict `db:"judged_verdict"`
@@ -73,7 +76,7 @@ type Submission struct {
 }
 
 const selectSubmissions = `SELECT s.id, s.purpose, s.user_id, s.problem_id, s.contest_id, s.task_id, s.entrant_id, s.language, s.text,
-		s.address, s.received_at, s.generation, s.judged_verdict, s.score, s.time_ms, s.memory_kb, s.ruling, 
+		s.address, s.received_at, s.generation, s.judged_verdict, s.score, s.time_ms, s.memory_kb, s.ruling, s.repeats,
 		COALESCE(j.is_leased, FALSE) AS is_leased
 	FROM submissions s LEFT JOIN ` + queue.JobRows + ` j ON j.submission_id = s.id AND j.generation = s.generation `
 
@@ -81,12 +84,7 @@ const selectSubmissions = `SELECT s.id, s.purpose, s.user_id, s.problem_id, s.co
 func (s *Submission) Verdict() spec.Verdict { return cmp.Or(s.Ruling.V.Verdict, s.JudgedVerdict) }
 
 // Score returns the score that counts, on the problem's own scale.
-func (s *Submission) Score() spec.Score {
-	if s.Ruling.V.Score != nil {
-		return *s.Ruling.V.Score
-	}
-	return s.JudgedScore
-}
+func (s *Submission) Score() spec.Score { return s.Ruling.V.Applied(s.JudgedScore) }
 
 // Status returns how far the submission has come.
 func (s *Submission) Status() Status {

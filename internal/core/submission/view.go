@@ -39,6 +39,7 @@ type View struct {
 	Late        bool      `json:"late,omitempty" doc:"It came after the due time."`
 	LatePercent int       `json:"late_percent,omitempty" doc:"How much of the score it loses for that."`
 	ByHand      bool      `json:"by_hand,omitempty" doc:"No judge runs it: it is pending until a person's grade is released."`
+	Repeats     int64     `json:"repeats,omitempty" doc:"The first submission with the same content. A grade holds for later ones too."`
 
 	Status  Status        `json:"status" doc:"pending, judging or done."`
 	Verdict *spec.Verdict `json:"verdict"`
@@ -115,6 +116,7 @@ func (s *Service) placeInContest(ctx context.Context, view *View, submission *Su
 	entrant, err := s.contests.Entrant(ctx, seat.ID, submission.EntrantID)
 	if err == nil {
 		view.Entrant, view.EntrantName = entrant.ID, entrant.Name
+		view.Repeats = submission.Repeats
 		clock := seat.Clock(entrant)
 		view.Expired = !clock.InTime(view.ReceivedAt)
 		if !view.Expired {
@@ -132,7 +134,8 @@ func (v *View) showResult(submission *Submission, seen visibility) {
 	case submission.Verdict() != spec.Unjudged:
 		v.Status, v.Verdict, v.Score = Done, new(submission.Verdict()), new(submission.Score())
 		v.Overridden = submission.Ruling.V.Verdict != spec.Unjudged
-		v.Graded = v.Overridden && (v.ByHand || (seen.seat != nil && seen.seat.Traits().Coursework && submission.Ruling.V.Score != nil))
+		v.Graded = submission.Ruling.V.Added != nil ||
+			v.Overridden && (v.ByHand || (seen.seat != nil && seen.seat.Traits().Coursework && submission.Ruling.V.Score != nil))
 		if seen.feedback != contest.FeedbackVerdict && submission.MemoryKB+submission.TimeMS > 0 {
 			v.TimeMS, v.MemoryKB = &submission.TimeMS, &submission.MemoryKB
 		}

@@ -8,9 +8,8 @@ import (
 	"podium/internal/hall/printing"
 	"podium/internal/http/route"
 	"podium/internal/model/event"
-	"podium/internal/model/spec"
 	"podium/internal/teaching/course"
-	"podium/internal/text/fault"
+	"podium/internal/teaching/grading"
 	"podium/internal/text/name"
 )
 
@@ -88,32 +87,19 @@ func init() {
 	})
 }
 
-// presentGrade is a gradeBody whose score is nil until one has been given.
-type presentGrade struct {
-	Score  *spec.Score `json:"score,omitempty" doc:"On the problem's own scale. Any late penalty is taken from it."`
-	Remark string      `json:"remark,omitempty" doc:"Markdown."`
-}
+// presentGrade is a grade as it was given, which is empty until one has been.
+type presentGrade grading.Given
 
 func (a *api) readGrade(c *route.Call) (presentGrade, error) {
 	if _, err := a.Grading.Gradable(c, c.Seat, c.ID("id")); err != nil {
 		return presentGrade{}, err
 	}
 	grade, err := a.Grading.GradeOf(c, c.ID("id"))
-	if grade == nil {
-		return presentGrade{}, err
-	}
-	return presentGrade{&grade.Score, grade.Remark}, nil
+	return presentGrade(grade.Given()), err
 }
 
 func (a *api) writeGrade(c *route.Call, wanted presentGrade) error {
-	if wanted.Score == nil {
-		return fault.Invalid("invalid_score", "A grade needs a score.")
-	}
-	// A grade that is left as it is stays its grader's.
-	if old, err := a.Grading.GradeOf(c, c.ID("id")); err != nil || (old != nil && old.Score == *wanted.Score && old.Remark == wanted.Remark) {
-		return err
-	}
-	return a.Grading.Grade(c, c.Seat, c.ID("id"), *wanted.Score, wanted.Remark)
+	return a.Grading.Amend(c, c.Seat, c.ID("id"), grading.Given(wanted))
 }
 
 func (a *api) readRuling(c *route.Call) (rulingBody, error) {
@@ -129,7 +115,9 @@ func (a *api) readExtension(c *route.Call) (enrolment.Extension, error) {
 	if err != nil {
 		return enrolment.Extension{}, err
 	}
-	return enrolment.ExtensionOf(entrant.GivenMinutes()), nil
+	extension := enrolment.ExtensionOf(entrant.GivenMinutes())
+	extension.TimerMinutes = entrant.ExtraTimerMinutes
+	return extension, nil
 }
 
 func (a *api) readMembership(c *route.Call) (course.Membership, error) {

@@ -6,12 +6,12 @@ import (
 	"log/slog"
 	"net/http"
 	"strings"
+	"time"
 
 	"podium/internal/core/contest"
 	"podium/internal/core/enrolment"
 	"podium/internal/format/sheet"
 	"podium/internal/http/route"
-	"podium/internal/model/spec"
 	"podium/internal/teaching/grading"
 	"podium/internal/text/fault"
 )
@@ -27,14 +27,15 @@ func init() {
 				entrant, err := a.Enrolment.Extend(c, c.Seat, c.Path("user"), extension)
 				return a.entrantOf(c, entrant, err)
 			})
-		handleBody(a, "POST "+host+"/timer", route.Participant|route.HandIn, "Start one's personal timer",
+		handleBody(a, "POST "+host+"/timer", route.Participant|route.HandIn, "Start one's personal timer", a.startTimer)
+		handleBody(a, "POST "+host+"/finish", route.Participant|route.HandIn, "End one's time in an exam, or under a timer, now",
 			func(c *route.Call, _ nothing) (entrantReply, error) {
-				entrant, err := a.Contests.StartTimer(c, c.Seat)
+				entrant, err := a.Enrolment.Finish(c, c.Seat)
 				return a.entrantOf(c, entrant, err)
 			})
 
 		handleBody(a, "PUT "+graded+"/grade", route.Grader, "Grade a submission", func(c *route.Call, body gradeBody) (nothing, error) {
-			return nothing{}, a.Grading.Grade(c, c.Seat, c.ID("id"), body.Score, body.Remark)
+			return nothing{}, a.Grading.Grade(c, c.Seat, c.ID("id"), grading.Given(body))
 		})
 		handle(a, "DELETE "+graded+"/grade", route.Grader, "Take a grade away", func(c *route.Call, _ *nothing) (nothing, error) {
 			return nothing{}, a.Grading.Ungrade(c, c.Seat, c.ID("id"))
@@ -89,10 +90,7 @@ func init() {
 	})
 }
 
-type gradeBody struct {
-	Score  spec.Score `json:"score" doc:"On the problem's own scale. Any late penalty is taken from it."`
-	Remark string     `json:"remark,omitempty" doc:"Markdown."`
-}
+type gradeBody grading.Given
 
 type lineCommentBody struct {
 	File int    `json:"file,omitempty" doc:"Counts the submission's files from 0."`
@@ -106,6 +104,16 @@ type likenessList struct {
 
 type sideList struct {
 	Sides []grading.Side `json:"sides"`
+}
+
+func (a *api) startTimer(c *route.Call, _ nothing) (entrantReply, error) {
+	entrant, err := a.Enrolment.StartTimer(c, c.Seat)
+	reply, err := a.entrantOf(c, entrant, err)
+	// Programs written against the first release read the timer's end here, and add the extra minutes themselves.
+	if end := reply.Timer.EndsAt; end != nil && c.Seat.Clock(entrant).End == end.UnixMicro() {
+		reply.EndsAt = new(end.Add(-time.Duration(entrant.TimerExtra()) * time.Minute))
+	}
+	return reply, err
 }
 
 func (a *api) askQuestion(c *route.Call, question grading.Question) (contest.TaskSettings, error) {

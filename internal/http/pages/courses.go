@@ -46,6 +46,10 @@ func init() {
 		})
 		addPanel(p, "contest-overview", 5, route.Participant|route.HandIn, "exam-start",
 			onlyIf(func(c *route.Call) bool { return c.Seat.MayStartTimer() }))
+		for _, place := range []string{"contest-overview", "task-tools"} {
+			addPanel(p, place, 6, route.Participant|route.HandIn, "exam-finish",
+				onlyIf(func(c *route.Call) bool { return enrolment.MayFinish(c.Seat, time.Now()) }))
+		}
 		addPanel(p, "contest-overview", 5, route.Participant|route.HandIn, "exam-opening", func(c *route.Call) (*noData, error) {
 			if binds, err := p.Contests.BindsOnOpening(c, c.Seat); !binds {
 				return nil, err

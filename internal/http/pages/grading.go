@@ -26,6 +26,8 @@ func init() {
 		grades.in(contestMenu, 85, locale.Say("Grading")).when(func(c *route.Call) bool { return c.Seat.Traits().Coursework })
 		p.file(jury+"/grading/next", route.Observer, p.goToUngraded)
 		addPage(p, jury+"/grading/{id}", route.Observer, "jury-grade", p.loadGradePage)
+		addPage(p, jury+"/rubrics", route.Observer, "jury-rubrics", p.loadRubrics).in(juryMenu, 13, locale.Say("Rubrics")).
+			when(func(c *route.Call) bool { return c.Seat.Traits().Coursework })
 		addPage(p, jury+"/insight", route.Observer, "jury-insight", p.loadInsight).in(juryMenu, 14, locale.Say("Statistics")).when(partial)
 		addPage(p, jury+"/similarity", route.Observer, "jury-similarity", func(c *route.Call) (*similarityData, error) {
 			pairs, err := p.Grading.Alike(c, c.Seat, c.Query("task"))
@@ -58,19 +60,19 @@ func (p *pages) loadMarks(c *route.Call) (*marksData, error) {
 	return &marksData{Marks: marks, Sections: sections}, err
 }
 
-// goToUngraded leads to the next submission of a task that has no grade, or back to the table.
+// goToUngraded leads to the next submission of a task that has no grade and no other grader, or back to the table.
 func (p *pages) goToUngraded(c *route.Call) error {
 	after, err := c.Number("after")
 	if err != nil {
 		return err
 	}
-	marks, err := p.Grading.Marks(c, c.Seat.Contest, c.Query("group"))
+	id, err := p.Grading.Next(c, c.Seat, c.Query("task"), c.Query("group"), after)
 	if err != nil {
 		return err
 	}
 	next := contestPath(c.Seat.Slug) + "/jury/grading"
-	if ids := marks.Ungraded(c.Query("task"), after); len(ids) > 0 {
-		next += fmt.Sprint("/", ids[0])
+	if id != 0 {
+		next += fmt.Sprint("/", id)
 	}
 	if group := c.Query("group"); group != "" {
 		next += "?group=" + url.QueryEscape(group)
@@ -85,6 +87,39 @@ type gradeData struct {
 	// Left counts the task's ungraded submissions, and Next is the path to the next of them.
 	Left int
 	Next string
+	// Given is the grade as the form shows it. HandedTo names another grader who has the submission.
+	Given    grading.Given
+	Rubric   *grading.Rubric
+	HandedTo string
+}
+
+// Applies reports whether the grade has an item of the rubric.
+func (d *gradeData) Applies(item int64) bool { return slices.Contains(d.Given.Items, item) }
+
+// ByParts reports whether the form offers the rubric and points by hand.
+func (d *gradeData) ByParts() bool { return d.Rubric.InUse() || d.Given.HandScore != nil }
+
+type rubricsData struct{ Rubrics []taskRubric }
+
+type taskRubric struct {
+	*grading.Rubric
+	Title string
+}
+
+func (p *pages) loadRubrics(c *route.Call) (*rubricsData, error) {
+	data := &rubricsData{}
+	for _, task := range c.Seat.Tasks {
+		rubric, err := p.Grading.Rubric(c, c.Seat.Contest, task)
+		if err != nil {
+			return nil, err
+		}
+		placed, err := p.Contests.ProblemOf(c, task)
+		if err != nil {
+			return nil, err
+		}
+		data.Rubrics = append(data.Rubrics, taskRubric{rubric, placed.TitleIn(c.Language())})
+	}
+	return data, nil
 }
 
 func (p *pages) loadGradePage(c *route.Call) (*gradeData, error) {
@@ -106,7 +141,16 @@ func (p *pages) loadGradePage(c *route.Call) (*gradeData, error) {
 	data.Left, data.Judged = len(marks.Ungraded(task.Label, 0)), graded.JudgedScore
 	data.Next = contestPath(c.Seat.Slug) + "/jury/grading/next?" +
 		url.Values{"task": {task.Label}, "after": {fmt.Sprint(graded.EntrantID)}, "group": {c.Query("group")}}.Encode()
-	return data, nil
+	grade, err := p.Grading.GradeOf(c, graded.ID)
+	if err != nil {
+		return nil, err
+	}
+	if data.Rubric, err = p.Grading.Rubric(c, c.Seat.Contest, task); err != nil {
+		return nil, err
+	}
+	data.Given = grade.Given()
+	data.HandedTo, err = p.Grading.HandedTo(c, c.Seat, graded.ID)
+	return data, err
 }
 
 // The size of a plot's area, in the units of its SVG.

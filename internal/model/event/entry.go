@@ -66,6 +66,8 @@ type Detail struct {
 	Adjustment *Adjustment  `json:"adjustment,omitempty"`
 	Hint       int64        `json:"hint,omitempty"`
 	Step       Step         `json:"step,omitempty"`
+	// Repeats is set on a submission with the same content as an earlier one to its task, and names the first of them.
+	Repeats int64 `json:"repeats,omitempty"`
 	// Undone takes back an unfreeze or a final.
 	Undone bool `json:"undone,omitempty"`
 }

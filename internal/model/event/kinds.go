@@ -26,6 +26,14 @@ func Submit(received time.Time, submission, entrant, task int64) Entry {
 	return Entry{Kind: KindSubmission, At: received.UnixMicro(), Submission: submission, Entrant: entrant, Task: task}
 }
 
+// Repeating returns a submission's entry, marked as having the same content as the submission first, unless that is 0.
+func (e Entry) Repeating(first int64) Entry {
+	if first != 0 {
+		e.Detail = &Detail{Repeats: first}
+	}
+	return e
+}
+
 // Judge records one result. The entrant and the task are those of the submission's own entry.
 func Judge(at time.Time, judgement Judgement) Entry {
 	entry := Entry{

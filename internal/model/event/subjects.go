@@ -21,6 +21,8 @@ type Task struct {
 	Points *Points `json:"points,omitempty"`
 	// FullScore is the most that a judgement of the problem can give; 0 means spec.FullScore.
 	FullScore spec.Score `json:"full_score,omitempty"`
+	// HandPoints is what graders of homework can give on top of FullScore, on the same scale.
+	HandPoints spec.Score `json:"hand_points,omitempty"`
 	// ReleasesAt is nil for a task that opens at the start.
 	ReleasesAt *time.Time `json:"releases_at,omitempty"`
 	// Held keeps a task unreleased, whatever the time, until the jury releases it by hand.
@@ -77,8 +79,10 @@ type Entrant struct {
 	StartsAt *time.Time `json:"starts_at,omitempty"`
 	EndsAt   *time.Time `json:"ends_at,omitempty"`
 	// ExtraMinutes moves the entrant's due time and end.
-	ExtraMinutes int  `json:"extra_minutes,omitempty"`
-	Removed      bool `json:"removed,omitempty"`
+	ExtraMinutes int `json:"extra_minutes,omitempty"`
+	// TimerEndsAt, where it comes before the entrant's end, takes its place. ExtraMinutes does not move it.
+	TimerEndsAt *time.Time `json:"timer_ends_at,omitempty"`
+	Removed     bool       `json:"removed,omitempty"`
 }
 
 // Judgement is one result for a submission.
@@ -97,6 +101,22 @@ type Ruling struct {
 	// gives the full score and any other verdict none.
 	Verdict spec.Verdict `json:"verdict,omitempty"`
 	Score   *spec.Score  `json:"score,omitempty"`
+	// Added is a grade's part by hand, of either sign. It comes on top of whatever the judge gives, in place of a Verdict.
+	Added *spec.Score `json:"added,omitempty"`
+	// Competes marks a grade that is weighed against the entrant's other grades where the best counts. Any other ruling,
+	// such as a grade of the first release, takes the place of all submissions before it.
+	Competes bool `json:"competes,omitempty"`
+}
+
+// Applied returns a score of the judge under the ruling's Score and Added.
+func (r Ruling) Applied(judged spec.Score) spec.Score {
+	switch {
+	case r.Score != nil:
+		return *r.Score
+	case r.Added != nil:
+		return max(0, judged+*r.Added)
+	}
+	return judged
 }
 
 // Adjustment is an award or a penalty. Score counts under ioi, oi and ctf, Penalty under icpc.

@@ -138,6 +138,9 @@ func (b *Board) receive(entry event.Entry) changes {
 		return changes{}
 	}
 	s.At, s.flag = entry.At, entry.Kind == event.KindFlag
+	if entry.Detail != nil {
+		s.ensureRare().repeats = entry.Detail.Repeats
+	}
 	if s.flag && !s.judged {
 		s.verdict, s.judged = entry.Verdict, true
 	}

@@ -85,16 +85,23 @@ func (b *Board) Result(submission int64) (Result, bool) {
 	}, true
 }
 
-// Unsettled counts the submissions that came in time, are not ignored, and have no verdict or SE.
+// Unsettled counts the submissions that came in time, are not ignored, and have no verdict or SE. Of coursework it
+// counts only those that can still change a mark.
 func (b *Board) Unsettled() (count int) {
+	if b.traits.Coursework {
+		for _, e := range b.entrants {
+			for _, o := range e.outcomes[Jury] {
+				count += int(o.Pending)
+			}
+		}
+		return count
+	}
 	for _, s := range b.submissions {
 		if s.cell == nil || s.ignored() || !s.cell.entrant.clock.InTime(time.UnixMicro(s.At)) {
 			continue
 		}
 		if verdict := s.attempt().Verdict; verdict == spec.Unjudged || verdict == spec.SystemError {
-			if !b.traits.Coursework || !s.superseded() {
-				count++
-			}
+			count++
 		}
 	}
 	return count

@@ -40,6 +40,7 @@ func (b *Board) tally(c *cell, l lens, step func(at int64, result score.Result))
 	clock := &c.entrant.clock
 	tally := &b.scratch
 	*tally = score.NewTally(&b.settings.Options, c.task.Task)
+	var graded []*submission
 	for _, s := range c.submissions {
 		received := time.UnixMicro(s.At)
 		elapsed := clock.Elapsed(received)
@@ -53,6 +54,11 @@ func (b *Board) tally(c *cell, l lens, step func(at int64, result score.Result))
 			continue
 		case !hidden:
 			attempt = s.attempt()
+			if attempt.Ruled {
+				graded = append(graded, s)
+			} else if s.rare != nil && s.rare.repeats != 0 {
+				attempt = s.asRepeatOf(graded)
+			}
 		}
 		attempt.Minute = int32(elapsed / time.Minute)
 		attempt.Late, attempt.LatePercent = clock.Late(received), clock.LatePercent(&b.settings.Options, received)

@@ -47,6 +47,21 @@ func (b *Board) Marks() map[int64]Marks {
 	return all
 }
 
+// MarkedTasks returns the tasks that marks are out of: those that have opened, and those that were held back after
+// somebody had tried them, whose points stay.
+func (b *Board) MarkedTasks() []Task {
+	return slices.DeleteFunc(b.Tasks(Jury), func(column Task) bool { return column.Unreleased && !b.tried(b.tasks[column.ID]) })
+}
+
+func (b *Board) tried(t *task) bool {
+	for _, e := range b.entrants {
+		if _, found := findOutcome(e.outcomes[Jury], t); found && e.listed() {
+			return true
+		}
+	}
+	return false
+}
+
 func (r *ranking) mark(c *cell) (mark Mark) {
 	b, column := r.board, r.column(c.task)
 	if column == nil {
@@ -64,7 +79,9 @@ func (r *ranking) mark(c *cell) (mark Mark) {
 	})
 	read := result.Decided
 	mark.Pending = result.Pending > 0
-	if mark.Pending || read == (score.Moment{}) {
+	if chosen := b.scratch.ToRead(); chosen != (score.Moment{}) {
+		read = chosen
+	} else if mark.Pending || read == (score.Moment{}) {
 		for _, s := range c.submissions {
 			if s.At == last && !s.ignored() {
 				read = s.Moment
@@ -76,12 +93,4 @@ func (r *ranking) mark(c *cell) (mark Mark) {
 	mark.Late, mark.LatePercent = c.entrant.clock.Late(received), c.entrant.clock.LatePercent(&b.settings.Options, received)
 	mark.Points, _ = r.earned(column, &result)
 	return mark
-}
-
-// superseded reports whether a later submission was graded by hand, so that under the homework
-// rules nobody needs to read this one.
-func (s *submission) superseded() bool {
-	return slices.ContainsFunc(s.cell.submissions, func(later *submission) bool {
-		return later.Compare(s.Moment) > 0 && !later.ignored() && later.attempt().Ruled
-	})
 }

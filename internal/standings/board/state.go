@@ -69,6 +69,8 @@ type submission struct {
 type rarity struct {
 	subtasks []spec.Score
 	ruling   event.Ruling
+	// repeats names the first submission with the same content, or is 0.
+	repeats int64
 }
 
 func (s *submission) ensureRare() *rarity {
@@ -103,7 +105,24 @@ func (s *submission) attempt() score.Attempt {
 			attempt.Subtasks = s.rare.subtasks
 		}
 	}
+	if ruling.Added != nil {
+		attempt.Judged, attempt.Score, attempt.Added, attempt.Ruled = attempt.Score, ruling.Applied(attempt.Score), true, true
+	}
+	attempt.Competes = ruling.Competes
 	return attempt
+}
+
+// asRepeatOf returns the attempt of a submission that has no grade of its own. If it repeats one of the earlier ones that
+// have a grade, it has the result of the last of those.
+func (s *submission) asRepeatOf(graded []*submission) score.Attempt {
+	for _, earlier := range slices.Backward(graded) {
+		if s.rare.repeats == cmp.Or(earlier.rare.repeats, earlier.Submission) {
+			attempt := earlier.attempt()
+			attempt.Moment, attempt.Original = s.Moment, earlier.Submission
+			return attempt
+		}
+	}
+	return s.attempt()
 }
 
 // award is an adjustment by the jury or, if it has a task, the purchase of a hint.

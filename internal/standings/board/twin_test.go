@@ -36,6 +36,12 @@ type twinTry struct {
 	score    spec.Score
 	subtasks []spec.Score
 	ruled    bool
+	competes bool
+	// judged is the score without any part by hand.
+	judged  spec.Score
+	added   bool
+	repeats int64
+	copied  bool
 }
 
 func (t twinTry) pending() bool { return t.verdict == spec.Unjudged || t.verdict == spec.SystemError }
@@ -111,6 +117,9 @@ func (w *twin) minute(entrant int64, t time.Time) (minute int, inTime bool) {
 	start := *cmp.Or(w.entrants[entrant].StartsAt, &w.settings.StartsAt)
 	end := *cmp.Or(w.entrants[entrant].EndsAt, &w.settings.EndsAt)
 	end = end.Add(time.Duration(w.entrants[entrant].ExtraMinutes) * time.Minute)
+	if timer := w.entrants[entrant].TimerEndsAt; timer != nil && timer.Before(end) {
+		end = *timer
+	}
 	// The generator's schedules are in whole minutes.
 	for m := start; !m.Add(time.Minute).After(t); m = m.Add(time.Minute) {
 		if !slices.ContainsFunc(w.settings.Pauses, func(p event.Pause) bool {
@@ -130,7 +139,7 @@ func (w *twin) tries(entrant, task int64) (tries []twinTry) {
 			continue
 		}
 		minute, inTime := w.minute(entrant, e.Time())
-		try := twinTry{at: e.Time(), id: e.Submission, minute: minute}
+		try := twinTry{at: e.Time(), id: e.Submission, minute: minute, repeats: cmp.Or(e.Detail, &event.Detail{}).Repeats}
 		switch {
 		case !inTime:
 		case w.public && w.secret(try.at):
@@ -142,6 +151,15 @@ func (w *twin) tries(entrant, task int64) (tries []twinTry) {
 		}
 	}
 	slices.SortFunc(tries, byReceipt)
+	own := slices.Clone(tries)
+	for i, t := range own {
+		for _, earlier := range own[:i] {
+			if !t.ruled && earlier.ruled && t.repeats != 0 && (t.repeats == earlier.id || t.repeats == earlier.repeats) {
+				tries[i] = earlier
+				tries[i].at, tries[i].id, tries[i].minute, tries[i].copied = t.at, t.id, t.minute, true
+			}
+		}
+	}
 	return tries
 }
 
@@ -176,6 +194,10 @@ func (w *twin) judge(try *twinTry, submission event.Entry) (counts bool) {
 		try.score, try.subtasks = last.Score, last.Subtasks
 	case try.verdict == spec.Accepted:
 		try.score = w.full(submission.Task)
+	}
+	try.judged, try.competes = try.score, ruling.Competes
+	if ruling.Added != nil {
+		try.score, try.ruled, try.added = max(0, try.score+*ruling.Added), true, true
 	}
 	return !ruling.Ignored
 }
@@ -215,15 +237,25 @@ func (w *twin) afterLateness(entrant int64, t twinTry) spec.Score {
 // homework returns the try that counts, and the tries without the pending ones that no longer can.
 func (w *twin) homework(entrant int64, tries []twinTry) (counted twinTry, kept []twinTry) {
 	var judged []twinTry
-	var cut twinTry
-	for _, t := range tries {
-		if t.pending() || t.verdict == spec.CompileError && !t.ruled && len(judged) > 0 {
+	outdone := map[int64]bool{}
+	worth := func(t twinTry, score spec.Score) spec.Score {
+		t.score = score
+		return w.afterLateness(entrant, t)
+	}
+	for i, t := range tries {
+		if t.pending() || t.verdict == spec.CompileError && !t.ruled && len(judged) > 0 || t.copied && !w.settings.LastCounts {
 			continue
 		}
-		if t.ruled || w.settings.LastCounts {
-			judged, cut = nil, t
-		}
+		replacesAll := w.settings.LastCounts || t.ruled && !t.competes
+		judged = slices.DeleteFunc(judged, func(earlier twinTry) bool {
+			return replacesAll || t.ruled && !earlier.ruled && (!t.added || worth(earlier, earlier.score) <= worth(t, t.judged))
+		})
 		judged = append(judged, t)
+		for _, earlier := range tries[:i] {
+			if replacesAll || t.ruled && worth(earlier, spec.FullScore) <= worth(t, spec.FullScore) {
+				outdone[earlier.id] = true
+			}
+		}
 	}
 	if len(judged) > 0 {
 		counted = slices.MaxFunc(judged, func(a, b twinTry) int {
@@ -234,7 +266,7 @@ func (w *twin) homework(entrant int64, tries []twinTry) (counted twinTry, kept [
 			return cmp.Or(cmp.Compare(w.afterLateness(entrant, a), w.afterLateness(entrant, b)), tie)
 		})
 	}
-	return counted, slices.DeleteFunc(tries, func(t twinTry) bool { return t.pending() && byReceipt(t, cut) < 0 })
+	return counted, slices.DeleteFunc(tries, func(t twinTry) bool { return t.pending() && outdone[t.id] })
 }
 
 func (w *twin) cell(entrant, task int64) (c twinCell) {
@@ -263,7 +295,7 @@ func (w *twin) cell(entrant, task int64) (c twinCell) {
 		}
 	case event.Homework:
 		c.deciding, tries = w.homework(entrant, tries)
-		c.raw, c.Solved = w.afterLateness(entrant, c.deciding), c.deciding.score >= w.full(task)
+		c.raw, c.Solved = w.afterLateness(entrant, c.deciding), c.deciding.judged >= w.full(task)
 	case event.OI:
 		for _, t := range tries {
 			if !t.pending() {
@@ -290,7 +322,7 @@ func (w *twin) value(task int64, solves int) spec.Score {
 	case points != nil:
 		return points.Initial
 	}
-	return w.full(task)
+	return w.full(task) + w.tasks[task].HandPoints
 }
 
 func (w *twin) released(task event.Task) bool {
@@ -323,7 +355,7 @@ func (w *twin) column(id int64, rows map[int64]*twinRow) board.Task {
 		}
 		switch w.settings.Rules {
 		case event.IOI, event.OI, event.Homework:
-			c.Score = spec.Score(math.Round(float64(c.raw) * float64(value) / float64(w.full(id))))
+			c.Score = spec.Score(math.Round(float64(c.raw) * float64(value) / float64(w.full(id)+w.tasks[id].HandPoints)))
 		case event.CTF:
 			if c.Score = value; w.settings.KeepSolveValue {
 				c.Score = w.value(id, min(place, len(solves)))

@@ -41,7 +41,7 @@ func NewClock(settings *event.Settings, entrant *event.Entrant) Clock {
 	if entrant != nil {
 		clock.Start, clock.End = microsOr(entrant.StartsAt, clock.Start), microsOr(entrant.EndsAt, clock.End)
 		extra := (time.Duration(entrant.ExtraMinutes) * time.Minute).Microseconds()
-		clock.End += extra
+		clock.End = min(clock.End+extra, microsOr(entrant.TimerEndsAt, Never))
 		if clock.Due != Never {
 			clock.Due += extra
 		}

@@ -33,26 +33,110 @@ func (homework) Traits() Traits {
 	}
 }
 
+func (homework) Value(task *event.Task, _ int) spec.Score {
+	if task.Points == nil {
+		return FullScore(task) + task.HandPoints
+	}
+	return task.Points.Initial
+}
+
+func (homework) Earned(_ *event.Options, task *event.Task, result *Result, value spec.Score, _ int) spec.Score {
+	return scale(result.Score, value, FullScore(task)+task.HandPoints)
+}
+
+// contender is an attempt that may be the one that counts. The zero contender is none.
+type contender struct {
+	Moment
+	original     int64
+	earned       spec.Score
+	minute       int32
+	late, solved bool
+}
+
+// better returns the one that counts. Of equals it is the later, unless that would make the work late.
+func better(first, second contender) contender {
+	if first.Compare(second.Moment) > 0 {
+		first, second = second, first
+	}
+	switch {
+	case first == contender{}:
+		return second
+	case second == contender{}, second.earned < first.earned, second.earned == first.earned && second.late:
+		return first
+	}
+	return second
+}
+
+// coursework is what is still in the running on one task.
+type coursework struct {
+	// graded is the best that a person has scored, and judged the best of the rest.
+	graded, judged contender
+	waiting        []Attempt
+}
+
+func (a *Attempt) afterPenalty(score spec.Score) spec.Score {
+	return scale(score, spec.Score(100-a.LatePercent), 100)
+}
+
+// giveWayTo drops the ungraded work that a grade takes the place of.
+func (w *coursework) giveWayTo(grade *Attempt) {
+	// Otherwise an earlier copy of the same program would undo a grade that is below the judge's. A part by hand says
+	// nothing against a program that the judge found better.
+	if !grade.Added || w.judged.earned <= grade.afterPenalty(grade.Judged) {
+		w.judged = contender{}
+	}
+	// What loses less for being late may yet earn more, so it is still to be read.
+	w.waiting = slices.DeleteFunc(w.waiting, func(earlier Attempt) bool { return earlier.LatePercent >= grade.LatePercent })
+}
+
 func (homework) Add(tally *Tally, attempt Attempt) bool {
+	w := &tally.work
 	if attempt.pending() {
 		tally.wait(attempt)
+		w.waiting = append(w.waiting, attempt)
 		return true
 	}
 	tally.Attempts++
-	earned := scale(attempt.Score, spec.Score(100-attempt.LatePercent), 100)
 	switch {
-	case !attempt.Ruled && attempt.Verdict == spec.CompileError && tally.Decided != Moment{}:
+	case !attempt.Ruled && attempt.Verdict == spec.CompileError && tally.Decided != Moment{},
+		attempt.Original != 0 && !tally.options.LastCounts:
 		return true
-	// Otherwise an earlier copy of the same program would undo a grade that is below the judge's.
-	case attempt.Ruled || tally.options.LastCounts:
-		tally.Result = Result{Attempts: tally.Attempts}
-	// A late try that gains nothing must not make the work late.
-	case earned < tally.Score, earned == tally.Score && attempt.Late && tally.Decided != Moment{}:
-		return true
+	case tally.options.LastCounts, attempt.Ruled && !attempt.Competes:
+		*w = coursework{}
+	case attempt.Ruled:
+		w.giveWayTo(&attempt)
 	}
-	tally.Score, tally.Solved = earned, attempt.Score >= tally.full
-	tally.decide(attempt)
+	own := contender{
+		Moment: attempt.Moment, original: attempt.Original, earned: attempt.afterPenalty(attempt.Score), minute: attempt.Minute,
+		late: attempt.Late, solved: attempt.Score >= tally.full,
+	}
+	if attempt.Added {
+		own.solved = attempt.Judged >= tally.full
+	}
+	if attempt.Ruled {
+		w.graded = better(w.graded, own)
+	} else {
+		w.judged = better(w.judged, own)
+	}
+	best := better(w.graded, w.judged)
+	tally.Result = Result{
+		Decided: best.Moment, Minute: best.minute, Score: best.earned, Solved: best.solved, Attempts: tally.Attempts,
+		Pending: int32(len(w.waiting)),
+	}
+	if len(w.waiting) > 0 {
+		tally.Waiting = w.waiting[0].Moment
+	}
 	return true
+}
+
+// ToRead returns which submission of homework a grader should read, with the time by which it counts: the last that waits,
+// or else that which gives the score. Under other rules it returns the zero Moment.
+func (t *Tally) ToRead() Moment {
+	if waiting := t.work.waiting; len(waiting) > 0 {
+		return waiting[len(waiting)-1].Moment
+	}
+	best := better(t.work.graded, t.work.judged)
+	return Moment{At: best.At, Submission: cmp.Or(best.original, best.Submission)}
 }
 
 func lateStepHours(options *event.Options) int {
@@ -91,7 +175,7 @@ func (homework) Explain(options *event.Options) []locale.Phrase {
 			locale.Say("After the due time a submission loses more of its score every %d hours: %s. The last holds until the end.",
 				lateStepHours(options), strings.Join(steps, ", ")))
 	}
-	return append(sentences, locale.Say("A submission that is graded by hand takes the place of all before it."))
+	return append(sentences, locale.Say("A grade takes the place of your earlier ungraded work, and also holds for the same work sent again."))
 }
 
 func validateHomework(settings *event.Settings) error {

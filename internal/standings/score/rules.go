@@ -118,6 +118,11 @@ type Attempt struct {
 	Late        bool
 	LatePercent int
 	Ruled       bool
+	// Competes is that of the ruling. Added says that Score holds a part by hand, on top of Judged.
+	Competes, Added bool
+	Judged          spec.Score
+	// Original is set where the result is that of an earlier, graded submission with the same content.
+	Original int64
 }
 
 // pending reports whether the attempt still waits: a fault of the judge is no verdict.
@@ -146,6 +151,7 @@ type Tally struct {
 	full    spec.Score
 	// subtasks holds the best score of each so far.
 	subtasks []spec.Score
+	work     coursework
 }
 
 // NewTally starts one entrant's tally for a task.

@@ -19,6 +19,13 @@ type Sequel struct {
 	Zone  string `json:"zone,omitempty" doc:"A zone such as Europe/Berlin, in which times of day stay the same; UTC by default."`
 }
 
+// CopiedTask is a task and its copy in another term.
+type CopiedTask struct {
+	From           *contest.Contest
+	Into           *contest.Seat
+	Original, Copy *contest.Task
+}
+
 // Copy makes a course with the same homework and tasks at later dates, all or nothing. Its only
 // member is the caller.
 func (s *Service) Copy(ctx context.Context, seat *Seat, sequel Sequel) (copied *Seat, err error) {
@@ -62,7 +69,11 @@ func (s *Service) copyHomework(ctx context.Context, into *Seat, original *contes
 	for _, task := range original.Tasks {
 		same := task.TaskSettings
 		same.ReleasesAt, same.Requires, same.SubmittingStopped, same.JudgingStopped = shift(same.ReleasesAt), nil, false, false
-		if _, err := s.contests.CopyTask(ctx, seat, task, same); err != nil {
+		copied, err := s.contests.CopyTask(ctx, seat, task, same)
+		if err != nil {
+			return err
+		}
+		if err := s.TaskCopied.Run(ctx, CopiedTask{From: original, Original: task, Into: seat, Copy: copied}); err != nil {
 			return err
 		}
 	}

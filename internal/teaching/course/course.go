@@ -60,6 +60,8 @@ type Course struct {
 type Service struct {
 	// Deleting runs under a course's lock, before it is deleted. Each owner of rows that belong to it deletes them.
 	Deleting db.Hook[*Course]
+	// TaskCopied runs for each task of a course that is being copied.
+	TaskCopied db.Hook[CopiedTask]
 
 	db        *db.DB
 	audit     *audit.Log

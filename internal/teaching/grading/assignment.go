@@ -1,7 +1,6 @@
 package grading
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -82,13 +81,12 @@ func (s *Service) assignments(ctx context.Context, member *course.Seat, withEnde
 		}
 		one.Course = member.Title
 		if err := s.boards.Read(ctx, host.ID, func(b *board.Board) {
-			var tasks []board.Task
-			tasks, one.OutOf = opened(b.Tasks(board.Public))
 			row, _ := b.OwnRow(seat.EntrantID())
-			one.Tasks, one.Tried = len(tasks), len(row.Cells)
-			// As in the grade book.
-			if own := cmp.Or(seat.Entrant, &contest.Entrant{}); !own.Banned && !own.Hidden {
-				one.Points = row.Score
+			one.Tasks, one.Tried = len(b.Tasks(board.Public)), len(row.Cells)
+			// As in the grade book, which has the points of a task that is held back, and none of one who is banned or hidden.
+			one.OutOf = worth(b.MarkedTasks())
+			if marked, _ := b.Find(board.Jury, "", seat.EntrantID()); b.OwnResultsShown() {
+				one.Points = marked.Score
 			}
 		}); err != nil {
 			return nil, err

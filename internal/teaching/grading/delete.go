@@ -6,9 +6,13 @@ import (
 	"podium/internal/core/contest"
 )
 
-// ForgetContest deletes the release of the grades of a contest that is being deleted.
+// ForgetContest deletes the rubrics, the graders' turns and the release of a contest that is being deleted.
 func (s *Service) ForgetContest(ctx context.Context, gone *contest.Contest) error {
-	return s.db.Exec(ctx, "DELETE FROM grade_releases WHERE contest_id = ?", gone.ID)
+	return s.db.ExecEach(ctx, []string{
+		"DELETE FROM grade_releases WHERE contest_id = ?",
+		"DELETE FROM rubric_items WHERE contest_id = ?",
+		"DELETE FROM grading_turns WHERE contest_id = ?",
+	}, gone.ID)
 }
 
 // ForgetSubmissions deletes the grades and comments of submissions that are being deleted.

@@ -1,10 +1,9 @@
-// Package grading owns what people add to the judge's results: grades, comments on lines and their
-// release. It also reads a contest or a course as a teacher does: as a grade book, in plots and for
-// likeness. A released grade is its submission's ruling, so it computes no score of its own.
+// Package grading owns what people add to the judge's results: grades, rubrics, comments on lines and
+// their release. It also reads a contest or a course as a teacher does: as a grade book, in plots and for
+// likeness. A released grade is its submission's ruling, so the board says which submission counts.
 package grading
 
 import (
-	"cmp"
 	"context"
 
 	"podium/internal/core/contest"
@@ -23,7 +22,6 @@ import (
 	"podium/internal/teaching/similarity"
 	"podium/internal/text/fault"
 	"podium/internal/text/locale"
-	"podium/internal/text/name"
 )
 
 // The limits of what is written about one submission.
@@ -74,6 +72,32 @@ type Grade struct {
 	Remark       string       `json:"remark,omitempty" db:"remark" doc:"Markdown."`
 	By           string       `json:"by" db:"author"`
 	At           db.Time      `json:"graded_at" db:"graded_at"`
+	Competes     bool         `json:"-" db:"competes"`
+	// Parts holds nil for a grade that is the whole mark. Otherwise Score is stored as their sum.
+	Parts db.JSON[*Parts] `json:"-" db:"parts"`
+}
+
+// Parts is what the part by hand of a mark is made of.
+type Parts struct {
+	HandScore spec.Score `json:"hand_score"`
+	// Items holds ids of the task's rubric, in order.
+	Items []int64 `json:"items"`
+}
+
+// ruling returns what the grade does once it is released. One without a verdict comes on top of the judge's result.
+func (g *Grade) ruling() event.Ruling {
+	if g.Verdict == spec.Unjudged {
+		return event.Ruling{Added: new(g.Score), Competes: g.Competes}
+	}
+	return event.Ruling{Verdict: g.Verdict, Score: new(g.Score), Competes: g.Competes}
+}
+
+// Breakdown says how a mark comes about.
+type Breakdown struct {
+	Automatic *spec.Score  `json:"automatic,omitempty" doc:"The judge's score. A written answer has none."`
+	ByHand    spec.Score   `json:"by_hand" doc:"The items and hand_score together, up to what graders can give."`
+	HandScore spec.Score   `json:"hand_score"`
+	Items     []RubricItem `json:"items" doc:"Those that apply."`
 }
 
 // Comment is a remark on one line.
@@ -89,13 +113,15 @@ type Comment struct {
 type Feedback struct {
 	Grade    *Grade    `json:"grade"`
 	Comments []Comment `json:"comments"`
-	// OutOf is the problem's full score.
+	// Breakdown is nil unless the grade has a part by hand.
+	Breakdown *Breakdown `json:"breakdown,omitempty"`
+	// OutOf is the problem's full score and the task's points by hand.
 	OutOf    spec.Score `json:"out_of"`
 	Released bool       `json:"released"`
 }
 
-const selectGrades = "SELECT g.submission_id, g.score, g.verdict, g.remark, u.name AS author, g.graded_at FROM " +
-	"grades g JOIN " + account.UserRows + " u ON u.id = g.user_id "
+const selectGrades = "SELECT g.submission_id, g.score, g.verdict, g.remark, u.name AS author, g.graded_at, g.competes, g.parts " +
+	"FROM grades g JOIN " + account.UserRows + " u ON u.id = g.user_id "
 
 // Released reports whether a contest's grades count, and are shown to those who earned them.
 func (s *Service) Released(ctx context.Context, contestID int64) (bool, error) {
@@ -116,18 +142,6 @@ func (s *Service) GradeOf(ctx context.Context, id int64) (*Grade, error) {
 	return &grade, nil
 }
 
-func (s *Service) fullScore(ctx context.Context, graded *submission.Submission) (spec.Score, error) {
-	target, err := s.contests.ProblemIn(ctx, graded.ContestID, graded.ProblemID)
-	if err != nil {
-		return 0, err
-	}
-	revision, err := s.problems.Revision(ctx, target.RevisionID)
-	if err != nil {
-		return 0, err
-	}
-	return revision.MaxScore(), nil
-}
-
 // Feedback returns the grade and comments of a submission that the user may see. Until the release,
 // all but the jury get what they would if there were none.
 func (s *Service) Feedback(ctx context.Context, user *account.User, id int64) (feedback Feedback, err error) {
@@ -144,14 +158,23 @@ func (s *Service) Feedback(ctx context.Context, user *account.User, id int64) (f
 	if err != nil {
 		return feedback, err
 	}
-	if feedback.OutOf, err = s.fullScore(ctx, graded); err != nil {
+	rubric, err := s.rubricFor(ctx, graded)
+	if err != nil {
 		return feedback, err
 	}
+	feedback.OutOf = rubric.OutOf
 	if feedback.Released, err = s.Released(ctx, seat.ID); err != nil || (!feedback.Released && !seat.Observes()) {
 		return feedback, err
 	}
 	if feedback.Grade, err = s.GradeOf(ctx, id); err != nil {
 		return feedback, err
+	}
+	if grade := feedback.Grade; grade != nil && grade.Parts.V != nil {
+		feedback.Breakdown = &Breakdown{ByHand: grade.Score, HandScore: grade.Parts.V.HandScore, Items: rubric.applied(grade.Parts.V)}
+		if !rubric.Written {
+			feedback.Breakdown.Automatic = &graded.JudgedScore
+		}
+		grade.Score = grade.ruling().Applied(graded.JudgedScore)
 	}
 	err = s.db.Select(ctx, &feedback.Comments, `SELECT c.id, c.position, c.line, c.text, u.name AS author FROM line_comments c
 		JOIN `+account.UserRows+` u ON u.id = c.user_id WHERE c.submission_id = ? ORDER BY c.position, c.line, c.id`, id)
@@ -167,62 +190,19 @@ func (s *Service) Gradable(ctx context.Context, seat *contest.Seat, id int64) (*
 	return graded, err
 }
 
-// Grade gives a submission a score and a remark, in place of any earlier ones.
-func (s *Service) Grade(ctx context.Context, seat *contest.Seat, id int64, score spec.Score, remark string) error {
-	if err := name.Prose(locale.Say("The remark"), remark, MaxRemark); err != nil {
-		return err
-	}
-	caller := ctx
-	return s.ledger.Write(ctx, seat.ID, func(ctx context.Context) ([]event.Entry, error) {
-		graded, err := s.Gradable(ctx, seat, id)
-		if err != nil {
-			return nil, err
-		}
-		if err := s.cautionIfTooLate(ctx, caller, seat, graded); err != nil {
-			return nil, err
-		}
-		full, err := s.fullScore(ctx, graded)
-		if err != nil || score < 0 || score > full {
-			return nil, cmp.Or(err, fault.Invalid("invalid_score", "The score must be from 0 to %s.", full))
-		}
-		verdict := graded.JudgedVerdict
-		if score == full {
-			verdict = spec.Accepted
-		} else if verdict == spec.Unjudged || verdict == spec.SystemError || seat.Traits().PassOrFail {
-			verdict = spec.WrongAnswer
-		}
-		description := locale.Say("Graded submission %s with %s.", id, score)
-		if old, err := s.GradeOf(ctx, id); err != nil {
-			return nil, err
-		} else if old != nil {
-			description = audit.WithOld(description, old.Score)
-		}
-		if err := s.db.Exec(ctx, "DELETE FROM grades WHERE submission_id = ?", id); err != nil {
-			return nil, err
-		}
-		err = s.db.Exec(ctx,
-			"INSERT INTO grades (submission_id, contest_id, score, verdict, remark, user_id, graded_at) VALUES (?, ?, ?, ?, ?, ?, ?)", id, seat.ID,
-			int64(score), int64(verdict), remark, seat.User.ID, db.Now())
-		if err != nil {
-			return nil, err
-		}
-		return s.publish(ctx, seat, id, verdict, &score, description)
-	})
-}
-
 // Ungrade takes a submission's grade away. A repeat does nothing.
 func (s *Service) Ungrade(ctx context.Context, seat *contest.Seat, id int64) error {
 	return s.ledger.Write(ctx, seat.ID, func(ctx context.Context) ([]event.Entry, error) {
 		if had, err := s.db.Update(ctx, "DELETE FROM grades WHERE submission_id = ? AND contest_id = ?", id, seat.ID); !had {
 			return nil, err
 		}
-		return s.publish(ctx, seat, id, spec.Unjudged, nil, locale.Say("Took the grade off submission %s.", id))
+		return s.publish(ctx, seat, id, event.Ruling{}, locale.Say("Took the grade off submission %s.", id))
 	})
 }
 
 // publish records a change of one grade, and makes it count if the contest's grades are released.
 func (s *Service) publish(
-	ctx context.Context, seat *contest.Seat, id int64, verdict spec.Verdict, score *spec.Score, what locale.Phrase,
+	ctx context.Context, seat *contest.Seat, id int64, grade event.Ruling, what locale.Phrase,
 ) ([]event.Entry, error) {
 	if err := s.audit.Record(ctx, seat.ID, seat.User, audit.Action{Code: "submission_graded", Description: what}); err != nil {
 		return nil, err
@@ -230,7 +210,7 @@ func (s *Service) publish(
 	if released, err := s.Released(ctx, seat.ID); !released {
 		return nil, err
 	}
-	entry, err := s.submissions.Overrule(ctx, id, verdict, score)
+	entry, err := s.submissions.Overrule(ctx, id, grade)
 	return []event.Entry{entry}, err
 }
 
@@ -245,7 +225,9 @@ func (s *Service) KeepGrade(ctx context.Context, ruled *submission.Submission) e
 	}
 	released, err := s.Released(ctx, ruled.ContestID)
 	if released {
-		ruled.Ruling.V.Verdict, ruled.Ruling.V.Score = grade.Verdict, &grade.Score
+		ignored := ruled.Ruling.V.Ignored
+		ruled.Ruling.V = grade.ruling()
+		ruled.Ruling.V.Ignored = ignored
 	}
 	return err
 }
@@ -262,11 +244,11 @@ func (s *Service) Release(ctx context.Context, seat *contest.Seat, release bool)
 			return nil, err
 		}
 		for _, grade := range grades {
-			verdict, score := grade.Verdict, &grade.Score
-			if !release {
-				verdict, score = spec.Unjudged, nil
+			var ruling event.Ruling
+			if release {
+				ruling = grade.ruling()
 			}
-			entry, err := s.submissions.Overrule(ctx, grade.SubmissionID, verdict, score)
+			entry, err := s.submissions.Overrule(ctx, grade.SubmissionID, ruling)
 			if err != nil {
 				return nil, err
 			}

@@ -25,9 +25,13 @@ func (s *Service) KeepGradesInScale(ctx context.Context, lowered contest.Lowered
 	err := s.db.Get(ctx, &highest, "SELECT COALESCE(MAX(g.score), 0) FROM grades g JOIN "+submission.Rows+
 		" s ON s.id = g.submission_id WHERE s.problem_id = ?", lowered.ProblemID)
 	if err == nil && spec.Score(highest) > lowered.To {
-		return fault.Conflict("grades_above_full",
-			"A grade of %s has been given, so the full score cannot go down to %s. Change such grades first, or the task's points instead.",
-			spec.Score(highest), lowered.To)
+		return gradeAboveFull(spec.Score(highest), lowered.To)
 	}
 	return err
+}
+
+func gradeAboveFull(grade, full spec.Score) error {
+	return fault.Conflict("grades_above_full",
+		"A grade of %s has been given, so the full score cannot go down to %s. Change such grades first, or the task's points instead.",
+		grade, full)
 }

@@ -20,13 +20,14 @@ type Marks struct {
 	Released bool       `json:"released"`
 }
 
-// Column is a task that has opened.
+// Column is a task that has opened, or that was held back after somebody had tried it.
 type Column struct {
-	ID     int64      `json:"-"`
-	Label  string     `json:"label"`
-	Title  string     `json:"title"`
-	Points spec.Score `json:"points"`
-	ByHand bool       `json:"by_hand,omitempty"`
+	ID         int64      `json:"-"`
+	Label      string     `json:"label"`
+	Title      string     `json:"title"`
+	Points     spec.Score `json:"points"`
+	ByHand     bool       `json:"by_hand,omitempty"`
+	HandPoints spec.Score `json:"hand_points,omitempty" doc:"What graders can give on top of the judge, on the problem's own scale."`
 }
 
 // Row is one entrant's marks. One who is banned has none.
@@ -44,13 +45,14 @@ type Row struct {
 
 // Cell is how one entrant stands on one task.
 type Cell struct {
-	Submission  int64      `json:"submission,omitempty" doc:"The one that counts or, while that is open, the last."`
-	Points      spec.Score `json:"points" doc:"After the late penalty."`
-	Late        bool       `json:"late,omitempty"`
-	LatePercent int        `json:"late_percent,omitempty"`
-	Solved      bool       `json:"solved,omitempty"`
-	Pending     bool       `json:"pending,omitempty"`
-	Graded      bool       `json:"graded,omitempty"`
+	Submission  int64       `json:"submission,omitempty" doc:"The one that counts or, while that is open, the last."`
+	Points      spec.Score  `json:"points" doc:"After the late penalty."`
+	Late        bool        `json:"late,omitempty"`
+	LatePercent int         `json:"late_percent,omitempty"`
+	Solved      bool        `json:"solved,omitempty"`
+	Pending     bool        `json:"pending,omitempty"`
+	Graded      bool        `json:"graded,omitempty"`
+	HandPart    *spec.Score `json:"hand_part,omitempty" doc:"What its grade adds to the judge's score, on the problem's own scale."`
 
 	first, solvedAt time.Time
 }
@@ -60,14 +62,11 @@ func (r Row) Started() bool {
 	return slices.ContainsFunc(r.Cells, func(cell Cell) bool { return cell.Submission != 0 })
 }
 
-// opened leaves out the tasks that nobody can have tried yet, and adds up what the rest are worth.
-func opened(tasks []board.Task) (open []board.Task, outOf spec.Score) {
+func worth(tasks []board.Task) (sum spec.Score) {
 	for _, task := range tasks {
-		if !task.Unreleased {
-			open, outOf = append(open, task), outOf+task.Value
-		}
+		sum += task.Value
 	}
-	return open, outOf
+	return sum
 }
 
 // Marks returns the rows of a contest's entrants who are not hidden, by user name. A group, such as
@@ -84,22 +83,22 @@ func (s *Service) Marks(ctx context.Context, host *contest.Contest, group string
 	var (
 		tasks     []board.Task
 		standings map[int64]board.Marks
-		graded    = map[int64]bool{}
+		graded    = map[int64]*Grade{}
 		marks     = &Marks{Released: released, Tasks: []Column{}, Rows: []Row{}}
 	)
 	err = s.boards.Read(ctx, host.ID, func(b *board.Board) {
 		var drafts []event.Entry
 		for _, grade := range grades {
-			graded[grade.SubmissionID] = true
+			graded[grade.SubmissionID] = &grade
 			if result, _ := b.Result(grade.SubmissionID); !released && !result.Ignored {
-				drafts = append(drafts, event.Rule(grade.At.Time, grade.SubmissionID, event.Ruling{Verdict: grade.Verdict, Score: &grade.Score}))
+				drafts = append(drafts, event.Rule(grade.At.Time, grade.SubmissionID, grade.ruling()))
 			}
 		}
 		if len(drafts) > 0 {
 			b = b.With(drafts...)
 		}
-		tasks, marks.OutOf = opened(b.Tasks(board.Jury))
-		standings = b.Marks()
+		tasks, standings = b.MarkedTasks(), b.Marks()
+		marks.OutOf = worth(tasks)
 	})
 	if err != nil {
 		return nil, err
@@ -111,7 +110,7 @@ func (s *Service) Marks(ctx context.Context, host *contest.Contest, group string
 			if err != nil {
 				return nil, err
 			}
-			column.ByHand = target.Kind.Traits().DecidedBy == spec.ByPerson
+			column.ByHand, column.HandPoints = target.Kind.Traits().DecidedBy == spec.ByPerson, placed.HandPoints
 		}
 		marks.Tasks = append(marks.Tasks, column)
 	}
@@ -123,10 +122,22 @@ func (s *Service) Marks(ctx context.Context, host *contest.Contest, group string
 		row.Total, row.Cells = standings[row.ID].Total, make([]Cell, len(tasks))
 		for j, task := range tasks {
 			m := standings[row.ID].Tasks[task.ID]
-			row.Cells[j] = Cell{m.Submission, m.Points, m.Late, m.LatePercent, m.Solved, m.Pending, graded[m.Submission], m.First, m.SolvedAt}
+			row.Cells[j] = cellOf(m, graded[m.Submission], marks.Tasks[j])
 		}
 	}
 	return marks, nil
+}
+
+func cellOf(m board.Mark, grade *Grade, task Column) Cell {
+	cell := Cell{
+		Submission: m.Submission, Points: m.Points, Late: m.Late, LatePercent: m.LatePercent, Solved: m.Solved, Graded: grade != nil,
+		first: m.First, solvedAt: m.SolvedAt,
+	}
+	cell.Pending = m.Pending || m.Submission != 0 && grade == nil && task.HandPoints > 0
+	if grade != nil {
+		cell.HandPart = grade.ruling().Added
+	}
+	return cell
 }
 
 func (s *Service) emptyRows(ctx context.Context, host *contest.Contest, group string) ([]Row, error) {

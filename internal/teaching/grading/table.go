@@ -62,6 +62,11 @@ func (m *Marks) Table(language locale.Language) sheet.Table {
 		table.Header = append(table.Header, language.Text("State of %s", task.Label))
 	}
 	table.Header = append(table.Header, language.Text("Cheating"))
+	for _, task := range m.Tasks {
+		if task.HandPoints > 0 {
+			table.Header = append(table.Header, language.Text("%s by hand (%s)", task.Label, task.HandPoints))
+		}
+	}
 	for _, row := range m.Rows {
 		cells, states, cheated := []any{row.User, row.Name, strings.Join(row.Entrant.Groups, ", ")}, []any{}, ""
 		for _, cell := range row.Cells {
@@ -70,7 +75,21 @@ func (m *Marks) Table(language locale.Language) sheet.Table {
 		if row.Entrant.Cheated {
 			cheated = language.Text("Cheating")
 		}
-		table.Rows = append(table.Rows, slices.Concat(cells, []any{row.Total}, states, []any{cheated}))
+		table.Rows = append(table.Rows, slices.Concat(cells, []any{row.Total}, states, []any{cheated}, m.handParts(row)))
 	}
 	return table
+}
+
+// handParts returns a row's cells for the tasks that have points by hand.
+func (m *Marks) handParts(row Row) (cells []any) {
+	for i, task := range m.Tasks {
+		switch part := row.Cells[i].HandPart; {
+		case task.HandPoints == 0:
+		case part == nil:
+			cells = append(cells, "")
+		default:
+			cells = append(cells, *part)
+		}
+	}
+	return cells
 }

@@ -138,7 +138,9 @@ func (f *furnished) addCourse() {
 	f.Judge(spec.Accepted)
 	f.Judge(spec.WrongAnswer)
 	graded := "/contests/h/submissions/" + f.submission["h"]
-	class.Teacher.Put(graded+"/grade", M{"score": 90, "remark": unbroken})
+	class.Teacher.Patch("/contests/h/tasks/A/rubric", M{"hand_points": 10})
+	item := class.Teacher.Post("/contests/h/tasks/A/rubric/items", M{"text": unbroken, "points": -10}).Int("id")
+	class.Teacher.Put(graded+"/grade", M{"items": []int64{item}, "hand_score": 4, "remark": unbroken})
 	class.Teacher.Post(graded+"/comments", M{"line": 2, "text": unbroken})
 	class.Teacher.Put("/contests/h/grades/release", M{})
 }

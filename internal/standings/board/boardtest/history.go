@@ -82,6 +82,9 @@ func (g *generator) step() {
 		if !g.oneIn(4) {
 			g.add(event.Judge(g.now, g.judgement(g.submissions)))
 		}
+		if g.Rules == event.Homework {
+			g.gradeAndResend(received, entrant, task)
+		}
 	case roll < 55:
 		g.submissions++
 		g.add(event.Flag(received, g.submissions, entrant, task, pick(g, spec.Accepted, spec.WrongAnswer)))
@@ -113,6 +116,22 @@ func (g *generator) step() {
 		g.add(g.settings(!g.KeepFrozen))
 	default:
 		g.add(pick(g, event.Unfreeze, event.Refreeze, event.Finalize, event.Reopen)(g.now))
+	}
+}
+
+// gradeAndResend may grade the latest submission, and may send the same again.
+func (g *generator) gradeAndResend(received time.Time, entrant, task int64) {
+	first := g.submissions
+	if g.oneIn(2) {
+		points := spec.Score(g.IntN(5)) * 10 * spec.Point
+		g.add(event.Rule(g.now, first, pick(g,
+			event.Ruling{Verdict: spec.WrongAnswer, Score: &points, Competes: true}, event.Ruling{Verdict: spec.WrongAnswer, Score: &points},
+			event.Ruling{Added: new(points - 30*spec.Point), Competes: true})))
+	}
+	for g.oneIn(4) {
+		g.submissions++
+		g.add(event.Submit(received, g.submissions, entrant, task).Repeating(first))
+		g.add(event.Judge(g.now, g.judgement(g.submissions)))
 	}
 }
 
@@ -167,6 +186,9 @@ func (g *generator) task(id int64) event.Entry {
 	if !g.oneIn(4) {
 		task.Points = &event.Points{Curve: pick(g, score.Curves()...), Initial: 300 * spec.Point, Minimum: pick(g, 0, 40*spec.Point), Decay: 3}
 	}
+	if g.Rules == event.Homework {
+		task.HandPoints = pick(g, 0, 10*spec.Point)
+	}
 	if g.oneIn(4) {
 		task.ReleasesAt = new(g.minute(250))
 	}
@@ -188,6 +210,7 @@ func (g *generator) entrant(id int64) event.Entry {
 	}
 	if g.Rules == event.Homework {
 		entrant.ExtraMinutes = pick(g, 0, 0, 25)
+		entrant.TimerEndsAt = pick(g, nil, nil, new(g.minute(220).Add(120*time.Minute)))
 	}
 	return event.SetEntrant(g.now, id, entrant)
 }

@@ -76,7 +76,8 @@ function fieldValue(field, form) {
   if (dataset.with && !(/** @type {HTMLInputElement} */ (form.elements.namedItem(dataset.with)).value))
     return "";
   if ("fromLink" in dataset) return location.hash.slice(1);
-  if (type === "checkbox") return "list" in dataset ? (field.checked ? [value] : []) : field.checked;
+  if (type === "checkbox" && !("list" in dataset)) return field.checked;
+  if (type === "checkbox") return field.checked ? [dataset.list === "numbers" ? Number(value) : value] : [];
   if ("list" in dataset) {
     if (dataset.list === "numbers")
       return value.split(/[\s,，;；、]+/).flatMap((item) => (item ? Number(item) : []));

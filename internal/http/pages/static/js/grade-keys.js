@@ -1,10 +1,18 @@
 // Grading without the mouse. The score has the focus and takes no letters, so letters are commands.
+// Where there is a rubric, its first item has the focus instead, and digits apply items.
 
 import { all, on, one } from "./dom.js";
 
 /** @param {HTMLFormElement} form */
 export default function gradeKeys(form) {
-  const score = /** @type {HTMLInputElement} */ (one(form, "[name=score]"));
+  // The first is the part by hand, if the form has one.
+  const score = () => /** @type {HTMLInputElement} */ (one(form, "[name=hand_score], [name=score]"));
+  const items = () => all(form, "[name=items]");
+  const focusScore = () => {
+    score().focus({ preventScroll: true });
+    score().select();
+  };
+  const rest = () => (items().length > 0 ? items()[0].focus({ preventScroll: true }) : focusScore());
   const dialog = /** @type {HTMLDialogElement} */ (one(document, "#comment"));
   const field = (/** @type {string} */ name) =>
     /** @type {HTMLInputElement} */ (one(dialog, `[name=${name}]`));
@@ -15,14 +23,16 @@ export default function gradeKeys(form) {
     r: () => one(form, "[name=remark]").focus(),
     c: () => dialog.showModal(),
     f: () => {
-      score.value = score.max;
+      score().value = score().max;
     },
+    p: focusScore,
   };
   on("keydown", "body", (_body, event) => {
     const target = /** @type {HTMLElement} */ (event.target);
     const modified = event.ctrlKey || event.metaKey || event.altKey;
     if (event.key === "Enter" && modified) return (target.closest("form") ?? form).requestSubmit();
-    const command = commands[event.key.toLowerCase()];
+    const item = target.matches("[type=number]") ? undefined : items()[Number(event.key) - 1];
+    const command = item ? () => item.click() : commands[event.key.toLowerCase()];
     if (!command || modified || target.closest("textarea, select, dialog[open]")) return;
     event.preventDefault();
     command();
@@ -34,7 +44,6 @@ export default function gradeKeys(form) {
     dialog.showModal();
     field("text").focus();
   });
-  dialog.addEventListener("close", () => score.focus({ preventScroll: true }));
-  score.focus({ preventScroll: true });
-  score.select();
+  dialog.addEventListener("close", rest);
+  rest();
 }

@@ -38,7 +38,6 @@
 "The tasks and the board appear when you start your timer, and for everyone at the end.": "开始计时后即可查看题目和榜单，结束后所有人都能查看。"
 "The results of others are private here.": "此处不公开他人的成绩。"
 "A step of the late period must last from 1 to %d hours.": "迟交期的每一档须为 1 到 %d 小时。"
-"A submission that is graded by hand takes the place of all before it.": "人工评分的提交会取代它之前的所有提交。"
 "After the due time a submission is marked as late, and loses nothing.": "截止后的提交会标为迟交，但不扣分。"
 "After the due time a submission loses %s of its score.": "截止后的提交扣除得分的 %s。"
 "After the due time a submission loses more of its score every %d hours: %s. The last holds until the end.": "截止后的提交每 %d 小时扣分递增：%s。最后一档持续到结束。"

@@ -25,7 +25,6 @@
 "The interactor will be removed, and the samples will become secret tests, since their inputs were its secret.": "交互器将被移除；样例的输入原本只有交互器可见，因此样例将改为隐藏测试点。"
 "The names of the input and output files will be removed.": "输入和输出文件名将被移除。"
 "Someone else has changed this meanwhile (%s), so nothing was saved.": "其他人已在此期间做了修改（%s），因此没有保存任何内容。"
-"A grade needs a score.": "评分必须有分数。"
 "And %d more.": "另有 %d 项。"
 "Add as new": "作为新的添加"
 "%s: a new test": "%s：新测试点"
