@@ -47,8 +47,9 @@ func (p *pages) sectionsOf(c *route.Call) (sections []string, err error) {
 }
 
 type marksData struct {
-	Marks    *grading.Marks
-	Sections []string
+	Marks        *grading.Marks
+	Sections     []string
+	OpenRegrades int
 }
 
 func (p *pages) loadMarks(c *route.Call) (*marksData, error) {
@@ -56,8 +57,12 @@ func (p *pages) loadMarks(c *route.Call) (*marksData, error) {
 	if err != nil {
 		return nil, err
 	}
+	open, err := p.Grading.OpenRegrades(c, c.Seat.ID)
+	if err != nil {
+		return nil, err
+	}
 	sections, err := p.sectionsOf(c)
-	return &marksData{Marks: marks, Sections: sections}, err
+	return &marksData{Marks: marks, Sections: sections, OpenRegrades: open}, err
 }
 
 // goToUngraded leads to the next submission of a task that has no grade and no other grader, or back to the table.

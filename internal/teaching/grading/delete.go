@@ -15,10 +15,11 @@ func (s *Service) ForgetContest(ctx context.Context, gone *contest.Contest) erro
 	}, gone.ID)
 }
 
-// ForgetSubmissions deletes the grades and comments of submissions that are being deleted.
+// ForgetSubmissions deletes the grades, comments and regrade requests of submissions that are being deleted.
 func (s *Service) ForgetSubmissions(ctx context.Context, ids []int64) error {
 	return s.db.ExecEach(ctx, []string{
 		"DELETE FROM grades WHERE submission_id IN (?)",
 		"DELETE FROM line_comments WHERE submission_id IN (?)",
+		"DELETE FROM regrade_requests WHERE submission_id IN (?)",
 	}, ids)
 }

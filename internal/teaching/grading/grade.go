@@ -116,8 +116,10 @@ type Feedback struct {
 	// Breakdown is nil unless the grade has a part by hand.
 	Breakdown *Breakdown `json:"breakdown,omitempty"`
 	// OutOf is the problem's full score and the task's points by hand.
-	OutOf    spec.Score `json:"out_of"`
-	Released bool       `json:"released"`
+	OutOf         spec.Score `json:"out_of"`
+	Released      bool       `json:"released"`
+	Regrade       *Regrade   `json:"regrade,omitempty"`
+	MayAskRegrade bool       `json:"may_ask_regrade,omitempty"`
 }
 
 const selectGrades = "SELECT g.submission_id, g.score, g.verdict, g.remark, u.name AS author, g.graded_at, g.competes, g.parts " +
@@ -163,6 +165,10 @@ func (s *Service) Feedback(ctx context.Context, user *account.User, id int64) (f
 		return feedback, err
 	}
 	feedback.OutOf = rubric.OutOf
+	if feedback.Regrade, err = s.regradeOf(ctx, seat.Contest, id); err != nil {
+		return feedback, err
+	}
+	feedback.MayAskRegrade = feedback.Regrade == nil && hasMarkToQuestion(seat, view)
 	if feedback.Released, err = s.Released(ctx, seat.ID); err != nil || (!feedback.Released && !seat.Observes()) {
 		return feedback, err
 	}

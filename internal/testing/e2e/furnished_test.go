@@ -143,4 +143,5 @@ func (f *furnished) addCourse() {
 	class.Teacher.Put(graded+"/grade", M{"items": []int64{item}, "hand_score": 4, "remark": unbroken})
 	class.Teacher.Post(graded+"/comments", M{"line": 2, "text": unbroken})
 	class.Teacher.Put("/contests/h/grades/release", M{})
+	f.player.Post(graded+"/regrade", M{"text": unbroken})
 }

@@ -26,7 +26,7 @@ type visit struct {
 var (
 	notAPage   = regexp.MustCompile(`^/(api|static|pictures)/|^/(healthz|readyz|metrics)$|/grading/next$`)
 	forCTFs    = regexp.MustCompile(`/(challenges?|flags|webhooks|tasks/new)$|\}/entrants/`)
-	forCourses = regexp.MustCompile(`/(grading|insight|similarity)`)
+	forCourses = regexp.MustCompile(`/(grading|insight|similarity|rubrics|regrades)`)
 )
 
 // everyPage returns a visit to each page of the route table, by the least caller with something to see there.
