@@ -18,6 +18,7 @@ import (
 func (s *Site) connect() {
 	// The kinds of problem that are decided by the request.
 	s.Submissions.DecideWith(spec.Flag, s.Flags.Decide)
+	s.Submissions.DecideWith(spec.QuizKind, s.Quizzes.Decide)
 
 	// Who builds each job of the queue, and takes its result.
 	s.Queue.Serve(submission.Jobs, s.Submissions)
@@ -27,7 +28,8 @@ func (s *Site) connect() {
 
 	// What follows a change in that change's own transaction.
 	s.Accounts.RoleGiven.Add(s.Audit.RecordGroupRole)
-	s.Problems.Saved.Add(s.Archive.FollowProblem, s.Search.IndexProblem, s.Tasks.FollowProblem)
+	s.Problems.Saved.Add(s.Archive.FollowProblem, s.Search.IndexProblem, s.Tasks.FollowProblem, s.Quizzes.FollowProblem)
+	s.Grading.ReleaseChanged.Add(s.Quizzes.Regrade)
 	s.Contests.ChangedAfterEnd.Add(s.Archive.FollowContest)
 	s.Submissions.Archived.Add(s.Archive.FollowNew)
 	s.Submissions.VerdictChanged.Add(s.Archive.FollowVerdict)
@@ -69,7 +71,7 @@ func (s *Site) connectDeleting() {
 	s.Contests.Deleting.Add(
 		s.Enrolment.ForgetContest, s.Rejudges.ForgetContest, s.Flags.ForgetContest, s.Challenges.ForgetContest, s.Webhooks.ForgetContest,
 		s.Clarifications.ForgetContest, s.Balloons.ForgetContest, s.Printing.ForgetContest, s.Results.ForgetContest, s.Virtual.ForgetContest,
-		s.Grading.ForgetContest, s.Courses.ForgetContest, s.Submissions.ForgetContest, s.releaseAvatars,
+		s.Quizzes.ForgetContest, s.Grading.ForgetContest, s.Courses.ForgetContest, s.Submissions.ForgetContest, s.releaseAvatars,
 	)
 	s.Problems.Deleting.Add(
 		s.Rejudges.ForgetProblem, s.Forum.ForgetProblem, s.Search.ForgetProblem, s.Submissions.ForgetProblem, s.Archive.ForgetProblem,

@@ -49,6 +49,7 @@ import (
 	"podium/internal/store/sweep"
 	"podium/internal/teaching/course"
 	"podium/internal/teaching/grading"
+	"podium/internal/teaching/quiz"
 	"podium/internal/transfer/checklist"
 	"podium/internal/transfer/importing"
 )
@@ -101,6 +102,7 @@ type Site struct {
 
 	Courses *course.Service
 	Grading *grading.Service
+	Quizzes *quiz.Service
 
 	Archive *archive.Service
 	Forum   *forum.Service
@@ -139,7 +141,7 @@ func Open(ctx context.Context, config Config) (*Site, error) {
 func (s *Site) Run(ctx context.Context) {
 	var loops sync.WaitGroup
 	for _, loop := range []func(context.Context){
-		s.Contests.RunClock, s.Results.Run, s.Clics.Run, s.Printing.Run, s.Webhooks.Run, s.keepHouse,
+		s.Contests.RunClock, s.Results.Run, s.Clics.Run, s.Printing.Run, s.Webhooks.Run, s.Quizzes.Run, s.keepHouse,
 	} {
 		loops.Go(func() { loop(ctx) })
 	}

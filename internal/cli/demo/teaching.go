@@ -111,6 +111,9 @@ func setHomework(ctx context.Context, s *site.Site, seat *course.Seat) error {
 		if err == nil && i == 0 {
 			err = setRubrics(ctx, s, assigned.ID, seat.User)
 		}
+		if err == nil && i == 0 {
+			_, err = s.Imports.ImportProblemsFS(ctx, seat.User, jury, quizFiles)
+		}
 		if err != nil {
 			return err
 		}
@@ -155,6 +158,9 @@ func doHomework(ctx context.Context, s *site.Site, contestID int64, student *acc
 	}
 	at := time.Now().Add(-min(rand.N(7*day), rand.N(7*day)))
 	for _, task := range tasks {
+		if err := guessQuiz(ctx, s, seat, task, at); err != nil {
+			return err
+		}
 		if task.Problem.Kind.Traits().DecidedBy == spec.ByPerson && task.Own.Attempts+task.Own.Pending == 0 {
 			answer := submission.InMemory(job.File{Content: []byte(answers[rand.N(len(answers))])})
 			if _, err := s.Submissions.Submit(ctx, seat, submission.Request{Task: task.Label, Files: answer, ReceivedAt: at}); err != nil {

@@ -22,7 +22,7 @@ type Change struct {
 	CreatedAt time.Time `json:"created_at"`
 	Tests     int       `json:"tests"`
 	TimeMS    int64     `json:"time_ms"`
-	Parts     []string  `json:"parts" doc:"What differs from the one before: kind, limits, tests, subtasks, checker, interactor, files, harness."`
+	Parts     []string  `json:"parts" doc:"What differs from the one before: kind, limits, tests, subtasks, checker, interactor, files, harness, questions."`
 }
 
 // History returns a problem's revisions, newest first.
@@ -67,6 +67,7 @@ func differences(a, b *spec.Revision) []string {
 		{"kind", a.Kind, b.Kind}, {"limits", a.Limits, b.Limits}, {"tests", a.Tests, b.Tests}, {"subtasks", a.Subtasks, b.Subtasks},
 		{"checker", a.Checker, b.Checker}, {"interactor", a.Interactor, b.Interactor},
 		{"files", [2]string{a.InputFile, a.OutputFile}, [2]string{b.InputFile, b.OutputFile}}, {"harness", a.Harness, b.Harness},
+		{"questions", a.Quiz, b.Quiz},
 	} {
 		if !reflect.DeepEqual(part.a, part.b) {
 			parts = append(parts, part.name)

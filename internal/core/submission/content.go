@@ -29,12 +29,19 @@ type Attempt struct {
 	// Task is nil outside contests, and EntrantID is 0 for one who has not entered.
 	Task                 *contest.Task
 	ContestID, EntrantID int64
+	// Seat is nil outside contests.
+	Seat    *contest.Seat
+	UserID  int64
+	Purpose Purpose
 }
 
 // Decision is a Decider's answer.
 type Decision struct {
+	// Verdict is spec.Unjudged for a result that is held back. The kind gives it later, through Replace.
 	Verdict spec.Verdict
 	Score   spec.Score
+	// Files, unless nil, are stored in the place of those that were sent.
+	Files []File
 	// Stored, unless nil, is called in the transaction that stores the submission.
 	Stored func(context.Context, *Submission) error
 }
@@ -63,11 +70,15 @@ func (s *Service) takeContent(ctx context.Context, d *draft, target *problem.Pro
 		return err
 	}
 	attempt := Attempt{Revision: revision, Flag: d.Text, Files: d.files, Task: d.task, ContestID: d.ContestID}
+	attempt.Seat, attempt.UserID, attempt.Purpose = d.seat, d.UserID, d.Purpose
 	if d.seat != nil {
 		attempt.EntrantID = d.seat.EntrantID()
 	}
 	decision, err := s.deciders[revision.Kind](ctx, attempt)
 	d.JudgedVerdict, d.JudgedScore, d.stored = decision.Verdict, decision.Score, decision.Stored
+	if decision.Files != nil {
+		d.files = decision.Files
+	}
 	return err
 }
 

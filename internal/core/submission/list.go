@@ -92,7 +92,7 @@ func (s *Service) Attention(ctx context.Context, contestID int64) (attention Att
 	err = s.db.Get(ctx, &attention,
 		`SELECT COUNT(CASE WHEN verdict = 0 THEN 1 END) AS pending, COUNT(CASE WHEN verdict = ? AND ruling IS NULL THEN 1 END) AS failed
 		FROM submissions WHERE contest_id = ? AND entrant_id <> 0 AND problem_id NOT IN (SELECT id FROM `+problem.Rows+" p WHERE kind IN (?))",
-		int64(spec.SystemError), contestID, spec.KindsDecided(spec.ByPerson))
+		int64(spec.SystemError), contestID, append(spec.KindsDecided(spec.ByPerson), spec.KindsDecided(spec.ByRequest)...))
 	return attention, err
 }
 

@@ -46,6 +46,7 @@ type View struct {
 	Score   *spec.Score   `json:"score"`
 	// Withheld results are always done, since even the time that judging took says something.
 	Withheld   bool   `json:"withheld,omitempty" doc:"The rules hide the result for now."`
+	Held       bool   `json:"held,omitempty" doc:"It gets its result when the grades are released."`
 	Ignored    bool   `json:"ignored,omitempty" doc:"The jury has taken it out of the scoring."`
 	Overridden bool   `json:"overridden,omitempty" doc:"The result is the jury's, not the judge's."`
 	Graded     bool   `json:"graded,omitempty" doc:"A person has scored this homework, or this written answer."`
@@ -101,6 +102,8 @@ func (s *Service) view(ctx context.Context, user *account.User, submission *Subm
 		}
 	}
 	view.ReadsSecrets = seen.secrets()
+	view.Held = target.Kind.Traits().DecidedBy == spec.ByRequest && submission.Verdict() == spec.Unjudged
+	seen.withheld = seen.withheld || view.Held && !seen.jury
 	view.showResult(submission, seen)
 	return view, nil
 }

@@ -63,6 +63,11 @@ func New(from *tree.Tree, into *blob.Dir) *Draft {
 	return d
 }
 
+// StartQuiz makes the problem a quiz that has no questions yet.
+func (d *Draft) StartQuiz() {
+	d.Revision.Kind, d.Revision.Quiz, d.Revision.Limits.SourceKB = spec.QuizKind, &spec.Quiz{}, spec.QuizKind.Traits().SourceKB
+}
+
 // Fail records err, unless it is nil or there already is a failure.
 func (d *Draft) Fail(err error) {
 	if d.err != nil {
@@ -231,8 +236,11 @@ func (d *Draft) Finish() (spec.Package, error) {
 	}
 	d.Title = strings.Join(strings.Fields(d.Name()), " ")
 	d.Slug = cmp.Or(d.Slug, d.Tree.Name, d.Title)
-	if len(d.Statements) == 0 {
+	if len(d.Statements) == 0 && d.Revision.Quiz == nil {
 		d.Warn("The package has no statement.")
+	}
+	if d.Revision.Quiz != nil && len(d.Revision.Quiz.Questions) == 0 {
+		return spec.Package{}, fault.Invalid("unsupported_problem", "The quiz %s has no question that a key can mark.", d.Title)
 	}
 	if len(d.Revision.Tests) == 0 && d.Revision.Kind.Traits().DecidedBy == spec.ByWorker {
 		return spec.Package{}, fault.Invalid("no_tests", "The package %s has no tests. Add at least one input with its answer.", d.Title)

@@ -42,6 +42,7 @@ type config struct {
 	MultiPass   int            `yaml:"multi_pass"`
 	Subtasks    []subtask
 	Cases       []testCase
+	Answers     map[string]key
 	SubType     string         `yaml:"subType"`
 	Unread      map[string]any `yaml:",inline"`
 }
@@ -95,6 +96,12 @@ func Read(from *tree.Tree, into *blob.Dir) (spec.Package, error) {
 	r.WarnUnread(r.configFile, r.config.Unread, "detail", "validator")
 	if !from.IsFile(r.configFile) && from.IsFile(path.Join(r.data, "config.ini")) {
 		r.Unsupported("config.ini")
+	}
+	if r.config.Type == "objective" {
+		r.AttachFolder("additional_file")
+		r.readStatements()
+		r.readObjective()
+		return r.Finish()
 	}
 	r.readKind()
 	r.readChecker()

@@ -96,9 +96,9 @@ func TestHydro(t *testing.T) {
 }
 
 func TestAProblemThatCannotBeJudgedIsLeftOutOfSeveralWithAWarning(t *testing.T) {
-	quiz := under("2", hydroPackage+"== testdata/config.yaml\ntype: objective\n")
-	read(t, under("1", hydroPackage)+quiz).warns("type: objective")
-	refused(t, asZip(t, quiz), "unsupported_problem", "type: objective")
+	quiz := under("2", hydroPackage+"== testdata/config.yaml\ntype: remote_judge\n")
+	read(t, under("1", hydroPackage)+quiz).warns("type: remote_judge")
+	refused(t, asZip(t, quiz), "unsupported_problem", "type: remote_judge")
 }
 
 func TestAnOutputOnlyProblemHasRoomForOutputsUnlessItStatesALimit(t *testing.T) {

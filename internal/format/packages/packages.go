@@ -14,6 +14,7 @@ import (
 	"podium/internal/format/kattis"
 	"podium/internal/format/plain"
 	"podium/internal/format/polygon"
+	"podium/internal/format/quizfile"
 	"podium/internal/format/tree"
 	"podium/internal/model/spec"
 	"podium/internal/store/blob"
@@ -86,6 +87,11 @@ func ReadTree(t *tree.Tree, into *blob.Dir) ([]spec.Package, error) {
 		}
 	}
 	if f.count() == 0 {
+		if err := f.searchTexts(t); err != nil {
+			return nil, err
+		}
+	}
+	if f.count() == 0 {
 		if err := f.searchZips(t); err != nil {
 			return nil, err
 		}
@@ -124,10 +130,35 @@ func (f *finder) search(t *tree.Tree) error {
 					return err
 				}
 			}
+		} else if err := f.addIfQuiz(t, name); err != nil {
+			return err
 		}
 	}
 	if refusal := refuseForeign(t); refusal != nil && f.count() == before {
 		return f.add(spec.Package{}, refusal)
+	}
+	return nil
+}
+
+func (f *finder) addIfQuiz(t *tree.Tree, name string) error {
+	switch {
+	case quizfile.IsMoodleXML(t, name):
+		return f.add(quizfile.ReadMoodleXML(t, name, f.into))
+	case quizfile.IsGIFT(name):
+		return f.add(quizfile.ReadGIFT(t, name, f.into))
+	}
+	return nil
+}
+
+// searchTexts finds GIFT by its content alone, which a test's data could have too.
+func (f *finder) searchTexts(t *tree.Tree) error {
+	for _, name := range t.Files("") {
+		if !quizfile.ReadsLikeGIFT(t, name) {
+			continue
+		}
+		if err := f.add(quizfile.ReadGIFT(t, name, f.into)); err != nil {
+			return err
+		}
 	}
 	return nil
 }

@@ -104,13 +104,13 @@ func nodeOfEntry(fsys fs.FS, path string, entry fs.DirEntry) (*node, error) {
 }
 
 // FromFile returns the tree of a zip, or a tree that holds only this file. The file's name counts
-// only if it ends in .zip or .xml: an upload lies under a random one.
+// only if it ends in .zip, .xml or .gift: an upload lies under a random one.
 func FromFile(file io.ReaderAt, size int64, name string, options Options) (*Tree, error) {
 	if err := cmp.Or(options.validate(), RefuseOtherArchive(file)); err != nil {
 		return nil, err
 	}
 	base, extension := strings.TrimSuffix(name, filepath.Ext(name)), strings.ToLower(filepath.Ext(name))
-	if extension != ".zip" && extension != ".xml" {
+	if extension != ".zip" && extension != ".xml" && extension != ".gift" {
 		base, name = "", Unnamed
 	}
 	b := newBuilder(&usage{options: options})

@@ -74,6 +74,7 @@ type rankingPage struct {
 
 type archiveSubmitBody struct {
 	Code
+	Sheet
 	Flag string `json:"flag,omitempty" doc:"In place of code, for a challenge. Blanks around it are ignored."`
 }
 
@@ -83,5 +84,6 @@ func (a *api) submitToArchive(c *route.Call, body archiveSubmitBody) (submission
 		return submission.View{}, err
 	}
 	request.Flag = body.Flag
+	body.addTo(&request)
 	return a.Archive.Submit(c, c.User, c.Problem, request)
 }

@@ -99,6 +99,7 @@ var zipCharset = parameter("query", "charset", "The encoding of names in a zip o
 type submitBody struct {
 	Task string `json:"task"`
 	Code
+	Sheet
 	Flag     string `json:"flag,omitempty" doc:"In place of code, for a challenge. Blanks around it are ignored."`
 	Practice bool   `json:"practice,omitempty" doc:"Keeps it off the board: for the jury, and for everyone after the end."`
 }
@@ -108,6 +109,7 @@ func (a *api) submit(c *route.Call, body submitBody) (submission.View, error) {
 	if err != nil {
 		return submission.View{}, err
 	}
+	body.addTo(&request)
 	request.Task, request.Flag, request.Practice = body.Task, body.Flag, body.Practice
 	stored, err := a.Submissions.Submit(c, c.Seat, request)
 	if err != nil {

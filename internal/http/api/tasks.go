@@ -7,6 +7,7 @@ import (
 	"podium/internal/ctf/challenge"
 	"podium/internal/http/route"
 	"podium/internal/model/spec"
+	"podium/internal/teaching/quiz"
 )
 
 func init() {
@@ -99,6 +100,7 @@ type taskReply struct {
 	Label string `json:"label"`
 	problem.Sheet
 	*challenge.Briefing
+	Questions []quiz.Asked `json:"questions,omitempty" doc:"Those of a quiz that the caller is asked."`
 }
 
 func (a *api) readTask(c *route.Call, _ *nothing) (taskReply, error) {
@@ -110,6 +112,10 @@ func (a *api) readTask(c *route.Call, _ *nothing) (taskReply, error) {
 	if err != nil {
 		return taskReply{}, err
 	}
+	questions, err := a.Quizzes.Paper(c, c.User, c.Seat, task, placed)
+	if err != nil {
+		return taskReply{}, err
+	}
 	briefing, err := a.Challenges.Briefing(c, c.Seat, task)
-	return taskReply{task.Label, sheet, briefing}, err
+	return taskReply{task.Label, sheet, briefing, questions}, err
 }

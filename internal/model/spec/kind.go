@@ -25,6 +25,8 @@ const (
 	SendsAnswer
 	// SendsFlag is one line of text, which is right or wrong, and which only the jury sees again.
 	SendsFlag
+	// SendsSheet is the answers to a list of questions, as one file of JSON.
+	SendsSheet
 )
 
 // Deciding says who gives a submission its result, and with that when the result shows. A contest's
@@ -89,6 +91,9 @@ func (t KindTraits) TakesOutputs() bool { return t.Sends == SendsOutputs }
 
 // TakesFlag reports whether a flag is sent.
 func (t KindTraits) TakesFlag() bool { return t.Sends == SendsFlag }
+
+// AsksQuestions reports whether the answers to a list of questions are sent.
+func (t KindTraits) AsksQuestions() bool { return t.Sends == SendsSheet }
 
 // ByHand reports whether a person grades what is sent.
 func (t KindTraits) ByHand() bool { return t.DecidedBy == ByPerson }

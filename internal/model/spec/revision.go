@@ -33,6 +33,8 @@ type Revision struct {
 	Harness map[string]Harness `json:"harness,omitempty"`
 	// Challenge is all that a Flag problem has.
 	Challenge *Challenge `json:"challenge,omitempty"`
+	// Quiz holds the questions of a problem that asks some, and their key.
+	Quiz *Quiz `json:"quiz,omitempty"`
 }
 
 // Limits apply to each test.

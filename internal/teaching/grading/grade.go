@@ -32,6 +32,11 @@ const (
 
 // Service grades the submissions of a site.
 type Service struct {
+	// ReleaseChanged runs in the transaction that releases a contest's grades or takes them back, and gets its id.
+	ReleaseChanged db.Hook[int64]
+	// HeldResults returns the entries that others would add to a contest's ledger at its release.
+	HeldResults func(context.Context, *contest.Contest) ([]event.Entry, error)
+
 	db          *db.DB
 	ledger      *ledger.Ledger
 	boards      *live.Boards
@@ -241,6 +246,15 @@ func (s *Service) KeepGrade(ctx context.Context, ruled *submission.Submission) e
 // Release makes all of a contest's grades count and shows them, and later ones at once; or takes
 // that back. A repeat does nothing.
 func (s *Service) Release(ctx context.Context, seat *contest.Seat, release bool) error {
+	return s.db.Tx(ctx, func(ctx context.Context) error {
+		if err := s.release(ctx, seat, release); err != nil {
+			return err
+		}
+		return s.ReleaseChanged.Run(ctx, seat.ID)
+	})
+}
+
+func (s *Service) release(ctx context.Context, seat *contest.Seat, release bool) error {
 	return s.ledger.Write(ctx, seat.ID, func(ctx context.Context) (entries []event.Entry, err error) {
 		if released, err := s.Released(ctx, seat.ID); err != nil || released == release {
 			return nil, err

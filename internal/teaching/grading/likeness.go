@@ -87,7 +87,8 @@ func (s *Service) pairsAmong(
 	ctx context.Context, contestID, problemID int64, counted []*submission.Submission,
 ) ([]similarity.Pair, error) {
 	target, err := s.contests.ProblemIn(ctx, contestID, problemID)
-	if err != nil {
+	// All right answers to a quiz are alike.
+	if err != nil || target.Kind.Traits().AsksQuestions() {
 		return nil, err
 	}
 	ids := make([]int64, len(counted))

@@ -80,6 +80,10 @@ func (s *Service) Marks(ctx context.Context, host *contest.Contest, group string
 	if err != nil {
 		return nil, err
 	}
+	drafts, err := s.HeldResults(ctx, host)
+	if err != nil {
+		return nil, err
+	}
 	var (
 		tasks     []board.Task
 		standings map[int64]board.Marks
@@ -87,7 +91,6 @@ func (s *Service) Marks(ctx context.Context, host *contest.Contest, group string
 		marks     = &Marks{Released: released, Tasks: []Column{}, Rows: []Row{}}
 	)
 	err = s.boards.Read(ctx, host.ID, func(b *board.Board) {
-		var drafts []event.Entry
 		for _, grade := range grades {
 			graded[grade.SubmissionID] = &grade
 			if result, _ := b.Result(grade.SubmissionID); !released && !result.Ignored {

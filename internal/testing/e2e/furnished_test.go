@@ -40,6 +40,7 @@ func furnish(s *sitetest.Site) *furnished {
 	f.addEndedContest()
 	f.addCTF()
 	f.addCourse()
+	f.addQuiz()
 	f.batch = s.Admin.Post("/contests/icpc/rejudges", M{"verdict": "WA", "reason": unbroken}).Text("id")
 	s.Judge(spec.Accepted)
 	return f
@@ -127,6 +128,14 @@ func (f *furnished) addCTF() {
 	f.Admin.Post("/problems/riddle/challenge/files?name="+unbroken[:54]+".csv", sitetest.CSV("a,b"))
 	f.submission["ctf"] = f.player.Post(path+"/submissions", M{"task": "riddle", "flag": unbroken}).Text("id")
 	f.rival.Post(path+"/submissions", M{"task": "riddle", "flag": unbroken})
+}
+
+// addQuiz makes the problem "quiz" the homework's task B.
+func (f *furnished) addQuiz() {
+	gift := unbroken + "{=" + unbroken + " ~no}\n\nType{=" + unbroken + "}\n\nMatch{=a -> " + unbroken + " =b -> c}"
+	f.Admin.Post("/contests/h/tasks", M{"problem": f.Import(sitetest.Files(map[string]string{"quiz.gift": gift}))})
+	typed := f.player.Get("/contests/h/tasks/B").Text("questions.1.id")
+	f.submission["quiz"] = f.player.Post("/contests/h/submissions", M{"task": "B", "answers": M{typed: []string{unbroken}}}).Text("id")
 }
 
 func (f *furnished) addCourse() {

@@ -26,7 +26,7 @@ type visit struct {
 var (
 	notAPage   = regexp.MustCompile(`^/(api|static|pictures)/|^/(healthz|readyz|metrics)$|/grading/next$`)
 	forCTFs    = regexp.MustCompile(`/(challenges?|flags|webhooks|tasks/new)$|\}/entrants/`)
-	forCourses = regexp.MustCompile(`/(grading|insight|similarity|rubrics|regrades)`)
+	forCourses = regexp.MustCompile(`/(grading|insight|similarity|rubrics|regrades|quizzes)`)
 )
 
 // everyPage returns a visit to each page of the route table, by the least caller with something to see there.
@@ -41,6 +41,8 @@ func (f *furnished) everyPage(routes []route.Route) (visits []visit) {
 			contest, problem = "ctf", "riddle"
 		case forCourses.MatchString(r.Path):
 			contest = "h"
+		case strings.HasSuffix(r.Path, "/questions"):
+			problem = "quiz"
 		case strings.HasSuffix(r.Path, "/virtual"):
 			contest = "over"
 		}
@@ -72,13 +74,14 @@ func (f *furnished) otherStates() (visits []visit) {
 		f.player: {
 			"/contests/ctf", "/contests/ctf/board", "/contests/ctf/challenges?task=riddle", "/contests/ctf/tasks/other", "/contests/over/board",
 			"/contests/h", "/contests/empty", "/submissions/" + f.submission["h"], "/search?q=annual", "/admin",
+			"/contests/h/tasks/B",
 		},
 		f.Admin: {
 			"/submissions/" + f.submission["icpc"], "/submissions/" + f.submission["ctf"], "/contests/icpc/clarifications",
 			"/contests/ctf/jury/tasks",
 			"/contests/ctf/jury/settings", "/contests/h/jury/settings", "/contests/over/jury/results", "/contests/empty/jury",
 			"/contests/empty/board",
-			"/forum/reports", "/threads/" + f.thread,
+			"/forum/reports", "/threads/" + f.thread, "/submissions/" + f.submission["quiz"],
 		},
 	} {
 		for _, path := range paths {

@@ -79,7 +79,8 @@ func (t taskCheck) checkPlacing() {
 	if t.problem.Public && upcoming {
 		t.find(Warning, "problem_public", t.editor(), locale.Say("Its problem is public, so anyone can read it before the start."))
 	}
-	if !slices.ContainsFunc(t.problem.Statements, func(s spec.Statement) bool { return s.PDF != nil || strings.TrimSpace(s.Markdown) != "" }) {
+	isWritten := func(s spec.Statement) bool { return s.PDF != nil || strings.TrimSpace(s.Markdown) != "" }
+	if !slices.ContainsFunc(t.problem.Statements, isWritten) && !t.problem.Kind.Traits().AsksQuestions() {
 		t.find(Warning, "no_statement", t.editor(), locale.Say("It has no statement."))
 	}
 	if len(t.problem.Warnings) > 0 {
