@@ -27,8 +27,14 @@
 
   const requests = [];
   let pretend = false;
-  const { send } = XMLHttpRequest.prototype;
+  const { open: begin, send } = XMLHttpRequest.prototype;
+  XMLHttpRequest.prototype.open = function (method, address) {
+    // A page also reads its news and renders previews, at times of its own.
+    this.writes = method !== "GET" && !address.endsWith("/preview");
+    return begin.call(this, method, address);
+  };
   XMLHttpRequest.prototype.send = function (body) {
+    if (!this.writes) return send.call(this, body);
     requests.push(body);
     if (!pretend) return send.call(this, body);
     Object.defineProperties(this, { status: { value: 200 }, response: { value: {} } });
