@@ -1,6 +1,8 @@
 package api
 
 import (
+	"time"
+
 	"podium/internal/core/contest"
 	"podium/internal/core/enrolment"
 	"podium/internal/http/route"
@@ -63,6 +65,10 @@ func (a *api) entrantsOf(c *route.Call, entrants ...*contest.Entrant) ([]entrant
 	return each(entrants, func(e *contest.Entrant) entrantReply {
 		reply := entrantReply{e.ID, e.EntrantDetails, e.Invitation, orEmpty(members[e.ID])}
 		reply.Avatar = contest.AvatarPath(e.Avatar)
+		// Programs written against the first release read the timer's end here, and add the extra minutes themselves.
+		if end := e.Timer.EndsAt; end != nil && c.Seat.Clock(e).End == end.UnixMicro() {
+			reply.EndsAt = new(end.Add(-time.Duration(e.TimerExtra()) * time.Minute))
+		}
 		return reply
 	}), err
 }

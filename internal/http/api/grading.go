@@ -6,7 +6,6 @@ import (
 	"log/slog"
 	"net/http"
 	"strings"
-	"time"
 
 	"podium/internal/core/contest"
 	"podium/internal/core/enrolment"
@@ -108,12 +107,7 @@ type sideList struct {
 
 func (a *api) startTimer(c *route.Call, _ nothing) (entrantReply, error) {
 	entrant, err := a.Enrolment.StartTimer(c, c.Seat)
-	reply, err := a.entrantOf(c, entrant, err)
-	// Programs written against the first release read the timer's end here, and add the extra minutes themselves.
-	if end := reply.Timer.EndsAt; end != nil && c.Seat.Clock(entrant).End == end.UnixMicro() {
-		reply.EndsAt = new(end.Add(-time.Duration(entrant.TimerExtra()) * time.Minute))
-	}
-	return reply, err
+	return a.entrantOf(c, entrant, err)
 }
 
 func (a *api) askQuestion(c *route.Call, question grading.Question) (contest.TaskSettings, error) {

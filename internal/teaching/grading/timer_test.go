@@ -79,3 +79,17 @@ func TestAStudentFinishesEarlyAndOnlyMoreTimeTakesThatBack(t *testing.T) {
 	c.Teacher.Put("/contests/exam/extensions/ada", M{"minutes": 1})
 	ada.Get("/submissions/2").Expect("expired", false)
 }
+
+func TestEveryReplyWithAnEntrantHasTheTimersEndWhereTheFirstReleaseHadIt(t *testing.T) {
+	t.Parallel()
+	c := sitetest.Start(t).Class("c", "ada")
+	ada := c.Students[0]
+	c.Homework("exam", M{"exam": true, "timer_minutes": 60, "due_at": nil, "ends_at": time.Now().Add(5 * time.Hour)}, "A")
+	started := ada.Post("/contests/exam/timer", M{})
+	start, _ := sitting(c, ada)
+	end := start.Add(time.Hour).Format(time.RFC3339Nano)
+	started.Expect("ends_at", end)
+	c.Teacher.Put("/contests/exam/extensions/ada", M{"minutes": 10})
+	ada.Get("/contests/exam/entrants/"+started.Text("id")).Expect("ends_at", end, "extra_minutes", 10)
+	c.Teacher.Get("/contests/exam/entrants").Expect("entrants.0.ends_at", end)
+}
