@@ -33,8 +33,9 @@ test: $(LIBRARIES)
 	@test -d ../shared || { echo "There is no ../shared, so the tests of real contests' records were skipped in:"; \
 		grep -rl --include='*_test.go' testenv.Shared internal; }
 
-# The packages whose state is shared between goroutines. The detector needs a C compiler.
-SHARING := standings/ledger standings/live core/queue store/bus judge/worker
+# The packages whose state is shared between goroutines, and one whose tests send requests as pages do.
+# The detector needs a C compiler.
+SHARING := standings/ledger standings/live core/queue store/bus judge/worker teaching/quiz
 race: $(LIBRARIES)
 	CGO_ENABLED=1 scripts/with-databases go test -race -vet=off -timeout 30m $(addprefix ./internal/,$(SHARING))
 

@@ -98,7 +98,7 @@ func (a adapter) Handle(op *huma.Operation, handle func(huma.Context)) {
 			}
 		}
 		if strings.Contains(c.Request.Header.Get("Prefer"), "caution") && c.Query(fault.Force)+c.Query(fault.Replace) == "" {
-			c.Context = fault.WithCaution(c.Context)
+			c.SwitchContext(fault.WithCaution(c.CurrentContext()))
 		}
 		run := func() {
 			handle(humago.NewContext(op, c.Request.WithContext(context.WithValue(c.Context, callKey{}, c)), c.Writer))

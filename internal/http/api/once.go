@@ -44,12 +44,16 @@ func runOnce(c *route.Call, retries *retry.Store, run func()) error {
 	if err != nil {
 		return err
 	}
-	ctx, writer, held := c.Context, c.Writer, &heldReply{}
+	ctx, writer, held := c.CurrentContext(), c.Writer, &heldReply{}
 	request := slices.Concat([]byte(c.Request.URL.Path+" "), body)
 	reply, err := retries.Once(ctx, c.User.ID, c.Request.Header.Get(retryHeader), request, func(tx context.Context) (string, error) {
 		held = &heldReply{header: writer.Header()}
-		c.Context, c.Writer, c.Request.Body = tx, held, io.NopCloser(bytes.NewReader(body))
-		defer func() { c.Context, c.Writer = ctx, writer }()
+		c.SwitchContext(tx)
+		c.Writer, c.Request.Body = held, io.NopCloser(bytes.NewReader(body))
+		defer func() {
+			c.SwitchContext(ctx)
+			c.Writer = writer
+		}()
 		run()
 		if held.status >= http.StatusBadRequest {
 			return "", errRefused

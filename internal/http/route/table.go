@@ -64,7 +64,7 @@ func (t *Table) Handle(route Route, handle Handler, refuse func(*Call, *fault.Er
 	}
 	t.routes = append(t.routes, route)
 	t.mux.HandleFunc(route.Method+" "+route.Path, func(w http.ResponseWriter, r *http.Request) {
-		call := &Call{Context: r.Context(), Request: r, Writer: w, site: t.site, turns: t.load.turns, began: time.Now()}
+		call := &Call{Context: newSwitchable(r.Context()), Request: r, Writer: w, site: t.site, turns: t.load.turns, began: time.Now()}
 		if err := t.serve(call, route, handle); err != nil {
 			refuse(call, call.Refusal(err))
 		}
