@@ -38,12 +38,16 @@ func (a *api) readBoard(c *route.Call) error {
 	return err
 }
 
-func (a *api) watchBoard(c *route.Call) error {
-	query, err := c.BoardQuery()
-	if err != nil {
-		return err
+// shownBoard returns which board a client shows, and which version of it.
+func shownBoard(c *route.Call) (query board.Query, version int64, err error) {
+	if query, err = c.BoardQuery(); err == nil {
+		version, err = c.Number("version")
 	}
-	version, err := c.Number("version")
+	return query, version, err
+}
+
+func (a *api) watchBoard(c *route.Call) error {
+	query, version, err := shownBoard(c)
 	if err != nil {
 		return err
 	}
@@ -51,11 +55,7 @@ func (a *api) watchBoard(c *route.Call) error {
 }
 
 func (a *api) watchStanding(c *route.Call) error {
-	query, err := c.BoardQuery()
-	if err != nil {
-		return err
-	}
-	version, err := c.Number("version")
+	query, version, err := shownBoard(c)
 	if err != nil {
 		return err
 	}
