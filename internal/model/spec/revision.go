@@ -61,6 +61,8 @@ type Test struct {
 	Subtask string `json:"subtask,omitempty"`
 	// Points is what passing gives, before its subtask aggregates. A checker may give a part.
 	Points Score `json:"points,omitempty"`
+	// Shown, if set, replaces that of the test's subtask.
+	Shown Shown `json:"shown,omitempty"`
 }
 
 // Aggregate says how the scores of a subtask's tests become the subtask's.
@@ -81,6 +83,7 @@ type Subtask struct {
 	Aggregate Aggregate `json:"aggregate"`
 	// Requires names earlier subtasks. Unless all their tests pass, this one scores nothing.
 	Requires []string `json:"requires,omitempty"`
+	Shown    Shown    `json:"shown,omitempty"`
 }
 
 // Convention says how output is compared, or how a setter's program is called and answers.

@@ -76,6 +76,9 @@ func (r Revision) ValidateDraft() error {
 	if r.Kind == "" {
 		return fault.Invalid("invalid_revision", "The problem has no kind. Choose how it is solved.")
 	}
+	if err := r.validateShown(); err != nil {
+		return err
+	}
 	if validate := r.Kind.Traits().Validate; validate != nil {
 		return validate(r)
 	}
