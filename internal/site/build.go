@@ -89,7 +89,7 @@ func (s *Site) buildCore(catalog []judge.Declared) {
 			return s.Submissions.CountBetween(ctx, contestID, from, until)
 		},
 	})
-	s.Tasks = tasklist.New(s.Boards, s.Contests, unlock.New(s.Boards).Locked)
+	s.Tasks = tasklist.New(s.DB, s.Boards, s.Contests, unlock.New(s.Boards).Locked)
 	s.Queue = queue.New(s.DB, s.Bus, s.Blobs, s.Ledger, s.Boards, s.Audit, s.Problems, s.Contests, catalog)
 	s.Submissions = submission.New(s.DB, s.Blobs, s.Ledger, s.Boards, s.Audit, s.Accounts, s.Problems, s.Contests, s.Tasks, s.Queue)
 	s.Runs = testrun.New(s.DB, s.Bus, s.Problems, s.Contests, s.Tasks, s.Queue, s.Submissions)

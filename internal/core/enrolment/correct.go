@@ -87,7 +87,7 @@ func (s *Service) RemoveEntrant(ctx context.Context, seat *contest.Seat, entrant
 
 func (s *Service) deleteEntrant(ctx context.Context, e *contest.Edit, entrant *contest.Entrant, members []contest.Member) error {
 	for _, member := range members {
-		if err := e.RemoveMember(ctx, member.UserID); err != nil {
+		if err := s.takeOut(ctx, e, entrant.ID, member.UserID); err != nil {
 			return err
 		}
 	}

@@ -116,7 +116,7 @@ func (s *Service) join(ctx context.Context, e *contest.Edit, seat *contest.Seat,
 	if err := seat.RefuseIfJuror(team); err != nil {
 		return nil, err
 	}
-	if err := s.checkRosterIsOpen(ctx, e, team); err != nil {
+	if err := s.checkMayJoin(ctx, e, team, seat.User.ID); err != nil {
 		return nil, err
 	}
 	members, err := s.contests.Members(ctx, team.ID)

@@ -3,6 +3,7 @@ package enrolment
 import (
 	"context"
 	"slices"
+	"time"
 
 	"podium/internal/core/contest"
 	"podium/internal/standings/score"
@@ -14,6 +15,47 @@ import (
 // checkRosterIsOpen refuses to let a team change its own members where the jury enters people, and
 // wherever entering afresh would shed something: a ban, a mark, a hint's cost, a penalty or a timer.
 func (s *Service) checkRosterIsOpen(ctx context.Context, e *contest.Edit, entrant *contest.Entrant) error {
+	if err := checkRosterIsOwn(e, entrant); err != nil {
+		return err
+	}
+	begun, err := s.hasCompeted(ctx, entrant.ID)
+	if begun || (entrant.StartsAt != nil && !entrant.StartsAt.After(e.Now)) {
+		return fault.Conflict("roster_fixed", "%s has begun to compete, so only the jury can change its members.", entrant.Name)
+	}
+	return err
+}
+
+// checkMayJoin is checkRosterIsOpen for a newcomer. Some rules let one join at any time, unless they bring what
+// another entrant has found.
+func (s *Service) checkMayJoin(ctx context.Context, e *contest.Edit, team *contest.Entrant, userID int64) error {
+	if !e.Traits().LateJoining || e.Exam {
+		return s.checkRosterIsOpen(ctx, e, team)
+	}
+	if err := checkRosterIsOwn(e, team); err != nil {
+		return err
+	}
+	const query = "SELECT entrant_id FROM former_members WHERE contest_id = ? AND user_id = ? AND entrant_id <> ? LIMIT 1"
+	played, err := s.db.Find(ctx, new(int64), query, e.ID, userID, team.ID)
+	if played {
+		return fault.Conflict("roster_fixed", "You have played for another entrant here, so only the jury can put you into %s.", team.Name)
+	}
+	return err
+}
+
+// takeOut removes a member, and remembers it if the entrant had begun to compete.
+func (s *Service) takeOut(ctx context.Context, e *contest.Edit, entrantID, userID int64) error {
+	begun, err := s.hasCompeted(ctx, entrantID)
+	if begun {
+		_, err = s.db.InsertNewRows(ctx, "former_members (contest_id, user_id, entrant_id)", [][]any{{e.ID, userID, entrantID}})
+	}
+	if err != nil {
+		return err
+	}
+	return e.RemoveMember(ctx, userID)
+}
+
+// checkRosterIsOwn refuses where only the jury changes an entrant's members, whether or not it has competed.
+func checkRosterIsOwn(e *contest.Edit, entrant *contest.Entrant) error {
 	switch {
 	case entrant.Banned:
 		return entrant.RefuseIfBanned()
@@ -26,11 +68,7 @@ func (s *Service) checkRosterIsOpen(ctx context.Context, e *contest.Edit, entran
 	case e.Clock(entrant).Phase(e.Now) == score.Ended:
 		return errEnded
 	}
-	begun, err := s.hasCompeted(ctx, entrant.ID)
-	if begun || (entrant.StartsAt != nil && !entrant.StartsAt.After(e.Now)) {
-		return fault.Conflict("roster_fixed", "%s has begun to compete, so only the jury can change its members.", entrant.Name)
-	}
-	return err
+	return nil
 }
 
 func errListed(entrant *contest.Entrant) error {
@@ -62,7 +100,7 @@ func (s *Service) RemoveMember(ctx context.Context, seat *contest.Seat, entrantI
 			}
 			if seat.Judges() {
 				e.Record("member_removed", "", locale.Say("Took %s out of %s.", members[index].Name, entrant.Name))
-				return e.RemoveMember(ctx, members[index].UserID)
+				return s.takeOut(ctx, e, entrant.ID, members[index].UserID)
 			}
 			if e.CourseID != 0 || e.Exam {
 				return fault.Forbidden("roster_fixed", "Only the teacher can take you out of homework or an exam.")
@@ -98,7 +136,7 @@ func (s *Service) MoveMember(ctx context.Context, seat *contest.Seat, entrantID 
 				if err := present.Entrant.RefuseIfBanned(); err != nil {
 					return err
 				}
-				if err := e.RemoveMember(ctx, user.ID); err != nil {
+				if err := s.takeOut(ctx, e, present.Entrant.ID, user.ID); err != nil {
 					return err
 				}
 			}
@@ -130,4 +168,20 @@ func (s *Service) RenewInvitation(ctx context.Context, seat *contest.Seat, entra
 			return e.SaveEntrant(ctx, entrant)
 		})
 	return renewed, err
+}
+
+// HasRoom reports whether the caller's team has a place that its invitation would fill.
+func (s *Service) HasRoom(ctx context.Context, seat *contest.Seat) (bool, error) {
+	team := seat.Entrant
+	if team == nil || !team.IsTeam() {
+		return false, nil
+	}
+	// The user 0 has played for nobody.
+	if err := s.checkMayJoin(ctx, &contest.Edit{Contest: seat.Contest, Now: time.Now()}, team, 0); fault.As(err) != nil {
+		return false, nil
+	} else if err != nil {
+		return false, err
+	}
+	members, err := s.contests.Members(ctx, team.ID)
+	return len(members[team.ID]) < seat.TeamSize, err
 }

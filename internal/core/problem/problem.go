@@ -157,7 +157,9 @@ func (s *Service) Open(ctx context.Context, user *account.User, slug string) (*P
 func (s *Service) Revision(ctx context.Context, id int64) (*spec.Revision, error) {
 	return s.revisions.Get(ctx, strconv.FormatInt(id, 10), func(ctx context.Context) (*spec.Revision, error) {
 		var document db.JSON[spec.Revision]
-		return &document.V, s.db.Get(ctx, &document, "SELECT document FROM problem_revisions WHERE id = ?", id)
+		err := s.db.Get(ctx, &document, "SELECT document FROM problem_revisions WHERE id = ?", id)
+		document.V.NumberHints()
+		return &document.V, err
 	})
 }
 

@@ -126,6 +126,7 @@ func (p *Problem) normalize() error {
 // save writes a problem's row and, unless it is nil, its new revision.
 func (s *Service) save(ctx context.Context, problem *Problem, revision *spec.Revision) (err error) {
 	if revision != nil {
+		revision.NumberHints()
 		if err := revision.ValidateDraft(); err != nil {
 			return err
 		}

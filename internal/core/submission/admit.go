@@ -100,7 +100,7 @@ func checkRate(perMinute int, counted db.Time) error {
 }
 
 // AttemptsLeft returns how many more submissions an entrant may make to a task that limits them.
-// Those that the jury ignores are given back. It also says whether one was accepted, if the rules
+// Those that the jury ignores are given back, as are right parts. It also says whether one was accepted, if the rules
 // let the entrant know. A late one never counts as that, since its result may be withheld.
 func (s *Service) AttemptsLeft(
 	ctx context.Context, seat *contest.Seat, task *contest.Task, entrantID int64,
@@ -109,13 +109,15 @@ func (s *Service) AttemptsLeft(
 		Verdict spec.Verdict          `db:"verdict"`
 		Ruling  db.JSON[event.Ruling] `db:"ruling"`
 		At      db.Time               `db:"received_at"`
+		Part    bool                  `db:"is_part"`
 	}
-	err = s.db.Select(ctx, &made, "SELECT verdict, ruling, received_at FROM submissions WHERE entrant_id = ? AND task_id = ?",
+	err = s.db.Select(ctx, &made, "SELECT verdict, ruling, received_at, is_part FROM submissions WHERE entrant_id = ? AND task_id = ?",
 		entrantID, task.ID)
 	left = task.Attempts
 	clock := seat.Clock(seat.Entrant)
 	for _, attempt := range made {
-		if !attempt.Ruling.V.Ignored && attempt.Verdict != spec.SystemError {
+		isFree := attempt.Part && attempt.Verdict != spec.Accepted && !seat.Traits().Sealed
+		if !isFree && !attempt.Ruling.V.Ignored && attempt.Verdict != spec.SystemError {
 			left, solved = left-1, solved || (attempt.Verdict == spec.Accepted && clock.InTime(attempt.At.Time))
 		}
 	}

@@ -40,6 +40,8 @@ type Decision struct {
 	// Verdict is spec.Unjudged for a result that is held back. The kind gives it later, through Replace.
 	Verdict spec.Verdict
 	Score   spec.Score
+	// Part marks a flag that is right, of a challenge that needs more.
+	Part bool
 	// Files, unless nil, are stored in the place of those that were sent.
 	Files []File
 	// Stored, unless nil, is called in the transaction that stores the submission.
@@ -75,7 +77,7 @@ func (s *Service) takeContent(ctx context.Context, d *draft, target *problem.Pro
 		attempt.EntrantID = d.seat.EntrantID()
 	}
 	decision, err := s.deciders[revision.Kind](ctx, attempt)
-	d.JudgedVerdict, d.JudgedScore, d.stored = decision.Verdict, decision.Score, decision.Stored
+	d.JudgedVerdict, d.JudgedScore, d.Part, d.stored = decision.Verdict, decision.Score, decision.Part, decision.Stored
 	if decision.Files != nil {
 		d.files = decision.Files
 	}

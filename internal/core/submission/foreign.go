@@ -59,7 +59,7 @@ type ForeignFlag struct {
 	EntrantID, UserID int64
 	Text              string
 	ReceivedAt        time.Time
-	Right             bool
+	Right, Part       bool
 }
 
 // AdoptFlags stores another system's flags with the verdicts that they got there.
@@ -78,6 +78,7 @@ func (s *Service) AdoptFlags(ctx context.Context, contestID int64, foreign []For
 					EntrantID:  one.EntrantID,
 					Text:       strings.ToValidUTF8(text[:min(len(text), spec.MaxFlagBytes)], ""),
 					ReceivedAt: db.At(one.ReceivedAt),
+					Part:       one.Part,
 				}}
 				flags[i].JudgedVerdict, flags[i].JudgedScore = spec.AllOrNothing(one.Right)
 			}

@@ -1,7 +1,7 @@
 package submission
 
 const sharedColumns = `id, purpose, user_id, problem_id, contest_id, task_id, entrant_id, language, text, received_at,
-	generation, judged_verdict, verdict, score, time_ms, memory_kb`
+	generation, judged_verdict, verdict, score, time_ms, memory_kb, is_part`
 
 // offBoard is the condition of the indexes by user and by problem. A query needs it to use them.
 const offBoard = "purpose <> 'contest'"

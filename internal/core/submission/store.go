@@ -95,6 +95,17 @@ func (d *draft) tellDecider(ctx context.Context) error {
 	return d.stored(ctx, d.Submission)
 }
 
+// Amend writes what a Decision's Stored has changed of its submission's result, before the ledger records it.
+func (s *Service) Amend(ctx context.Context, sent *Submission) error {
+	return s.db.Exec(ctx, "UPDATE submissions SET judged_verdict = ?, verdict = ?, score = ? WHERE id = ?",
+		int64(sent.JudgedVerdict), int64(sent.JudgedVerdict), int64(sent.JudgedScore), sent.ID)
+}
+
+// SetPart corrects whether a stored flag is a Part.
+func (s *Service) SetPart(ctx context.Context, id int64, part bool) error {
+	return s.db.Exec(ctx, "UPDATE submissions SET is_part = ? WHERE id = ?", part, id)
+}
+
 // entries returns what the ledger records of a draft that has been stored.
 func (d *draft) entries() []event.Entry {
 	return Scored{
@@ -105,13 +116,13 @@ func (d *draft) entries() []event.Entry {
 }
 
 const submissionColumns = `submissions (purpose, user_id, problem_id, contest_id, task_id, entrant_id, language, text,
-	address, received_at, retry_key, retry_digest, generation, judged_verdict, verdict, score, time_ms, memory_kb)`
+	address, received_at, retry_key, retry_digest, generation, judged_verdict, verdict, score, time_ms, memory_kb, is_part)`
 
 // row returns the values of submissionColumns for a new submission.
 func (s *Submission) row(retry retry) []any {
 	return []any{
 		string(s.Purpose), s.UserID, s.ProblemID, s.ContestID, s.TaskID, s.EntrantID, s.Language, s.Text, s.Address, s.ReceivedAt,
-		retry.key, retry.digest, s.Generation, int64(s.JudgedVerdict), int64(s.JudgedVerdict), int64(s.JudgedScore), 0, 0,
+		retry.key, retry.digest, s.Generation, int64(s.JudgedVerdict), int64(s.JudgedVerdict), int64(s.JudgedScore), 0, 0, s.Part,
 	}
 }
 

@@ -62,6 +62,8 @@ type Submission struct {
 
 	// Repeats is set on coursework that its entrant had sent before, and names the first such submission.
 	Repeats int64 `db:"repeats"`
+	// Part marks one of the flags of a challenge that needs them all. Only that which completes them is accepted.
+	Part bool `db:"is_part"`
 
 	// Generation names the judgement that counts, or that is awaited. The next four repeat it.
 	Generation    int32        `db:"generation"`
@@ -76,7 +78,7 @@ type Submission struct {
 }
 
 const selectSubmissions = `SELECT s.id, s.purpose, s.user_id, s.problem_id, s.contest_id, s.task_id, s.entrant_id, s.language, s.text,
-		s.address, s.received_at, s.generation, s.judged_verdict, s.score, s.time_ms, s.memory_kb, s.ruling, s.repeats,
+		s.address, s.received_at, s.generation, s.judged_verdict, s.score, s.time_ms, s.memory_kb, s.ruling, s.repeats, s.is_part,
 		COALESCE(j.is_leased, FALSE) AS is_leased
 	FROM submissions s LEFT JOIN ` + queue.JobRows + ` j ON j.submission_id = s.id AND j.generation = s.generation `
 

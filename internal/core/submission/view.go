@@ -34,6 +34,7 @@ type View struct {
 	EntrantName string    `json:"entrant_name,omitempty"`
 	Language    string    `json:"language,omitempty"`
 	Flag        string    `json:"flag,omitempty" doc:"What was sent. Only the jury sees it."`
+	Part        bool      `json:"part,omitempty" doc:"Beside WA: the flag is right, but the challenge needs more."`
 	ReceivedAt  time.Time `json:"received_at"`
 	Expired     bool      `json:"expired" doc:"It came after the end, and does not score."`
 	Late        bool      `json:"late,omitempty" doc:"It came after the due time."`
@@ -90,7 +91,8 @@ func (s *Service) view(ctx context.Context, user *account.User, submission *Subm
 		return view, err
 	}
 	view.User, view.Title, view.ByHand = author.Name, target.Title, target.Kind.Traits().DecidedBy == spec.ByPerson
-	if target.Kind.Traits().Sends == spec.SendsFlag && (seen.secrets() || (seen.jury && submission.JudgedVerdict != spec.Accepted)) {
+	wrong := submission.JudgedVerdict != spec.Accepted && !submission.Part
+	if target.Kind.Traits().Sends == spec.SendsFlag && (seen.secrets() || (seen.jury && wrong)) {
 		view.Flag = submission.Text
 	}
 	if target.VisibleTo(user) {
@@ -136,6 +138,7 @@ func (v *View) showResult(submission *Submission, seen visibility) {
 		v.Status, v.Withheld = Done, true
 	case submission.Verdict() != spec.Unjudged:
 		v.Status, v.Verdict, v.Score = Done, new(submission.Verdict()), new(submission.Score())
+		v.Part = submission.Part && submission.Verdict() == spec.WrongAnswer
 		v.Overridden = submission.Ruling.V.Verdict != spec.Unjudged
 		v.Graded = submission.Ruling.V.Added != nil ||
 			v.Overridden && (v.ByHand || (seen.seat != nil && seen.seat.Traits().Coursework && submission.Ruling.V.Score != nil))

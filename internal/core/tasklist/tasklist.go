@@ -1,10 +1,11 @@
 // Package tasklist shows a contest's tasks as one caller stands with them: which are open, what they
-// are worth, and how far the caller has come. It reads that from the board, stores nothing, and knows
+// are worth, and how far the caller has come. It reads that from the board, owns no table, and knows
 // nothing of submissions.
 package tasklist
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"podium/internal/core/contest"
@@ -13,6 +14,7 @@ import (
 	"podium/internal/standings/board"
 	"podium/internal/standings/live"
 	"podium/internal/standings/score"
+	"podium/internal/store/db"
 	"podium/internal/text/fault"
 )
 
@@ -22,14 +24,15 @@ type Locks func(ctx context.Context, seat *contest.Seat, tasks ...*contest.Task)
 
 // Service lists and opens the tasks of a site's contests.
 type Service struct {
+	db       *db.DB
 	boards   *live.Boards
 	contests *contest.Service
 	locks    Locks
 }
 
 // New returns the task lists of a site.
-func New(boards *live.Boards, contests *contest.Service, locks Locks) *Service {
-	return &Service{boards: boards, contests: contests, locks: locks}
+func New(database *db.DB, boards *live.Boards, contests *contest.Service, locks Locks) *Service {
+	return &Service{db: database, boards: boards, contests: contests, locks: locks}
 }
 
 // Standing is a task with how far the field and the caller have come on it.
@@ -105,13 +108,25 @@ func (s *Service) Open(ctx context.Context, seat *contest.Seat, label string) (*
 	}
 	switch missing, isLocked := locked[task.ID]; {
 	case len(missing) > 0:
-		return nil, nil, fault.Forbidden("task_locked", "Task %s opens once you have solved %s.", task.Label, strings.Join(missing, ", "))
+		return nil, nil, fault.Forbidden("task_locked", "Task %s opens once you have solved %s.", s.names(ctx, seat, task.Label),
+			s.names(ctx, seat, missing...))
 	case isLocked:
-		return nil, nil, fault.Forbidden("task_locked", "Task %s opens after one that is still to come.", task.Label)
+		return nil, nil, fault.Forbidden("task_locked", "Task %s opens after one that is still to come.", s.names(ctx, seat, task.Label))
 	}
 	if err := s.contests.NoteOpening(ctx, seat); err != nil {
 		return nil, nil, err
 	}
 	placed, err := s.contests.ProblemOf(ctx, task)
 	return task, placed, err
+}
+
+// names lists tasks as players know them: tiles show titles, and no labels.
+func (s *Service) names(ctx context.Context, seat *contest.Seat, labels ...string) string {
+	names := slices.Clone(labels)
+	for i, label := range labels {
+		if placed, err := s.contests.ProblemOf(ctx, seat.Task(label)); err == nil && seat.Traits().Tiles {
+			names[i] = "“" + placed.Title + "”"
+		}
+	}
+	return strings.Join(names, ", ")
 }

@@ -165,6 +165,7 @@ func (s *Service) Update(ctx context.Context, by *account.User, problemID int64,
 		if err := cmp.Or(apply(&draft), draft.normalize()); err != nil {
 			return false, err
 		}
+		draft.Succeed(revision.Challenge.Hints)
 		if draft.Description != p.Statement().Markdown {
 			p.Statements = draft.statements()
 		}

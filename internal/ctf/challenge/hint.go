@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"podium/internal/core/contest"
+	"podium/internal/ctf/flagcheck"
 	"podium/internal/model/event"
 	"podium/internal/model/spec"
 	"podium/internal/standings/live"
@@ -20,19 +21,22 @@ const TopicHints = "hints"
 
 // Hint is a hint as one caller may see it.
 type Hint struct {
-	Number   int        `json:"number" doc:"Counts from 1."`
+	ID       int64      `json:"id" doc:"Stays the same when hints are added, removed or moved."`
+	Number   int        `json:"number" doc:"Its place, counted from 1."`
 	Title    string     `json:"title,omitempty"`
 	Cost     spec.Score `json:"cost"`
 	Bought   bool       `json:"bought,omitempty" doc:"By the caller's entrant."`
 	Open     bool       `json:"open" doc:"Whether the caller may read it."`
 	Markdown string     `json:"markdown,omitempty"`
+	After    []int      `json:"after,omitempty" doc:"The numbers of the hints that the caller must open before this one."`
 }
 
 // Briefing is what a player is told of a challenge, beside its statement.
 type Briefing struct {
-	Connection   string `json:"connection,omitempty"`
-	Hints        []Hint `json:"hints,omitempty"`
-	AttemptsLeft *int   `json:"attempts_left,omitempty" doc:"For an entrant, where the task limits them."`
+	Connection   string           `json:"connection,omitempty"`
+	Parts        *flagcheck.Parts `json:"parts,omitempty" doc:"Where solving takes several flags."`
+	Hints        []Hint           `json:"hints,omitempty"`
+	AttemptsLeft *int             `json:"attempts_left,omitempty" doc:"For an entrant, where the task limits them."`
 }
 
 // Briefing returns what the caller may know of a task that they have opened, or nil if it is not
@@ -43,7 +47,10 @@ func (s *Service) Briefing(ctx context.Context, seat *contest.Seat, task *contes
 		return nil, err
 	}
 	briefing := &Briefing{Connection: challenge.Connection}
-	var bought []int
+	if briefing.Parts, err = s.flags.PartsOf(ctx, seat, task, challenge); err != nil {
+		return nil, err
+	}
+	var bought []int64
 	if seat.Entrant != nil && len(challenge.Hints) > 0 {
 		if err := s.db.Select(ctx, &bought, "SELECT hint FROM hint_purchases WHERE entrant_id = ? AND task_id = ?", seat.Entrant.ID,
 			task.ID); err != nil {
@@ -58,14 +65,7 @@ func (s *Service) Briefing(ctx context.Context, seat *contest.Seat, task *contes
 		}
 		free = !guarded
 	}
-	for i, hint := range challenge.Hints {
-		shown := Hint{Number: i + 1, Title: hint.Title, Cost: hint.Cost, Bought: slices.Contains(bought, i+1)}
-		shown.Open = free || shown.Bought || hint.Cost == 0
-		if shown.Open {
-			shown.Markdown = hint.Markdown
-		}
-		briefing.Hints = append(briefing.Hints, shown)
-	}
+	briefing.Hints = showHints(challenge, bought, free)
 	if seat.Entrant != nil && task.Attempts > 0 {
 		var left int
 		left, _, err = s.submissions.AttemptsLeft(ctx, seat, task, seat.Entrant.ID)
@@ -74,31 +74,62 @@ func (s *Service) Briefing(ctx context.Context, seat *contest.Seat, task *contes
 	return briefing, err
 }
 
-func (s *Service) hint(ctx context.Context, seat *contest.Seat, task *contest.Task, number int64) (Hint, error) {
+func showHints(challenge *spec.Challenge, bought []int64, free bool) (hints []Hint) {
+	open := challenge.OpenHints(bought)
+	for i, hint := range challenge.Hints {
+		shown := Hint{ID: hint.ID, Number: i + 1, Title: hint.Title, Cost: hint.Cost, Bought: slices.Contains(bought, hint.ID)}
+		shown.Open = free || open[hint.ID]
+		if shown.Open {
+			shown.Markdown = hint.Markdown
+		}
+		for place, other := range challenge.Hints {
+			if !shown.Open && !open[other.ID] && slices.Contains(hint.Requires, other.ID) {
+				shown.After = append(shown.After, place+1)
+			}
+		}
+		hints = append(hints, shown)
+	}
+	return hints
+}
+
+// Choice picks one of a task's hints.
+type Choice func(Hint) bool
+
+// ByID picks the hint that has an id.
+func ByID(id int64) Choice { return func(hint Hint) bool { return hint.ID == id } }
+
+// ByNumber picks the hint that is at a place now.
+func ByNumber(number int64) Choice {
+	return func(hint Hint) bool { return int64(hint.Number) == number }
+}
+
+func (s *Service) hint(ctx context.Context, seat *contest.Seat, task *contest.Task, which Choice) (Hint, error) {
 	briefing, err := s.Briefing(ctx, seat, task)
 	if err != nil {
 		return Hint{}, err
 	}
-	if briefing == nil || number < 1 || number > int64(len(briefing.Hints)) {
+	if briefing == nil || !slices.ContainsFunc(briefing.Hints, which) {
 		return Hint{}, fault.NotFound("hint_not_found", "Task %s has no such hint.", task.Label)
 	}
-	return briefing.Hints[number-1], nil
+	return briefing.Hints[slices.IndexFunc(briefing.Hints, which)], nil
 }
 
 // BuyHint opens a hint to the caller's entrant, who pays once however often its members ask. If agreed
 // is set, a hint that costs anything else by now is not bought.
-func (s *Service) BuyHint(ctx context.Context, seat *contest.Seat, label string, number int64, agreed *spec.Score) (Hint, error) {
+func (s *Service) BuyHint(ctx context.Context, seat *contest.Seat, label string, which Choice, agreed *spec.Score) (Hint, error) {
 	now := db.Now()
 	task, _, err := s.tasks.Open(ctx, seat, label)
 	if err != nil {
 		return Hint{}, err
 	}
-	hint, err := s.hint(ctx, seat, task, number)
+	hint, err := s.hint(ctx, seat, task, which)
 	switch {
 	case err != nil || hint.Open:
 		return hint, err
 	case seat.Clock(seat.Entrant).Phase(now.Time) != score.Running:
 		return hint, fault.Conflict("not_running", "Hints can be bought only while the contest runs.")
+	case len(hint.After) > 0:
+		return hint, fault.Forbidden("hint_locked", "Open hint %d first. Nothing was bought.", hint.After[0])
 	case agreed != nil && *agreed != hint.Cost:
 		return hint, fault.Conflict("cost_changed", "This hint now costs %s points. Nothing was bought.", hint.Cost)
 	}
@@ -113,23 +144,23 @@ func (s *Service) BuyHint(ctx context.Context, seat *contest.Seat, label string,
 			return nil, err
 		}
 		const query = "SELECT hint FROM hint_purchases WHERE entrant_id = ? AND task_id = ? AND hint = ?"
-		if bought, err := s.db.Find(ctx, new(int), query, entrant.ID, task.ID, number); bought || err != nil {
+		if bought, err := s.db.Find(ctx, new(int), query, entrant.ID, task.ID, hint.ID); bought || err != nil {
 			return nil, err
 		}
 		db.AfterCommit(ctx, func() { s.boards.Notify(seat.ID, live.Entrant(entrant.ID), TopicHints) })
-		entry := event.BuyHint(now.Time, entrant.ID, task.ID, number, hint.Cost)
-		return []event.Entry{entry}, s.NotePurchases(ctx, Purchase{entrant.ID, task.ID, seat.User.ID, hint.Number, hint.Cost, now.Time})
+		entry := event.BuyHint(now.Time, entrant.ID, task.ID, hint.ID, hint.Cost)
+		return []event.Entry{entry}, s.NotePurchases(ctx, Purchase{entrant.ID, task.ID, seat.User.ID, hint.ID, hint.Cost, now.Time})
 	})
 	if err != nil {
 		return hint, err
 	}
-	return s.hint(ctx, seat, task, number)
+	return s.hint(ctx, seat, task, ByID(hint.ID))
 }
 
 // Purchase says that an entrant has opened a hint.
 type Purchase struct {
 	EntrantID, TaskID, UserID int64
-	Hint                      int
+	HintID                    int64
 	Cost                      spec.Score
 	At                        time.Time
 }
@@ -138,7 +169,7 @@ type Purchase struct {
 func (s *Service) NotePurchases(ctx context.Context, purchases ...Purchase) error {
 	rows := make([][]any, len(purchases))
 	for i, p := range purchases {
-		rows[i] = []any{p.EntrantID, p.TaskID, p.Hint, p.UserID, int64(p.Cost), db.At(p.At)}
+		rows[i] = []any{p.EntrantID, p.TaskID, p.HintID, p.UserID, int64(p.Cost), db.At(p.At)}
 	}
 	return s.db.InsertRows(ctx, "hint_purchases (entrant_id, task_id, hint, user_id, cost, bought_at)", rows)
 }

@@ -64,9 +64,14 @@ func (s *Service) Decide(ctx context.Context, attempt submission.Attempt) (decis
 	if err != nil {
 		return decision, err
 	}
-	right := matcher.matches(attempt.Flag, attempt.EntrantID)
-	decision.Verdict, decision.Score = spec.AllOrNothing(right)
-	if owner := matcher.owner(attempt.Flag); owner != 0 && !right {
+	right := matcher.hits(attempt.Flag, attempt.EntrantID, map[int]bool{})
+	decision.Part = right && matcher.needsAll
+	decision.Verdict, decision.Score = spec.AllOrNothing(right && !decision.Part)
+	if decision.Part {
+		decision.Stored = func(ctx context.Context, sent *submission.Submission) error {
+			return s.completeParts(ctx, matcher, attempt.EntrantID, sent)
+		}
+	} else if owner := matcher.owner(attempt.Flag); owner != 0 && !right {
 		decision.Stored = func(ctx context.Context, sent *submission.Submission) error { return s.noteSharing(ctx, sent, owner) }
 	}
 	return decision, nil
@@ -79,9 +84,9 @@ func (s *Service) matcherFor(ctx context.Context, attempt submission.Attempt) (M
 	}
 	// Outside contests there is no team to have a flag of its own.
 	common := slices.DeleteFunc(slices.Clone(challenge.Flags), PerTeam)
-	if len(common) == 0 {
+	if len(common) == 0 || challenge.AllFlags && len(common) < len(challenge.Flags) {
 		return Matcher{}, fault.Conflict("team_flags_only",
 			"Each team has its own flag for this challenge, so it can only be solved in a contest.")
 	}
-	return Matcher{flags: common}, nil
+	return Matcher{flags: common, needsAll: needsAll(challenge)}, nil
 }

@@ -24,15 +24,16 @@ import (
 const TeamMark = "[TEAM_HASH]"
 
 // PerTeam reports whether each entrant has a flag of its own.
-func PerTeam(flag spec.Secret) bool { return !flag.Regexp && strings.Contains(flag.Value, TeamMark) }
+func PerTeam(flag spec.Secret) bool { return strings.Contains(flag.Value, TeamMark) }
 
 // patterns spares each attempt the compiling of its task's regular expressions.
 var patterns = localcache.New[*regexp.Regexp](localcache.Limits{Size: 2000})
 
 // Matcher says which flags are right for one task.
 type Matcher struct {
-	flags  []spec.Secret
-	taskID int64
+	flags    []spec.Secret
+	needsAll bool
+	taskID   int64
 	// key is nil unless a flag is per team. A team's hash is its id and the task's, enciphered as one
 	// block: nobody can make one without the key, and with it a flag names its owner without a search.
 	key cipher.Block
@@ -41,7 +42,7 @@ type Matcher struct {
 // MatcherOf returns the matcher of a task whose problem has that challenge. It must not be called under the
 // contest's ledger lock.
 func (s *Service) MatcherOf(ctx context.Context, contestID int64, task *contest.Task, challenge *spec.Challenge) (Matcher, error) {
-	matcher := Matcher{flags: challenge.Flags, taskID: task.ID}
+	matcher := Matcher{flags: challenge.Flags, needsAll: needsAll(challenge), taskID: task.ID}
 	if !slices.ContainsFunc(matcher.flags, PerTeam) {
 		return matcher, nil
 	}
@@ -68,45 +69,61 @@ func (s *Service) flagKey(ctx context.Context, contestID int64) (secret []byte, 
 	return secret, err
 }
 
-// TeamFlags returns the flags that are an entrant's own.
+// TeamFlags returns the flags that are an entrant's own. For a regular expression, that is a short text which it matches.
 func (m Matcher) TeamFlags(entrantID int64) (flags []string) {
 	for _, flag := range m.flags {
 		if PerTeam(flag) {
-			flags = append(flags, m.written(flag, entrantID))
+			flags = append(flags, example(m.own(flag, entrantID)))
 		}
 	}
 	return flags
 }
 
-// written returns a flag that is no regular expression as an entrant has to send it.
-func (m Matcher) written(flag spec.Secret, entrantID int64) string {
-	value := spec.TrimFlag(flag.Value)
+// own returns a flag with an entrant's hash in it.
+func (m Matcher) own(flag spec.Secret, entrantID int64) spec.Secret {
+	if !flag.Regexp {
+		flag.Value = spec.TrimFlag(flag.Value)
+	}
 	if !PerTeam(flag) {
-		return value
+		return flag
 	}
 	block := binary.BigEndian.AppendUint64(binary.BigEndian.AppendUint64(nil, uint64(entrantID)), uint64(m.taskID))
 	m.key.Encrypt(block, block)
-	return strings.ReplaceAll(value, TeamMark, hex.EncodeToString(block))
+	hash := hex.EncodeToString(block)
+	if flag.Regexp {
+		// An escaped bracket begins no mark.
+		flag.Value = strings.NewReplacer(`\\`, `\\`, `\[`, `\[`, TeamMark, "(?:"+hash+")").Replace(flag.Value)
+	} else {
+		flag.Value = strings.ReplaceAll(flag.Value, TeamMark, hash)
+	}
+	return flag
 }
 
-// matches reports whether what an entrant sent is right. It tries every flag, and compares hashes, so
-// that its time tells neither which flag was near nor how long one is.
-func (m Matcher) matches(sent string, entrantID int64) (right bool) {
-	for _, flag := range m.flags {
-		if flag.Regexp {
-			pattern, _ := patterns.Load(context.Background(), fmt.Sprintf("%#v", flag),
-				func(context.Context) (*regexp.Regexp, error) { return flag.Pattern() })
-			right = (pattern != nil && pattern.MatchString(sent)) || right
-			continue
+// hits adds to found the place of each flag that a text is for an entrant, and reports whether there is any. It tries
+// every flag, and compares hashes, so that its time tells neither which flag was near nor how long one is.
+func (m Matcher) hits(sent string, entrantID int64, found map[int]bool) (right bool) {
+	for place, flag := range m.flags {
+		if matches(m.own(flag, entrantID), sent) {
+			found[place], right = true, true
 		}
-		got, want := sent, m.written(flag, entrantID)
-		if flag.IgnoreCase {
-			got, want = strings.ToLower(got), strings.ToLower(want)
-		}
-		gotSum, wantSum := sha256.Sum256([]byte(got)), sha256.Sum256([]byte(want))
-		right = subtle.ConstantTimeCompare(gotSum[:], wantSum[:]) == 1 || right
 	}
 	return right
+}
+
+// solves reports whether the flags that have been found are enough, given that the last one was right.
+func (m Matcher) solves(found map[int]bool) bool { return !m.needsAll || len(found) == len(m.flags) }
+
+func matches(flag spec.Secret, sent string) bool {
+	if flag.Regexp {
+		pattern, _ := patterns.Load(context.Background(), fmt.Sprintf("%#v", flag),
+			func(context.Context) (*regexp.Regexp, error) { return flag.Pattern() })
+		return pattern != nil && pattern.MatchString(sent)
+	}
+	if flag.IgnoreCase {
+		sent, flag.Value = strings.ToLower(sent), strings.ToLower(flag.Value)
+	}
+	got, want := sha256.Sum256([]byte(sent)), sha256.Sum256([]byte(flag.Value))
+	return subtle.ConstantTimeCompare(got[:], want[:]) == 1
 }
 
 // owner returns the entrant whose hash for this task stands anywhere in what was sent, or 0.

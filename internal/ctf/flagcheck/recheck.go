@@ -15,9 +15,12 @@ import (
 
 // Rechecked counts what a recheck does to a task's stored flags.
 type Rechecked struct {
-	Checked  int `json:"checked"`
-	NowRight int `json:"now_right"`
-	NowWrong int `json:"now_wrong"`
+	Checked  int  `json:"checked"`
+	NowRight int  `json:"now_right"`
+	NowWrong int  `json:"now_wrong"`
+	Applied  bool `json:"applied" doc:"False for a preview, which changes nothing."`
+	// parts holds the flags that have become, or are no longer, a part of a challenge that needs all.
+	parts map[int64]bool
 }
 
 // Recheck checks every flag that was sent to a task against its present ones. An attempt keeps its
@@ -50,6 +53,12 @@ func (s *Service) Recheck(ctx context.Context, seat *contest.Seat, label, reason
 		if changes, report, err = s.checkAgain(ctx, seat.ID, matcher); err != nil {
 			return nil, err
 		}
+		report.Applied = true
+		for id, part := range report.parts {
+			if err := s.submissions.SetPart(ctx, id, part); err != nil {
+				return nil, err
+			}
+		}
 		if len(changes) > 0 {
 			entries = append(entries, event.Rejudge(time.Now(), changes))
 		}
@@ -70,12 +79,20 @@ func (s *Service) checkAgain(
 ) (changes []event.Judgement, report Rechecked, err error) {
 	var flags []*submission.Submission
 	// An import may know a verdict without what was sent.
-	err = s.db.Select(ctx, &flags, "SELECT id, entrant_id, text, generation, judged_verdict FROM "+submission.Rows+` s
+	err = s.db.Select(ctx, &flags, "SELECT id, entrant_id, text, generation, judged_verdict, is_part FROM "+submission.Rows+` s
 		WHERE contest_id = ? AND task_id = ? AND purpose = ? AND text <> '' ORDER BY id`, contestID, matcher.taskID,
 		string(submission.ForContest))
-	report.Checked = len(flags)
+	report.Checked, report.parts = len(flags), map[int64]bool{}
+	found := map[int64]map[int]bool{}
 	for _, flag := range flags {
-		verdict, points := spec.AllOrNothing(matcher.matches(flag.Text, flag.EntrantID))
+		if found[flag.EntrantID] == nil {
+			found[flag.EntrantID] = map[int]bool{}
+		}
+		right := matcher.hits(flag.Text, flag.EntrantID, found[flag.EntrantID])
+		if part := right && matcher.needsAll; part != flag.Part {
+			report.parts[flag.ID] = part
+		}
+		verdict, points := spec.AllOrNothing(right && matcher.solves(found[flag.EntrantID]))
 		switch verdict {
 		case flag.JudgedVerdict:
 			continue

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"go.yaml.in/yaml/v4"
 
@@ -43,7 +44,10 @@ func (l *list[T]) UnmarshalYAML(node *yaml.Node) error {
 }
 
 // entry is a flag, a hint or a tag: a string, or a map with that string and more.
-type entry struct{ Content, Value, Title, Type, Data, Cost scalar }
+type entry struct {
+	Content, Value, Title, Type, Data, Cost, Key scalar
+	Requirements                                 requirements
+}
 
 func (e *entry) UnmarshalYAML(node *yaml.Node) error {
 	if node.Kind != yaml.MappingNode {
@@ -69,6 +73,7 @@ type file struct {
 	Name, Author, Attribution, Category, Description, Type string
 	Value, State, Attempts, Logic                          scalar
 	Connection                                             string `yaml:"connection_info"`
+	ScheduledAt                                            scalar `yaml:"scheduled_at"`
 	Extra                                                  curve
 	// Older files have the curve at the top level.
 	Top                curve `yaml:",inline"`
@@ -107,7 +112,7 @@ func readChallenge(t *tree.Tree, name string, into *blob.Dir) (Challenge, error)
 	}
 	challenge := Challenge{
 		Path: t.Path(name), Category: f.Category, Points: r.points(), Hidden: f.State.text == "hidden",
-		Attempts: int(r.number("attempts", f.Attempts)), Requires: f.Requirements.Prerequisites,
+		Attempts: int(r.number("attempts", f.Attempts)), Requires: f.Requirements.Prerequisites, ReleasesAt: r.releaseTime(),
 	}
 	if refusal, refused := errors.AsType[*fault.Error](r.Revision.Validate()); refused {
 		line := 1
@@ -148,20 +153,50 @@ func (r *reader) secrets() *spec.Challenge {
 			Value: strings.TrimSpace(flag.Content.text), Regexp: flag.Type.text == "regex", IgnoreCase: flag.Data.text == "case_insensitive",
 		})
 	}
-	// All of one flag is any of it.
-	if logic := r.file.Logic.text; logic != "" && logic != "any" && (logic != "all" || len(challenge.Flags) > 1) {
+	logic := r.file.Logic.text
+	if !slices.Contains([]string{"", "any", "all"}, logic) {
 		r.Unsupported("logic: " + logic)
 	}
-	for _, hint := range r.file.Hints {
-		challenge.Hints = append(challenge.Hints,
-			spec.Hint{Title: hint.Title.text, Markdown: markup.KeepDollars(hint.Content.text), Cost: spec.RoundScore(r.number("cost", hint.Cost))})
-	}
+	challenge.AllFlags, challenge.Hints = logic == "all", r.hints()
 	return challenge
+}
+
+// hints have their places for ids.
+func (r *reader) hints() (hints []spec.Hint) {
+	for i, one := range r.file.Hints {
+		hint := spec.Hint{ID: int64(i + 1), Title: one.Title.text, Markdown: markup.KeepDollars(one.Content.text)}
+		hint.Cost = spec.RoundScore(r.number("cost", one.Cost))
+		for _, key := range one.Requirements.Prerequisites {
+			place := slices.IndexFunc(r.file.Hints, func(other entry) bool { return other.Key.text == key })
+			if place < 0 {
+				r.refuse("requirements", scalar{key, one.Content.line})
+			}
+			hint.Requires = append(hint.Requires, int64(place+1))
+		}
+		hints = append(hints, hint)
+	}
+	return hints
+}
+
+// releaseTime wants a zone, as ctfcli does.
+func (r *reader) releaseTime() *time.Time {
+	written := r.file.ScheduledAt
+	if written.text == "" {
+		return nil
+	}
+	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04Z07:00"} {
+		if at, err := time.Parse(layout, strings.Replace(written.text, " ", "T", 1)); err == nil {
+			return &at
+		}
+	}
+	r.Fail(fault.Invalid("invalid_setting", "%s, line %d: write scheduled_at with its zone, like 2026-06-15T14:00:00+02:00.",
+		r.Tree.Path(r.name), written.line))
+	return nil
 }
 
 func (r *reader) attach() {
 	for _, name := range r.file.Files {
-		if full := path.Join(path.Dir(r.name), name); r.Tree.IsFile(full) {
+		if full := locate(r.Tree, r.name, name); full != "" {
 			r.Attach(path.Base(full), r.Blob(full))
 		} else {
 			r.Warn("The attachment %s is missing.", name)

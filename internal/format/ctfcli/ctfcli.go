@@ -4,6 +4,7 @@ package ctfcli
 
 import (
 	"errors"
+	"time"
 
 	"podium/internal/format/tree"
 	"podium/internal/model/event"
@@ -24,6 +25,8 @@ type Challenge struct {
 	Category string
 	Points   event.Points
 	Hidden   bool
+	// ReleasesAt is nil for a challenge that has no time of its own.
+	ReleasesAt *time.Time
 	// Attempts limits each entrant's tries; 0 is no limit.
 	Attempts int
 	// Requires holds the titles of the challenges that must be solved first.

@@ -56,8 +56,8 @@ func TestEverySettingIsRead(t *testing.T) {
 	c := readOne(t, store(t), strings.ReplaceAll(full, "\n", "\r\n")).Challenges[0]
 	got := fmt.Sprintln(c.Title, c.Source, c.Category, c.Tags, c.Points, c.Hidden, c.Attempts, c.Requires, c.Attachments[0].Name,
 		*c.Revision.Challenge)
-	if want := `Vault ada web [easy php] {linear 500 100 20} true 5 [Door] a.txt {[{0123 false false} {f{\d+} true true}] nc ` +
-		`vault.example 1337 [{ Look. 0} { Closer. 10}]}` + "\n"; got != want {
+	if want := `Vault ada web [easy php] {linear 500 100 20} true 5 [Door] a.txt {[{0123 false false} {f{\d+} true true}] false nc ` +
+		`vault.example 1337 [{1  Look. 0 []} {2  Closer. 10 []}]}` + "\n"; got != want {
 		t.Errorf("\n got %swant %s", got, want)
 	}
 	for i, want := range []string{"gone.zip", "image", "Door"} {
@@ -80,9 +80,9 @@ func TestPoints(t *testing.T) {
 	}
 }
 
-func TestALogicIsRefusedOnlyWhereItChangesWhatSolves(t *testing.T) {
+func TestOnlyALogicThatPodiumLacksIsRefused(t *testing.T) {
 	t.Parallel()
-	for settings, refused := range map[string]int{"flags: [b]\nlogic: all": 0, "flags: [b, c]\nlogic: all": 1, "flags: [b]\nlogic: team": 1} {
+	for settings, refused := range map[string]int{"flags: [b]\nlogic: all": 0, "flags: [b, c]\nlogic: all": 0, "flags: [b]\nlogic: team": 1} {
 		if got := readOne(t, store(t), "name: a\n"+settings).Refused; len(got) != refused {
 			t.Errorf("%q: got %v", settings, got)
 		}

@@ -13,7 +13,12 @@ import (
 // Pack writes a zip of the Needed files.
 func Pack(from *tree.Tree, to io.Writer) error {
 	archive := zip.NewWriter(to)
-	if err := from.AddToZip(archive, "", Needed(from)); err != nil {
+	// A lone challenge keeps its folder's name, by which a path from the repository's root is recognised.
+	folder := ""
+	if slices.ContainsFunc(from.List(""), isChallengeFile) {
+		folder = from.Name
+	}
+	if err := from.AddToZip(archive, folder, Needed(from)); err != nil {
 		return err
 	}
 	return archive.Close()
@@ -32,7 +37,7 @@ func Needed(from *tree.Tree) func(name string) bool {
 		var listed struct{ Files list[string] }
 		draft.New(from, nil).YAML(name, &listed)
 		for _, attachment := range listed.Files {
-			needed[path.Join(path.Dir(name), attachment)] = true
+			needed[locate(from, name, attachment)] = true
 		}
 	}
 	return func(name string) bool { return needed[name] }

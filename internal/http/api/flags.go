@@ -15,7 +15,11 @@ func init() {
 	subject(func(a *api) {
 		handleBody(a, "POST /contests/{contest}/tasks/{label}/hints/{number}", route.Participant, "Buy a hint, once, and read it",
 			func(c *route.Call, body hintBody) (challenge.Hint, error) {
-				return a.Challenges.BuyHint(c, c.Seat, c.Path("label"), c.ID("number"), body.Cost)
+				return a.Challenges.BuyHint(c, c.Seat, c.Path("label"), challenge.ByNumber(c.ID("number")), body.Cost)
+			})
+		handleBody(a, "POST /contests/{contest}/tasks/{label}/hints/by-id/{id}", route.Participant, "Buy a hint by its id, once, and read it",
+			func(c *route.Call, body hintBody) (challenge.Hint, error) {
+				return a.Challenges.BuyHint(c, c.Seat, c.Path("label"), challenge.ByID(c.ID("id")), body.Cost)
 			})
 		handleBody(a, "POST /contests/{contest}/tasks/{label}/recheck", route.Judge, "Check a task's stored flags against its present ones",
 			func(c *route.Call, body recheckBody) (flagcheck.Rechecked, error) {

@@ -16,6 +16,11 @@ func init() {
 		handle(a, "GET /contests/{contest}/tasks", route.Reader|route.HandIn, "List the tasks, as the caller may see them", a.listTasks)
 		handle(a, "GET /contests/{contest}/tasks/{label}", route.Reader|route.HandIn, "Read a task's statement", a.readTask)
 		handleBody(a, "PATCH /contests/{contest}/tasks/{label}", route.Judge, "Change, release, stop or withdraw a task", a.updateTask)
+		handleBody(a, "POST /contests/{contest}/tasks/release", route.Judge, "Release several tasks together, now or at a time",
+			func(c *route.Call, wave tasklist.Wave) (_ tasklist.Wave, err error) {
+				wave.Labels, err = a.Tasks.Release(c, c.Seat, wave)
+				return wave, err
+			})
 		handle(a, "DELETE /contests/{contest}/tasks/{label}", route.Judge, "Remove a task that has no submissions",
 			func(c *route.Call, _ *nothing) (nothing, error) {
 				return nothing{}, a.Contests.RemoveTask(c, c.Seat, c.Path("label"))

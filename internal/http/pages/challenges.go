@@ -133,6 +133,9 @@ func (o *openChallenge) Render(text string) template.HTML {
 	return renderText(text, o.Statement.Files)
 }
 
+// HintTitle returns the title of the hint of a number.
+func (o *openChallenge) HintTitle(number int) string { return o.Hints[number-1].Title }
+
 // openChallenge returns nil for a task that takes a program.
 func (p *pages) openChallenge(c *route.Call, label string, tasks []tasklist.Standing) (*openChallenge, error) {
 	task, placed, err := p.Tasks.Open(c, c.Seat, label)

@@ -2,6 +2,7 @@ package pages
 
 import (
 	"slices"
+	"time"
 
 	"podium/internal/core/contest"
 	"podium/internal/core/tasklist"
@@ -10,6 +11,7 @@ import (
 	"podium/internal/ctf/webhook"
 	"podium/internal/http/route"
 	"podium/internal/model/spec"
+	"podium/internal/standings/board"
 	"podium/internal/store/db"
 	"podium/internal/text/locale"
 )
@@ -67,6 +69,7 @@ type flagsData struct {
 	PerTeam bool
 	Shared  []flagcheck.Sharing
 	Next    int64
+	Frozen  bool
 }
 
 func (p *pages) loadJuryFlags(c *route.Call) (*flagsData, error) {
@@ -94,6 +97,20 @@ func (p *pages) loadJuryFlags(c *route.Call) (*flagsData, error) {
 		return nil, err
 	}
 	shared, next, err := p.Flags.SharedFlags(c, c.Seat, page)
+	if err != nil {
+		return nil, err
+	}
 	perTeam := slices.ContainsFunc(tasks, func(task flagTask) bool { return task.PerTeam })
-	return &flagsData{Tasks: tasks, PerTeam: perTeam, Shared: shared, Next: next}, err
+	data := &flagsData{Tasks: tasks, PerTeam: perTeam, Shared: shared, Next: next}
+	return data, p.Boards.Read(c, c.Seat.ID, func(b *board.Board) { data.Frozen = b.Frozen() })
+}
+
+// AwaitsRelease reports whether a task is held back, or has a time that is still to come.
+func (*view) AwaitsRelease(task *contest.Task) bool {
+	return task.Withdrawn == "" && !task.ReleasedBy(time.Now())
+}
+
+// Waiting returns the tasks that await their release.
+func (v *view) Waiting(tasks []tasklist.Standing) []tasklist.Standing {
+	return slices.DeleteFunc(slices.Clone(tasks), func(task tasklist.Standing) bool { return !v.AwaitsRelease(task.Task) })
 }

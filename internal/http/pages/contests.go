@@ -62,13 +62,19 @@ func (p *pages) loadContests(c *route.Call) (*contestsData, error) {
 type contestData struct {
 	Tasks []tasklist.Standing
 	Rules []locale.Phrase
+	// HasRoom says that the reader's team could invite someone.
+	HasRoom bool
 }
 
 func (p *pages) loadContest(c *route.Call) (*contestData, error) {
 	scoring := c.Seat.Scoring()
 	scoring.FreezesAt = c.Seat.Freeze()
 	tasks, err := p.Tasks.List(c, c.Seat)
-	return &contestData{Tasks: tasks, Rules: score.Explain(scoring)}, err
+	if err != nil {
+		return nil, err
+	}
+	hasRoom, err := p.Enrolment.HasRoom(c, c.Seat)
+	return &contestData{Tasks: tasks, Rules: score.Explain(scoring), HasRoom: hasRoom}, err
 }
 
 type teamData struct {

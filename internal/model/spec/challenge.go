@@ -16,8 +16,9 @@ const (
 
 // Challenge is a problem that is solved by finding a secret.
 type Challenge struct {
-	// Flags are the right answers; any one will do.
-	Flags []Secret `json:"flags"`
+	// Flags are the right answers. Any one will do, unless AllFlags is set.
+	Flags    []Secret `json:"flags"`
+	AllFlags bool     `json:"all_flags,omitempty" doc:"Solving takes every flag, each sent by itself."`
 	// Connection tells players how to reach the challenge. It is text, and nothing connects to it.
 	Connection string `json:"connection,omitempty"`
 	Hints      []Hint `json:"hints,omitempty"`
@@ -29,13 +30,6 @@ type Secret struct {
 	// Regexp makes Value a regular expression, in Go's syntax, that the whole flag must match.
 	Regexp     bool `json:"regexp,omitempty"`
 	IgnoreCase bool `json:"ignore_case,omitempty"`
-}
-
-// Hint is help that a player may unlock.
-type Hint struct {
-	Title    string `json:"title,omitempty"`
-	Markdown string `json:"markdown"`
-	Cost     Score  `json:"cost,omitempty"`
 }
 
 // Pattern compiles a flag that is a regular expression.
@@ -68,10 +62,5 @@ func (c *Challenge) Validate() error {
 				"Flag number %d is not a regular expression in RE2 syntax, which has no look-around and no back-references.", i+1)
 		}
 	}
-	for i, hint := range c.Hints {
-		if hint.Cost < 0 || hint.Cost > MaxScore {
-			return fault.Invalid("invalid_hint", "The cost of hint number %d is not between 0 and %s.", i+1, MaxScore)
-		}
-	}
-	return nil
+	return c.validateHints()
 }

@@ -33,6 +33,8 @@ type Revision struct {
 	Harness map[string]Harness `json:"harness,omitempty"`
 	// Challenge is all that a Flag problem has.
 	Challenge *Challenge `json:"challenge,omitempty"`
+	// LastHintID is the highest id that a hint of the problem has ever had.
+	LastHintID int64 `json:"last_hint_id,omitempty"`
 	// Quiz holds the questions of a problem that asks some, and their key.
 	Quiz *Quiz `json:"quiz,omitempty"`
 }

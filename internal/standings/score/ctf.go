@@ -17,7 +17,7 @@ func init() { Register(event.CTF, ctf{}) }
 
 func (ctf) Traits() Traits {
 	return Traits{
-		Points: true, SolvesOnly: true, PassOrFail: true,
+		Points: true, SolvesOnly: true, PassOrFail: true, LateJoining: true,
 		Order: 50, Badge: "CTF", Tiles: true, SettingsForm: "bloods",
 		Offer: locale.Say("CTF: flags, worth less as more teams find them"),
 	}

@@ -74,6 +74,8 @@ type Traits struct {
 	// private unless the board is opened, every test is run, and a person's score is a grade. Unless
 	// it is an exam, its jobs wait behind those of contests.
 	Coursework bool
+	// LateJoining lets a team take in new members after it has begun to compete.
+	LateJoining bool
 
 	// Order places the rules in lists, the lowest first.
 	Order int

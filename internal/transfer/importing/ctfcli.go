@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"reflect"
 	"slices"
+	"time"
 
 	"podium/internal/core/contest"
 	"podium/internal/core/problem"
@@ -80,10 +81,10 @@ func (s *Service) sync(ctx context.Context, seat *contest.Seat, read ctfcli.Impo
 		}
 		err := s.db.Tx(ctx, func(ctx context.Context) (err error) {
 			if known[i] != nil {
-				return s.updateChallenge(ctx, seat, task, one)
+				return s.updateChallenge(ctx, seat, task, &one)
 			}
 			// It stays held until it has its prerequisites, or it would be open to all for a moment.
-			settings := contest.TaskSettings{Label: label}
+			settings := contest.TaskSettings{Label: label, ReleasesAt: one.ReleasesAt}
 			describeTask(&settings, one)
 			settings.Held = one.Hidden || len(one.Requires) > 0
 			task, err = s.placeChallenge(ctx, seat, one.Package, settings)
@@ -165,13 +166,19 @@ func describeTask(settings *contest.TaskSettings, one ctfcli.Challenge) {
 	settings.Category, settings.Points, settings.Attempts = one.Category, &one.Points, one.Attempts
 }
 
-// updateChallenge leaves alone when and whether the task is released, which is the jury's business by then.
-func (s *Service) updateChallenge(ctx context.Context, seat *contest.Seat, task *contest.Task, one ctfcli.Challenge) error {
+// updateChallenge takes nothing away from players: it removes no attachment, and neither holds nor postpones an open task.
+func (s *Service) updateChallenge(ctx context.Context, seat *contest.Seat, task *contest.Task, one *ctfcli.Challenge) error {
+	var kept []spec.File
 	_, err := s.challenges.Revise(ctx, seat.User, task.ProblemID, func(p *problem.Problem, revision *spec.Revision) (bool, error) {
 		if !p.EditableBy(seat.User) {
 			return false, fault.Forbidden("not_editor", "Only the problem's owner or an administrator can do that.")
 		}
-		p.Source, p.Tags, p.Statements, p.Attachments, p.Warnings = one.Source, one.Tags, one.Statements, one.Attachments, one.Warnings
+		kept = slices.DeleteFunc(p.Attachments, func(old spec.File) bool {
+			return slices.ContainsFunc(one.Attachments, func(file spec.File) bool { return file.Name == old.Name })
+		})
+		p.Source, p.Tags, p.Statements, p.Warnings = one.Source, one.Tags, one.Statements, one.Warnings
+		p.Attachments = slices.Concat(one.Attachments, kept)
+		one.Revision.Challenge.InheritHintIDs(revision.Challenge.Hints)
 		revised := !reflect.DeepEqual(revision.Challenge, one.Revision.Challenge)
 		revision.Challenge = one.Revision.Challenge
 		return revised, nil
@@ -180,8 +187,15 @@ func (s *Service) updateChallenge(ctx context.Context, seat *contest.Seat, task 
 		return err
 	}
 	_, err = s.contests.UpdateTask(ctx, seat, task.Label, "", func(settings *contest.TaskSettings) error {
-		describeTask(settings, one)
+		describeTask(settings, *one)
+		if one.ReleasesAt != nil && !seat.Released(task, time.Now()) {
+			settings.ReleasesAt = one.ReleasesAt
+		}
 		return nil
 	})
+	for _, file := range kept {
+		one.Warnings = append(one.Warnings,
+			locale.Say("The attachment %s is not in this import, and stays. Remove it on the challenge's page if it should go.", file.Name).String())
+	}
 	return err
 }

@@ -111,7 +111,7 @@ func (i *ctfdImport) purchases() (purchases []challenge.Purchase) {
 	hints := map[int64]challenge.Purchase{}
 	for _, one := range i.record.Challenges {
 		for place, hint := range one.Hints {
-			hints[hint.ID] = challenge.Purchase{TaskID: i.tasks[one.ID].ID, Hint: place + 1, UserID: i.seat.User.ID}
+			hints[hint.ID] = challenge.Purchase{TaskID: i.tasks[one.ID].ID, HintID: int64(place + 1), UserID: i.seat.User.ID}
 		}
 	}
 	seen := map[[2]int64]bool{}

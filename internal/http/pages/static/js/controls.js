@@ -54,6 +54,15 @@ on("input", "input[name]", (source) => {
   }
 });
 
+// A box that would overrule a field is unticked when that is filled in.
+on("input", "input[name]", (source) => {
+  const { form, name, value } = /** @type {HTMLInputElement} */ (source);
+  for (const box of /** @type {HTMLInputElement[]} */ (
+    form && value ? all(form, `[data-unticked-by="${name}"]`) : []
+  ))
+    box.checked = false;
+});
+
 // A field that makes sense only with another asks for that one. The browser checks before the form is sent.
 on("click", "form:has([data-needs]) button", (button) => {
   const form = /** @type {HTMLFormElement} */ (button.closest("form"));

@@ -11,15 +11,16 @@ export default function flag(form) {
   form.addEventListener("submit", (event) => {
     event.preventDefault();
     attempt(form, async () => {
-      const { verdict } = await submitOnce(form, { flag: field.value }, describe);
-      if (verdict === "WA") field.select();
+      const { verdict, part } = await submitOnce(form, { flag: field.value }, describe);
+      if (verdict === "WA" && !part) field.select();
       else field.value = "";
     });
   });
 }
 
 /** @param {import("./receipt.js").Receipt} receipt */
-function describe({ verdict }) {
+function describe({ verdict, part }) {
+  if (part) return make("span", { class: "verdict TLE" }, t("That is one of the flags. More are needed."));
   const text =
     verdict === "WA" ? t("That is not the flag.") : verdict ? t("That is the flag!") : t("Received");
   return make("span", { class: `verdict ${verdict ?? ""}` }, text);

@@ -5,7 +5,7 @@ import { all, make, one } from "./dom.js";
 import { announce } from "./live.js";
 import { t } from "./text.js";
 
-/** @typedef {{id: number, verdict: string | null}} Receipt */
+/** @typedef {{id: number, verdict: string | null, part?: boolean}} Receipt */
 
 /**
  * @param {HTMLFormElement} form It has data-path, data-fields and an output.

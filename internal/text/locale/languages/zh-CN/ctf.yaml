@@ -11,7 +11,6 @@
 "Challenges added: %d. Updated: %d.": "新增 %d 道题目，更新 %d 道。"
 "Imported %d tasks, %d entrants and %d submissions.": "已导入 %d 道题目、%d 名参赛者和 %d 次提交。"
 "Warnings: %d": "警告：%d 条"
-"A team buys a hint by its place in this list, so add new ones at the end.": "队伍按提示在此列表中的位置购买，因此请把新提示加在末尾。"
 "Add a flag": "添加 Flag"
 "Add a hint": "添加提示"
 "Any one solves it. [TEAM_HASH] in a flag gives each team its own.": "提交任意一个即可解出。Flag 中写入 [TEAM_HASH]，每支队伍就会有自己的 Flag。"

@@ -204,7 +204,6 @@
 "Drop packages here, or choose them": "把题目包拖到这里，或点击选择"
 "Edit": "编辑"
 "Held back": "暂不发布"
-"Hold it back until released by hand": "暂不发布，等待手动发布"
 "Judging stopped": "已停止评测"
 "Keep submissions waiting, unjudged": "让提交排队等待，暂不评测"
 "Label": "题号"
