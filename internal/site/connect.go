@@ -29,6 +29,7 @@ func (s *Site) connect() {
 	// What follows a change in that change's own transaction.
 	s.Accounts.RoleGiven.Add(s.Audit.RecordGroupRole)
 	s.Problems.Saved.Add(s.Archive.FollowProblem, s.Search.IndexProblem, s.Tasks.FollowProblem, s.Quizzes.FollowProblem)
+	s.Problems.Saved.Add(s.Submissions.FollowProblem)
 	s.Grading.ReleaseChanged.Add(s.Quizzes.Regrade)
 	s.Contests.ChangedAfterEnd.Add(s.Archive.FollowContest)
 	s.Submissions.Archived.Add(s.Archive.FollowNew)

@@ -18,13 +18,14 @@ type SubtaskChange struct {
 	Points    spec.Score     `json:"points"`
 	Aggregate spec.Aggregate `json:"aggregate,omitempty" doc:"min, the default, gives the points only if every test passes; sum shares them out; max takes the best test."`
 	Requires  []string       `json:"requires,omitempty" doc:"Earlier subtasks, all of whose tests must pass."`
+	Shown     spec.Shown     `json:"shown,omitempty" doc:"When students see its tests: always, after_due, after_release or never."`
 }
 
 // SubtaskOf returns the change that leaves a subtask as it is.
 func SubtaskOf(revision *spec.Revision, subtaskName string) (SubtaskChange, error) {
 	for _, subtask := range revision.Subtasks {
 		if subtask.Name == subtaskName {
-			return SubtaskChange{subtask.Name, subtask.Name, subtask.Points, subtask.Aggregate, subtask.Requires}, nil
+			return SubtaskChange{subtask.Name, subtask.Name, subtask.Points, subtask.Aggregate, subtask.Requires, subtask.Shown}, nil
 		}
 	}
 	return SubtaskChange{}, missing(subtaskName)
@@ -35,7 +36,9 @@ func (e *Editor) SetSubtask(ctx context.Context, change SubtaskChange) error {
 	if err := name.RequiredLine(locale.Say("The name"), &change.Name); err != nil {
 		return err
 	}
-	subtask := spec.Subtask{Name: change.Name, Points: change.Points, Aggregate: cmp.Or(change.Aggregate, spec.Min), Requires: change.Requires}
+	subtask := spec.Subtask{
+		Name: change.Name, Points: change.Points, Aggregate: cmp.Or(change.Aggregate, spec.Min), Requires: change.Requires, Shown: change.Shown,
+	}
 	return e.regroup(ctx, func(revision *spec.Revision) error {
 		if change.Was == "" {
 			revision.Subtasks = append(revision.Subtasks, subtask)

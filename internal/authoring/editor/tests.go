@@ -75,10 +75,11 @@ func placeTest(revision *spec.Revision, places map[string]int, testName string) 
 
 // TestChange changes or removes several tests at once.
 type TestChange struct {
-	Names   []string `json:"names"`
-	Sample  *bool    `json:"sample,omitempty"`
-	Subtask *string  `json:"subtask,omitempty" doc:"Empty for none."`
-	Remove  bool     `json:"remove,omitempty"`
+	Names   []string    `json:"names"`
+	Sample  *bool       `json:"sample,omitempty"`
+	Subtask *string     `json:"subtask,omitempty" doc:"Empty for none."`
+	Shown   *spec.Shown `json:"shown,omitempty" doc:"always, after_due, after_release or never. Empty leaves it to the subtask."`
+	Remove  bool        `json:"remove,omitempty"`
 }
 
 // ChangeTests applies a change to all the tests that it names, or to none. Each must first pass check.
@@ -99,6 +100,7 @@ func (e *Editor) ChangeTests(ctx context.Context, change TestChange, check func(
 					return err
 				}
 				test.Sample, test.Subtask = *cmp.Or(change.Sample, &test.Sample), *cmp.Or(change.Subtask, &test.Subtask)
+				test.Shown = *cmp.Or(change.Shown, &test.Shown)
 			}
 		}
 		if at := slices.IndexFunc(change.Names, func(testName string) bool { return !found[testName] }); at >= 0 {

@@ -48,6 +48,8 @@ type State struct {
 	SealedUntil *time.Time `json:"sealed_until,omitempty"`
 	// ExamBegan is the earliest start that has passed while the contest was an exam. It is noted before a start is moved.
 	ExamBegan time.Time `json:"exam_began,omitzero"`
+	// GradesReleased repeats, for the tests that wait for it, what package grading has last said.
+	GradesReleased bool `json:"grades_released,omitempty"`
 	// CourseID names the course whose homework this is, or is 0.
 	CourseID int64 `json:"course,omitempty"`
 }
@@ -56,7 +58,7 @@ type State struct {
 func (c *Contest) Scoring() event.Settings {
 	return event.Settings{
 		Rules: c.Rules, StartsAt: c.StartsAt, EndsAt: c.EndsAt, FreezesAt: c.FreezesAt, Pauses: c.Pauses, Options: c.Options,
-		SealedUntil: c.SealedUntil,
+		SealedUntil: c.SealedUntil, GradesReleased: c.GradesReleased,
 	}
 }
 

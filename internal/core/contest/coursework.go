@@ -1,6 +1,9 @@
 package contest
 
 import (
+	"context"
+	"time"
+
 	"podium/internal/model/spec"
 	"podium/internal/text/fault"
 )
@@ -26,4 +29,18 @@ func (c *Contest) checkCoursework() error {
 			"A course's homework keeps the homework rules, is private, and is done by the course's students, each alone.")
 	}
 	return nil
+}
+
+// Stage returns how far the hidden tests have opened for the caller.
+func (s *Seat) Stage() spec.Stage {
+	return s.Clock(s.Entrant).Stage(new(s.Scoring()), time.Now().UnixMicro())
+}
+
+// NoteRelease records that a contest's grades have been released, or taken back.
+func (s *Service) NoteRelease(ctx context.Context, id int64, released bool) error {
+	_, err := s.Change(ctx, id, nil, func(_ context.Context, e *Edit) error {
+		e.GradesReleased = released
+		return nil
+	})
+	return err
 }

@@ -18,6 +18,7 @@ func (s *Service) Delete(ctx context.Context, gone *Problem) error {
 	s.problems.Forget(ctx, strconv.FormatInt(gone.ID, 10))
 	return s.db.ExecEach(ctx, []string{
 		"DELETE FROM revision_needs WHERE revision_id IN (SELECT id FROM problem_revisions WHERE problem_id = ?)",
+		"DELETE FROM hiding_revisions WHERE revision_id IN (SELECT id FROM problem_revisions WHERE problem_id = ?)",
 		"DELETE FROM problem_revisions WHERE problem_id = ?", "DELETE FROM problems WHERE id = ?",
 	}, gone.ID)
 }

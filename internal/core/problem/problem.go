@@ -75,6 +75,9 @@ const Rows = "(SELECT id, slug_key, kind, owner_id, is_public, is_ready, revisio
 // NeedRows is the view that has the Needs of each revision.
 const NeedRows = "(SELECT revision_id, name FROM revision_needs)"
 
+// HidingRows is the view that has each revision that hides tests.
+const HidingRows = "(SELECT revision_id FROM hiding_revisions)"
+
 // Needs returns the abilities that the queue demands of a worker for a revision.
 func (s *Service) Needs(ctx context.Context, revisionID int64) (needs []string, err error) {
 	err = s.db.Select(ctx, &needs, "SELECT name FROM revision_needs WHERE revision_id = ? ORDER BY name", revisionID)

@@ -136,6 +136,11 @@ func (s *Service) save(ctx context.Context, problem *Problem, revision *spec.Rev
 		if err != nil {
 			return err
 		}
+		if revision.HidesTests() {
+			if err := s.db.Exec(ctx, "INSERT INTO hiding_revisions (revision_id) VALUES (?)", problem.RevisionID); err != nil {
+				return err
+			}
+		}
 		for _, need := range revision.Needs() {
 			if err := s.db.Exec(ctx, "INSERT INTO revision_needs (revision_id, name) VALUES (?, ?)", problem.RevisionID, need); err != nil {
 				return err

@@ -29,6 +29,7 @@ type heldResult struct {
 
 	Purpose           submission.Purpose `db:"purpose"`
 	ContestID         int64              `db:"contest_id"`
+	ProblemID         int64              `db:"problem_id"`
 	CurrentGeneration int32              `db:"current_generation"`
 	CurrentVerdict    spec.Verdict       `db:"current_verdict"`
 	CurrentScore      spec.Score         `db:"current_score"`
@@ -41,7 +42,8 @@ func (r heldResult) judgement() event.Judgement {
 // heldResults leaves out those that are SE: a fault of the judge takes no verdict away.
 func (s *Service) heldResults(ctx context.Context, rejudgeID int64) (results []heldResult, err error) {
 	err = s.db.Select(ctx, &results, `SELECT i.submission_id, i.generation, i.verdict, i.score, i.subtasks, i.time_ms, i.memory_kb,
-			s.purpose, s.contest_id, s.generation AS current_generation, s.judged_verdict AS current_verdict, s.score AS current_score
+			s.purpose, s.contest_id, s.problem_id,
+			s.generation AS current_generation, s.judged_verdict AS current_verdict, s.score AS current_score
 		FROM rejudge_items i JOIN `+submission.Rows+` s ON s.id = i.submission_id
 		WHERE i.rejudge_id = ? AND i.verdict NOT IN (0, ?) ORDER BY i.submission_id`, rejudgeID, int64(spec.SystemError))
 	return results, err
@@ -112,7 +114,19 @@ func (s *Service) countResults(ctx context.Context, results []heldResult) error 
 			return err
 		}
 	}
-	return s.submissions.Confirm(ctx, unchanged)
+	if err := s.submissions.Confirm(ctx, unchanged); err != nil {
+		return err
+	}
+	reveiled := map[[2]int64]bool{}
+	for _, held := range results {
+		if place := [2]int64{held.ContestID, held.ProblemID}; held.ContestID != 0 && !reveiled[place] {
+			reveiled[place] = true
+			if err := s.submissions.Reveil(ctx, held.ContestID, held.ProblemID); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
 }
 
 // Discard drops a rejudge, finished or not. No verdict changes.

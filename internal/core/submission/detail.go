@@ -2,6 +2,7 @@ package submission
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"podium/internal/core/contest"
@@ -16,6 +17,7 @@ type Detail struct {
 	CompilerMessage string        `json:"compiler_message,omitempty"`
 	Subtasks        []SubtaskView `json:"subtasks,omitempty"`
 	Tests           []TestView    `json:"tests,omitempty"`
+	HiddenTests     int           `json:"hidden_tests,omitempty" doc:"How many tests are left out of the list."`
 	// Jury is nil for all but the jury.
 	Jury *JuryView `json:"jury,omitempty"`
 }
@@ -34,13 +36,14 @@ type TestView struct {
 	Name     string       `json:"name,omitempty"`
 	Sample   bool         `json:"sample,omitempty"`
 	Subtask  string       `json:"subtask,omitempty"`
+	Shown    spec.Shown   `json:"shown,omitempty" doc:"always, after_due, after_release or never, if the setter has said."`
 	Verdict  spec.Verdict `json:"verdict"`
 	Score    spec.Score   `json:"score,omitempty"`
 	TimeMS   int64        `json:"time_ms"`
 	MemoryKB int64        `json:"memory_kb"`
 	Message  string       `json:"message,omitempty" doc:"What the checker wrote for the entrant."`
 
-	// The rest is for a failed sample, and with full feedback for any failed test.
+	// The rest is for a failed test that is a sample or says when it is shown, and with full feedback for any failed test.
 	Input       string `json:"input,omitempty"`
 	Output      string `json:"output,omitempty"`
 	Answer      string `json:"answer,omitempty"`
@@ -93,18 +96,39 @@ func (s *Service) Detail(ctx context.Context, user *account.User, id int64) (det
 	if seen.feedback == contest.FeedbackVerdict || len(judgement.Result.V.Tests) == 0 {
 		return detail, nil
 	}
-	revision, err := s.problems.Revision(ctx, judgement.RevisionID)
+	target, err := s.problemFor(ctx, user, submission)
 	if err != nil {
 		return detail, err
 	}
-	for i, got := range judgement.Result.V.Subtasks[:min(len(judgement.Result.V.Subtasks), len(revision.Subtasks))] {
-		detail.Subtasks = append(detail.Subtasks, SubtaskView{Name: revision.Subtasks[i].Name, Score: got, Points: revision.Subtasks[i].Points})
+	shown, err := s.showingOf(ctx, target, judgement.RevisionID)
+	if err != nil {
+		return detail, err
 	}
-	detail.Tests, err = s.testViews(revision, judgement.Result.V.Tests, seen)
+	result, hidden := judgement.Result.V, map[string]bool{}
+	if !seen.jury {
+		stage := seen.stage()
+		result.Tests = slices.DeleteFunc(result.Tests, func(test job.TestResult) bool { return !shown.tests[test.Name].At(stage) })
+		hidden = shown.hiddenSubtasks(stage)
+		for _, test := range shown.revision.Tests {
+			if !shown.tests[test.Name].At(stage) {
+				detail.HiddenTests++
+			}
+		}
+	}
+	for i, subtask := range shown.revision.Subtasks[:min(len(result.Subtasks), len(shown.revision.Subtasks))] {
+		if !hidden[subtask.Name] {
+			detail.Subtasks = append(detail.Subtasks, SubtaskView{Name: subtask.Name, Score: result.Subtasks[i], Points: subtask.Points})
+		}
+	}
+	entrusted := seen.seat != nil && seen.seat.Entrusted(seen.seat.TaskByID(submission.TaskID), target)
+	detail.Tests, err = s.testViews(shown, result.Tests, seen, entrusted)
 	return detail, err
 }
 
-func (s *Service) testViews(revision *spec.Revision, results []job.TestResult, seen visibility) (views []TestView, err error) {
+// testViews opens a test that waits for a moment only in a contest that is entrusted with the problem: anyone can borrow a
+// public one, and pass its due time.
+func (s *Service) testViews(shown showing, results []job.TestResult, seen visibility, entrusted bool) (views []TestView, err error) {
+	revision := shown.revision
 	places := make(map[string]int, len(revision.Tests))
 	for i, test := range revision.Tests {
 		places[test.Name] = i
@@ -120,13 +144,15 @@ func (s *Service) testViews(revision *spec.Revision, results []job.TestResult, s
 			Number: place + 1, Sample: test.Sample, Subtask: test.Subtask, Verdict: result.Verdict, Score: result.Score,
 			TimeMS: result.TimeMS, MemoryKB: result.MemoryKB, Message: result.EntrantMessage,
 		}
-		if full {
+		view.Shown = shown.tests[test.Name]
+		opened := view.Shown == spec.ShownAlways || view.Shown != spec.ShownAsUsual && entrusted
+		if full || opened {
 			view.Name = test.Name
 		}
 		if seen.secrets() {
 			view.JuryMessage = result.JuryMessage
 		}
-		public := test.Sample && !revision.Kind.Traits().Interacts
+		public := (test.Sample || opened) && !revision.Kind.Traits().Interacts
 		if result.Verdict != spec.Accepted && (full || public) && textsLeft > 0 {
 			textsLeft--
 			view.Output, view.Errors = result.Output, result.Errors

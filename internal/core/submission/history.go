@@ -25,6 +25,7 @@ type Scored struct {
 	Flag              bool
 	Ruling            event.Ruling
 	Repeats           int64
+	Veil              *event.Veil
 }
 
 // Entries returns what a ledger would record of the submission.
@@ -32,6 +33,9 @@ func (s Scored) Entries() []event.Entry {
 	entries := []event.Entry{event.Submit(s.ReceivedAt, s.Submission, s.EntrantID, s.TaskID).Repeating(s.Repeats)}
 	if s.Flag {
 		entries[0] = event.Flag(s.ReceivedAt, s.Submission, s.EntrantID, s.TaskID, s.Verdict)
+	}
+	if s.Veil != nil {
+		entries = append(entries, event.SetVeil(s.ReceivedAt, s.Submission, s.Veil))
 	}
 	if s.Verdict != spec.Unjudged && (!s.Flag || s.Generation > 0) {
 		entries = append(entries, event.Judge(s.ReceivedAt, s.Judgement))
@@ -68,15 +72,17 @@ func (s *Service) selectScored(ctx context.Context, host *contest.Contest, where
 			received db.Time
 			kind     spec.Kind
 			ruling   db.JSON[event.Ruling]
+			veil     db.JSON[*event.Veil]
 			judged   db.JSON[struct{ Subtasks []spec.Score }]
 		)
 		err := rows.Scan(&one.Submission, &one.EntrantID, &one.TaskID, &received, &kind, &one.Generation, &one.Verdict, &one.Score, &ruling,
-			&one.Repeats, &judged)
+			&one.Repeats, &veil, &judged)
+		one.Veil = veil.V
 		one.ReceivedAt, one.Flag, one.Ruling, one.Subtasks = received.Time, kind.Traits().Sends == spec.SendsFlag, ruling.V, judged.V.Subtasks
 		all = append(all, one)
 		return err
 	}, `SELECT s.id, s.entrant_id, s.task_id, s.received_at, p.kind, s.generation, s.judged_verdict, s.score, s.ruling, s.repeats,
-		`+result+` FROM submissions s JOIN `+problem.Rows+` p ON p.id = s.problem_id WHERE `+where+" ORDER BY s.id", args...)
+		s.veil, `+result+` FROM submissions s JOIN `+problem.Rows+` p ON p.id = s.problem_id WHERE `+where+" ORDER BY s.id", args...)
 	return all, err
 }
 

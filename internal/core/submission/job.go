@@ -56,12 +56,13 @@ func (s *Service) BuildJob(ctx context.Context, queued queue.Job) (work job.Job,
 
 // Judged implements queue.Requester. The result counts unless a later generation does.
 func (s *Service) Judged(ctx context.Context, done queue.Job, result job.Result) ([]event.Entry, error) {
-	if counts, err := s.settleJudged(ctx, done, result); !counts || err != nil {
+	counts, veil, err := s.settleJudged(ctx, done, result)
+	if !counts || err != nil {
 		return nil, err
 	}
-	return []event.Entry{event.Judge(time.Now(), event.Judgement{
+	return append(veil, event.Judge(time.Now(), event.Judgement{
 		Submission: done.SubmissionID, Generation: done.Generation, Verdict: result.Verdict, Score: result.Score, Subtasks: result.Subtasks,
-	})}, nil
+	})), nil
 }
 
 // keepFresh spares the job of a small submission the reading of its files.

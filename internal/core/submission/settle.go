@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"podium/internal/core/problem"
 	"podium/internal/core/queue"
 	"podium/internal/model/event"
 	"podium/internal/model/job"
@@ -44,24 +45,30 @@ func (s *Service) settle(ctx context.Context, id int64, change func(*Submission)
 		int64(after.Verdict()), id)
 }
 
-// settleJudged is settle for a job's result, which counts unless a later generation does. Nearly
-// always there is no ruling to weigh it against, and then nothing is read.
-func (s *Service) settleJudged(ctx context.Context, held queue.Job, result job.Result) (counts bool, err error) {
+// settleJudged is settle for a job's result, which counts unless a later generation does. It also returns the entry of any
+// veil. Nearly always there is neither a ruling to weigh it against nor a hidden test, and then nothing is read.
+func (s *Service) settleJudged(ctx context.Context, held queue.Job, result job.Result) (counts bool, veil []event.Entry, err error) {
 	counts, err = s.db.Update(ctx, `UPDATE submissions SET judged_verdict = ?, verdict = ?, score = ?, time_ms = ?, memory_kb = ?
-		WHERE id = ? AND generation = ? AND ruling IS NULL`,
-		int64(result.Verdict), int64(result.Verdict), int64(result.Score), result.TimeMS, result.MemoryKB, held.SubmissionID, held.Generation)
+		WHERE id = ? AND generation = ? AND ruling IS NULL AND NOT EXISTS (SELECT 1 FROM `+problem.HidingRows+` h
+			WHERE h.revision_id IN (?, (SELECT revision_id FROM `+problem.Rows+" p WHERE p.id = ?)))",
+		int64(result.Verdict), int64(result.Verdict), int64(result.Score), result.TimeMS, result.MemoryKB, held.SubmissionID, held.Generation,
+		held.RevisionID, held.ProblemID)
 	if err != nil {
-		return false, err
+		return false, nil, err
 	}
 	if counts {
-		return true, s.VerdictChanged.Run(ctx,
+		return true, nil, s.VerdictChanged.Run(ctx,
 			&Submission{ID: held.SubmissionID, UserID: held.UserID, ProblemID: held.ProblemID, JudgedVerdict: result.Verdict})
 	}
-	return s.settle(ctx, held.SubmissionID, func(submission *Submission) bool {
+	counts, err = s.settle(ctx, held.SubmissionID, func(submission *Submission) bool {
 		submission.JudgedVerdict, submission.JudgedScore = result.Verdict, result.Score
 		submission.TimeMS, submission.MemoryKB = result.TimeMS, result.MemoryKB
 		return submission.Generation == held.Generation
 	})
+	if counts && err == nil {
+		veil, err = s.veilJudged(ctx, held, result)
+	}
+	return counts, veil, err
 }
 
 // Result is a judgement of a stored submission, with what it measured.

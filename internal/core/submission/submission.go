@@ -73,13 +73,15 @@ type Submission struct {
 	MemoryKB      int64        `db:"memory_kb"`
 
 	Ruling db.JSON[event.Ruling] `db:"ruling"`
+	// Veil holds nil unless the result has hidden tests.
+	Veil db.JSON[*event.Veil] `db:"veil"`
 	// Leased says that a worker has the job.
 	Leased bool `db:"is_leased"`
 }
 
 const selectSubmissions = `SELECT s.id, s.purpose, s.user_id, s.problem_id, s.contest_id, s.task_id, s.entrant_id, s.language, s.text,
 		s.address, s.received_at, s.generation, s.judged_verdict, s.score, s.time_ms, s.memory_kb, s.ruling, s.repeats, s.is_part,
-		COALESCE(j.is_leased, FALSE) AS is_leased
+		s.veil, COALESCE(j.is_leased, FALSE) AS is_leased
 	FROM submissions s LEFT JOIN ` + queue.JobRows + ` j ON j.submission_id = s.id AND j.generation = s.generation `
 
 // Verdict returns the verdict that counts: the jury's if it has ruled, otherwise the judge's.

@@ -48,12 +48,15 @@ type View struct {
 	// Withheld results are always done, since even the time that judging took says something.
 	Withheld   bool   `json:"withheld,omitempty" doc:"The rules hide the result for now."`
 	Held       bool   `json:"held,omitempty" doc:"It gets its result when the grades are released."`
+	Partial    bool   `json:"partial,omitempty" doc:"The verdict and the score leave out tests that are shown later."`
 	Ignored    bool   `json:"ignored,omitempty" doc:"The jury has taken it out of the scoring."`
 	Overridden bool   `json:"overridden,omitempty" doc:"The result is the jury's, not the judge's."`
 	Graded     bool   `json:"graded,omitempty" doc:"A person has scored this homework, or this written answer."`
 	TimeMS     *int64 `json:"time_ms,omitempty"`
 	MemoryKB   *int64 `json:"memory_kb,omitempty"`
 
+	// Automatic is as much of the judge's score as the caller may see.
+	Automatic spec.Score `json:"-"`
 	// ReadsSecrets says that the caller may read what a checker or a failing judge says of hidden tests.
 	ReadsSecrets bool `json:"-"`
 }
@@ -105,7 +108,8 @@ func (s *Service) view(ctx context.Context, user *account.User, submission *Subm
 	}
 	view.ReadsSecrets = seen.secrets()
 	view.Held = target.Kind.Traits().DecidedBy == spec.ByRequest && submission.Verdict() == spec.Unjudged
-	seen.withheld = seen.withheld || view.Held && !seen.jury
+	submission, view.Partial = submission.under(seen)
+	seen.withheld = seen.withheld || view.Held && !seen.jury || view.Partial && submission.Verdict() == spec.Unjudged
 	view.showResult(submission, seen)
 	return view, nil
 }
@@ -139,6 +143,7 @@ func (v *View) showResult(submission *Submission, seen visibility) {
 	case submission.Verdict() != spec.Unjudged:
 		v.Status, v.Verdict, v.Score = Done, new(submission.Verdict()), new(submission.Score())
 		v.Part = submission.Part && submission.Verdict() == spec.WrongAnswer
+		v.Automatic = submission.JudgedScore
 		v.Overridden = submission.Ruling.V.Verdict != spec.Unjudged
 		v.Graded = submission.Ruling.V.Added != nil ||
 			v.Overridden && (v.ByHand || (seen.seat != nil && seen.seat.Traits().Coursework && submission.Ruling.V.Score != nil))

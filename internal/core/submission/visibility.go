@@ -5,6 +5,7 @@ import (
 
 	"podium/internal/core/contest"
 	"podium/internal/core/problem"
+	"podium/internal/model/spec"
 	"podium/internal/people/account"
 	"podium/internal/standings/board"
 )
@@ -20,6 +21,14 @@ type visibility struct {
 
 // secrets reports whether the caller may read what a checker or a failing judge says of hidden tests.
 func (s visibility) secrets() bool { return s.jury && s.feedback == contest.FeedbackFull }
+
+// stage returns how far hidden tests have opened for a caller who is not on the jury. Outside contests they never do.
+func (s visibility) stage() spec.Stage {
+	if s.seat == nil {
+		return 0
+	}
+	return s.seat.Stage()
+}
 
 // visibilityFor says how much of a submission a user may see, or that it is not theirs to know of. Its
 // entrant's members see it, or outside a board its author; and the jury, or the problem's editors.

@@ -7,6 +7,7 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"time"
 
 	"podium/internal/core/contest"
 	"podium/internal/core/problem"
@@ -60,7 +61,7 @@ func (s *Service) List(ctx context.Context, seat *contest.Seat) ([]Standing, err
 		for _, column := range b.Tasks(view) {
 			columns[column.ID] = column
 		}
-		row, _ := b.OwnRow(seat.EntrantID())
+		row, _ := b.OwnRow(seat.EntrantID(), time.Now())
 		for _, cell := range row.Cells {
 			cells[cell.Task] = cell
 		}

@@ -2,6 +2,7 @@ package challenge
 
 import (
 	"context"
+	"time"
 
 	"podium/internal/core/contest"
 	"podium/internal/standings/board"
@@ -19,8 +20,8 @@ func (s *Service) Record(ctx context.Context, seat *contest.Seat, view board.Vie
 	found := false
 	err = s.boards.Read(ctx, seat.ID, func(b *board.Board) {
 		if view == board.Public && entrantID == seat.EntrantID() {
-			record.Row, found = b.OwnRow(entrantID)
-			record.Gains = b.OwnGains(entrantID)
+			record.Row, found = b.OwnRow(entrantID, time.Now())
+			record.Gains = b.OwnGains(entrantID, time.Now())
 			return
 		}
 		var page int

@@ -5,6 +5,7 @@ package unlock
 import (
 	"context"
 	"slices"
+	"time"
 
 	"podium/internal/core/contest"
 	"podium/internal/standings/board"
@@ -25,7 +26,7 @@ func (s *Service) Locked(ctx context.Context, seat *contest.Seat, tasks ...*cont
 		return nil, nil
 	}
 	var own board.Row
-	if err := s.boards.Read(ctx, seat.ID, func(b *board.Board) { own, _ = b.OwnRow(seat.EntrantID()) }); err != nil {
+	if err := s.boards.Read(ctx, seat.ID, func(b *board.Board) { own, _ = b.OwnRow(seat.EntrantID(), time.Now()) }); err != nil {
 		return nil, err
 	}
 	solved := map[string]bool{}

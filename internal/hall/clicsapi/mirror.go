@@ -239,7 +239,7 @@ func (m *mirror) note(entry event.Entry, language string) (touched []*sent, sche
 		return e.sent, false
 	case event.KindSubmission, event.KindFlag:
 		return m.receive(entry, language), false
-	case event.KindJudgement, event.KindRuling:
+	case event.KindJudgement, event.KindRuling, event.KindVeil:
 		return m.judge(nil, entry.Submission, entry.Generation, since), false
 	case event.KindRejudge:
 		for _, judgement := range entry.Detail.Judgements {

@@ -143,6 +143,9 @@ func (c *comparison) submissions(ctx context.Context, host *contest.Contest) err
 			c.differ("submission", id, recorded, wanted)
 		}
 		delete(c.ledger.receipts, id)
+		if recorded := c.ledger.veils[id]; !recorded.Equal(stored.Veil) {
+			c.differ("veil", id, recorded, stored.Veil, event.SetVeil(c.now, id, stored.Veil))
+		}
 		if err := c.judgement(ctx, host, stored); err != nil {
 			return err
 		}

@@ -16,6 +16,7 @@ type ledgerState struct {
 	receipts        map[int64]receipt
 	judgements      map[int64]event.Judgement
 	rulings         map[int64]event.Ruling
+	veils           map[int64]*event.Veil
 	// carried holds the entries that have no table to be checked against, such as steps and hints.
 	carried []event.Entry
 }
@@ -31,6 +32,7 @@ func newLedgerState() *ledgerState {
 	return &ledgerState{
 		tasks: map[int64]*event.Task{}, entrants: map[int64]*event.Entrant{}, adjustments: map[int64]event.Entry{},
 		receipts: map[int64]receipt{}, judgements: map[int64]event.Judgement{}, rulings: map[int64]event.Ruling{},
+		veils: map[int64]*event.Veil{},
 	}
 }
 
@@ -69,6 +71,8 @@ func (l *ledgerState) apply(entry event.Entry) {
 		}
 	case event.KindRuling:
 		l.rulings[entry.Submission] = *detail.Ruling
+	case event.KindVeil:
+		l.veils[entry.Submission] = detail.Veil
 	default:
 		l.carried = append(l.carried, entry)
 	}

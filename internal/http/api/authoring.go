@@ -160,8 +160,9 @@ type uploadQuery struct {
 }
 
 type testPlace struct {
-	Sample  bool   `json:"sample"`
-	Subtask string `json:"subtask"`
+	Sample  bool       `json:"sample"`
+	Subtask string     `json:"subtask"`
+	Shown   spec.Shown `json:"shown"`
 }
 
 type testChange struct {
@@ -186,7 +187,7 @@ func (a *api) testRoutes() {
 		func(c *route.Call, e *editor.Editor, test editor.TypedTest) error { return e.WriteTest(c, test) }, onlyOnce)
 	editBody(a, "PATCH /tests", "Move, mark or remove tests", func(c *route.Call, e *editor.Editor, change testChange) error {
 		return e.ChangeTests(c, change.TestChange, func(test spec.Test) error {
-			return checkExpected(change.Expected, testPlace{test.Sample, test.Subtask})
+			return checkExpected(change.Expected, testPlace{test.Sample, test.Subtask, test.Shown})
 		})
 	})
 	editorFile(a, "GET /tests/{name...}", "Download a test's NAME.in or NAME.ans", func(c *route.Call, e *editor.Editor) (spec.File, error) {

@@ -5,6 +5,7 @@ import (
 	"net/url"
 	"slices"
 	"strconv"
+	"time"
 
 	"podium/internal/http/route"
 	"podium/internal/model/event"
@@ -131,7 +132,7 @@ func (p *pages) loadBoard(c *route.Call) (*boardData, error) {
 	err = p.Boards.Read(c, c.Seat.ID, func(b *board.Board) {
 		data.Groups = b.Groups()
 		_, data.OwnPage = b.Find(query.View, query.Group, c.Seat.EntrantID())
-		if row, has := b.OwnRow(c.Seat.EntrantID()); has {
+		if row, has := b.OwnRow(c.Seat.EntrantID(), time.Now()); has {
 			own := *page.Page
 			own.Rows = []board.Row{row}
 			data.Own = new(tableOf(c, &own))

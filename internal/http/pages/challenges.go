@@ -112,7 +112,7 @@ func (p *pages) loadChallenges(c *route.Call) (*challengesData, error) {
 	}
 	if err == nil && c.Seat.Entrant != nil {
 		err = p.Boards.Read(c, c.Seat.ID, func(b *board.Board) {
-			own, _ := b.OwnRow(c.Seat.EntrantID())
+			own, _ := b.OwnRow(c.Seat.EntrantID(), time.Now())
 			data.Own = &own
 		})
 	}

@@ -26,6 +26,7 @@ func functions(language locale.Language) template.FuncMap {
 		"reword":      language.Reword,
 		"verdictName": func(verdict spec.Verdict) string { return language.Phrase(verdictNames[verdict]) },
 		"phaseName":   func(phase score.Phase) string { return language.Phrase(phaseNames[phase]) },
+		"showings":    spec.Showings,
 		"verdicts":    spec.Verdicts,
 		"span":        func(from, to time.Time) string { return span(language, to.Sub(from)) },
 

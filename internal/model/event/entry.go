@@ -34,6 +34,7 @@ const (
 	KindStep
 	KindUnfreeze
 	KindFinal
+	KindVeil
 )
 
 // Entry is one line of a ledger. All but Detail are integers, stored as columns.
@@ -62,6 +63,7 @@ type Detail struct {
 	Entrant    *Entrant     `json:"entrant,omitempty"`
 	Subtasks   []spec.Score `json:"subtasks,omitempty"`
 	Ruling     *Ruling      `json:"ruling,omitempty"`
+	Veil       *Veil        `json:"veil,omitempty"`
 	Judgements []Judgement  `json:"judgements,omitempty"`
 	Adjustment *Adjustment  `json:"adjustment,omitempty"`
 	Hint       int64        `json:"hint,omitempty"`

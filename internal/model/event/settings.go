@@ -29,6 +29,8 @@ type Settings struct {
 	SealedUntil *time.Time `json:"sealed_until,omitempty"`
 	// Pauses are in order and do not overlap. Only the last may be open.
 	Pauses []Pause `json:"pauses,omitempty"`
+	// GradesReleased shows the tests that wait for that.
+	GradesReleased bool `json:"grades_released,omitempty"`
 	Options
 }
 

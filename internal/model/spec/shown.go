@@ -59,3 +59,43 @@ func (r Revision) validateShown() error {
 	}
 	return nil
 }
+
+// Stage says which of the two things that show tests have happened for a student. It is a set of bits.
+type Stage uint8
+
+// The bits of a stage, and the number of stages.
+const (
+	StageDue Stage = 1 << iota
+	StageReleased
+	Stages
+)
+
+// At reports whether the test's own result is shown at a stage.
+func (s Shown) At(stage Stage) bool {
+	switch s {
+	case ShownAsUsual, ShownAlways:
+		return true
+	case ShownAfterDue:
+		return stage&StageDue != 0
+	case ShownAfterRelease:
+		return stage&StageReleased != 0
+	default:
+		return false
+	}
+}
+
+// CountsAt reports whether the test's points are in the score that is shown at a stage. Those of a test that is never
+// shown join at the release, or a student would never learn their mark.
+func (s Shown) CountsAt(stage Stage) bool {
+	return s.At(stage) || s == ShownNever && ShownAfterRelease.At(stage)
+}
+
+// HidesTests reports whether any test is ever kept from students.
+func (r Revision) HidesTests() bool {
+	for _, shown := range r.ShownTests() {
+		if !shown.At(0) {
+			return true
+		}
+	}
+	return false
+}

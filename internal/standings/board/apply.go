@@ -64,6 +64,10 @@ func (b *Board) apply(entry event.Entry) changes {
 		s := b.submission(entry.Submission)
 		s.ensureRare().ruling = *detail.Ruling
 		return b.refresh(s.cell)
+	case event.KindVeil:
+		s := b.submission(entry.Submission)
+		s.ensureRare().veil, b.hasVeils = detail.Veil, true
+		return b.refresh(s.cell)
 	case event.KindAdjustment:
 		return b.award(b.entrant(entry.Entrant), award{Adjustment: *detail.Adjustment, at: entry.At})
 	case event.KindHint:
@@ -94,6 +98,14 @@ func (b *Board) advance(at int64) (changed changes) {
 	}
 	if b.stage.hideFrom != before.hideFrom {
 		b.refreshAll()
+	}
+	if b.hasVeils {
+		// Somebody's due time may have passed.
+		for _, e := range b.entrants {
+			for _, c := range e.cells {
+				changed = changed.or(b.refresh(c))
+			}
+		}
 	}
 	for _, t := range b.tasks {
 		exists := !t.Removed && t.Withdrawn != event.VoidPoints
@@ -194,7 +206,7 @@ func (b *Board) refresh(c *cell) (changed changes) {
 	var result score.Result
 	for _, view := range views {
 		// Where nothing is hidden, the jury's result is the public's.
-		if view == Public || c.submissions[len(c.submissions)-1].At >= b.stage.hideFrom {
+		if view == Public || b.hasVeils || c.submissions[len(c.submissions)-1].At >= b.stage.hideFrom {
 			result = b.tally(c, b.lens(view), nil)
 		}
 		if result != resultIn(e.outcomes[view], c.task) {

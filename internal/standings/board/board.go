@@ -55,6 +55,8 @@ type Board struct {
 	now             int64
 	unfrozen, final bool
 	stage           stage
+	// hasVeils is set once any submission has had one.
+	hasVeils bool
 
 	tasks       map[int64]*task
 	entrants    map[int64]*entrant

@@ -112,7 +112,7 @@ func TestPartialScoresFollowTheirRules(t *testing.T) {
 func TestOIShowsNothingUntilTheEnd(t *testing.T) {
 	c := newContest(event.OI, event.Options{}, 1)
 	c.code(1, 1, 1, spec.Accepted, 100)
-	if own, _ := c.OwnRow(1); len(own.Cells) > 0 || c.OwnResultsShown() || !c.Frozen() {
+	if own, _ := c.OwnRow(1, time.Time{}); len(own.Cells) > 0 || c.OwnResultsShown() || !c.Frozen() {
 		t.Fatalf("before the end: %+v", own)
 	}
 	c.Apply(event.Unfreeze(minute(2)))
@@ -158,7 +158,7 @@ func TestAnOwnRowHasFrozenSolvesAtPublicValuesAndRank(t *testing.T) {
 	c.flag(1, 1, 1, spec.Accepted)
 	c.flag(210, 2, 1, spec.Accepted)
 	c.flag(220, 2, 2, spec.Accepted)
-	own, _ := c.OwnRow(2)
+	own, _ := c.OwnRow(2, time.Time{})
 	expectRows(t, []board.Row{own}, "2 b 2 0 959")
 	expectRows(t, c.rows(board.Jury), "1 b 2 0 884*", "2 a 1 0 425*")
 	if early, _ := c.Result(1); !early.Public {

@@ -40,13 +40,13 @@ func indexOfEntrant(places []place, id int64) int {
 
 // OwnRow returns an entrant's row as only that entrant may see it: with their own frozen results,
 // but at public values, with no frozen blood, and with their public rank. Under oi it is empty until
-// the end. A hidden or banned entrant has one too, without a rank.
-func (b *Board) OwnRow(entrant int64) (Row, bool) {
+// the end. A hidden or banned entrant has one too, without a rank. It has the tests that have opened for them by now.
+func (b *Board) OwnRow(entrant int64, now time.Time) (Row, bool) {
 	e := b.entrants[entrant]
 	if e == nil || e.Removed {
 		return Row{}, false
 	}
-	r, l := b.ranking(Public), b.ownLens()
+	r, l := b.ranking(Public), b.ownLens(now)
 	own := place{standing: &standing{entrant: e, outcomes: b.outcomes(e, l)}}
 	r.sum(own.standing, l)
 	if i := indexOfEntrant(r.group(""), entrant); i >= 0 {
@@ -81,8 +81,13 @@ func (b *Board) Result(submission int64) (Result, bool) {
 	return Result{
 		Entrant: e.id, Task: t.Label, Verdict: attempt.Verdict, Score: attempt.Score, Flag: s.flag, Ignored: s.ignored(),
 		Expired: !e.clock.InTime(time.UnixMicro(s.At)),
-		Public:  s.At < b.stage.hideFrom && e.listed() && t.shown[Public],
+		Public:  s.At < b.stage.hideFrom && e.listed() && t.shown[Public] && !b.veiled(s),
 	}, true
+}
+
+// OwnVerdict returns the verdict that the entrant of a submission in the ledger may be told now, if OwnResultsShown.
+func (b *Board) OwnVerdict(submission int64, now time.Time) spec.Verdict {
+	return b.through(b.ownLens(now), b.known(submission)).attempt().Verdict
 }
 
 // Unsettled counts the submissions that came in time, are not ignored, and have no verdict or SE. Of coursework it

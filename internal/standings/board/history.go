@@ -44,9 +44,9 @@ func (b *Board) Gains(view View, entrant int64) []Gain {
 }
 
 // OwnGains returns the history behind OwnRow.
-func (b *Board) OwnGains(entrant int64) []Gain {
+func (b *Board) OwnGains(entrant int64, now time.Time) []Gain {
 	if e := b.entrants[entrant]; e != nil && !e.Removed {
-		return b.ranking(Public).gains(e, b.ownLens())
+		return b.ranking(Public).gains(e, b.ownLens(now))
 	}
 	return nil
 }

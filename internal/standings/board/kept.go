@@ -21,7 +21,7 @@ type keptRow struct {
 // endsEra reports whether an entry can change the cells of a row other than through its outcomes
 // or through bloods.
 func endsEra(kind event.Kind) bool {
-	return kind != event.KindSubmission && kind != event.KindFlag && kind != event.KindJudgement
+	return kind != event.KindSubmission && kind != event.KindFlag && kind != event.KindJudgement && kind != event.KindVeil
 }
 
 // noteBloods ends the era if a view's new ranking has other bloods than its last.

@@ -16,23 +16,41 @@ type lens struct {
 	hideFrom int64
 	// until is the contest time after which nothing has happened yet.
 	until time.Duration
+	// now decides, in the public view, how far each entrant's hidden tests have opened.
+	now int64
 }
 
 func (b *Board) lens(view View) lens {
-	l := lens{view: view, hideFrom: score.Never, until: math.MaxInt64}
+	l := lens{view: view, hideFrom: score.Never, until: math.MaxInt64, now: b.now}
 	if view == Public {
 		l.hideFrom = b.stage.hideFrom
 	}
 	return l
 }
 
-// ownLens is how entrants see themselves.
-func (b *Board) ownLens() lens {
+// ownLens is how entrants see themselves at a time, which may be later than the ledger's.
+func (b *Board) ownLens(now time.Time) lens {
 	l := b.lens(Public)
+	l.now = max(l.now, now.UnixMicro())
 	if b.OwnResultsShown() {
 		l.hideFrom = score.Never
 	}
 	return l
+}
+
+// veiled reports whether only the jury may see a submission's true result.
+func (b *Board) veiled(s *submission) bool {
+	return s.rare != nil && s.rare.veil != nil && b.traits.Coursework
+}
+
+// through returns a submission as a lens shows it: itself, or a copy with as much of its result as has opened.
+func (b *Board) through(l lens, s *submission) *submission {
+	if l.view == Jury || !s.judged || !b.veiled(s) {
+		return s
+	}
+	seen, glimpse := *s, s.rare.veil[s.cell.entrant.clock.Stage(&b.settings, l.now)]
+	seen.verdict, seen.score = glimpse.Verdict, glimpse.Score
+	return &seen
 }
 
 // tally folds a cell through a lens. If step is not nil, it is called after each attempt.
@@ -53,6 +71,7 @@ func (b *Board) tally(c *cell, l lens, step func(at int64, result score.Result))
 		case hidden && (s.flag || !b.traits.PendingWhenFrozen), !hidden && s.ignored():
 			continue
 		case !hidden:
+			s = b.through(l, s)
 			attempt = s.attempt()
 			if attempt.Ruled {
 				graded = append(graded, s)

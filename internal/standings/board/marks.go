@@ -47,6 +47,17 @@ func (b *Board) Marks() map[int64]Marks {
 	return all
 }
 
+// OwnTotal returns an entrant's Marks.Total with only the tests that have opened for them by now.
+func (b *Board) OwnTotal(entrant int64, now time.Time) spec.Score {
+	e := b.entrants[entrant]
+	if e == nil || !e.listed() || !b.OwnResultsShown() {
+		return 0
+	}
+	own := standing{entrant: e, outcomes: b.outcomes(e, b.ownLens(now))}
+	b.ranking(Jury).sum(&own, b.lens(Jury))
+	return own.total.Score
+}
+
 // MarkedTasks returns the tasks that marks are out of: those that have opened, and those that were held back after
 // somebody had tried them, whose points stay.
 func (b *Board) MarkedTasks() []Task {

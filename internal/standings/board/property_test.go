@@ -202,8 +202,8 @@ func TestARivalsHiddenResultsChangeNoOwnRow(t *testing.T) {
 			extra = append(extra, event.Flag(boardtest.Freeze, 10_000+task, 2, task+1, spec.Accepted))
 		}
 		own := func(b *board.Board) string {
-			row, _ := b.OwnRow(1)
-			return encode(t, row, b.OwnGains(1))
+			row, _ := b.OwnRow(1, time.Time{})
+			return encode(t, row, b.OwnGains(1, time.Time{}))
 		}
 		if got, want := own(b.With(extra...)), own(b); got != want {
 			t.Fatalf("seed %d:\n got %s\nwant %s", seed, got, want)

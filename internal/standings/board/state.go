@@ -69,6 +69,7 @@ type submission struct {
 type rarity struct {
 	subtasks []spec.Score
 	ruling   event.Ruling
+	veil     *event.Veil
 	// repeats names the first submission with the same content, or is 0.
 	repeats int64
 }

@@ -153,7 +153,11 @@ func (c *contest) noteTry(entry event.Entry) {
 // So is the result of an expired submission, which waits while another contest uses its problem.
 func (c *contest) sendVerdict(submission int64) {
 	result, known := c.board.Result(submission)
-	if !known || result.Expired || result.Verdict == spec.Unjudged || !c.board.OwnResultsShown() || !c.sockets.has(result.Entrant) {
+	if !known || result.Expired || !c.board.OwnResultsShown() || !c.sockets.has(result.Entrant) {
+		return
+	}
+	verdict := c.board.OwnVerdict(submission, time.Now())
+	if verdict == spec.Unjudged {
 		return
 	}
 	c.sockets.send(Entrant(result.Entrant), encode(struct {
@@ -161,5 +165,5 @@ func (c *contest) sendVerdict(submission int64) {
 		Submission int64        `json:"submission"`
 		Task       string       `json:"task"`
 		Verdict    spec.Verdict `json:"verdict"`
-	}{"verdict", submission, result.Task, result.Verdict}))
+	}{"verdict", submission, result.Task, verdict}))
 }

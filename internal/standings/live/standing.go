@@ -109,7 +109,7 @@ func (c *contest) standingOf(view board.View) *standing {
 func (c *contest) ownStanding(entrant int64) ownStanding {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	row, _ := c.board.OwnRow(entrant)
+	row, _ := c.board.OwnRow(entrant, time.Now())
 	return ownStanding{row.Rank, row.Score, row.Solved}
 }
 

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"podium/internal/model/event"
+	"podium/internal/model/spec"
 )
 
 // Never is the Unix microsecond of something that is not scheduled.
@@ -64,6 +65,19 @@ func NewClock(settings *event.Settings, entrant *event.Entrant) Clock {
 
 // Deadline returns when work should be in: the due time, or else the end.
 func (c *Clock) Deadline() int64 { return min(c.Due, c.End) }
+
+// Stage returns how far hidden tests have opened, at a Unix microsecond, for an entrant with this clock. For one who has more
+// time than the class, a release waits for their own deadline.
+func (c *Clock) Stage(settings *event.Settings, now int64) (stage spec.Stage) {
+	due, class := now >= c.Deadline(), NewClock(settings, nil)
+	if due {
+		stage |= spec.StageDue
+	}
+	if settings.GradesReleased && (due || c.Deadline() <= class.Deadline()) {
+		stage |= spec.StageReleased
+	}
+	return stage
+}
 
 func microsOr(t *time.Time, otherwise int64) int64 {
 	if t == nil {

@@ -28,7 +28,7 @@ type Assignment struct {
 	Overdue  bool      `json:"overdue,omitempty" doc:"The late period has begun."`
 	Extended bool      `json:"extended,omitempty"`
 
-	Points spec.Score `json:"points" doc:"What the caller has earned, with released grades only."`
+	Points spec.Score `json:"points" doc:"What the caller has earned, with released grades and shown tests only."`
 	OutOf  spec.Score `json:"out_of"`
 	Tasks  int        `json:"tasks"`
 	Tried  int        `json:"tried" doc:"The tasks that the caller has submitted to."`
@@ -81,13 +81,10 @@ func (s *Service) assignments(ctx context.Context, member *course.Seat, withEnde
 		}
 		one.Course = member.Title
 		if err := s.boards.Read(ctx, host.ID, func(b *board.Board) {
-			row, _ := b.OwnRow(seat.EntrantID())
+			row, _ := b.OwnRow(seat.EntrantID(), time.Now())
 			one.Tasks, one.Tried = len(b.Tasks(board.Public)), len(row.Cells)
 			// As in the grade book, which has the points of a task that is held back, and none of one who is banned or hidden.
-			one.OutOf = worth(b.MarkedTasks())
-			if marked, _ := b.Find(board.Jury, "", seat.EntrantID()); b.OwnResultsShown() {
-				one.Points = marked.Score
-			}
+			one.Points, one.OutOf = b.OwnTotal(seat.EntrantID(), time.Now()), worth(b.MarkedTasks())
 		}); err != nil {
 			return nil, err
 		}

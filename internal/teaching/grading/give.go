@@ -115,7 +115,8 @@ func (r *Rubric) scoreWhole(grade *Grade, seat *contest.Seat, graded *submission
 	grade.Score, grade.Verdict = score, graded.JudgedVerdict
 	if score >= r.OutOf-r.HandPoints {
 		grade.Verdict = spec.Accepted
-	} else if grade.Verdict == spec.Unjudged || grade.Verdict == spec.SystemError || seat.Traits().PassOrFail {
+	} else if grade.Verdict == spec.Unjudged || grade.Verdict == spec.SystemError || seat.Traits().PassOrFail || graded.Veil.V != nil {
+		// Under a veil, the judge's verdict may be that of a hidden test.
 		grade.Verdict = spec.WrongAnswer
 	}
 	return nil

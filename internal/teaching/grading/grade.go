@@ -183,9 +183,9 @@ func (s *Service) Feedback(ctx context.Context, user *account.User, id int64) (f
 	if grade := feedback.Grade; grade != nil && grade.Parts.V != nil {
 		feedback.Breakdown = &Breakdown{ByHand: grade.Score, HandScore: grade.Parts.V.HandScore, Items: rubric.applied(grade.Parts.V)}
 		if !rubric.Written {
-			feedback.Breakdown.Automatic = &graded.JudgedScore
+			feedback.Breakdown.Automatic = &view.Automatic
 		}
-		grade.Score = grade.ruling().Applied(graded.JudgedScore)
+		grade.Score = grade.ruling().Applied(view.Automatic)
 	}
 	err = s.db.Select(ctx, &feedback.Comments, `SELECT c.id, c.position, c.line, c.text, u.name AS author FROM line_comments c
 		JOIN `+account.UserRows+` u ON u.id = c.user_id WHERE c.submission_id = ? ORDER BY c.position, c.line, c.id`, id)
@@ -248,6 +248,9 @@ func (s *Service) KeepGrade(ctx context.Context, ruled *submission.Submission) e
 func (s *Service) Release(ctx context.Context, seat *contest.Seat, release bool) error {
 	return s.db.Tx(ctx, func(ctx context.Context) error {
 		if err := s.release(ctx, seat, release); err != nil {
+			return err
+		}
+		if err := s.contests.NoteRelease(ctx, seat.ID, release); err != nil {
 			return err
 		}
 		return s.ReleaseChanged.Run(ctx, seat.ID)
