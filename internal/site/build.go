@@ -30,6 +30,7 @@ import (
 	"podium/internal/people/audit"
 	"podium/internal/people/brand"
 	"podium/internal/people/identity"
+	"podium/internal/people/inbox"
 	"podium/internal/people/mail"
 	"podium/internal/people/picture"
 	"podium/internal/practice/archive"
@@ -75,11 +76,14 @@ func (s *Site) buildPeople() {
 	}
 	s.Accounts = account.New(s.DB, s.Bus, mailer, directory)
 	s.Audit = audit.New(s.DB)
+	s.Inbox = inbox.New(s.DB, s.Bus)
 	s.Brand = brand.New(s.DB, s.Bus, s.Audit)
 }
 
 func (s *Site) buildCore(catalog []judge.Declared) {
-	s.Problems = problem.New(s.DB, s.Bus, s.Blobs)
+	s.Problems = problem.New(s.DB, s.Bus, s.Blobs, func(ctx context.Context, held *problem.Problem) ([]int64, error) {
+		return s.Contests.CoEditors(ctx, held)
+	})
 	s.Contests = contest.New(s.DB, s.Bus, s.Ledger, s.Audit, s.Accounts, s.Problems, contest.Questions{
 		KnownLanguages: func(ctx context.Context) ([]string, error) { return s.Queue.KnownLanguages(ctx) },
 		HasSubmissions: func(ctx context.Context, contestID, taskID int64) (bool, error) {
@@ -117,12 +121,12 @@ func (s *Site) buildFeatures() {
 	s.Webhooks = webhook.New(s.DB, s.Bus, s.Ledger, s.Boards, s.Audit, s.Contests)
 
 	s.Courses = course.New(s.DB, s.Bus, s.Audit, s.Accounts, s.Contests, s.Enrolment)
-	s.Grading = grading.New(s.DB, s.Ledger, s.Boards, s.Audit, s.Problems, s.Contests, s.Queue, s.Submissions, s.Courses)
+	s.Grading = grading.New(s.DB, s.Ledger, s.Boards, s.Audit, s.Problems, s.Contests, s.Queue, s.Submissions, s.Enrolment, s.Courses, s.Inbox)
 	s.Quizzes = quiz.New(s.DB, s.Bus, s.Ledger, s.Accounts, s.Problems, s.Contests, s.Tasks, s.Submissions, s.Grading.Released)
 	s.Grading.HeldResults = s.Quizzes.Held
 
 	s.Archive = archive.New(s.DB, s.Bus, s.Accounts, s.Problems, s.Contests, s.Submissions, s.Runs)
-	s.Forum = forum.New(s.DB, s.Bus, s.Problems, s.Contests, s.Courses)
+	s.Forum = forum.New(s.DB, s.Bus, s.Problems, s.Contests, s.Courses, s.Inbox)
 	s.Search = search.New(s.DB, s.Bus, s.Problems, s.Contests, s.Tasks, s.Forum)
 
 	s.Imports = importing.New(s.DB, s.Blobs, s.Audit, s.Accounts, s.Problems, s.Contests, s.Enrolment, s.Submissions, s.References,

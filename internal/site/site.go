@@ -35,6 +35,7 @@ import (
 	"podium/internal/people/audit"
 	"podium/internal/people/brand"
 	"podium/internal/people/identity"
+	"podium/internal/people/inbox"
 	"podium/internal/people/picture"
 	"podium/internal/practice/archive"
 	"podium/internal/practice/forum"
@@ -72,6 +73,7 @@ type Site struct {
 
 	Accounts *account.Service
 	Audit    *audit.Log
+	Inbox    *inbox.Service
 	Brand    *brand.Service
 	Pictures *picture.Store
 	// OpenID is nil unless the operator has named a provider.

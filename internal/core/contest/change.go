@@ -75,6 +75,7 @@ func (s *Service) Change(
 ) (changed *Contest, err error) {
 	err = s.Write(ctx, id, by, func(ctx context.Context, e *Edit) error {
 		oldSlug, oldScoring, wasExam := e.Slug, audit.Snapshot(e.Scoring()), e.Exam
+		shared := e.sharing()
 		e.noteExamStart(e.StartsAt)
 		if err := work(ctx, e); err != nil {
 			return err
@@ -93,6 +94,7 @@ func (s *Service) Change(
 				return err
 			}
 		}
+		s.followSharing(ctx, shared, e.sharing())
 		next := e.takeSteps()
 		changed = e.Contest
 		s.ids.Forget(ctx, name.Key(oldSlug))

@@ -24,9 +24,9 @@ func (c *Contest) checkCoursework() error {
 	if weight := c.Weighs(); weight < 0 || weight > MaxWeight {
 		return fault.Invalid("invalid_weight", "The weight must be from 0 to %s.", MaxWeight)
 	}
-	if c.CourseID != 0 && (!c.Traits().Coursework || c.Visibility != Private || c.EntryMode() != EntryJury || c.TeamSize != 1) {
+	if c.CourseID != 0 && (!c.Traits().Coursework || c.Visibility != Private || c.EntryMode() != EntryJury) {
 		return fault.Invalid("invalid_homework",
-			"A course's homework keeps the homework rules, is private, and is done by the course's students, each alone.")
+			"A course's homework keeps the homework rules, is private, and is done by the course's students.")
 	}
 	return nil
 }

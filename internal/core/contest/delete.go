@@ -64,6 +64,7 @@ func (s *Service) DeleteByID(ctx context.Context, by *account.User, id int64) er
 		if err != nil {
 			return err
 		}
+		s.followSharing(ctx, gone.sharing(), sharing{})
 		if err := s.Deleting.Run(ctx, gone); err != nil {
 			return err
 		}

@@ -81,6 +81,9 @@ var OrganizationKinds = []string{"school", "university", "company", "other"}
 // IsTeam reports whether the entrant is a team, even one of a single member.
 func (e *Entrant) IsTeam() bool { return e.Invitation != "" }
 
+// IsWorkGroup reports, of an entrant of a course's homework, whether it is several students' and not one student's own.
+func (e *Entrant) IsWorkGroup() bool { return e.IsTeam() && e.ExternalID == "" }
+
 // IsRanked reports whether the entrant competes for a place.
 func (e *Entrant) IsRanked() bool { return !e.Hidden && !e.Unofficial }
 

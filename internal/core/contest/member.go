@@ -75,6 +75,12 @@ func (e *Edit) RemoveMember(ctx context.Context, userID int64) error {
 	return e.service.db.Exec(ctx, "DELETE FROM entrant_members WHERE contest_id = ? AND user_id = ?", e.ID, userID)
 }
 
+// ShiftMember moves a user who has entered to another entrant. An exam binds them as before.
+func (e *Edit) ShiftMember(ctx context.Context, userID int64, to *Entrant) error {
+	e.service.memberships.Forget(ctx, membershipKey(e.ID, userID))
+	return e.service.db.Exec(ctx, "UPDATE entrant_members SET entrant_id = ? WHERE contest_id = ? AND user_id = ?", to.ID, e.ID, userID)
+}
+
 // Captains reports whether the caller is the first of these members.
 func (s *Seat) Captains(members []Member) bool {
 	return len(members) > 0 && s.User.Is(members[0].UserID)

@@ -1,6 +1,7 @@
 package contest
 
 import (
+	"cmp"
 	"context"
 	"time"
 
@@ -138,4 +139,17 @@ func (s *Seat) OpenTask(label string) (*Task, error) {
 
 func taskNotFound(label string) error {
 	return fault.NotFound("task_not_found", "There is no task %s, or it is not open yet.", label)
+}
+
+// SeatOfEntrant returns the seat of a user who has entered, by their name.
+func (s *Service) SeatOfEntrant(ctx context.Context, host *Contest, userName string) (*Seat, error) {
+	user, err := s.accounts.ByName(ctx, userName)
+	if err != nil {
+		return nil, err
+	}
+	seat, err := s.Seat(ctx, host, user)
+	if err != nil || seat.Entrant == nil {
+		return nil, cmp.Or(err, fault.NotFound("entrant_not_found", "%s has not entered this contest.", user.Name))
+	}
+	return seat, nil
 }

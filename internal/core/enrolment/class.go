@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"reflect"
+	"slices"
 
 	"podium/internal/core/contest"
 	"podium/internal/people/account"
@@ -44,6 +45,9 @@ func (s *Service) SeatClass(ctx context.Context, id, courseID int64, by *account
 				return err
 			}
 		}
+		if slices.ContainsFunc(entrants, (*contest.Entrant).IsWorkGroup) {
+			return s.tidyGroups(ctx, e)
+		}
 		return nil
 	})
 }
@@ -55,6 +59,13 @@ func (s *Service) seatStudent(ctx context.Context, e *contest.Edit, mate Classma
 		return err
 	}
 	entrant := seat.Entrant
+	if entrant != nil && entrant.IsWorkGroup() {
+		if !mate.Student {
+			return e.RemoveMember(ctx, mate.User.ID)
+		}
+		entrant = cmp.Or(former, &contest.Entrant{})
+		entrant.Hidden = true
+	}
 	if !mate.Student {
 		entrant.Hidden, entrant.ExternalID = true, mate.User.Name
 		if err := e.RemoveMember(ctx, mate.User.ID); err != nil {

@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"podium/internal/core/contest"
-	"podium/internal/text/fault"
 	"podium/internal/text/name"
 )
 
@@ -48,13 +47,9 @@ func ExtensionOf(minutes int) Extension {
 
 // EntrantOfUser returns the entrant that a user belongs to.
 func (s *Service) EntrantOfUser(ctx context.Context, host *contest.Contest, userName string) (*contest.Entrant, error) {
-	user, err := s.accounts.ByName(ctx, userName)
+	theirs, err := s.contests.SeatOfEntrant(ctx, host, userName)
 	if err != nil {
 		return nil, err
-	}
-	theirs, err := s.contests.Seat(ctx, host, user)
-	if err != nil || theirs.Entrant == nil {
-		return nil, cmp.Or(err, fault.NotFound("entrant_not_found", "%s has not entered this contest.", user.Name))
 	}
 	return theirs.Entrant, nil
 }

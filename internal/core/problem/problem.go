@@ -5,6 +5,7 @@ package problem
 import (
 	"cmp"
 	"context"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -34,6 +35,8 @@ type Problem struct {
 	Details   `db:"-"`
 	// Former says that this is not the problem as it is, but as it last was in public.
 	Former bool `db:"-"`
+	// coEditors are the users beside its owner who may change it.
+	coEditors []int64
 	// lastPublic is nil while the problem is public, and if it never was.
 	lastPublic *edition
 }
@@ -86,7 +89,7 @@ func (s *Service) Needs(ctx context.Context, revisionID int64) (needs []string, 
 
 // EditableBy reports whether the user may change the problem and see its tests.
 func (p *Problem) EditableBy(user *account.User) bool {
-	return user.IsAdmin() || (user.IsStaff() && user.Is(p.OwnerID))
+	return user.IsAdmin() || (user.IsStaff() && user.Is(p.OwnerID)) || slices.ContainsFunc(p.coEditors, user.Is)
 }
 
 // VisibleTo reports whether the user may read the problem outside any contest.
@@ -105,12 +108,13 @@ type Service struct {
 	problems  *cache.Cache[*Problem]
 	revisions *cache.Cache[*spec.Revision]
 	shared    *cache.Cache[spec.Blob]
+	coEditors func(context.Context, *Problem) ([]int64, error)
 }
 
-// New returns the problems in a database, whose files are in blobs.
-func New(database *db.DB, messages *bus.Bus, blobs *blob.Dir) *Service {
+// New returns the problems in a database, whose files are in blobs. Whoever changes what coEditors says calls ForgetEditors.
+func New(database *db.DB, messages *bus.Bus, blobs *blob.Dir, coEditors func(context.Context, *Problem) ([]int64, error)) *Service {
 	return &Service{
-		db: database, bus: messages, blobs: blobs,
+		db: database, bus: messages, blobs: blobs, coEditors: coEditors,
 		problems:  cache.New[*Problem](messages, "problems", 2000),
 		revisions: cache.New[*spec.Revision](messages, "revisions", 500),
 		shared:    cache.New[spec.Blob](messages, "shared-files", 10),
@@ -138,7 +142,14 @@ func (s *Service) load(ctx context.Context, id int64, lock string) (*Problem, er
 		return nil, cmp.Or(err, fault.NotFound("problem_not_found", "The problem has been deleted."))
 	}
 	row.Details, row.lastPublic = row.Document.V.Details, row.Document.V.LastPublic
-	return &row.Problem, nil
+	var err error
+	row.coEditors, err = s.coEditors(ctx, &row.Problem)
+	return &row.Problem, err
+}
+
+// ForgetEditors has a problem's editors looked up again, once the transaction in ctx has committed.
+func (s *Service) ForgetEditors(ctx context.Context, id int64) {
+	s.problems.Forget(ctx, strconv.FormatInt(id, 10))
 }
 
 // Open returns a problem that the user may read, by its slug in any case.

@@ -55,6 +55,9 @@ func (s *Service) admit(ctx context.Context, d *draft, from *sender) (*contest.E
 		return nil, err
 	}
 	d.EntrantID = entrant.ID
+	if d.standIn != nil {
+		return entrant, nil
+	}
 	if err := s.checkAttempts(ctx, d.seat, d.task, entrant.ID); err != nil {
 		return nil, err
 	}

@@ -29,6 +29,9 @@ func (s *Service) storeOnBoard(ctx context.Context, d *draft) error {
 		if err := s.store(ctx, d, urgencyOf(d.seat, entrant, d.ReceivedAt.Time)); err != nil {
 			return nil, err
 		}
+		if err := s.noteStandIn(ctx, d); err != nil {
+			return nil, err
+		}
 		if d.seat.Traits().Coursework {
 			err = s.noteRepeat(ctx, d)
 		}

@@ -60,6 +60,8 @@ type Submission struct {
 	Address    string  `db:"address"`
 	ReceivedAt db.Time `db:"received_at"`
 
+	// HandedInBy is the teacher who sent it for its user, or 0.
+	HandedInBy int64 `db:"handed_in_by"`
 	// Repeats is set on coursework that its entrant had sent before, and names the first such submission.
 	Repeats int64 `db:"repeats"`
 	// Part marks one of the flags of a challenge that needs them all. Only that which completes them is accepted.
@@ -81,7 +83,7 @@ type Submission struct {
 
 const selectSubmissions = `SELECT s.id, s.purpose, s.user_id, s.problem_id, s.contest_id, s.task_id, s.entrant_id, s.language, s.text,
 		s.address, s.received_at, s.generation, s.judged_verdict, s.score, s.time_ms, s.memory_kb, s.ruling, s.repeats, s.is_part,
-		s.veil, COALESCE(j.is_leased, FALSE) AS is_leased
+		s.veil, s.handed_in_by, COALESCE(j.is_leased, FALSE) AS is_leased
 	FROM submissions s LEFT JOIN ` + queue.JobRows + ` j ON j.submission_id = s.id AND j.generation = s.generation `
 
 // Verdict returns the verdict that counts: the jury's if it has ruled, otherwise the judge's.

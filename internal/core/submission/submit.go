@@ -38,6 +38,8 @@ type draft struct {
 	seat  *contest.Seat
 	task  *contest.Task
 	retry retry
+	// standIn is the teacher who hands it in for its author, or nil.
+	standIn *account.User
 
 	// The rest is set once its content has been checked.
 	kind  spec.KindTraits

@@ -60,7 +60,9 @@ func (s showing) veil(result job.Result) *event.Veil {
 			return nil
 		}
 		counted, allCount := s.part(result, func(shown spec.Shown) bool { return shown.CountsAt(stage) })
-		veil[stage] = event.Glimpse{Verdict: seen.Verdict, Score: counted.Score, TimeMS: seen.TimeMS, MemoryKB: seen.MemoryKB, Partial: !allCount}
+		veil[stage] = event.Glimpse{
+			Verdict: seen.Verdict, Score: counted.Score, TimeMS: seen.TimeMS, MemoryKB: seen.MemoryKB, Provisional: !allCount,
+		}
 		switch {
 		case len(counted.Tests) == 0:
 			veil[stage].Verdict = spec.Unjudged
@@ -86,13 +88,13 @@ func (s showing) hiddenSubtasks(stage spec.Stage) map[string]bool {
 
 // under returns the submission as a caller may see it, and whether its score then leaves tests out. Under other rules than
 // those of homework the whole result is what entrants compete with, and only the lines of hidden tests are left out.
-func (s *Submission) under(seen visibility) (_ *Submission, partial bool) {
+func (s *Submission) under(seen visibility) (_ *Submission, provisional bool) {
 	if s.Veil.V == nil || seen.jury || seen.seat == nil || !seen.seat.Traits().Coursework {
 		return s, false
 	}
 	veiled, glimpse := *s, s.Veil.V[seen.stage()]
 	veiled.JudgedVerdict, veiled.JudgedScore, veiled.TimeMS, veiled.MemoryKB = glimpse.Verdict, glimpse.Score, glimpse.TimeMS, glimpse.MemoryKB
-	return &veiled, glimpse.Partial && s.Ruling.V.Score == nil
+	return &veiled, glimpse.Provisional && s.Ruling.V.Score == nil
 }
 
 // storeVeil replaces a submission's veil, and returns the entry that says so.

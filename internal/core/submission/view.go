@@ -30,6 +30,7 @@ type View struct {
 	Problem     string    `json:"problem,omitempty"`
 	Title       string    `json:"title"`
 	User        string    `json:"user"`
+	HandedInBy  string    `json:"handed_in_by,omitempty" doc:"The teacher who sent it for the user."`
 	Entrant     int64     `json:"entrant,omitempty"`
 	EntrantName string    `json:"entrant_name,omitempty"`
 	Language    string    `json:"language,omitempty"`
@@ -46,14 +47,14 @@ type View struct {
 	Verdict *spec.Verdict `json:"verdict"`
 	Score   *spec.Score   `json:"score"`
 	// Withheld results are always done, since even the time that judging took says something.
-	Withheld   bool   `json:"withheld,omitempty" doc:"The rules hide the result for now."`
-	Held       bool   `json:"held,omitempty" doc:"It gets its result when the grades are released."`
-	Partial    bool   `json:"partial,omitempty" doc:"The verdict and the score leave out tests that are shown later."`
-	Ignored    bool   `json:"ignored,omitempty" doc:"The jury has taken it out of the scoring."`
-	Overridden bool   `json:"overridden,omitempty" doc:"The result is the jury's, not the judge's."`
-	Graded     bool   `json:"graded,omitempty" doc:"A person has scored this homework, or this written answer."`
-	TimeMS     *int64 `json:"time_ms,omitempty"`
-	MemoryKB   *int64 `json:"memory_kb,omitempty"`
+	Withheld    bool   `json:"withheld,omitempty" doc:"The rules hide the result for now."`
+	Held        bool   `json:"held,omitempty" doc:"It gets its result when the grades are released."`
+	Provisional bool   `json:"provisional,omitempty" doc:"The verdict and the score leave out tests that are shown later."`
+	Ignored     bool   `json:"ignored,omitempty" doc:"The jury has taken it out of the scoring."`
+	Overridden  bool   `json:"overridden,omitempty" doc:"The result is the jury's, not the judge's."`
+	Graded      bool   `json:"graded,omitempty" doc:"A person has scored this homework, or this written answer."`
+	TimeMS      *int64 `json:"time_ms,omitempty"`
+	MemoryKB    *int64 `json:"memory_kb,omitempty"`
 
 	// Automatic is as much of the judge's score as the caller may see.
 	Automatic spec.Score `json:"-"`
@@ -89,6 +90,13 @@ func (s *Service) view(ctx context.Context, user *account.User, submission *Subm
 	if err != nil {
 		return view, err
 	}
+	if submission.HandedInBy != 0 {
+		teacher, err := s.accounts.ByID(ctx, submission.HandedInBy)
+		if err != nil {
+			return view, err
+		}
+		view.HandedInBy = teacher.Name
+	}
 	target, err := s.problemFor(ctx, user, submission)
 	if err != nil {
 		return view, err
@@ -108,8 +116,8 @@ func (s *Service) view(ctx context.Context, user *account.User, submission *Subm
 	}
 	view.ReadsSecrets = seen.secrets()
 	view.Held = target.Kind.Traits().DecidedBy == spec.ByRequest && submission.Verdict() == spec.Unjudged
-	submission, view.Partial = submission.under(seen)
-	seen.withheld = seen.withheld || view.Held && !seen.jury || view.Partial && submission.Verdict() == spec.Unjudged
+	submission, view.Provisional = submission.under(seen)
+	seen.withheld = seen.withheld || view.Held && !seen.jury || view.Provisional && submission.Verdict() == spec.Unjudged
 	view.showResult(submission, seen)
 	return view, nil
 }

@@ -2,6 +2,7 @@ package api
 
 import (
 	"podium/internal/http/route"
+	"podium/internal/people/inbox"
 	"podium/internal/practice/archive"
 	"podium/internal/practice/forum"
 	"podium/internal/store/db"
@@ -56,15 +57,25 @@ func init() {
 				reports, next, err := a.Forum.Reports(c, c.User, *page)
 				return postReportList{orEmpty(reports), moreAfter(next)}, err
 			})
-		handle(a, "GET /notifications", route.SignedIn, "List the followed threads that have unread replies",
+		handle(a, "GET /notifications", route.SignedIn, "List unread messages, and the followed threads that have unread replies",
 			func(c *route.Call, _ *nothing) (notificationList, error) {
 				notifications, err := a.Forum.Notifications(c, c.User)
 				if err != nil {
 					return notificationList{}, err
 				}
+				messages, err := a.Inbox.Unread(c, c.User)
+				if err != nil {
+					return notificationList{}, err
+				}
 				failed, err := a.Archive.JudgeErrorsFor(c, c.User)
-				return notificationList{orEmpty(notifications), failed}, err
+				return notificationList{orEmpty(notifications), messages, failed}, err
 			})
+		handle(a, "DELETE /notifications/messages/{id}", route.SignedIn, "Mark a message as read",
+			func(c *route.Call, _ *nothing) (nothing, error) {
+				return nothing{}, a.Inbox.MarkRead(c, c.User, c.ID("id"))
+			})
+		handle(a, "DELETE /notifications/messages", route.SignedIn, "Mark all messages as read",
+			func(c *route.Call, _ *nothing) (nothing, error) { return nothing{}, a.Inbox.MarkAllRead(c, c.User) })
 		handleBody(a, "POST /forum/preview", route.SignedIn, "Render a post without sending it",
 			func(_ *route.Call, body postBody) (postPreview, error) {
 				if err := forum.CheckPost(body.Text); err != nil {
@@ -153,6 +164,7 @@ type postReportList struct {
 
 type notificationList struct {
 	Notifications []forum.Notification  `json:"notifications"`
+	Messages      []inbox.Message       `json:"messages,omitempty"`
 	JudgeErrors   []archive.JudgeErrors `json:"judge_errors,omitempty" doc:"In the archive, at the problems that the caller may edit."`
 }
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"podium/internal/http/route"
+	"podium/internal/people/inbox"
 	"podium/internal/practice/archive"
 	"podium/internal/practice/forum"
 	"podium/internal/store/db"
@@ -32,12 +33,18 @@ func init() {
 			if err != nil {
 				return nil, err
 			}
+			messages, err := p.Inbox.Unread(c, c.User)
+			if err != nil {
+				return nil, err
+			}
 			failed, err := p.Archive.JudgeErrorsFor(c, c.User)
-			return &notificationsData{Notifications: notifications, JudgeErrors: failed}, err
+			return &notificationsData{Notifications: notifications, Messages: messages, JudgeErrors: failed}, err
 		})
 		addPanel(p, "top-bar", 20, route.SignedIn, "notification-bell", func(c *route.Call) (*bellData, error) {
 			// A board must stay up while the database is away, so a failure costs only the bell.
 			unread, _ := p.Forum.Unread(c, c.User)
+			messages, _ := p.Inbox.Unread(c, c.User)
+			unread += len(messages)
 			if failed, _ := p.Archive.JudgeErrorsFor(c, c.User); unread+len(failed) > 0 {
 				return &bellData{Unread: unread + len(failed)}, nil
 			}
@@ -53,6 +60,7 @@ type reportsData struct {
 
 type notificationsData struct {
 	Notifications []forum.Notification
+	Messages      []inbox.Message
 	JudgeErrors   []archive.JudgeErrors
 }
 

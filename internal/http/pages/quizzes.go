@@ -55,8 +55,13 @@ func (v *view) Paper() (data *paperData, err error) {
 	if err != nil {
 		return nil, err
 	}
+	student, err := p.standsInFor(c)
+	if err != nil {
+		return nil, err
+	}
+	sitter := cmp.Or(student, c.Seat)
 	data.Files = filesOfTask(c, task)
-	if data.Questions, err = p.Quizzes.Paper(c, c.User, c.Seat, task, placed); err != nil || practises(c) {
+	if data.Questions, err = p.Quizzes.Paper(c, sitter.User, sitter, task, placed); err != nil || practises(c) || student != nil {
 		return data, err
 	}
 	data.Saves = contestPath(c.Seat.Slug) + "/tasks/" + url.PathEscape(task.Label) + "/answers/"

@@ -94,7 +94,12 @@ type taskData struct {
 	Submissions  []submission.View
 	// OtherExam is the title of the exam that keeps the reader from their submissions here, if any.
 	OtherExam string
+	// For is nil unless a teacher hands in for a student.
+	For *contest.Seat
 }
+
+// latestSubmissions bounds the list beside a task.
+const latestSubmissions = 8
 
 func (p *pages) loadTask(c *route.Call) (*taskData, error) {
 	task, placed, err := p.Tasks.Open(c, c.Seat, c.Path("label"))
@@ -120,6 +125,11 @@ func (p *pages) loadTask(c *route.Call) (*taskData, error) {
 	if data.Languages, err = p.Queue.LanguagesAmong(c, c.Seat.Languages); err != nil || c.User == nil {
 		return data, err
 	}
+	if data.For, err = p.standsInFor(c); err != nil {
+		return nil, err
+	} else if data.For != nil {
+		return data, p.aimAtStudent(c, data)
+	}
 	if task.Attempts > 0 && c.Seat.Entrant != nil {
 		if data.AttemptsLeft, _, err = p.Submissions.AttemptsLeft(c, c.Seat, task, c.Seat.Entrant.ID); err != nil {
 			return nil, err
@@ -134,7 +144,7 @@ func (p *pages) loadTask(c *route.Call) (*taskData, error) {
 		data.OtherExam, data.Target.Draft = sitting.Title, fmt.Sprint(data.Target.Draft, " during ", sitting.ID, " ", sitting.Since.Unix())
 		return data, nil
 	}
-	const latest = 8
-	data.Submissions, _, err = p.Submissions.List(c, c.Seat, submission.Filter{Task: task.Label, Mine: true}, db.Page{Limit: latest})
+	own := submission.Filter{Task: task.Label, Mine: true}
+	data.Submissions, _, err = p.Submissions.List(c, c.Seat, own, db.Page{Limit: latestSubmissions})
 	return data, err
 }

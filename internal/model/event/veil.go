@@ -16,8 +16,8 @@ type Glimpse struct {
 	Score    spec.Score   `json:"score,omitempty"`
 	TimeMS   int64        `json:"time_ms,omitempty"`
 	MemoryKB int64        `json:"memory_kb,omitempty"`
-	// Partial says that the score leaves tests out.
-	Partial bool `json:"partial,omitempty"`
+	// Provisional says that the score leaves tests out.
+	Provisional bool `json:"provisional,omitempty"`
 }
 
 // Equal reports whether two veils, either of which may be nil, show the same.

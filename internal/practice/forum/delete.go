@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"podium/internal/core/problem"
+	"podium/internal/people/inbox"
 	"podium/internal/teaching/course"
 )
 
@@ -37,6 +38,9 @@ func (s *Service) deleteThread(ctx context.Context, id int64) error {
 		if err := s.Deleting.Run(ctx, ids); err != nil {
 			return err
 		}
+	}
+	if err := s.inbox.Withdraw(ctx, inbox.QuestionAsked, id); err != nil {
+		return err
 	}
 	if err := s.tellFollowers(ctx, id); err != nil {
 		return err

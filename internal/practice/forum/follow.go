@@ -2,10 +2,13 @@ package forum
 
 import (
 	"context"
+	"fmt"
 	"strconv"
 
 	"podium/internal/people/account"
+	"podium/internal/people/inbox"
 	"podium/internal/store/db"
+	"podium/internal/teaching/course"
 )
 
 // MaxNotifications bounds the list of threads with unread replies. Older ones appear as newer are read.
@@ -44,6 +47,21 @@ func (s *Service) tellFollowers(ctx context.Context, threadID int64) error {
 		s.unread.Forget(ctx, key(follower))
 	}
 	return err
+}
+
+// tellStaff tells a course's teachers and assistants of a thread that a student has begun.
+func (s *Service) tellStaff(ctx context.Context, board *Board, threadID int64, title string) error {
+	if board.CourseID == 0 || board.Moderates {
+		return nil
+	}
+	var staff []int64
+	err := s.db.Select(ctx, &staff, "SELECT user_id FROM "+course.RosterRows+" m WHERE course_id = ? AND role <> ?",
+		board.CourseID, string(course.Student))
+	if err != nil {
+		return err
+	}
+	message := inbox.Message{Kind: inbox.QuestionAsked, SubjectID: threadID, Title: title, Path: fmt.Sprint("/threads/", threadID)}
+	return s.inbox.Send(ctx, message, staff)
 }
 
 // SetFollowing starts or stops telling the caller of a thread's further replies.

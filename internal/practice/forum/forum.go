@@ -11,6 +11,7 @@ import (
 	"podium/internal/core/contest"
 	"podium/internal/core/problem"
 	"podium/internal/people/account"
+	"podium/internal/people/inbox"
 	"podium/internal/practice/archive"
 	"podium/internal/store/bus"
 	"podium/internal/store/cache"
@@ -59,6 +60,7 @@ type Service struct {
 	problems *problem.Service
 	contests *contest.Service
 	courses  *course.Service
+	inbox    *inbox.Service
 
 	writes *limit.Limiter
 	// unread holds, by user, the number of their notifications.
@@ -66,12 +68,15 @@ type Service struct {
 }
 
 // New returns the forum.
-func New(database *db.DB, messages *bus.Bus, problems *problem.Service, contests *contest.Service, courses *course.Service) *Service {
+func New(
+	database *db.DB, messages *bus.Bus, problems *problem.Service, contests *contest.Service, courses *course.Service, inboxes *inbox.Service,
+) *Service {
 	return &Service{
 		db:       database,
 		problems: problems,
 		contests: contests,
 		courses:  courses,
+		inbox:    inboxes,
 		writes:   limit.New(writeBurst, writeInterval).Across(messages, "posts"),
 		unread:   cache.New[int](messages, "unread-threads", 100_000),
 	}

@@ -123,6 +123,9 @@ func (s *Service) Start(ctx context.Context, board *Board, title, text string) (
 		if err != nil {
 			return err
 		}
+		if err := s.tellStaff(ctx, board, id, title); err != nil {
+			return err
+		}
 		return s.db.Exec(ctx, "UPDATE threads SET first_post_id = ?, last_post_id = ? WHERE id = ?", post.ID, post.ID, id)
 	})
 	if err != nil {

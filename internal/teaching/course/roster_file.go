@@ -12,9 +12,11 @@ import (
 	"podium/internal/text/name"
 )
 
+// A plain ID comes last, since Canvas's is a number that only it knows.
+var usernameColumn = sheet.Column{Name: "username", Required: true, Aliases: slices.Concat(sheet.StudentIDs, []string{"id"})}
+
 var rosterColumns = []sheet.Column{
-	// A plain ID comes last, since Canvas's is a number that only it knows.
-	{Name: "username", Required: true, Aliases: slices.Concat(sheet.StudentIDs, []string{"id"})},
+	usernameColumn,
 	{Name: "name", Aliases: []string{"full name", "student name", "display name", "student", "姓名", "学生姓名"}},
 	sheet.FirstName,
 	sheet.LastName,

@@ -69,6 +69,10 @@ func (s *Service) Due(ctx context.Context, user *account.User) (due []Assignment
 }
 
 func (s *Service) assignments(ctx context.Context, member *course.Seat, withEnded bool) (all []Assignment, err error) {
+	adjustments, err := s.OwnAdjustments(ctx, member.User)
+	if err != nil {
+		return nil, err
+	}
 	homework, err := s.courses.Homework(ctx, member.Course)
 	for _, host := range homework {
 		seat, err := s.contests.Seat(ctx, host, member.User)
@@ -88,6 +92,7 @@ func (s *Service) assignments(ctx context.Context, member *course.Seat, withEnde
 		}); err != nil {
 			return nil, err
 		}
+		one.Points = adjustments[host.ID].applied(one.Points)
 		all = append(all, one)
 	}
 	return all, err

@@ -87,11 +87,14 @@ func (s *Service) Book(ctx context.Context, taught *course.Course, section strin
 		book.Homework = append(book.Homework, BookColumn{host.Slug, host.Title, marks.OutOf, host.Weighs()})
 		cells := map[int64]BookCell{}
 		for _, row := range marks.Rows {
-			cell := BookCell{Points: row.Total, Started: row.Started(), Cheated: row.Entrant.Cheated}
+			cell := BookCell{Started: row.Started()}
 			for _, task := range row.Cells {
 				cell.Late, cell.Pending = cell.Late || task.Late, cell.Pending || task.Pending
 			}
-			cells[row.UserID] = cell
+			for _, share := range row.shares() {
+				cell.Points, cell.Cheated = share.Total, share.Cheated
+				cells[share.UserID] = cell
+			}
 		}
 		for i := range book.Rows {
 			row := &book.Rows[i]

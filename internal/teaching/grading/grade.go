@@ -5,8 +5,10 @@ package grading
 
 import (
 	"context"
+	"net/url"
 
 	"podium/internal/core/contest"
+	"podium/internal/core/enrolment"
 	"podium/internal/core/problem"
 	"podium/internal/core/queue"
 	"podium/internal/core/submission"
@@ -14,6 +16,7 @@ import (
 	"podium/internal/model/spec"
 	"podium/internal/people/account"
 	"podium/internal/people/audit"
+	"podium/internal/people/inbox"
 	"podium/internal/standings/ledger"
 	"podium/internal/standings/live"
 	"podium/internal/store/db"
@@ -45,7 +48,9 @@ type Service struct {
 	contests    *contest.Service
 	queue       *queue.Service
 	submissions *submission.Service
+	enrolment   *enrolment.Service
 	courses     *course.Service
+	inbox       *inbox.Service
 	// pairs holds comparisons by a hash of all that they depend on.
 	pairs *localcache.Cache[[]similarity.Pair]
 }
@@ -53,7 +58,7 @@ type Service struct {
 // New returns the grading of a site.
 func New(
 	database *db.DB, ledgers *ledger.Ledger, boards *live.Boards, log *audit.Log, problems *problem.Service, contests *contest.Service,
-	jobs *queue.Service, submissions *submission.Service, courses *course.Service,
+	jobs *queue.Service, submissions *submission.Service, entrants *enrolment.Service, courses *course.Service, messages *inbox.Service,
 ) *Service {
 	return &Service{
 		db:          database,
@@ -64,7 +69,9 @@ func New(
 		contests:    contests,
 		queue:       jobs,
 		submissions: submissions,
+		enrolment:   entrants,
 		courses:     courses,
+		inbox:       messages,
 		pairs:       localcache.New[[]similarity.Pair](localcache.Limits{Size: 1000}),
 	}
 }
@@ -290,6 +297,21 @@ func (s *Service) release(ctx context.Context, seat *contest.Seat, release bool)
 		if err := s.db.Exec(ctx, statement, seat.ID); err != nil {
 			return nil, err
 		}
+		if err := s.tellOfRelease(ctx, seat.Contest, release); err != nil {
+			return nil, err
+		}
 		return entries, s.audit.Record(ctx, seat.ID, seat.User, action)
 	})
+}
+
+func (s *Service) tellOfRelease(ctx context.Context, host *contest.Contest, released bool) error {
+	if !released || !host.Traits().Coursework {
+		return s.inbox.Withdraw(ctx, inbox.GradesReleased, host.ID)
+	}
+	var students []int64
+	if err := s.db.Select(ctx, &students, "SELECT user_id FROM "+contest.MemberRows+" m WHERE contest_id = ?", host.ID); err != nil {
+		return err
+	}
+	message := inbox.Message{Kind: inbox.GradesReleased, SubjectID: host.ID, Title: host.Title, Path: "/contests/" + url.PathEscape(host.Slug)}
+	return s.inbox.Send(ctx, message, students)
 }

@@ -40,7 +40,9 @@ type Row struct {
 	Name   string     `json:"name"`
 	Total  spec.Score `json:"total"`
 	// Cells has one for each task, which is empty if it was not tried.
-	Cells []Cell `json:"cells"`
+	Cells   []Cell  `json:"cells"`
+	Group   string  `json:"group,omitempty" doc:"The name again, if the row is a group's."`
+	Members []Share `json:"members,omitempty" doc:"Of a group, or the one student if they have a personal adjustment."`
 }
 
 // Cell is how one entrant stands on one task.
@@ -128,7 +130,7 @@ func (s *Service) Marks(ctx context.Context, host *contest.Contest, group string
 			row.Cells[j] = cellOf(m, graded[m.Submission], marks.Tasks[j])
 		}
 	}
-	return marks, nil
+	return marks, s.addMembers(ctx, host, marks.Rows)
 }
 
 func cellOf(m board.Mark, grade *Grade, task Column) Cell {

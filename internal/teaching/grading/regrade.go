@@ -3,11 +3,13 @@ package grading
 import (
 	"cmp"
 	"context"
+	"fmt"
 
 	"podium/internal/core/contest"
 	"podium/internal/core/submission"
 	"podium/internal/model/event"
 	"podium/internal/people/audit"
+	"podium/internal/people/inbox"
 	"podium/internal/store/db"
 	"podium/internal/text/fault"
 	"podium/internal/text/locale"
@@ -115,6 +117,16 @@ func (s *Service) AnswerRegrade(ctx context.Context, seat *contest.Seat, id int6
 			answer, db.Now(), id, seat.ID)
 		if !wasOpen {
 			return nil, cmp.Or(err, fault.Conflict("no_open_regrade", "Submission %d has no open request. It may just have been answered.", id))
+		}
+		var askers []int64
+		err = s.db.Select(ctx, &askers, "SELECT m.user_id FROM "+submission.Rows+" s JOIN "+contest.MemberRows+
+			" m ON m.entrant_id = s.entrant_id WHERE s.id = ?", id)
+		if err != nil {
+			return nil, err
+		}
+		message := inbox.Message{Kind: inbox.RegradeAnswered, SubjectID: id, Title: seat.Title, Path: fmt.Sprint("/submissions/", id)}
+		if err := s.inbox.Send(ctx, message, askers); err != nil {
+			return nil, err
 		}
 		return nil, s.audit.Record(ctx, seat.ID, seat.User, audit.Action{
 			Code: "regrade_answered", Description: locale.Say("Answered the request to regrade submission %s.", id),

@@ -67,15 +67,26 @@ func (m *Marks) Table(language locale.Language) sheet.Table {
 			table.Header = append(table.Header, language.Text("%s by hand (%s)", task.Label, task.HandPoints))
 		}
 	}
+	inGroups := slices.ContainsFunc(m.Rows, func(row Row) bool { return len(row.Members) > 0 })
+	if inGroups {
+		table.Header = append(table.Header, language.Text("Work group"), language.Text("Personal adjustment"))
+	}
 	for _, row := range m.Rows {
-		cells, states, cheated := []any{row.User, row.Name, strings.Join(row.Entrant.Groups, ", ")}, []any{}, ""
+		var points, states []any
 		for _, cell := range row.Cells {
-			cells, states = append(cells, cell.Points), append(states, stateOf(language, cell.Submission != 0, cell.Pending, cell.Late))
+			points, states = append(points, cell.Points), append(states, stateOf(language, cell.Submission != 0, cell.Pending, cell.Late))
 		}
-		if row.Entrant.Cheated {
-			cheated = language.Text("Cheating")
+		for _, share := range row.shares() {
+			cheated := ""
+			if share.Cheated {
+				cheated = language.Text("Cheating")
+			}
+			line := slices.Concat([]any{share.User, share.Name, share.Section}, points, []any{share.Total}, states, []any{cheated}, m.handParts(row))
+			if inGroups {
+				line = append(line, row.Group, share.Adjustment.Points)
+			}
+			table.Rows = append(table.Rows, line)
 		}
-		table.Rows = append(table.Rows, slices.Concat(cells, []any{row.Total}, states, []any{cheated}, m.handParts(row)))
 	}
 	return table
 }

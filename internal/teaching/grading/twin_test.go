@@ -1,6 +1,7 @@
 package grading_test
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"math"
@@ -20,8 +21,11 @@ type twinBook struct {
 	due, end   time.Time
 	lastCounts bool
 	tasks      []*twinTask
-	extraDays  map[string]int
-	sent       []*twinWork
+	// extraDays and a work's student go by who hands in: a group, or a student who is in none.
+	extraDays   map[string]int
+	groups      map[string]string
+	adjustments map[string]int
+	sent        []*twinWork
 }
 
 type twinTask struct {
@@ -46,7 +50,10 @@ type twinGrade struct {
 	items []int64
 }
 
-var twinPenalties = []int{10, 30, 50}
+var (
+	twinPenalties = []int{10, 30, 50}
+	twinStudents  = []string{"ada", "bob", "cy"}
+)
 
 func (t *twinTask) written() bool { return t.language == "" }
 
@@ -117,14 +124,25 @@ func (b *twinBook) mark(student string, task *twinTask, withGrades bool) (mark i
 	return mark
 }
 
+func (b *twinBook) handsInAs(student string) string { return cmp.Or(b.groups[student], student) }
+
+// inClass reports whether some student's work is that of a group, or of one alone.
+func (b *twinBook) inClass(author string) bool {
+	return slices.ContainsFunc(twinStudents, func(student string) bool { return b.handsInAs(student) == author })
+}
+
 // standing returns a student's points, and what they are out of.
 func (b *twinBook) standing(student string, withGrades bool) (points, outOf float64) {
 	hundredths := 0
 	for _, task := range b.tasks {
-		hundredths += b.mark(student, task, withGrades)
-		if !task.held || slices.ContainsFunc(b.sent, func(w *twinWork) bool { return len(b.inTime(w.student, task)) > 0 }) {
+		hundredths += b.mark(b.handsInAs(student), task, withGrades)
+		tried := func(w *twinWork) bool { return b.inClass(w.student) && len(b.inTime(w.student, task)) > 0 }
+		if !task.held || slices.ContainsFunc(b.sent, tried) {
 			outOf += float64(task.full + task.handPoints)
 		}
+	}
+	if withGrades {
+		hundredths = max(0, hundredths+100*b.adjustments[student])
 	}
 	return float64(hundredths) / 100, outOf
 }
@@ -143,7 +161,7 @@ func (m *term) handIn(student string, task *twinTask) {
 		return
 	}
 	text := m.IntN(4)
-	work := &twinWork{student: student, task: task, text: fmt.Sprint("// ", text), at: m.clock}
+	work := &twinWork{student: m.twin.handsInAs(student), task: task, text: fmt.Sprint("// ", text), at: m.clock}
 	work.id = handIn(m.Site, student, task.label, task.language, work.text, work.at)
 	if !task.written() {
 		work.judged = []int{0, 40, 100, 100}[text]
@@ -186,9 +204,23 @@ func (m *term) changeRubric(task *twinTask) {
 	}
 }
 
+func (m *term) regroup(student string) {
+	left := m.twin.groups[student]
+	m.twin.groups[student] = []string{"", "Owls", "Owls", "Larks"}[m.IntN(4)]
+	m.Teacher.Post("/contests/h/work-groups", M{"name": m.twin.groups[student], "members": []string{student}})
+	if !m.twin.inClass(left) && !slices.ContainsFunc(m.twin.sent, func(w *twinWork) bool { return w.student == left }) {
+		delete(m.twin.extraDays, left)
+	}
+}
+
 func (m *term) step() {
 	student, task := m.Students[m.IntN(len(m.Students))].Name, m.twin.tasks[m.IntN(len(m.twin.tasks))]
-	switch roll := m.IntN(100); {
+	switch roll := m.IntN(112); {
+	case roll >= 104:
+		m.regroup(student)
+	case roll >= 100:
+		m.twin.adjustments[student] = m.IntN(41) - 20
+		m.Assistant.Patch("/contests/h/students/"+student+"/adjustment", M{"points": m.twin.adjustments[student]})
 	case roll < 35 || len(m.twin.sent) == 0:
 		m.handIn(student, task)
 	case roll < 63:
@@ -196,8 +228,9 @@ func (m *term) step() {
 	case roll < 81:
 		m.changeRubric(task)
 	case roll < 87:
-		m.twin.extraDays[student] = m.IntN(3)
-		m.Teacher.Put("/contests/h/extensions/"+student, M{"days": m.twin.extraDays[student]})
+		days := m.IntN(3)
+		m.twin.extraDays[m.twin.handsInAs(student)] = days
+		m.Teacher.Put("/contests/h/extensions/"+student, M{"days": days})
 	case roll < 93:
 		task.held = !task.held && m.IntN(2) == 0
 		m.Teacher.Patch("/contests/h/tasks/"+task.label, M{"held": task.held})
@@ -232,10 +265,11 @@ func TestTheGradeBookAgreesWithItsNaiveTwin(t *testing.T) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			t.Parallel()
 			start := time.Now().UTC().Truncate(time.Hour).Add(-10 * day)
-			m := &term{Rand: rand.New(rand.NewPCG(seed, 0)), Class: sitetest.Start(t).Class("c", "ada", "bob"), clock: start}
+			m := &term{Rand: rand.New(rand.NewPCG(seed, 0)), Class: sitetest.Start(t).Class("c", twinStudents...), clock: start}
 			m.twin = twinBook{due: start.Add(4 * day), end: start.Add(8 * day), extraDays: map[string]int{}, tasks: []*twinTask{
 				{label: "A", language: "cpp", full: 100, items: map[int64]int{}}, {label: "B", full: 20, items: map[int64]int{}, held: seed%2 == 0},
 			}}
+			m.twin.groups, m.twin.adjustments = map[string]string{}, map[string]int{}
 			m.Homework("h", M{"starts_at": start, "due_at": m.twin.due, "ends_at": m.twin.end, "late_percent": twinPenalties}, "A")
 			m.Teacher.Post("/contests/h/questions", M{"title": "Why?", "points": 20})
 			m.Teacher.Patch("/contests/h/tasks/B", M{"held": m.twin.tasks[1].held})

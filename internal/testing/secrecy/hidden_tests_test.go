@@ -60,7 +60,7 @@ func TestHiddenTestsOpenOneAfterAnother(t *testing.T) {
 			return student.Get(fmt.Sprint("/submissions/", id)).
 				Expect("verdict", verdict, "score", score, "tests.#", lines, "subtasks.#", lines, "hidden_tests", 4-lines)
 		}
-		sees(ada, 1, "AC", 10, 1).Expect("partial", true, "time_ms", 7)
+		sees(ada, 1, "AC", 10, 1).Expect("provisional", true, "time_ms", 7)
 		c.Assistant.Get("/submissions/1").Expect("verdict", "TLE", "score", 70, "tests.#", 4)
 		c.Teacher.Get(c.Path+"/grades").Expect("rows.0.cells.0.points", 70)
 
@@ -69,7 +69,7 @@ func TestHiddenTestsOpenOneAfterAnother(t *testing.T) {
 		sees(ada, 1, "AC", 30, 2)
 		c.Teacher.Put("/contests/h/submissions/2/grade", M{"hand_score": -1})
 		c.Teacher.Put("/contests/h/grades/release", M{})
-		sees(ada, 1, "TLE", 70, 3).Expect("partial", "", "tests.2.input", "zq-after_release\n")
+		sees(ada, 1, "TLE", 70, 3).Expect("provisional", "", "tests.2.input", "zq-after_release\n")
 		sees(bob, 2, "AC", 9, 1)
 		bob.Get("/submissions/2/feedback").Expect("grade.score", 9, "breakdown.automatic", 10)
 

@@ -1,4 +1,4 @@
-"A course's homework keeps the homework rules, is private, and is done by the course's students, each alone.": "课程作业须使用作业赛制、保持私有，并由本课程学生各自独立完成。"
+"A course's homework keeps the homework rules, is private, and is done by the course's students.": "课程的作业必须使用作业规则、保持私有，并由本课程的学生完成。"
 "The weight must be from 0 to %s.": "权重须在 0 到 %s 之间。"
 "An extension must be from 0 to %d days.": "延期须在 0 到 %d 天之间。"
 "%q is not an address range. Write it like 10.2.0.0/16 or 10.2.0.7.": "%q 不是地址范围。请写成 10.2.0.0/16 或 10.2.0.7 的形式。"
