@@ -36,6 +36,7 @@ func (s *Site) connect() {
 	s.Submissions.VerdictChanged.Add(s.Archive.FollowVerdict)
 	s.Contests.ScoreLowered.Add(s.Grading.KeepGradesInScale)
 	s.Contests.TimerChanged.Add(s.Enrolment.FollowTimer)
+	s.Courses.LeftStaff.Add(s.Forum.WithdrawQuestions)
 	s.Courses.TaskCopied.Add(s.Grading.CopyRubric)
 	s.Submissions.BeforeRuling.Add(s.Grading.KeepGrade)
 	s.Rejudges.Closed.Add(s.Archive.FollowRejudge)

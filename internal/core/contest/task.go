@@ -133,7 +133,7 @@ func (s *Service) addTask(
 			return err
 		}
 		task.ID, err = s.db.Insert(ctx,
-			"INSERT INTO tasks (contest_id, problem_id, label_key, is_judging_stopped, settings) VALUES (?, ?, ?, FALSE, '')", e.ID, placed.ID,
+			"INSERT INTO tasks (contest_id, problem_id, label_key, is_judging_stopped, settings) VALUES (?, ?, ?, FALSE, '{}')", e.ID, placed.ID,
 			task.labelKey)
 		if err != nil {
 			return err

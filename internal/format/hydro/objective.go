@@ -41,8 +41,8 @@ func (k *key) UnmarshalYAML(node *yaml.Node) error {
 	return err
 }
 
-// readObjective cuts the statement into questions. Each ends with the line that has its mark, or with the block of
-// code that has it, and the list after that holds its choices. What follows the last stays the statement.
+// readObjective cuts the statement into questions. Each ends with the line that has its mark, or with the table or block
+// of code that has it, and the list after that holds its choices. What follows the last stays the statement.
 func (r *reader) readObjective() {
 	r.StartQuiz()
 	if len(r.Statements) == 0 {
@@ -60,7 +60,8 @@ func (r *reader) readObjective() {
 		text, lines = text+line+"\n", lines[1:]
 		fence := strings.HasPrefix(strings.TrimSpace(line), "```")
 		inCode = inCode != fence
-		if inCode || !fence && !questionMark.MatchString(line) {
+		inTable := isTableRow(line) && len(lines) > 0 && isTableRow(lines[0])
+		if inCode || inTable || !fence && !isTableRow(line) && !questionMark.MatchString(line) {
 			continue
 		}
 		marks := questionMark.FindAllStringSubmatch(text, -1)
@@ -81,6 +82,8 @@ func (r *reader) readObjective() {
 		r.Statements = nil
 	}
 }
+
+func isTableRow(line string) bool { return strings.HasPrefix(strings.TrimSpace(line), "|") }
 
 // questionText shows where the answers go. Of several marks in one text, the first has the text, and the rest their number.
 func questionText(text, id string, several bool) string {

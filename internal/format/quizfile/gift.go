@@ -24,6 +24,7 @@ var (
 		"\ue006", "~", "\ue007", "\n")
 
 	giftAnswers = regexp.MustCompile(`\{\s*(?:[=~][^{}]+|#\s*[-=.\d][^{}]*|(?:T|F|TRUE|FALSE)\s*(?:#[^{}]*)?)\}`)
+	lineBreak   = regexp.MustCompile(`\r\n?|\n`)
 	giftTitle   = regexp.MustCompile(`(?s)^::(.*?)::`)
 	giftFormat  = regexp.MustCompile(`^\s*\[(html|moodle|plain|markdown)\]`)
 	giftEntry   = regexp.MustCompile(`([=~])\s*(?:%(-?[\d.]+)%)?([^=~]*)`)
@@ -49,7 +50,7 @@ func head(t *tree.Tree, name string) string {
 func ReadGIFT(from *tree.Tree, name string, into *blob.Dir) (spec.Package, error) {
 	r := newReader(from, name, into)
 	var block []string
-	for number, line := range strings.Split(r.Text(name)+"\n", "\n") {
+	for number, line := range lineBreak.Split(r.Text(name)+"\n\n", -1) {
 		trimmed := strings.TrimSpace(line)
 		category, isCategory := strings.CutPrefix(trimmed, "$CATEGORY:")
 		switch {

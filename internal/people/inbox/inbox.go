@@ -90,6 +90,11 @@ func (s *Service) Withdraw(ctx context.Context, kind Kind, subjectIDs ...int64) 
 	return s.remove(ctx, "kind = ? AND subject_id IN (?)", string(kind), subjectIDs)
 }
 
+// WithdrawFrom is Withdraw for one user.
+func (s *Service) WithdrawFrom(ctx context.Context, userID int64, kind Kind, subjectIDs ...int64) error {
+	return s.remove(ctx, "user_id = ? AND kind = ? AND subject_id IN (?)", userID, string(kind), subjectIDs)
+}
+
 // MarkRead removes one of a user's messages. A repeat does nothing.
 func (s *Service) MarkRead(ctx context.Context, user *account.User, id int64) error {
 	return s.remove(ctx, "user_id = ? AND id = ?", user.ID, id)

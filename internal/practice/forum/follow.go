@@ -3,6 +3,7 @@ package forum
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strconv"
 
 	"podium/internal/people/account"
@@ -62,6 +63,18 @@ func (s *Service) tellStaff(ctx context.Context, board *Board, threadID int64, t
 	}
 	message := inbox.Message{Kind: inbox.QuestionAsked, SubjectID: threadID, Title: title, Path: fmt.Sprint("/threads/", threadID)}
 	return s.inbox.Send(ctx, message, staff)
+}
+
+// WithdrawQuestions takes a course's questions out of the inbox of one who has left its staff.
+func (s *Service) WithdrawQuestions(ctx context.Context, left course.Departure) error {
+	var threads []int64
+	err := s.db.Select(ctx, &threads, "SELECT id FROM threads WHERE course_id = ?", left.CourseID)
+	for some := range slices.Chunk(threads, 400) {
+		if err := s.inbox.WithdrawFrom(ctx, left.UserID, inbox.QuestionAsked, some...); err != nil {
+			return err
+		}
+	}
+	return err
 }
 
 // SetFollowing starts or stops telling the caller of a thread's further replies.

@@ -56,10 +56,15 @@ type Course struct {
 	removedIDs []int64
 }
 
+// Departure names a course, and a user who has left its staff.
+type Departure struct{ CourseID, UserID int64 }
+
 // Service holds the courses of a site.
 type Service struct {
 	// Deleting runs under a course's lock, before it is deleted. Each owner of rows that belong to it deletes them.
 	Deleting db.Hook[*Course]
+	// LeftStaff runs for each user who ceases to be a teacher or an assistant.
+	LeftStaff db.Hook[Departure]
 	// TaskCopied runs for each task of a course that is being copied.
 	TaskCopied db.Hook[CopiedTask]
 

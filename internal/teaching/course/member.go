@@ -129,6 +129,14 @@ func (s *Service) place(ctx context.Context, course *Course, by *account.User, p
 			return err
 		}
 	}
+	for _, mate := range demoted {
+		if mate.Jury != "" {
+			continue
+		}
+		if err := s.LeftStaff.Run(ctx, Departure{course.ID, mate.User.ID}); err != nil {
+			return err
+		}
+	}
 	return s.demoteInRemoved(ctx, course, by, demoted)
 }
 

@@ -121,6 +121,8 @@ func TestStudentsAreToldOfTheReleaseAndStaffOfAQuestion(t *testing.T) {
 	ada.Post(c.Path+"/forum/threads", M{"title": "Help", "text": "How?"})
 	c.Teacher.Post(c.Path+"/forum/threads", M{"title": "News", "text": "So."})
 	c.Assistant.Get("/notifications").Expect("messages.#", 1, "messages.0.kind", "question_asked", "messages.0.title", "Help")
+	c.Teacher.Delete(c.Path + "/members/" + c.Assistant.Name)
+	c.Assistant.Get("/notifications").Expect("messages.#", 0)
 	bob.Get("/notifications").Expect("messages.#", 0)
 }
 
@@ -137,6 +139,8 @@ func TestASecondTeacherEditsTheCoursesQuestionsWhileTheyTeachIt(t *testing.T) {
 	refused(second)
 	c.Teacher.Put(c.Path+"/members/"+second.Name, M{"role": "teacher"})
 	second.Patch("/problems/why", M{"title": "Why not"})
+	second.Post("/contests/h/questions", M{"title": "How"})
+	c.Teacher.Patch("/problems/how", M{"title": "How so"})
 	refused(c.Assistant)
 	second.Post(c.Path+"/copy", M{"slug": "next", "days": 365})
 	c.Teacher.Delete(c.Path + "/members/" + second.Name)
