@@ -1,6 +1,7 @@
 package api
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -78,6 +79,8 @@ func init() {
 		handlePatch(a, "PATCH /courses/{course}/members/{user}", route.CourseTeacher, "Change a part of a membership, or add the member",
 			a.readMembership,
 			func(c *route.Call, wanted course.Membership) error {
+				// In a PATCH, a section that is missing has been cleared.
+				wanted.Section = cmp.Or(wanted.Section, new(""))
 				return a.Courses.SetMember(c, c.Course, c.Path("user"), wanted)
 			})
 		handlePatch(a, "PATCH /languages/{language}/time-factor", route.Admin, "Change a language's time factor", a.readTimeFactor,
@@ -126,7 +129,11 @@ func (a *api) readMembership(c *route.Call) (course.Membership, error) {
 	if at < 0 {
 		return course.Membership{Role: course.Student}, err
 	}
-	return course.Membership{Role: members[at].Role, DisplayName: members[at].DisplayName, Section: members[at].Section}, err
+	present := course.Membership{Role: members[at].Role, DisplayName: members[at].DisplayName}
+	if members[at].Section != "" {
+		present.Section = &members[at].Section
+	}
+	return present, err
 }
 
 func (a *api) readTimeFactor(c *route.Call) (timeFactorBody, error) {

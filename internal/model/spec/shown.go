@@ -46,6 +46,26 @@ func (r Revision) ShownTests() map[string]Shown {
 	return tests
 }
 
+// ShownAsIn returns the revision with what an earlier one said of the tests and subtasks that have the same names and say
+// nothing themselves. Most packages cannot say it, and importing one again must not open what a teacher has hidden.
+func (r Revision) ShownAsIn(earlier *Revision) Revision {
+	tests, subtasks := map[string]Shown{}, map[string]Shown{}
+	for _, test := range earlier.Tests {
+		tests[test.Name] = test.Shown
+	}
+	for _, subtask := range earlier.Subtasks {
+		subtasks[subtask.Name] = subtask.Shown
+	}
+	r.Tests, r.Subtasks = slices.Clone(r.Tests), slices.Clone(r.Subtasks)
+	for i, test := range r.Tests {
+		r.Tests[i].Shown = cmp.Or(test.Shown, tests[test.Name])
+	}
+	for i, subtask := range r.Subtasks {
+		r.Subtasks[i].Shown = cmp.Or(subtask.Shown, subtasks[subtask.Name])
+	}
+	return r
+}
+
 func (r Revision) validateShown() error {
 	for _, test := range r.Tests {
 		if err := test.Shown.Validate(); err != nil {

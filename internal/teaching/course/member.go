@@ -186,22 +186,22 @@ func (s *Service) checkMembers(ctx context.Context, course *Course) error {
 
 // Membership is what a teacher decides about one member.
 type Membership struct {
-	Role        Role   `json:"role,omitempty" enum:"student,assistant,teacher" doc:"student by default."`
-	DisplayName string `json:"display_name,omitempty" doc:"The present one by default, or the account's."`
-	Section     string `json:"section,omitempty"`
+	Role        Role    `json:"role,omitempty" enum:"student,assistant,teacher" doc:"student by default."`
+	DisplayName string  `json:"display_name,omitempty" doc:"The present one by default, or the account's."`
+	Section     *string `json:"section,omitempty" doc:"The present one by default. Empty for none."`
 }
 
 // SetMember adds a user who has an account, or changes their role, name or section.
 func (s *Service) SetMember(ctx context.Context, seat *Seat, userName string, wanted Membership) error {
 	if err := cmp.Or(
 		name.Line(locale.Say("The name"), &wanted.DisplayName),
-		name.Line(locale.Say("The section"), &wanted.Section),
+		name.Line(locale.Say("The section"), cmp.Or(wanted.Section, new(""))),
 	); err != nil {
 		return err
 	}
 	return s.changeMember(ctx, seat, userName, func(user *account.User, present Member) (Member, locale.Phrase) {
-		role := cmp.Or(wanted.Role, Student)
-		return Member{Role: role, DisplayName: cmp.Or(wanted.DisplayName, present.DisplayName, user.Shown()), Section: wanted.Section},
+		role, section := cmp.Or(wanted.Role, Student), *cmp.Or(wanted.Section, &present.Section)
+		return Member{Role: role, DisplayName: cmp.Or(wanted.DisplayName, present.DisplayName, user.Shown()), Section: section},
 			locale.Say("Put %s into the course %s as %s.", user.Name, seat.Slug, role)
 	})
 }
@@ -222,8 +222,8 @@ func (s *Service) changeMember(
 			return err
 		}
 		var present Member
-		if _, err := s.db.Find(ctx, &present, "SELECT role, display_name FROM course_members WHERE course_id = ? AND user_id = ?", course.ID,
-			user.ID); err != nil {
+		if _, err := s.db.Find(ctx, &present, "SELECT role, display_name, section FROM course_members WHERE course_id = ? AND user_id = ?",
+			course.ID, user.ID); err != nil {
 			return err
 		}
 		member, description := decide(user, present)

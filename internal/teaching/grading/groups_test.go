@@ -150,3 +150,29 @@ func TestASecondTeacherEditsTheCoursesQuestionsWhileTheyTeachIt(t *testing.T) {
 	c.Teacher.Delete("/contests/h")
 	refused(second)
 }
+
+func TestAddingAMemberAgainKeepsTheirSection(t *testing.T) {
+	t.Parallel()
+	c := sitetest.Start(t).Class("c", "ada")
+	c.Teacher.Put(c.Path+"/members/ada", M{"section": "Mon"})
+	c.Teacher.Put(c.Path+"/members/ada", M{"role": "student"})
+	c.Teacher.Get(c.Path+"/members").Expect("members.2.section", "Mon")
+	c.Teacher.Patch(c.Path+"/members/ada", M{"section": nil})
+	c.Teacher.Get(c.Path+"/members").Expect("members.2.section", "")
+}
+
+func TestAGroupKeepsTheQuizAnswersOfOneWhoLeavesIt(t *testing.T) {
+	t.Parallel()
+	c := sitetest.Start(t).Class("c", "ada", "bob")
+	c.Homework("h", nil)
+	c.Teacher.Post("/contests/h/tasks/import", sitetest.Zip(t, sitetest.Files(map[string]string{"q.gift": "So?{T}"})))
+	c.Teacher.Post("/contests/h/work-groups", M{"name": "Owls", "members": []string{"ada", "bob"}})
+	ada, bob := c.Students[0], c.Students[1]
+	ada.Put("/contests/h/tasks/A/answers/"+ada.Get("/contests/h/tasks/A").Text("questions.0.id"), M{"given": []string{"true"}})
+	c.Teacher.Post("/contests/h/work-groups", M{"members": []string{"ada"}})
+	c.Teacher.Patch("/contests/h", M{"due_at": time.Now(), "ends_at": time.Now()})
+	c.Restart()
+	sitetest.Eventually(t, "the answers are handed in", func() bool {
+		return bob.Get(c.Path+"/homework").Text("homework.0.points") == "100"
+	})
+}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"log/slog"
+	"slices"
 	"time"
 
 	"podium/internal/core/contest"
@@ -208,6 +209,15 @@ func (s *Service) timeLeft(ctx context.Context, row draftRow) (time.Duration, er
 func (s *Service) handInDraft(ctx context.Context, row draftRow) error {
 	if err := s.db.Get(ctx, &row, selectDraft, row.EntrantID, row.TaskID); err != nil || !row.Open {
 		return err
+	}
+	members, err := s.contests.Members(ctx, row.EntrantID)
+	if err != nil {
+		return err
+	}
+	// Whoever gave the last answer may have left the group since.
+	isAuthor := func(member contest.Member) bool { return member.UserID == row.UserID }
+	if group := members[row.EntrantID]; len(group) > 0 && !slices.ContainsFunc(group, isAuthor) {
+		row.UserID = group[0].UserID
 	}
 	user, err := s.accounts.ByID(ctx, row.UserID)
 	if err != nil {

@@ -181,10 +181,12 @@ func TestMoodleXMLAndHydroAreMarkedAsTheirFilesSay(t *testing.T) {
 	class.Teacher.Post("/contests/hw/tasks/import", sitetest.Zip(t, sitetest.Files(map[string]string{
 		"problem.yaml": "title: Basics",
 		"problem_zh.md": "1+1 = {{ input(1) }}\n\nPick\n{{ select(2) }}\n- x\n- y\n\nPick more\n\n{{ multiselect(3) }}\n\n- p\n- q\n- r\n\n" +
-			"```\nf({{ input(4-1) }})\ng({{ dropdown(4-2)[u, v] }})\n```\n",
-		"testdata/config.yaml": "type: objective\nanswers: {'1': [2, 10], '2': [B, 20], '3': [[A, B], 25], 4-1: {n: 40, m: 5}, 4-2: [v, 5]}",
+			"```\nf({{ input(4-1) }})\ng({{ dropdown(4-2)[u, v] }})\n```\n\n| a | {{ input(5) }} |\n|-|-|\n| b | {{ input(6) }} |\n",
+		"testdata/config.yaml": "type: objective\nanswers: {'1': [2, 10], '2': [B, 20], '3': [[A, B], 25], 4-1: {n: 38, m: 5}, 4-2: [v, 5], " +
+			"5: [x, 1], 6: [y, 1]}",
 	})))
-	ada.Get("/contests/hw/tasks/B").Expect("questions.*.id", "[1 2 3 4-1 4-2]", "questions.2.choices.*.text", "[p q r]")
+	ada.Get("/contests/hw/tasks/B").Expect("questions.*.id", "[1 2 3 4-1 4-2 5 6]", "questions.2.choices.*.text", "[p q r]",
+		"questions.6.text", "**(6)**")
 	sheet := quiz.Answers{"1": {"2"}, "2": {"B"}, "3": {"A"}, "4-1": {"m"}, "4-2": {"B"}}
 	ada.Post("/contests/hw/submissions", M{"task": "B", "answers": sheet}).Expect("score", 52)
 

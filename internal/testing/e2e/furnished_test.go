@@ -143,6 +143,8 @@ func (f *furnished) addCourse() {
 	class.Teacher.Patch(class.Path, M{"title": longTitle, "term": unbroken[:54], "description": unbroken, "joinable": true})
 	class.Teacher.Put(class.Path+"/members/"+f.player.Name, M{"role": "student", "display_name": unbroken, "section": unbroken[:54]})
 	class.Homework("h", M{"title": longTitle}, "A")
+	class.Teacher.Post("/contests/h/work-groups", M{"name": unbroken[:54], "members": []string{f.player.Name}})
+	class.Teacher.Patch("/contests/h/students/"+f.player.Name+"/adjustment", M{"points": -5, "reason": unbroken})
 	f.submission["h"], f.copied = fmt.Sprint(f.player.Submit("h", "A")), fmt.Sprint(f.rival.Submit("h", "A"))
 	f.Judge(spec.Accepted)
 	f.Judge(spec.WrongAnswer)

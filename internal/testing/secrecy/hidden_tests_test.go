@@ -150,3 +150,18 @@ func TestAStudentReadsTheSameWhateverTheHiddenTestsSay(t *testing.T) {
 		}
 	}
 }
+
+func TestImportingAPackageAgainOpensNoHiddenTest(t *testing.T) {
+	t.Parallel()
+	c := sitetest.Start(t).Class("c", "ada")
+	c.Homework("h", nil)
+	upload := func(answer string) {
+		files := sitetest.Files(map[string]string{"p/1.in": "1", "p/1.out": "1", "p/2.in": "2", "p/2.out": answer})
+		c.Teacher.Post("/contests/h/tasks/import?replace=true", sitetest.Zip(t, files))
+	}
+	upload("2")
+	c.Teacher.Patch("/problems/p/tests", M{"names": []string{"2"}, "shown": "never"})
+	upload("3")
+	c.Teacher.Get("/contests/h/tasks").Expect("tasks.#", 1)
+	shows(t, c.Teacher, `<span class="pill">Never shown`, "/problems/p/tests")
+}

@@ -33,6 +33,7 @@ func (s *Service) compare(ctx context.Context, old *problem.Problem, pack spec.P
 	if err != nil {
 		return replacement{}, err
 	}
+	pack.Revision = pack.Revision.ShownAsIn(oldRevision)
 	r := replacement{old: old, pack: pack, keepsLimit: pack.Revision.Limits.TimeMS == 0}
 	if r.keepsLimit {
 		r.pack.Revision.Limits.TimeMS = oldRevision.Limits.TimeMS

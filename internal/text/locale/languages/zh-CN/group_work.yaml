@@ -46,3 +46,4 @@
 "Adjust": "调整"
 "It comes on top of the group's mark. Only this student sees it, once the grades are released.": "在小组成绩之上加减。成绩发布后仅该学生本人可见。"
 "A group has one time for all its members.": "小组所有成员使用同一时间。"
+"A quiz in GIFT or Moodle XML works too.": "也可以是 GIFT 或 Moodle XML 格式的测验。"
