@@ -16,7 +16,9 @@ import (
 	"podium/internal/core/tasklist"
 	"podium/internal/core/testrun"
 	"podium/internal/ctf/challenge"
+	"podium/internal/ctf/entryform"
 	"podium/internal/ctf/flagcheck"
+	"podium/internal/ctf/showcase"
 	"podium/internal/ctf/unlock"
 	"podium/internal/ctf/webhook"
 	"podium/internal/hall/balloon"
@@ -56,7 +58,7 @@ func (s *Site) build(catalog []judge.Declared) {
 	s.buildPeople()
 	s.buildCore(catalog)
 	s.buildFeatures()
-	s.Sweeper = sweep.New(s.DB, s.Blobs, s.Problems.FilesInUse, s.Submissions.FilesInUse)
+	s.Sweeper = sweep.New(s.DB, s.Blobs, s.Problems.FilesInUse, s.Submissions.FilesInUse, s.Showcases.FilesInUse)
 	s.Pictures = picture.New(s.DB, s.Accounts.ShowsPicture, s.Brand.ShowsPicture, s.Contests.ShowsPicture)
 }
 
@@ -120,6 +122,8 @@ func (s *Site) buildFeatures() {
 	s.Challenges = challenge.New(s.DB, s.Blobs, s.Ledger, s.Boards, s.Audit, s.Problems, s.Contests, s.Tasks, s.Submissions, s.Flags)
 	s.Webhooks = webhook.New(s.DB, s.Bus, s.Ledger, s.Boards, s.Audit, s.Contests)
 
+	s.EntryForms = entryform.New(s.DB, s.Bus, s.Contests, s.Enrolment)
+	s.Showcases = showcase.New(s.DB, s.Bus, s.Blobs, s.Contests)
 	s.Courses = course.New(s.DB, s.Bus, s.Audit, s.Accounts, s.Contests, s.Enrolment)
 	s.Grading = grading.New(s.DB, s.Ledger, s.Boards, s.Audit, s.Problems, s.Contests, s.Queue, s.Submissions, s.Enrolment, s.Courses, s.Inbox)
 	s.Quizzes = quiz.New(s.DB, s.Bus, s.Ledger, s.Accounts, s.Problems, s.Contests, s.Tasks, s.Submissions, s.Grading.Released)
@@ -130,6 +134,6 @@ func (s *Site) buildFeatures() {
 	s.Search = search.New(s.DB, s.Bus, s.Problems, s.Contests, s.Tasks, s.Forum)
 
 	s.Imports = importing.New(s.DB, s.Blobs, s.Audit, s.Accounts, s.Problems, s.Contests, s.Enrolment, s.Submissions, s.References,
-		s.Challenges, s.Courses, s.ScratchDir)
+		s.Challenges, s.EntryForms, s.Showcases, s.Courses, s.ScratchDir)
 	s.Checklist = checklist.New(s.Disk, s.Problems, s.Contests, s.Queue, s.References)
 }

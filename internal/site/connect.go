@@ -37,6 +37,7 @@ func (s *Site) connect() {
 	s.Contests.ScoreLowered.Add(s.Grading.KeepGradesInScale)
 	s.Contests.TimerChanged.Add(s.Enrolment.FollowTimer)
 	s.Courses.LeftStaff.Add(s.Forum.WithdrawQuestions)
+	s.Enrolment.Entering.Add(s.EntryForms.TakeAnswers)
 	s.Courses.TaskCopied.Add(s.Grading.CopyRubric)
 	s.Submissions.BeforeRuling.Add(s.Grading.KeepGrade)
 	s.Rejudges.Closed.Add(s.Archive.FollowRejudge)
@@ -75,6 +76,7 @@ func (s *Site) connectDeleting() {
 		s.Clarifications.ForgetContest, s.Balloons.ForgetContest, s.Printing.ForgetContest, s.Results.ForgetContest, s.Virtual.ForgetContest,
 		s.Quizzes.ForgetContest, s.Grading.ForgetContest, s.Courses.ForgetContest, s.Submissions.ForgetContest, s.releaseAvatars,
 	)
+	s.Contests.Deleting.Add(s.EntryForms.ForgetContest, s.Showcases.ForgetContest)
 	s.Problems.Deleting.Add(
 		s.Rejudges.ForgetProblem, s.Forum.ForgetProblem, s.Search.ForgetProblem, s.Submissions.ForgetProblem, s.Archive.ForgetProblem,
 	)

@@ -22,7 +22,9 @@ import (
 	"podium/internal/core/tasklist"
 	"podium/internal/core/testrun"
 	"podium/internal/ctf/challenge"
+	"podium/internal/ctf/entryform"
 	"podium/internal/ctf/flagcheck"
+	"podium/internal/ctf/showcase"
 	"podium/internal/ctf/webhook"
 	"podium/internal/hall/balloon"
 	"podium/internal/hall/clarification"
@@ -101,6 +103,8 @@ type Site struct {
 	Flags      *flagcheck.Service
 	Challenges *challenge.Service
 	Webhooks   *webhook.Service
+	EntryForms *entryform.Service
+	Showcases  *showcase.Service
 
 	Courses *course.Service
 	Grading *grading.Service

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"log/slog"
+	"time"
 
 	"podium/internal/format/ctfcli"
 	"podium/internal/format/tree"
@@ -23,10 +24,12 @@ type ctfCommand struct {
 type ctfImportCommand struct {
 	siteFlags
 	zipFlags
-	Path     string `arg:"" help:"A CTFd export, as a zip or a folder."`
-	Slug     string `help:"The contest's slug. The default is made from the CTF's name."`
-	Public   bool   `help:"Let anyone read the board."`
-	Accounts bool   `help:"Create an account without a password for each player."`
+	Path     string    `arg:"" help:"A CTFd export, as a zip or a folder."`
+	Slug     string    `help:"The contest's slug. The default is made from the CTF's name."`
+	Public   bool      `help:"Let anyone read the board, and the challenges once they open."`
+	Accounts bool      `help:"Create an account for each player, with the password that they had."`
+	StartsAt time.Time `help:"Takes the place of the export's start, as in 2027-03-01T09:00:00Z." placeholder:"TIME"`
+	EndsAt   time.Time `help:"Takes the place of the export's end. Without either, the contest runs for a year." placeholder:"TIME"`
 }
 
 func (c *ctfImportCommand) Run(ctx context.Context) error {
@@ -36,7 +39,9 @@ func (c *ctfImportCommand) Run(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		options := importing.CTFdOptions{Slug: c.Slug, Public: c.Public, Accounts: c.Accounts, Names: c.names()}
+		options := importing.CTFdOptions{
+			Slug: c.Slug, Public: c.Public, Accounts: c.Accounts, StartsAt: c.StartsAt, EndsAt: c.EndsAt, Names: c.names(),
+		}
 		imported, err := s.Imports.ImportCTFd(ctx, admin, c.Path, options)
 		if err != nil {
 			return err

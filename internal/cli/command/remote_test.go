@@ -172,6 +172,6 @@ func TestACTFdExportIsSentToItsOwnCommandAndEndsFinal(t *testing.T) {
 	s := sitetest.Start(t)
 	organiser, from := newShell(t, nil), testenv.Shared(t, "contests/fallctf2024/export")+" --data "+s.Config.DataDir
 	organiser.expect(1, "contest import "+from, "podium ctf import")
-	organiser.expect(0, "ctf import --slug fall "+from)
+	organiser.expect(0, "ctf import --slug fall --ends-at 2024-10-01T00:00:00Z "+from)
 	s.Admin.Get("/contests/fall/board").Expect("final", true, "total", 135)
 }

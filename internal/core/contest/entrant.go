@@ -62,6 +62,8 @@ type EntrantDetails struct {
 	CheatReason string `json:"cheat_reason,omitempty"`
 	// Listed says that the jury's list has named the entrant.
 	Listed bool `json:"listed,omitempty"`
+	// SelfManaged says that the entrant had entered another system by itself, so its ExternalID is from no list.
+	SelfManaged bool `json:"self_managed,omitempty"`
 	// ClockChange is the part of ExtraMinutes, of either sign, that only makes up for a change of the clocks.
 	ClockChange int   `json:"clock_change,omitempty"`
 	Timer       Timer `json:"timer,omitzero" required:"false"`
@@ -89,7 +91,7 @@ func (e *Entrant) IsRanked() bool { return !e.Hidden && !e.Unofficial }
 
 // IsTheJurys reports whether the entrant comes from the jury's list, by which it must be found again. Then only
 // the jury changes its name and members. Earlier releases marked none, but stored the list's id.
-func (e *Entrant) IsTheJurys() bool { return e.Listed || e.ExternalID != "" }
+func (e *Entrant) IsTheJurys() bool { return e.Listed || e.ExternalID != "" && !e.SelfManaged }
 
 // RefuseIfBanned returns the refusal that a banned entrant gets for whatever it tries.
 func (e *Entrant) RefuseIfBanned() error {

@@ -53,7 +53,7 @@ func (s *Service) Adjust(ctx context.Context, seat *contest.Seat, adjustment Adj
 	if err := cmp.Or(audit.RequireReason(reason), name.Line(locale.Say("The title"), &adjustment.Title)); err != nil {
 		return stored, err
 	}
-	err = s.writeEntrant(ctx, seat, adjustment.EntrantID,
+	err = s.WriteEntrant(ctx, seat, adjustment.EntrantID,
 		func(ctx context.Context, e *contest.Edit, entrant *contest.Entrant, _ []contest.Member) (err error) {
 			switch points := e.Traits().Points; {
 			case points && (adjustment.Score == 0 || adjustment.Penalty != 0):
@@ -84,7 +84,7 @@ func (s *Service) RevokeAdjustment(ctx context.Context, seat *contest.Seat, entr
 	if err := audit.RequireReason(reason); err != nil {
 		return err
 	}
-	return s.writeEntrant(ctx, seat, entrantID,
+	return s.WriteEntrant(ctx, seat, entrantID,
 		func(ctx context.Context, e *contest.Edit, entrant *contest.Entrant, _ []contest.Member) error {
 			var adjustment Adjustment
 			if found, err := s.db.Find(ctx, &adjustment, selectAdjustments+"WHERE a.id = ? AND e.id = ?", id, entrantID); !found {

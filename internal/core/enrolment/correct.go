@@ -16,7 +16,7 @@ import (
 func (s *Service) UpdateEntrant(
 	ctx context.Context, seat *contest.Seat, id int64, reason string, apply func(*contest.EntrantDetails) error,
 ) (updated *contest.Entrant, err error) {
-	err = s.writeEntrant(ctx, seat, id, func(ctx context.Context, e *contest.Edit, entrant *contest.Entrant, _ []contest.Member) error {
+	err = s.WriteEntrant(ctx, seat, id, func(ctx context.Context, e *contest.Edit, entrant *contest.Entrant, _ []contest.Member) error {
 		updated = entrant
 		old, before := entrant.EntrantDetails, audit.Snapshot(entrant.EntrantDetails)
 		oldGroups := slices.Clone(entrant.Groups)
@@ -73,7 +73,7 @@ func (s *Service) UpdateEntrant(
 
 // RemoveEntrant deletes an entrant that has not submitted. Any other can only be hidden or banned.
 func (s *Service) RemoveEntrant(ctx context.Context, seat *contest.Seat, entrantID int64) error {
-	return s.writeEntrant(ctx, seat, entrantID,
+	return s.WriteEntrant(ctx, seat, entrantID,
 		func(ctx context.Context, e *contest.Edit, entrant *contest.Entrant, members []contest.Member) error {
 			if begun, err := s.submissions.AnyBy(ctx, entrant.ID); err != nil {
 				return err

@@ -19,6 +19,9 @@ import (
 
 // Service enters people into the contests of a site.
 type Service struct {
+	// Entering runs in the transaction in which someone enters by themselves, and may refuse it.
+	Entering db.Hook[Entered]
+
 	db          *db.DB
 	accounts    *account.Service
 	contests    *contest.Service
@@ -59,8 +62,8 @@ var errEnded = fault.Conflict("contest_ended", "The contest has ended, so only t
 
 var errNotCaptain = fault.Forbidden("not_captain", "Only the team's captain or the jury can do that.")
 
-// writeEntrant is contest.Service.WriteEntrants for work on one entrant, which it loads with its members.
-func (s *Service) writeEntrant(
+// WriteEntrant is contest.Service.WriteEntrants for work on one entrant, which it loads with its members.
+func (s *Service) WriteEntrant(
 	ctx context.Context, seat *contest.Seat, id int64, work func(context.Context, *contest.Edit, *contest.Entrant, []contest.Member) error,
 ) error {
 	if !seat.Judges() {

@@ -17,13 +17,24 @@ import (
 
 // Application is a user's wish to enter: alone, as the captain of a new team, or by invitation.
 type Application struct {
-	Code             string `json:"code,omitempty" doc:"The contest's entry code, where it has one."`
-	Team             string `json:"team,omitempty" doc:"The name of a team to found."`
-	Invitation       string `json:"invitation,omitempty" doc:"The code of a team to join."`
-	Organization     string `json:"organization,omitempty"`
-	OrganizationKind string `json:"organization_kind,omitempty"`
+	Code             string         `json:"code,omitempty" doc:"The contest's entry code, where it has one."`
+	Team             string         `json:"team,omitempty" doc:"The name of a team to found."`
+	Invitation       string         `json:"invitation,omitempty" doc:"The code of a team to join."`
+	Organization     string         `json:"organization,omitempty"`
+	OrganizationKind string         `json:"organization_kind,omitempty"`
+	Division         string         `json:"division,omitempty" doc:"The name of a division, where the entry form has any."`
+	Fields           map[string]any `json:"fields,omitempty" doc:"The answers to the entry form, under each field's id."`
 	// Address counts as a sign-in, since the jury is not shown those from before the entry.
 	Address string `json:"-"`
+}
+
+// Entered is an application that has just been granted.
+type Entered struct {
+	Application
+	Edit *contest.Edit
+	// Seat is the applicant's from before.
+	Seat    *contest.Seat
+	Entrant *contest.Entrant
 }
 
 const invitationLength = 12
@@ -45,6 +56,9 @@ func (s *Service) Enter(ctx context.Context, seat *contest.Seat, application App
 			entrant, err = s.join(ctx, e, seat, application.Invitation)
 		} else {
 			entrant, err = s.found(ctx, e, seat, application)
+		}
+		if err == nil {
+			err = s.Entering.Run(ctx, Entered{application, e, seat, entrant})
 		}
 		if err != nil || application.Address == "" {
 			return err
@@ -136,6 +150,8 @@ type Registration struct {
 	contest.Placement
 	// Members may be empty, as for a team whose accounts come later. The first is the captain.
 	Members []*account.User
+	// SelfManaged leaves the entrant's name and members to itself, although it has another system's id.
+	SelfManaged bool
 }
 
 // Register enters users or teams on the jury's word, at any time and all or none. One with a single
@@ -173,6 +189,7 @@ func (s *Service) Register(
 
 func (s *Service) register(ctx context.Context, e *contest.Edit, registration Registration) (*contest.Entrant, error) {
 	entrant := &contest.Entrant{EntrantDetails: contest.EntrantDetails{Profile: registration.Profile, Placement: registration.Placement}}
+	entrant.SelfManaged = registration.SelfManaged
 	if entrant.Name == "" && len(registration.Members) == 1 {
 		entrant.Name, entrant.Avatar = registration.Members[0].Shown(), registration.Members[0].Avatar
 	} else {

@@ -17,7 +17,7 @@ import (
 func (s *Service) UpdateProfile(
 	ctx context.Context, seat *contest.Seat, id int64, apply func(profile *contest.Profile, avatar *string) error,
 ) (updated *contest.Entrant, err error) {
-	err = s.writeEntrant(ctx, seat, id, func(ctx context.Context, e *contest.Edit, entrant *contest.Entrant, members []contest.Member) error {
+	err = s.WriteEntrant(ctx, seat, id, func(ctx context.Context, e *contest.Edit, entrant *contest.Entrant, members []contest.Member) error {
 		if !seat.Captains(members) {
 			return errNotCaptain
 		}

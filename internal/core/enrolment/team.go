@@ -89,7 +89,7 @@ func (s *Service) hasCompeted(ctx context.Context, entrantID int64) (bool, error
 // RemoveMember takes a user out of an entrant. The jury may at any time; until the first submission
 // the captain may, and anyone may leave. An entrant that its last member leaves is gone.
 func (s *Service) RemoveMember(ctx context.Context, seat *contest.Seat, entrantID int64, userName string) error {
-	return s.writeEntrant(ctx, seat, entrantID,
+	return s.WriteEntrant(ctx, seat, entrantID,
 		func(ctx context.Context, e *contest.Edit, entrant *contest.Entrant, members []contest.Member) error {
 			if !seat.Judges() && !seat.Captains(members) && name.Key(userName) != name.Key(seat.User.Name) {
 				return errNotCaptain
@@ -126,7 +126,7 @@ func (s *Service) MoveMember(ctx context.Context, seat *contest.Seat, entrantID 
 	if err != nil {
 		return err
 	}
-	return s.writeEntrant(ctx, seat, entrantID,
+	return s.WriteEntrant(ctx, seat, entrantID,
 		func(ctx context.Context, e *contest.Edit, entrant *contest.Entrant, members []contest.Member) error {
 			present, err := s.contests.Seat(ctx, e.Contest, user)
 			if err != nil || present.EntrantID() == entrantID {
@@ -153,7 +153,7 @@ func (s *Service) MoveMember(ctx context.Context, seat *contest.Seat, entrantID 
 
 // RenewInvitation gives a team a new code, so that the old one no longer lets anyone in.
 func (s *Service) RenewInvitation(ctx context.Context, seat *contest.Seat, entrantID int64) (renewed *contest.Entrant, err error) {
-	err = s.writeEntrant(ctx, seat, entrantID,
+	err = s.WriteEntrant(ctx, seat, entrantID,
 		func(ctx context.Context, e *contest.Edit, entrant *contest.Entrant, members []contest.Member) error {
 			if !seat.Judges() && !seat.Captains(members) {
 				return errNotCaptain

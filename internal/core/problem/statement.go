@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"path"
+	"slices"
 	"strings"
 
 	"golang.org/x/text/language"
@@ -91,6 +92,13 @@ type Sheet struct {
 	Starters map[string]string `json:"starters,omitempty"`
 }
 
+// Listed returns the attachments that readers are told of.
+func (p *Problem) Listed() []spec.File {
+	return slices.DeleteFunc(slices.Clone(p.Attachments), func(file spec.File) bool {
+		return strings.HasPrefix(file.Name, spec.UnlistedFolder)
+	})
+}
+
 // Sheet returns what readers are told of a problem's present revision.
 func (s *Service) Sheet(ctx context.Context, problem *Problem) (Sheet, error) {
 	revision, err := s.Revision(ctx, problem.RevisionID)
@@ -100,7 +108,7 @@ func (s *Service) Sheet(ctx context.Context, problem *Problem) (Sheet, error) {
 	files := sampleFiles(revision)
 	sheet := Sheet{
 		Title: problem.Title, Kind: problem.Kind, Source: problem.Source, Limits: revision.Limits, InputFile: revision.InputFile,
-		OutputFile: revision.OutputFile, Subtasks: revision.Subtasks, Statements: problem.Statements, Attachments: problem.Attachments,
+		OutputFile: revision.OutputFile, Subtasks: revision.Subtasks, Statements: problem.Statements, Attachments: problem.Listed(),
 		Samples: make([]Sample, len(files)/2), Starters: map[string]string{},
 	}
 	if revision.Kind.Traits().Sends == spec.SendsOutputs {

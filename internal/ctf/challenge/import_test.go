@@ -122,7 +122,7 @@ func TestAnExportBringsItsPlayersHintsAndFiles(t *testing.T) {
 		} {
 			files["db/"+table+".json"] = `{"results":[` + rows + `]}`
 		}
-		s.Admin.Post("/contests/import/ctfd?slug=c&accounts=true", sitetest.Zip(t, sitetest.Files(files))).Expect("accounts", 2, "warnings.#", 1)
+		s.Admin.Post("/contests/import/ctfd?slug=c&accounts=true", sitetest.Zip(t, sitetest.Files(files))).Expect("accounts", 2, "warnings.#", 3)
 		player := sitetest.NewClient(t, s.URL, s.Admin.Post("/users/admin-2/tokens", M{}).Text("token"))
 		player.Get(base+"/board").Expect("rows.0.score", 90)
 		player.Get(base+"/tasks/one").Expect("hints.0.markdown", "Say yes.", "connection", "nc host 1", "attachments.0.name", "note.txt")

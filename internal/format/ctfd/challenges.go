@@ -1,7 +1,6 @@
 package ctfd
 
 import (
-	"path"
 	"strconv"
 	"strings"
 
@@ -27,7 +26,8 @@ func (b *builder) addChallenges() error {
 		b.challengeAt[id] = len(b.Challenges)
 		b.Challenges = append(b.Challenges, Challenge{
 			ID: id, Description: string(row.Description), ConnectionInfo: string(row.ConnectionInfo),
-			Type: string(row.Type), MaxAttempts: int(row.MaxAttempts),
+			Type: string(row.Type), MaxAttempts: int(row.MaxAttempts), Author: string(row.Attribution), Logic: string(row.Logic),
+			ScheduledAt: row.ScheduledAt.Time, InModule: row.ModuleID != 0,
 			Task: event.Task{
 				Label: strconv.FormatInt(id, 10), Title: string(row.Name), Category: string(row.Category),
 				Order: len(b.Challenges), Points: b.points(row, curves[row.ID]),
@@ -82,16 +82,24 @@ func (b *builder) points(row challengeRow, curve curveColumns) *event.Points {
 	return points
 }
 
-func (b *builder) addParts(from *tree.Tree, uploads string) {
+func (b *builder) addParts(from *tree.Tree) {
 	for _, row := range b.flags {
 		if c := b.challenge(row.ChallengeID); c != nil {
 			c.Flags = append(c.Flags, Flag{string(row.Content), row.Type == "regex", row.Data == "case_insensitive"})
 		}
 	}
 	for _, row := range b.hints {
+		b.isHint[row.ID.id()] = b.challenge(row.ChallengeID) != nil
+	}
+	for _, row := range b.hints {
+		hint := Hint{ID: row.ID.id(), Title: string(row.Title), Content: string(row.Content), Cost: max(0, row.Cost.score())}
+		for _, required := range row.Requirements.Prerequisites {
+			if b.isHint[required.id()] {
+				hint.Prerequisites = append(hint.Prerequisites, required.id())
+			}
+		}
 		if c := b.challenge(row.ChallengeID); c != nil {
-			b.isHint[row.ID.id()] = true
-			c.Hints = append(c.Hints, Hint{row.ID.id(), string(row.Title), string(row.Content), max(0, row.Cost.score())})
+			c.Hints = append(c.Hints, hint)
 		}
 	}
 	for _, row := range b.tags {
@@ -100,8 +108,7 @@ func (b *builder) addParts(from *tree.Tree, uploads string) {
 		}
 	}
 	for _, row := range b.files {
-		// Cleaning the location as if it were absolute keeps it from naming a table of the export.
-		c, name := b.challenge(row.ChallengeID), path.Join(uploads, path.Clean("/"+string(row.Location)))
+		c, name := b.challenge(row.ChallengeID), b.Site.Upload(string(row.Location))
 		if c != nil && from.IsFile(name) {
 			c.Files = append(c.Files, name)
 		} else if c != nil {

@@ -26,6 +26,10 @@ func (b *builder) addSubmissions() error {
 		if len(solves) == 0 {
 			correct = row.Type == "correct"
 		}
+		// CTFd did not check the one, and an administrator took back the other. Neither is an attempt there.
+		if !correct && (row.Type == "ratelimited" || row.Type == "discard") {
+			continue
+		}
 		challenge := b.challenge(cmp.Or(solve.ChallengeID, row.ChallengeID))
 		user := cmp.Or(solve.UserID, row.UserID)
 		account := b.account(user, cmp.Or(solve.TeamID, row.TeamID))
@@ -33,12 +37,12 @@ func (b *builder) addSubmissions() error {
 			strays++
 			continue
 		}
-		if correct && challenge.Held {
+		if correct && challenge.Held && !b.isOffBoard[account] {
 			challenge.Held, challenge.Withdrawn = false, event.KeepPoints
 		}
 		b.Submissions = append(b.Submissions, Submission{
 			ID: id, Challenge: challenge.ID, Account: account, User: b.user(user),
-			At: row.Date.Time, Provided: string(row.Provided), Correct: correct,
+			At: row.Date.Time, Provided: string(row.Provided), Correct: correct, Partial: row.Type == "partial",
 		})
 	}
 	for _, row := range b.solves {

@@ -14,9 +14,11 @@ type Record struct {
 	Name, Description string
 	// TeamMode says whether accounts are teams. Otherwise each is a user.
 	TeamMode bool
-	// Settings are valid. CTFd scores every solve whenever it was made, so the window is widened
-	// to hold them all.
+	// Settings are valid, and are for scoring what has happened. CTFd scores every solve whenever it was made, so their
+	// window holds them all. When the site opens and closes is in Access.
 	Settings   event.Settings
+	Access     Access
+	Site       Site
 	Challenges []Challenge
 	Users      []User
 	Accounts   []Account
@@ -35,7 +37,13 @@ type Record struct {
 type Challenge struct {
 	ID int64
 	event.Task
-	Description, ConnectionInfo string
+	Description, ConnectionInfo, Author string
+	// Logic is "all" where solving takes every flag, and "team" where each member must send one.
+	Logic string
+	// ScheduledAt is zero for a challenge that opens at the start.
+	ScheduledAt time.Time
+	// InModule says that only some audiences may see it.
+	InModule bool
 	// Type is "standard", "dynamic" or a plug-in's name.
 	Type        string
 	MaxAttempts int
@@ -59,13 +67,16 @@ type Hint struct {
 	ID             int64
 	Title, Content string
 	Cost           spec.Score
+	// Prerequisites holds ids of hints, perhaps of another challenge.
+	Prerequisites []int64
 }
 
-// User is a person. Passwords are not carried over.
+// User is a person.
 type User struct {
-	ID          int64
-	Name, Email string
-	Admin       bool
+	ID            int64
+	Name, Email   string
+	PasswordHash  string
+	Admin, Banned bool
 	// Account is the user's team, or in user mode the user's own id. It is 0 for none.
 	Account int64
 }
@@ -80,8 +91,8 @@ type Account struct {
 
 // Bracket is a group. Its accounts list it by name.
 type Bracket struct {
-	ID   int64
-	Name string
+	ID                int64
+	Name, Description string
 }
 
 // Submission is one attempt at a flag. User is 0 if that user is gone.
@@ -89,7 +100,8 @@ type Submission struct {
 	ID, Challenge, Account, User int64
 	At                           time.Time
 	Provided                     string
-	Correct                      bool
+	// Partial is a right flag of a challenge that needs more.
+	Correct, Partial bool
 }
 
 // Award is a signed change of an account's score.

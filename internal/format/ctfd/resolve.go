@@ -18,8 +18,8 @@ type builder struct {
 	*Record
 	*tables
 	// challengeAt holds each challenge's index in the record.
-	challengeAt               map[int64]int
-	isAccount, isUser, isHint map[int64]bool
+	challengeAt                           map[int64]int
+	isAccount, isUser, isHint, isOffBoard map[int64]bool
 }
 
 func (t *tables) record(from *tree.Tree, uploads string) (*Record, error) {
@@ -35,12 +35,14 @@ func (t *tables) record(from *tree.Tree, uploads string) (*Record, error) {
 		},
 		tables:      t,
 		challengeAt: map[int64]int{}, isAccount: map[int64]bool{}, isUser: map[int64]bool{}, isHint: map[int64]bool{},
+		isOffBoard: map[int64]bool{},
 	}
 	b.addAccounts()
 	if err := b.addChallenges(); err != nil {
 		return nil, err
 	}
-	b.addParts(from, uploads)
+	b.addSite(config, uploads)
+	b.addParts(from)
 	if err := b.addSubmissions(); err != nil {
 		return nil, err
 	}
@@ -48,6 +50,7 @@ func (t *tables) record(from *tree.Tree, uploads string) (*Record, error) {
 		return nil, err
 	}
 	b.addAwards()
+	b.addAccess(config)
 	return b.Record, nil
 }
 
@@ -59,7 +62,9 @@ func (b *builder) addAccounts() {
 	brackets := map[number][]string{}
 	for _, row := range b.brackets {
 		brackets[row.ID] = []string{string(row.Name)}
-		b.Brackets = append(b.Brackets, Bracket{row.ID.id(), string(row.Name)})
+		if row.Type == "" || (row.Type == "teams") == b.TeamMode {
+			b.Brackets = append(b.Brackets, Bracket{row.ID.id(), string(row.Name), string(row.Description)})
+		}
 	}
 	rows := b.users
 	if b.TeamMode {
@@ -72,7 +77,7 @@ func (b *builder) addAccounts() {
 		if row.ID.id() <= 0 || b.isAccount[row.ID.id()] {
 			continue
 		}
-		b.isAccount[row.ID.id()] = true
+		b.isAccount[row.ID.id()], b.isOffBoard[row.ID.id()] = true, bool(row.Hidden || row.Banned)
 		b.Accounts = append(b.Accounts, Account{ID: row.ID.id(), Captain: b.user(row.CaptainID), Entrant: event.Entrant{
 			Name: string(row.Name), Organization: string(row.Affiliation), Groups: brackets[row.BracketID],
 			Hidden: bool(row.Hidden), Banned: bool(row.Banned),
@@ -81,7 +86,7 @@ func (b *builder) addAccounts() {
 	for _, row := range b.users {
 		b.Users = append(b.Users, User{
 			ID: row.ID.id(), Name: string(row.Name), Email: string(row.Email), Admin: row.Type == "admin",
-			Account: b.account(row.ID, row.TeamID),
+			Account: b.account(row.ID, row.TeamID), PasswordHash: string(row.Password), Banned: bool(row.Banned),
 		})
 	}
 }
@@ -117,6 +122,7 @@ func (b *builder) setSchedule(config map[text]string) error {
 		}
 	}
 	start, freeze, end := times[0], times[1], times[2]
+	b.Access.Start, b.Access.Freeze, b.Access.End = start, freeze, end
 	hold := func(from, until time.Time) {
 		if start.IsZero() || from.Before(start) {
 			start = from

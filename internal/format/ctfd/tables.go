@@ -30,6 +30,10 @@ type challengeRow struct {
 	Value          number       `json:"value"`
 	MaxAttempts    number       `json:"max_attempts"`
 	Requirements   requirements `json:"requirements"`
+	Attribution    text         `json:"attribution"`
+	Logic          text         `json:"logic"`
+	ScheduledAt    date         `json:"scheduled_at"`
+	ModuleID       number       `json:"module_id"`
 	curveColumns
 }
 
@@ -45,15 +49,16 @@ type dynamicRow struct {
 
 // partRow is a row of flags, hints, files or tags.
 type partRow struct {
-	ID          number `json:"id"`
-	ChallengeID number `json:"challenge_id"`
-	Type        text   `json:"type"`
-	Title       text   `json:"title"`
-	Content     text   `json:"content"`
-	Data        text   `json:"data"`
-	Cost        number `json:"cost"`
-	Location    text   `json:"location"`
-	Value       text   `json:"value"`
+	ID           number       `json:"id"`
+	ChallengeID  number       `json:"challenge_id"`
+	Type         text         `json:"type"`
+	Title        text         `json:"title"`
+	Content      text         `json:"content"`
+	Data         text         `json:"data"`
+	Cost         number       `json:"cost"`
+	Location     text         `json:"location"`
+	Value        text         `json:"value"`
+	Requirements requirements `json:"requirements"`
 }
 
 // accountRow is a row of users, teams or brackets.
@@ -68,6 +73,8 @@ type accountRow struct {
 	TeamID      number  `json:"team_id"`
 	CaptainID   number  `json:"captain_id"`
 	BracketID   number  `json:"bracket_id"`
+	Password    text    `json:"password"`
+	Description text    `json:"description"`
 }
 
 // deedRow is a row of submissions, solves, awards or unlocks.
@@ -84,6 +91,33 @@ type deedRow struct {
 	Target      number `json:"target"`
 }
 
+type pageRow struct {
+	Title        text    `json:"title"`
+	Route        text    `json:"route"`
+	Content      text    `json:"content"`
+	Format       text    `json:"format"`
+	Draft        boolean `json:"draft"`
+	Hidden       boolean `json:"hidden"`
+	AuthRequired boolean `json:"auth_required"`
+}
+
+type fieldRow struct {
+	ID          number `json:"id"`
+	Name        text   `json:"name"`
+	Description text   `json:"description"`
+	// Type is "user" or "team".
+	Type      text    `json:"type"`
+	FieldType text    `json:"field_type"`
+	Required  boolean `json:"required"`
+}
+
+type fieldEntryRow struct {
+	FieldID number `json:"field_id"`
+	UserID  number `json:"user_id"`
+	TeamID  number `json:"team_id"`
+	Value   text   `json:"value"`
+}
+
 type configRow struct {
 	Key   text `json:"key"`
 	Value text `json:"value"`
@@ -96,6 +130,11 @@ type tables struct {
 	flags, hints, files, tags            []partRow
 	users, teams, brackets               []accountRow
 	submissions, solves, awards, unlocks []deedRow
+	pages                                []pageRow
+	fields                               []fieldRow
+	fieldEntries                         []fieldEntryRow
+	// These are only counted.
+	notifications, solutions []struct{}
 }
 
 // Detect reports whether a tree holds an export, at any depth.
@@ -130,6 +169,11 @@ func Read(from *tree.Tree) (*Record, error) {
 		readTable(from, folder, "solves", &t.solves),
 		readTable(from, folder, "awards", &t.awards),
 		readTable(from, folder, "unlocks", &t.unlocks),
+		readTable(from, folder, "pages", &t.pages),
+		readTable(from, folder, "fields", &t.fields),
+		readTable(from, folder, "field_entries", &t.fieldEntries),
+		readTable(from, folder, "notifications", &t.notifications),
+		readTable(from, folder, "solutions", &t.solutions),
 	)
 	if err != nil {
 		return nil, err

@@ -1,8 +1,6 @@
 package api
 
 import (
-	"bytes"
-
 	"podium/internal/ctf/challenge"
 	"podium/internal/ctf/flagcheck"
 	"podium/internal/format/sheet"
@@ -67,12 +65,6 @@ func (a *api) exportTeamFlags(c *route.Call) error {
 	if err != nil {
 		return err
 	}
-	var file bytes.Buffer
 	rows := each(flags, func(flag challenge.TeamFlag) []any { return []any{flag.Task, flag.Entrant, flag.Name, flag.Flag} })
-	if err := sheet.WriteCSV(&file, sheet.Table{Header: []string{"task", "entrant", "name", "flag"}, Rows: rows}); err != nil {
-		return err
-	}
-	c.Download(c.Seat.Slug+"-team-flags.csv", "text/csv; charset=utf-8")
-	_, _ = file.WriteTo(c.Writer)
-	return nil
+	return downloadCSV(c, c.Seat.Slug+"-team-flags.csv", sheet.Table{Header: []string{"task", "entrant", "name", "flag"}, Rows: rows})
 }

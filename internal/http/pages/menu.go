@@ -144,7 +144,7 @@ func (v *view) SiteLinks() []link { return v.links(siteMenu) }
 func (v *view) Tabs() []link {
 	switch {
 	case v.Seat != nil:
-		return v.links(contestMenu)
+		return v.withHostPages(v.links(contestMenu))
 	case v.Problem != nil:
 		return v.links(problemMenu)
 	case v.Course != nil:

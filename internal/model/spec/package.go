@@ -20,6 +20,10 @@ type Package struct {
 	Warnings []string
 }
 
+// UnlistedFolder holds the attachments that readers are not told of, such as the picture in a hint. Whoever can read the
+// problem and knows the name of one can download it.
+const UnlistedFolder = "unlisted/"
+
 // Statement is a problem's text in one language. It has Markdown, a PDF, or both.
 type Statement struct {
 	// Language is a BCP 47 tag.

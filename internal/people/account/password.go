@@ -33,14 +33,20 @@ var currentCost = cost{memoryKB: 19 * 1024, passes: 2}
 // hashing bounds the memory and the cores that passwords take, however many people sign in.
 var hashing = make(chan struct{}, max(1, runtime.NumCPU()/2))
 
-func (c cost) derive(ctx context.Context, password string, salt []byte) ([]byte, error) {
+func inTurn(ctx context.Context, hash func()) error {
 	select {
 	case hashing <- struct{}{}:
 		defer func() { <-hashing }()
 	case <-ctx.Done():
-		return nil, ctx.Err()
+		return ctx.Err()
 	}
-	return c.deriveNow(password, salt), nil
+	hash()
+	return nil
+}
+
+func (c cost) derive(ctx context.Context, password string, salt []byte) (key []byte, err error) {
+	err = inTurn(ctx, func() { key = c.deriveNow(password, salt) })
+	return key, err
 }
 
 func (c cost) deriveNow(password string, salt []byte) []byte {
@@ -112,6 +118,9 @@ func HashPasswords(passwords []string, hashed func()) []string {
 // matches reports whether hash is that of password. An empty hash takes as long to fail as a real
 // one, so that timing does not tell which names exist.
 func matches(ctx context.Context, hash, password string) (bool, error) {
+	if CanImportHash(hash) {
+		return matchesImported(ctx, hash, password)
+	}
 	parts := strings.Split(hash, "$")
 	if len(parts) != 6 {
 		_, err := currentCost.derive(ctx, password, nil)
@@ -131,7 +140,9 @@ func matches(ctx context.Context, hash, password string) (bool, error) {
 
 // ChangePassword sets a user's own password, given the present one, and ends all their sessions.
 func (s *Service) ChangePassword(ctx context.Context, user *User, present, next, address string) error {
-	if _, err := s.checkPassword(ctx, user.Name, present, address, nil); fault.Is(err, fault.KindSignedOut) {
+	// The name may also be a former one of somebody else.
+	known, err := s.checkPassword(ctx, user.Name, present, address, nil)
+	if fault.Is(err, fault.KindSignedOut) || err == nil && !known.Is(user.ID) {
 		return fault.Invalid("wrong_password", "The present password is wrong.")
 	} else if err != nil {
 		return err

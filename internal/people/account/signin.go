@@ -63,15 +63,8 @@ func (s *Service) checkPassword(ctx context.Context, userName, password, address
 	if err != nil {
 		return nil, err
 	}
-	user, err := s.ByName(ctx, userName)
-	if fault.Is(err, fault.KindNotFound) {
-		user, err = new(User), nil
-	}
-	right := false
-	if err == nil {
-		right, err = matches(ctx, user.PasswordHash, password)
-	}
-	if err != nil || right {
+	user, err := s.findByPassword(ctx, userName, password)
+	if err != nil || user != nil {
 		refund()
 		return user, cmp.Or(err, user.refuseIfSuspended())
 	}

@@ -24,8 +24,8 @@ type visit struct {
 }
 
 var (
-	notAPage   = regexp.MustCompile(`^/(api|static|pictures)/|^/(healthz|readyz|metrics)$|/grading/next$`)
-	forCTFs    = regexp.MustCompile(`/(challenges?|flags|webhooks|tasks/new)$|\}/entrants/`)
+	notAPage   = regexp.MustCompile(`^/(api|static|pictures|ctfd|files)/|^/(healthz|readyz|metrics)$|/grading/next$`)
+	forCTFs    = regexp.MustCompile(`/(challenges?|flags|webhooks|tasks/new|entry-form|write-ups)$|/pages|\}/entrants/`)
 	forCourses = regexp.MustCompile(`/(grading|insight|similarity|rubrics|regrades|quizzes)`)
 )
 
@@ -47,7 +47,7 @@ func (f *furnished) everyPage(routes []route.Route) (visits []visit) {
 			contest = "over"
 		}
 		values := map[string]string{
-			"contest": contest, "problem": problem, "course": "cs", "label": "A", "name": f.player.Name, "user": f.player.Name,
+			"contest": contest, "problem": problem, "course": "cs", "page": "rules", "label": "A", "name": f.player.Name, "user": f.player.Name,
 			"id": f.submission[contest], "first": f.submission["h"], "second": f.copied,
 		}
 		for list, id := range map[string]string{"/entrants/": f.entrant[contest], "/threads/": f.thread, "/rejudges/": f.batch} {
@@ -74,7 +74,7 @@ func (f *furnished) otherStates() (visits []visit) {
 		f.player: {
 			"/contests/ctf", "/contests/ctf/board", "/contests/ctf/challenges?task=riddle", "/contests/ctf/tasks/other", "/contests/over/board",
 			"/contests/h", "/contests/empty", "/submissions/" + f.submission["h"], "/search?q=annual", "/admin",
-			"/contests/h/tasks/B",
+			"/contests/h/tasks/B", "/contests/ctf/team",
 		},
 		f.Admin: {
 			"/submissions/" + f.submission["icpc"], "/submissions/" + f.submission["ctf"], "/contests/icpc/clarifications",

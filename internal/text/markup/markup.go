@@ -119,3 +119,13 @@ func normalise(text string) string {
 func plain(text string) template.HTML {
 	return template.HTML("<pre>" + html.EscapeString(normalise(text)) + "</pre>")
 }
+
+// Files returns the names of the files that a text shows or links.
+func Files(markdown string) map[string]bool {
+	names := map[string]bool{}
+	Render(markdown, func(name string) string {
+		names[name] = true
+		return ""
+	})
+	return names
+}

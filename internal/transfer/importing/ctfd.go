@@ -1,30 +1,28 @@
 package importing
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"io"
-	"path"
-	"slices"
-	"strings"
+	"time"
 
 	"podium/internal/core/contest"
 	"podium/internal/format/ctfd"
 	"podium/internal/format/tree"
 	"podium/internal/model/spec"
 	"podium/internal/people/account"
+	"podium/internal/standings/score"
 	"podium/internal/text/fault"
 	"podium/internal/text/locale"
-	"podium/internal/text/markup"
-	"podium/internal/text/name"
 )
 
 // CTFdOptions says how a CTFd export becomes a contest.
 type CTFdOptions struct {
-	Slug     string `query:"slug" doc:"Made from the CTF's name by default."`
-	Public   bool   `query:"public" doc:"Lets anyone read the board."`
-	Accounts bool   `query:"accounts" doc:"Creates an account without a password for each player. Only an administrator can."`
+	Slug     string    `query:"slug" doc:"Made from the CTF's name by default."`
+	Public   bool      `query:"public" doc:"Lets anyone read the board, and the challenges once they open."`
+	Accounts bool      `query:"accounts" doc:"Creates an account for each player, with the password that they had. Only an administrator can."`
+	StartsAt time.Time `query:"starts_at" doc:"Takes the place of the export's start."`
+	EndsAt   time.Time `query:"ends_at" doc:"Takes the place of the export's end. Without either, the contest runs for a year."`
 	tree.Names
 }
 
@@ -42,6 +40,7 @@ type ImportedCTF struct {
 type ctfdImport struct {
 	*Service
 	record   *ctfd.Record
+	settings contest.Settings
 	seat     *contest.Seat
 	result   ImportedCTF
 	tasks    map[int64]*contest.Task
@@ -71,12 +70,17 @@ func (s *Service) ImportCTFd(ctx context.Context, by *account.User, export strin
 	}
 	i := &ctfdImport{Service: s}
 	var packs []spec.Package
+	var pages hostPages
 	err := tree.Visit(export, tree.Options{Names: options.Names}, func(from *tree.Tree) (err error) {
 		if i.record, err = ctfd.Read(from); err != nil {
 			return err
 		}
 		i.result.Warnings = i.record.Warnings
-		packs, err = i.packages(from)
+		i.settings = i.contestSettings(options, time.Now())
+		if packs, err = i.packages(from); err != nil {
+			return err
+		}
+		pages, err = i.pages(from)
 		return err
 	})
 	if err != nil {
@@ -85,7 +89,7 @@ func (s *Service) ImportCTFd(ctx context.Context, by *account.User, export strin
 	asRead := i.result
 	err = s.db.Tx(ctx, func(ctx context.Context) error {
 		i.result, i.tasks, i.entrants, i.users = asRead, map[int64]*contest.Task{}, map[int64]int64{}, map[int64]*account.User{}
-		created, err := s.contests.Create(ctx, by, i.contestSettings(options))
+		created, err := s.contests.Create(ctx, by, i.settings)
 		if err != nil {
 			return err
 		}
@@ -96,134 +100,24 @@ func (s *Service) ImportCTFd(ctx context.Context, by *account.User, export strin
 		if err := i.addEntrants(ctx, options.Accounts); err != nil {
 			return err
 		}
-		return i.addHistory(ctx)
+		if err := i.addHistory(ctx); err != nil {
+			return err
+		}
+		if err := i.addEntryForm(ctx); err != nil {
+			return err
+		}
+		if err := i.addPages(ctx, pages); err != nil {
+			return err
+		}
+		if i.record.Access.Paused && created.Phase() == score.Running {
+			i.warn("the contest is paused, as it was in CTFd, until the jury resumes it")
+			_, err = s.contests.Pause(ctx, i.seat, "Imported from CTFd.")
+		}
+		return err
 	})
-	i.result.Tasks, i.result.Entrants, i.result.Accounts, i.result.Submissions = len(
-		i.tasks,
-	), len(
-		i.entrants,
-	), len(
-		i.users,
-	), len(
-		i.record.Submissions,
-	)
+	i.result.Tasks, i.result.Entrants = len(i.tasks), len(i.entrants)
+	i.result.Accounts, i.result.Submissions = len(i.users), len(i.record.Submissions)
 	return i.result, err
-}
-
-func (i *ctfdImport) contestSettings(options CTFdOptions) contest.Settings {
-	settings := contest.DefaultSettings()
-	settings.Slug, settings.Title = cmp.Or(
-		options.Slug,
-		name.Slug(i.record.Name),
-		"imported",
-	), cmp.Or(
-		name.ForeignLine(i.record.Name),
-		"Imported",
-	)
-	settings.Description, settings.Rules, settings.Entry = i.record.Description, i.record.Settings.Rules, contest.EntryJury
-	settings.StartsAt, settings.EndsAt, settings.FreezesAt = i.record.Settings.StartsAt, i.record.Settings.EndsAt, i.record.Settings.FreezesAt
-	if options.Public {
-		settings.Visibility = contest.Public
-	}
-	if i.record.TeamMode {
-		settings.TeamSize = contest.MaxTeamSize
-	}
-	if settings.FreezesAt != nil {
-		i.warn("the board is frozen, as it was in CTFd, until the jury unfreezes it")
-	}
-	return settings
-}
-
-// packages makes a problem of each challenge, and stores their files, which may take minutes.
-func (i *ctfdImport) packages(from *tree.Tree) (packs []spec.Package, err error) {
-	flagless := 0
-	for _, one := range i.record.Challenges {
-		secrets := &spec.Challenge{Connection: one.ConnectionInfo, Flags: i.usableFlags(one)}
-		if len(secrets.Flags) == 0 {
-			flagless++
-			secrets.Flags = []spec.Secret{spec.StandInFlag()}
-		}
-		for _, hint := range one.Hints {
-			text := markup.KeepDollars(cmp.Or(strings.TrimSpace(hint.Content), "…"))
-			secrets.Hints = append(secrets.Hints, spec.Hint{Title: name.ForeignLine(hint.Title), Markdown: text, Cost: hint.Cost})
-		}
-		pack := spec.Package{
-			Title:    cmp.Or(name.ForeignLine(one.Title), one.Label),
-			Tags:     challengeTags(one.Category, one.Tags),
-			Revision: spec.Revision{Kind: spec.Flag, Challenge: secrets},
-		}
-		if one.Description != "" {
-			pack.Statements = []spec.Statement{{Language: "en", Markdown: markup.KeepDollars(one.Description)}}
-		}
-		for _, stored := range one.Files {
-			file := spec.File{Name: path.Base(stored)}
-			for slices.ContainsFunc(pack.Attachments, func(other spec.File) bool { return other.Name == file.Name }) {
-				file.Name = "_" + file.Name
-			}
-			if file.Blob, err = i.keep(from, stored); err != nil {
-				return nil, err
-			}
-			pack.Attachments = append(pack.Attachments, file)
-		}
-		packs = append(packs, pack)
-	}
-	if flagless > 0 {
-		i.warn("%d challenges have no usable flag in the export, and got a random one", flagless)
-	}
-	return packs, nil
-}
-
-func (i *ctfdImport) usableFlags(one ctfd.Challenge) (flags []spec.Secret) {
-	for _, flag := range one.Flags {
-		secret := spec.Secret{Value: flag.Content, Regexp: flag.Regex, IgnoreCase: flag.IgnoreCase}
-		if err := (&spec.Challenge{Flags: []spec.Secret{secret}}).Validate(); err == nil {
-			flags = append(flags, secret)
-		} else if flag.Content != "" {
-			i.warn("a flag of the challenge %q is left out, as it is too long or not a regular expression in RE2 syntax", one.Title)
-		}
-	}
-	return flags
-}
-
-func (i *ctfdImport) keep(from *tree.Tree, stored string) (spec.Blob, error) {
-	content, err := from.Open(stored)
-	if err != nil {
-		return spec.Blob{}, err
-	}
-	defer content.Close()
-	return i.blobs.Put(content)
-}
-
-func (i *ctfdImport) addTasks(ctx context.Context, packs []spec.Package) (err error) {
-	taken := map[string]bool{}
-	for place, one := range i.record.Challenges {
-		i.tasks[one.ID], err = i.placeChallenge(ctx, i.seat, packs[place], contest.TaskSettings{
-			Label: freeName(cmp.Or(name.Slug(one.Title), one.Label), taken), Category: name.ForeignLine(one.Category), Points: one.Points,
-			Held: one.Held, Withdrawn: one.Withdrawn, Attempts: max(0, one.MaxAttempts),
-		})
-		if refusal := fault.As(err); refusal != nil {
-			return fault.Invalid(refusal.Code, "The challenge %q cannot be imported: %s", one.Title, refusal)
-		} else if err != nil {
-			return err
-		}
-	}
-	for _, one := range i.record.Challenges {
-		if len(one.Prerequisites) == 0 {
-			continue
-		}
-		_, err := i.contests.UpdateTask(ctx, i.seat, i.tasks[one.ID].Label, "", func(settings *contest.TaskSettings) error {
-			for _, id := range one.Prerequisites {
-				settings.Requires = append(settings.Requires, i.tasks[id].Label)
-			}
-			return nil
-		})
-		if fault.Code(err) == "circular_prerequisite" {
-			i.warn("the prerequisites of the challenge %q are left out, as they lead back to it", one.Title)
-		} else if err != nil {
-			return err
-		}
-	}
-	return nil
 }
 
 // Reword puts the warnings into the reader's language.

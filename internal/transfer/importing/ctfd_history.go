@@ -20,8 +20,11 @@ import (
 
 func (i *ctfdImport) addEntrants(ctx context.Context, withAccounts bool) error {
 	players := map[int64][]ctfd.User{}
-	for _, user := range i.record.Users {
-		if withAccounts {
+	if withAccounts {
+		if err := i.addUsers(ctx); err != nil {
+			return err
+		}
+		for _, user := range i.record.Users {
 			players[user.Account] = append(players[user.Account], user)
 		}
 	}
@@ -30,15 +33,12 @@ func (i *ctfdImport) addEntrants(ctx context.Context, withAccounts bool) error {
 		r := &registrations[place]
 		r.Profile = contest.Profile{Name: cmp.Or(name.ForeignLine(one.Name), "?"), Organization: name.ForeignLine(one.Organization)}
 		r.Placement = contest.Placement{ExternalID: fmt.Sprint(one.ID), Hidden: one.Hidden, Banned: one.Banned}
+		r.SelfManaged = true
 		for _, group := range one.Groups {
-			r.Groups = append(r.Groups, cmp.Or(name.ForeignLine(group), "?"))
+			r.Groups = append(r.Groups, groupName(group))
 		}
 		for _, player := range players[one.ID] {
-			user, err := i.addUser(ctx, player)
-			if err != nil {
-				return err
-			}
-			i.users[player.ID] = user
+			user := i.users[player.ID]
 			if player.ID == one.Captain {
 				r.Members = slices.Insert(r.Members, 0, user)
 			} else {
@@ -59,9 +59,49 @@ func (i *ctfdImport) addEntrants(ctx context.Context, withAccounts bool) error {
 	return nil
 }
 
+// addUsers also makes the accounts of those who have no team yet.
+func (i *ctfdImport) addUsers(ctx context.Context) error {
+	renamed, lockedOut := 0, 0
+	for _, player := range i.record.Users {
+		user, err := i.addUser(ctx, player)
+		if err != nil {
+			return err
+		}
+		if err := i.accounts.AddFormerNames(ctx, user, player.Name, player.Email); err != nil {
+			return err
+		}
+		// In CTFd a ban shuts a user out of the whole site, whatever their team may do.
+		if player.Banned {
+			if _, err := i.accounts.Update(ctx, user.ID, func(user *account.User) error {
+				user.Suspended = true
+				return nil
+			}); err != nil {
+				return err
+			}
+		}
+		i.users[player.ID] = user
+		if user.Name != player.Name {
+			renamed++
+		}
+		if user.PasswordHash == "" {
+			lockedOut++
+		}
+	}
+	if renamed > 0 {
+		i.warn("%d accounts got another name, as theirs is taken or not allowed; the old one still signs them in", renamed)
+	}
+	if lockedOut > 0 {
+		i.warn("%d accounts have no password that can be carried over, and need a password link", lockedOut)
+	}
+	return nil
+}
+
 // addUser never takes an account that is there for the player's, since the same name proves nothing.
 func (i *ctfdImport) addUser(ctx context.Context, player ctfd.User) (*account.User, error) {
 	draft := account.NewUser{Name: player.Name, DisplayName: name.ForeignLine(player.Name)}
+	if account.CanImportHash(player.PasswordHash) {
+		draft.PasswordHash = player.PasswordHash
+	}
 	if address, err := mail.ParseAddress(player.Email); err == nil && address.Address == player.Email && len(player.Email) < name.MaxSlug*2 {
 		draft.Email = player.Email
 	}
@@ -83,7 +123,7 @@ func (i *ctfdImport) addHistory(ctx context.Context) error {
 	for place, one := range i.record.Submissions {
 		flags[place] = submission.ForeignFlag{
 			Task: i.tasks[one.Challenge], EntrantID: i.entrants[one.Account], UserID: cmp.Or(i.users[one.User], i.seat.User).ID,
-			Text: one.Provided, ReceivedAt: one.At, Right: one.Correct,
+			Text: one.Provided, ReceivedAt: one.At, Right: one.Correct, Part: one.Partial,
 		}
 	}
 	if err := i.submissions.AdoptFlags(ctx, i.seat.ID, flags); err != nil {

@@ -13,6 +13,8 @@ import (
 	"podium/internal/core/problem"
 	"podium/internal/core/submission"
 	"podium/internal/ctf/challenge"
+	"podium/internal/ctf/entryform"
+	"podium/internal/ctf/showcase"
 	"podium/internal/people/account"
 	"podium/internal/people/audit"
 	"podium/internal/store/blob"
@@ -35,6 +37,8 @@ type Service struct {
 	submissions *submission.Service
 	references  *reference.Service
 	challenges  *challenge.Service
+	entryForms  *entryform.Service
+	showcases   *showcase.Service
 	courses     *course.Service
 
 	// scratchDir holds uploads while they are read.
@@ -45,7 +49,7 @@ type Service struct {
 func New(
 	database *db.DB, blobs *blob.Dir, log *audit.Log, accounts *account.Service, problems *problem.Service, contests *contest.Service,
 	entrants *enrolment.Service, submissions *submission.Service, references *reference.Service, challenges *challenge.Service,
-	courses *course.Service, scratchDir string,
+	entryForms *entryform.Service, showcases *showcase.Service, courses *course.Service, scratchDir string,
 ) *Service {
 	return &Service{
 		db:          database,
@@ -58,6 +62,8 @@ func New(
 		submissions: submissions,
 		references:  references,
 		challenges:  challenges,
+		entryForms:  entryForms,
+		showcases:   showcases,
 		courses:     courses,
 		scratchDir:  scratchDir,
 	}

@@ -29,7 +29,7 @@ function editRows(form, list) {
     for (const field of fieldsOf(row)) {
       const value = values[field.dataset.key ?? ""];
       if (field.type === "checkbox") field.checked = !!value;
-      else if (value !== undefined) field.value = Array.isArray(value) ? value.join(", ") : value;
+      else if (value !== undefined) field.value = Array.isArray(value) ? value.join("\n") : value;
     }
     if ("ids" in list.dataset) row.dataset.id = values.id ?? String(--lastNewId);
     row.dataset.waitsFor = (values.requires ?? []).join(" ");
@@ -103,7 +103,6 @@ function fieldsOf(row) {
 /** @param {HTMLInputElement} field */
 function entryOf({ dataset, type, checked, value }) {
   if (type === "checkbox") return [dataset.key, checked];
-  if ("items" in dataset)
-    return [dataset.key, value.split(/[,，;；、]/).flatMap((item) => item.trim() || [])];
+  if ("items" in dataset) return [dataset.key, value.split("\n").flatMap((item) => item.trim() || [])];
   return [dataset.key, type === "number" ? Number(value) : value];
 }

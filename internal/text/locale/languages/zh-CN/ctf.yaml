@@ -75,7 +75,6 @@
 "Bonus for the first, second and third blood": "一血、二血、三血的奖励"
 "Each solver keeps the value that the task had at the solve": "每支队伍保留解出时的题目分值"
 "The bonus is a percentage of the value": "奖励按题目分值的百分比计算"
-"Create an account without a password for each player": "为每位选手创建无密码的账号"
 "Import from CTFd": "从 CTFd 导入"
 "The zip that CTFd exports": "CTFd 导出的 zip"
 "Flags of other teams": "提交了其他队伍的 Flag"

@@ -81,7 +81,6 @@
 "%d challenges have no usable flag in the export, and got a random one": "%d 道题在导出中没有可用的 flag，已改用随机值"
 "a flag of the challenge %q is left out, as it is too long or not a regular expression in RE2 syntax": "题目 %q 有一个 flag 未导入，因为它过长或不是 RE2 语法的正则表达式"
 "the board is frozen, as it was in CTFd, until the jury unfreezes it": "榜单与在 CTFd 中一样处于封榜状态，直到裁判解封"
-"the prerequisites of the challenge %q are left out, as they lead back to it": "题目 %q 的前置题目未导入，因为它们又依赖于该题"
 "%d events are left out, as their type is unknown: %s": "%d 个事件因类型未知而未导入：%s"
 "%d submissions are left out, as their team or problem is not in the record": "%d 个提交未导入，因为记录中没有其队伍或题目"
 "%d submissions have no verdict or a judging error, and are ignored": "%d 个提交没有结果或评测出错，已忽略"
