@@ -1,6 +1,7 @@
 package challenge_test
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"regexp"
@@ -72,6 +73,13 @@ func TestAnImportOpensNothingEarlierThanCTFdWould(t *testing.T) {
 	for _, slug := range []string{"next-week", "typed"} {
 		s.Admin.Get("/contests/"+slug).Expect("starts_at", nextWeek.Format(time.RFC3339))
 	}
+	typed := "/contests/import/tasks?title=x&rules=ctf&public=true&starts_at=2998-01-01T00:00:00Z&ends_at=2998-01-03T00:00:00Z&slug="
+	for slug, config := range map[string]string{"blank": "", "last-year": "start=1600000000 end=1700000000"} {
+		s.Admin.Post(typed+slug, exportOf(t, tables{"config": cmp.Or(config, "user_mode=teams"), "submissions": tested}))
+		s.Admin.Get("/contests/"+slug).Expect("starts_at", "2998-01-01T00:00:00Z", "ends_at", "2998-01-03T00:00:00Z")
+	}
+	s.Admin.Post(typed+"played", exportOf(t, tables{"submissions": strings.ReplaceAll(tested, ":2,", ":1,"), "config": "end=1800000000"}))
+	s.Admin.Get("/contests/played").Expect("starts_at", "2024-01-01T10:00:00Z", "ends_at", "2027-01-15T08:00:00Z")
 	moveIn(s, "slug=tried", tables{"challenges": `{"id":1,"name":"One","state":"hidden"}`, "submissions": tested})
 	s.Admin.Get("/contests/tried/tasks").Expect("tasks.0.settings.held", true, "tasks.0.settings.withdrawn", "")
 	moveIn(s, "slug=paused", tables{"config": "paused=1 score_visibility=hidden"})

@@ -37,6 +37,7 @@ func (b *builder) addSubmissions() error {
 			strays++
 			continue
 		}
+		b.WasPlayed = b.WasPlayed || !b.isOffBoard[account]
 		if correct && challenge.Held && !b.isOffBoard[account] {
 			challenge.Held, challenge.Withdrawn = false, event.KeepPoints
 		}

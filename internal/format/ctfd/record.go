@@ -25,6 +25,8 @@ type Record struct {
 	Brackets   []Bracket
 	// Submissions is in order of time.
 	Submissions []Submission
+	// WasPlayed says that an account which is on the board has submitted.
+	WasPlayed bool
 	// Awards includes the cost of each hint that was unlocked, as a negative award.
 	Awards  []Award
 	Unlocks []Unlock

@@ -24,6 +24,8 @@ type CTFdOptions struct {
 	StartsAt time.Time `query:"starts_at" doc:"Takes the place of the export's start."`
 	EndsAt   time.Time `query:"ends_at" doc:"Takes the place of the export's end. Without either, the contest runs for a year."`
 	tree.Names
+	// typed is a form that was filled in before it was known to be for an export, so it only stands in for what that lacks.
+	typed *StartOptions
 }
 
 // ImportedCTF is a contest that was made from a CTFd export.

@@ -11,6 +11,9 @@ import (
 // contestSettings never opens anything earlier than CTFd would: neither the tasks by an earlier start, nor what an end gives away.
 func (i *ctfdImport) contestSettings(options CTFdOptions, now time.Time) contest.Settings {
 	access, settings := i.record.Access, contest.DefaultSettings()
+	if options.typed != nil {
+		options.StartsAt, options.EndsAt = i.fitTyped(options.typed.StartsAt, options.typed.EndsAt)
+	}
 	settings.Slug = cmp.Or(options.Slug, name.Slug(i.record.Name), "imported")
 	settings.Title = cmp.Or(name.ForeignLine(i.record.Name), "Imported")
 	settings.Description, settings.Rules = i.record.Description, i.record.Settings.Rules
@@ -28,7 +31,7 @@ func (i *ctfdImport) contestSettings(options CTFdOptions, now time.Time) contest
 	case !access.AnyoneRegisters:
 		settings.Entry = contest.EntryJury
 		i.warn("only the jury enters people, as registration in CTFd was closed or limited to some domains")
-	case access.RegistrationCode != "":
+	case access.RegistrationCode != "", options.typed != nil && !options.Public:
 		settings.Entry, settings.EntryCode = contest.EntryCode, name.ForeignLine(access.RegistrationCode)
 	default:
 		settings.Entry = contest.EntryOpen
@@ -40,6 +43,19 @@ func (i *ctfdImport) contestSettings(options CTFdOptions, now time.Time) contest
 		i.warn("the contest is public as asked, so unlike in CTFd visitors can read its open challenges, and after the end every hint")
 	}
 	return settings
+}
+
+// fitTyped returns those of two times that take the place of the export's, and zero for the others. A later start does if
+// nobody has played yet, and an end where the export has none after the start.
+func (i *ctfdImport) fitTyped(typedStart, typedEnd time.Time) (start, end time.Time) {
+	access := i.record.Access
+	if !i.record.WasPlayed && typedStart.After(access.Start) {
+		start = typedStart
+	}
+	if (access.End.IsZero() || !access.End.After(start)) && typedEnd.After(access.Start) {
+		end = typedEnd
+	}
+	return start, end
 }
 
 // start is CTFd's. One that has passed moves back to the first submission, which CTFd counts whenever it was made.

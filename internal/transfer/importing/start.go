@@ -32,7 +32,7 @@ type StartOptions struct {
 }
 
 // Start creates a contest of all the problems or challenges in an upload, whole or not at all. A CTFd
-// export brings its own title, times and teams.
+// export brings its own title and teams, and the times that it has.
 func (s *Service) Start(ctx context.Context, by *account.User, upload io.Reader, options StartOptions, forms Forms) (_ Applied, err error) {
 	if options.Slug == "" {
 		if options.Slug, err = freeSlug(ctx, options.Title, "contest", s.contests.BySlug); err != nil {
@@ -44,10 +44,12 @@ func (s *Service) Start(ctx context.Context, by *account.User, upload io.Reader,
 		if !ctfd.Detect(from) {
 			return a.run(ctx, &manifest.Manifest{Settings: options.fields(), Entries: []manifest.Entry{{Path: "."}}}, from)
 		}
-		imported, err := s.ImportCTFd(ctx, by, path, CTFdOptions{Slug: options.Slug, Public: options.Public, Names: options.Names})
+		imported, err := s.ImportCTFd(ctx, by, path, CTFdOptions{
+			Slug: options.Slug, Public: options.Public, Accounts: by.IsAdmin(), Names: options.Names, typed: &options,
+		})
 		a.result.Slug = imported.Slug
 		a.result.Surprises = []locale.Phrase{
-			locale.Say("A CTFd export keeps its own title, times and teams. The contest's settings can change them."),
+			locale.Say("A CTFd export keeps its own title, teams and times, where it has any. Check the start and the end in the settings."),
 		}
 		for _, warning := range imported.Warnings {
 			a.note(locale.Say("%s", locale.Stored{warning}))

@@ -113,3 +113,4 @@
 "%d answers of single players are left out, as no accounts were made": "由于未创建账号，%d 条选手个人的回答未导入"
 "the page %q is left out: %v": "页面 %q 未导入：%v"
 "the file %s, which a text refers to, is not in the export": "文本引用的文件 %s 不在导出文件中"
+"A CTFd export keeps its own title, teams and times, where it has any. Check the start and the end in the settings.": "CTFd 导出文件会沿用自己的标题、队伍和已有的时间。请在设置中核对开始和结束时间。"

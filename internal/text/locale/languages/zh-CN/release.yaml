@@ -79,7 +79,6 @@
 "Task %s is not in the file, and stays. Pruning would remove it.": "题目 %s 不在文件中，仍予保留。使用 prune 可将其移除。"
 
 # The ways in
-"A CTFd export keeps its own title, times and teams. The contest's settings can change them.": "CTFd 导出文件会保留其原有的标题、时间和队伍，可在比赛设置中修改。"
 "Tasks imported: %d. Share this link:": "已导入 %d 道题目。分享此链接："
 "A capture-the-flag contest": "CTF 比赛"
 "A programming contest": "程序设计竞赛"
