@@ -16,11 +16,13 @@ import (
 	"podium/internal/core/tasklist"
 	"podium/internal/core/testrun"
 	"podium/internal/ctf/challenge"
+	"podium/internal/ctf/ctfdapi"
 	"podium/internal/ctf/entryform"
 	"podium/internal/ctf/flagcheck"
 	"podium/internal/ctf/showcase"
 	"podium/internal/ctf/unlock"
 	"podium/internal/ctf/webhook"
+	"podium/internal/ctf/writeup"
 	"podium/internal/hall/balloon"
 	"podium/internal/hall/clarification"
 	"podium/internal/hall/clicsapi"
@@ -47,6 +49,7 @@ import (
 	"podium/internal/teaching/quiz"
 	"podium/internal/transfer/checklist"
 	"podium/internal/transfer/importing"
+	"podium/internal/transfer/staticsite"
 )
 
 // build makes the services, from the lowest up. Where one must ask a higher one, it gets a function
@@ -58,7 +61,7 @@ func (s *Site) build(catalog []judge.Declared) {
 	s.buildPeople()
 	s.buildCore(catalog)
 	s.buildFeatures()
-	s.Sweeper = sweep.New(s.DB, s.Blobs, s.Problems.FilesInUse, s.Submissions.FilesInUse, s.Showcases.FilesInUse)
+	s.Sweeper = sweep.New(s.DB, s.Blobs, s.Problems.FilesInUse, s.Submissions.FilesInUse, s.Showcases.FilesInUse, s.WriteUps.FilesInUse)
 	s.Pictures = picture.New(s.DB, s.Accounts.ShowsPicture, s.Brand.ShowsPicture, s.Contests.ShowsPicture)
 }
 
@@ -76,6 +79,7 @@ func (s *Site) buildPeople() {
 	if to.OIDC.Issuer != "" {
 		s.OpenID = identity.NewOpenID(to.OIDC, publicURL)
 	}
+	s.OAuth = to.OAuth.Providers(publicURL)
 	s.Accounts = account.New(s.DB, s.Bus, mailer, directory)
 	s.Audit = audit.New(s.DB)
 	s.Inbox = inbox.New(s.DB, s.Bus)
@@ -124,6 +128,8 @@ func (s *Site) buildFeatures() {
 
 	s.EntryForms = entryform.New(s.DB, s.Bus, s.Contests, s.Enrolment)
 	s.Showcases = showcase.New(s.DB, s.Bus, s.Blobs, s.Contests)
+	s.WriteUps = writeup.New(s.DB, s.Bus, s.Blobs, s.Contests)
+	s.CTFd = ctfdapi.New(s.Boards, s.Accounts, s.Contests, s.Tasks, s.Submissions, s.Challenges, s.EntryForms, s.Clarifications)
 	s.Courses = course.New(s.DB, s.Bus, s.Audit, s.Accounts, s.Contests, s.Enrolment)
 	s.Grading = grading.New(s.DB, s.Ledger, s.Boards, s.Audit, s.Problems, s.Contests, s.Queue, s.Submissions, s.Enrolment, s.Courses, s.Inbox)
 	s.Quizzes = quiz.New(s.DB, s.Bus, s.Ledger, s.Accounts, s.Problems, s.Contests, s.Tasks, s.Submissions, s.Grading.Released)
@@ -135,5 +141,6 @@ func (s *Site) buildFeatures() {
 
 	s.Imports = importing.New(s.DB, s.Blobs, s.Audit, s.Accounts, s.Problems, s.Contests, s.Enrolment, s.Submissions, s.References,
 		s.Challenges, s.EntryForms, s.Showcases, s.Courses, s.ScratchDir)
+	s.StaticSites = staticsite.New(s.Blobs, s.Boards, s.Contests, s.Flags, s.Showcases, s.WriteUps)
 	s.Checklist = checklist.New(s.Disk, s.Problems, s.Contests, s.Queue, s.References)
 }

@@ -32,20 +32,21 @@ type Config struct {
 type Connections struct {
 	PrintCommand printing.Command `help:"The program that prints its standard input, such as \"lp -d hall\". No shell reads it." placeholder:"COMMAND"`
 	// PublicURL is never taken from a request, whose Host a stranger could choose.
-	PublicURL string              `help:"Where users reach the site, such as https://podium.example.edu. Mail and OpenID Connect need it." placeholder:"URL"`
-	Mail      mail.Config         `embed:"" group:"Mail"`
-	OIDC      identity.OIDCConfig `embed:"" prefix:"oidc-" group:"OpenID Connect"`
-	LDAP      identity.LDAP       `embed:"" prefix:"ldap-" group:"LDAP"`
+	PublicURL string               `help:"Where users reach the site, such as https://podium.example.edu. Mail, OpenID Connect and OAuth need it." placeholder:"URL"`
+	Mail      mail.Config          `embed:"" group:"Mail"`
+	OIDC      identity.OIDCConfig  `embed:"" prefix:"oidc-" group:"OpenID Connect"`
+	OAuth     identity.OAuthConfig `embed:""`
+	LDAP      identity.LDAP        `embed:"" prefix:"ldap-" group:"LDAP"`
 }
 
 // Validate refuses settings that cannot work. It asks no server, so a site starts while one is away.
 func (c Connections) Validate() error {
-	if c.PublicURL != "" || c.Mail.Server != "" || c.OIDC.Issuer != "" {
+	if c.PublicURL != "" || c.Mail.Server != "" || c.OIDC.Issuer != "" || len(c.OAuth.Providers("")) > 0 {
 		parsed, err := url.Parse(c.PublicURL)
 		if err != nil || (parsed.Scheme != "http" && parsed.Scheme != "https") || parsed.Host == "" ||
 			strings.TrimSuffix(c.PublicURL, "/") != parsed.Scheme+"://"+parsed.Host {
-			return fault.Invalid("invalid_public_url", "Mail and OpenID Connect need --public-url, written like https://podium.example.edu.")
+			return fault.Invalid("invalid_public_url", "Mail, OpenID Connect and OAuth need --public-url, written like https://podium.example.edu.")
 		}
 	}
-	return cmp.Or(c.Mail.Check(), c.OIDC.Check(), c.LDAP.CheckSettings())
+	return cmp.Or(c.Mail.Check(), c.OIDC.Check(), c.OAuth.Check(), c.LDAP.CheckSettings())
 }

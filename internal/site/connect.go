@@ -76,7 +76,7 @@ func (s *Site) connectDeleting() {
 		s.Clarifications.ForgetContest, s.Balloons.ForgetContest, s.Printing.ForgetContest, s.Results.ForgetContest, s.Virtual.ForgetContest,
 		s.Quizzes.ForgetContest, s.Grading.ForgetContest, s.Courses.ForgetContest, s.Submissions.ForgetContest, s.releaseAvatars,
 	)
-	s.Contests.Deleting.Add(s.EntryForms.ForgetContest, s.Showcases.ForgetContest)
+	s.Contests.Deleting.Add(s.EntryForms.ForgetContest, s.Showcases.ForgetContest, s.WriteUps.ForgetContest)
 	s.Problems.Deleting.Add(
 		s.Rejudges.ForgetProblem, s.Forum.ForgetProblem, s.Search.ForgetProblem, s.Submissions.ForgetProblem, s.Archive.ForgetProblem,
 	)

@@ -22,10 +22,12 @@ import (
 	"podium/internal/core/tasklist"
 	"podium/internal/core/testrun"
 	"podium/internal/ctf/challenge"
+	"podium/internal/ctf/ctfdapi"
 	"podium/internal/ctf/entryform"
 	"podium/internal/ctf/flagcheck"
 	"podium/internal/ctf/showcase"
 	"podium/internal/ctf/webhook"
+	"podium/internal/ctf/writeup"
 	"podium/internal/hall/balloon"
 	"podium/internal/hall/clarification"
 	"podium/internal/hall/clicsapi"
@@ -55,6 +57,7 @@ import (
 	"podium/internal/teaching/quiz"
 	"podium/internal/transfer/checklist"
 	"podium/internal/transfer/importing"
+	"podium/internal/transfer/staticsite"
 )
 
 // Site is every service of one node, in the order of their groups.
@@ -80,6 +83,7 @@ type Site struct {
 	Pictures *picture.Store
 	// OpenID is nil unless the operator has named a provider.
 	OpenID *identity.OpenID
+	OAuth  []*identity.OAuth
 
 	Problems    *problem.Service
 	Contests    *contest.Service
@@ -104,6 +108,8 @@ type Site struct {
 	Challenges *challenge.Service
 	Webhooks   *webhook.Service
 	EntryForms *entryform.Service
+	WriteUps   *writeup.Service
+	CTFd       *ctfdapi.Service
 	Showcases  *showcase.Service
 
 	Courses *course.Service
@@ -114,8 +120,9 @@ type Site struct {
 	Forum   *forum.Service
 	Search  *search.Service
 
-	Imports   *importing.Service
-	Checklist *checklist.Service
+	Imports     *importing.Service
+	Checklist   *checklist.Service
+	StaticSites *staticsite.Service
 }
 
 // Open opens a site, creating its folder and its tables if need be.

@@ -14,11 +14,14 @@ import (
 	"podium/internal/transfer/importing"
 )
 
-func init() { register("ctf", "Bring challenges and whole contests over from CTFd.", &ctfCommand{}) }
+func init() {
+	register("ctf", "Bring challenges and whole contests over from CTFd, and export a finished CTF.", &ctfCommand{})
+}
 
 type ctfCommand struct {
 	Import ctfImportCommand `cmd:"" help:"Load a CTFd export as a new contest, and print its slug. A server may be running meanwhile."`
 	Sync   ctfSyncCommand   `cmd:"" help:"Add or update a contest's tasks from challenge.yml files, through a running server."`
+	Export ctfExportCommand `cmd:"" help:"Write a finished CTF as a site that needs no server, through a running one."`
 }
 
 type ctfImportCommand struct {

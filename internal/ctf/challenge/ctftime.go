@@ -29,6 +29,9 @@ type CTFtimeSolve struct {
 	Time   int64      `json:"time"`
 }
 
+// HasScored reports whether a row is ranked and has scored, as those are that CTFtime and CTFd list.
+func HasScored(row board.Row) bool { return row.Rank != 0 && (row.Score != 0 || row.Solved > 0) }
+
 // CTFtime returns the ranked entrants who have scored, each in a place of its own.
 func (s *Service) CTFtime(ctx context.Context, contestID int64, query board.Query) (CTFtimeFeed, error) {
 	var table *board.Page
@@ -56,7 +59,7 @@ func (s *Service) CTFtime(ctx context.Context, contestID int64, query board.Quer
 		times[cell{solve.Entrant, solve.Task}] = solve.At.Unix()
 	}
 	for _, row := range table.Rows {
-		if row.Rank == 0 || (row.Score == 0 && row.Solved == 0) {
+		if !HasScored(row) {
 			continue
 		}
 		standing := CTFtimeStanding{Position: len(feed.Standings) + 1, Team: row.Name, Score: row.Score, TaskStats: map[string]CTFtimeSolve{}}

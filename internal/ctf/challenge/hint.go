@@ -31,6 +31,14 @@ type Hint struct {
 	After    []int      `json:"after,omitempty" doc:"The numbers of the hints that the caller must open before this one."`
 }
 
+// RefuseIfWaiting refuses a hint that waits for another.
+func (h Hint) RefuseIfWaiting() error {
+	if len(h.After) == 0 {
+		return nil
+	}
+	return fault.Forbidden("hint_locked", "Open hint %d first. Nothing was bought.", h.After[0])
+}
+
 // Briefing is what a player is told of a challenge, beside its statement.
 type Briefing struct {
 	Connection   string           `json:"connection,omitempty"`
@@ -103,7 +111,8 @@ func ByNumber(number int64) Choice {
 	return func(hint Hint) bool { return int64(hint.Number) == number }
 }
 
-func (s *Service) hint(ctx context.Context, seat *contest.Seat, task *contest.Task, which Choice) (Hint, error) {
+// Hint returns one of the hints of a task that the caller has opened.
+func (s *Service) Hint(ctx context.Context, seat *contest.Seat, task *contest.Task, which Choice) (Hint, error) {
 	briefing, err := s.Briefing(ctx, seat, task)
 	if err != nil {
 		return Hint{}, err
@@ -122,14 +131,14 @@ func (s *Service) BuyHint(ctx context.Context, seat *contest.Seat, label string,
 	if err != nil {
 		return Hint{}, err
 	}
-	hint, err := s.hint(ctx, seat, task, which)
+	hint, err := s.Hint(ctx, seat, task, which)
 	switch {
 	case err != nil || hint.Open:
 		return hint, err
 	case seat.Clock(seat.Entrant).Phase(now.Time) != score.Running:
 		return hint, fault.Conflict("not_running", "Hints can be bought only while the contest runs.")
 	case len(hint.After) > 0:
-		return hint, fault.Forbidden("hint_locked", "Open hint %d first. Nothing was bought.", hint.After[0])
+		return hint, hint.RefuseIfWaiting()
 	case agreed != nil && *agreed != hint.Cost:
 		return hint, fault.Conflict("cost_changed", "This hint now costs %s points. Nothing was bought.", hint.Cost)
 	}
@@ -154,7 +163,7 @@ func (s *Service) BuyHint(ctx context.Context, seat *contest.Seat, label string,
 	if err != nil {
 		return hint, err
 	}
-	return s.hint(ctx, seat, task, ByID(hint.ID))
+	return s.Hint(ctx, seat, task, ByID(hint.ID))
 }
 
 // Purchase says that an entrant has opened a hint.

@@ -15,9 +15,11 @@ func init() {
 			return nothing{}, c.SignOut()
 		})
 		handleBody(a, "POST /sign-up", route.Anyone, "Create one's own account and sign in", a.signUp)
+		handleBody(a, "POST /sign-up/puzzle", route.Anyone, "Get the work that a sign-up must prove",
+			func(c *route.Call, body puzzleBody) (account.Puzzle, error) { return a.Accounts.NewPuzzle(c, body.For) })
 		handleBody(a, "POST /sign-up/link", route.Anyone, "Have a link mailed with which to sign up",
 			func(c *route.Call, body signUpLinkBody) (nothing, error) {
-				return nothing{}, a.Accounts.MailSignUpLink(c, body.Email, c.Address(), c.Language())
+				return nothing{}, a.Accounts.MailSignUpLink(c, body.Email, body.Proof, c.Address(), c.Language())
 			})
 		handleBody(a, "POST /password/link", route.Anyone|route.Always, "Have a link mailed with which to set a password",
 			func(c *route.Call, body passwordLinkBody) (nothing, error) {
@@ -52,6 +54,11 @@ func (a *api) signIn(c *route.Call, body signInBody) (userReply, error) {
 
 type signUpLinkBody struct {
 	Email string `json:"email" maxLength:"256"`
+	Proof string `json:"proof,omitempty" maxLength:"200" doc:"The solved puzzle for the address, where the site asks for one."`
+}
+
+type puzzleBody struct {
+	For string `json:"for" maxLength:"256" doc:"The user name to sign up with, or the address to have a link mailed to."`
 }
 
 type passwordLinkBody struct {

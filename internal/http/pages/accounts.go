@@ -14,6 +14,7 @@ func init() {
 			return &waysInData{Confirmed: true}, nil
 		})
 		addPage(p, identity.CallbackPath, route.Anyone|route.Always, "sign-in-return", nothing)
+		addPage(p, identity.OAuthCallbackPath+"{provider}", route.Anyone|route.Always, "sign-in-return", nothing)
 		addPage(p, "/password/forgotten", route.Anyone|route.Always, "password-forgotten", p.loadWaysIn)
 		addPage(p, "/setup", route.Anyone, "setup", nothing)
 		addPage(p, "/password", route.Anyone|route.Always, "password", nothing)
@@ -26,11 +27,13 @@ func init() {
 
 type tokensData struct{ Tokens []account.Credential }
 
+// providerButton begins a sign-in elsewhere, at a path of the API.
+type providerButton struct{ Label, Path string }
+
 type waysInData struct {
 	Policy                account.Policy
 	HasMail, HasDirectory bool
-	// Provider is the label of the OpenID provider, if there is one.
-	Provider string
+	Providers             []providerButton
 	// Confirmed says that the reader has come by a mailed link.
 	Confirmed bool
 }
@@ -39,7 +42,10 @@ func (p *pages) loadWaysIn(c *route.Call) (*waysInData, error) {
 	policy, err := p.Accounts.Policy(c)
 	data := &waysInData{Policy: policy, HasMail: p.Accounts.HasMail(), HasDirectory: p.Accounts.HasDirectory()}
 	if p.OpenID != nil {
-		data.Provider = p.OpenID.Label()
+		data.Providers = append(data.Providers, providerButton{p.OpenID.Label(), "/session/oidc/begin"})
+	}
+	for _, provider := range p.OAuth {
+		data.Providers = append(data.Providers, providerButton{provider.Label, "/session/oauth/" + provider.Name + "/begin"})
 	}
 	return data, err
 }

@@ -12,6 +12,7 @@ import (
 	"podium/internal/core/contest"
 	"podium/internal/core/problem"
 	"podium/internal/core/queue"
+	"podium/internal/ctf/ctfdapi"
 	"podium/internal/people/account"
 	"podium/internal/site"
 	"podium/internal/teaching/course"
@@ -114,16 +115,24 @@ const sessionCookie = "podium_session"
 
 func (c *Call) bearer() string {
 	scheme, token, _ := strings.Cut(c.Request.Header.Get("Authorization"), " ")
-	if !strings.EqualFold(scheme, "Bearer") {
+	isCTFds := c.isForCTFdTools() && strings.EqualFold(scheme, "Token")
+	if !isCTFds && !strings.EqualFold(scheme, "Bearer") {
 		return ""
 	}
 	return strings.TrimSpace(token)
+}
+
+// isForCTFdTools tells the routes that take CTFd's ways of saying who is calling.
+func (c *Call) isForCTFdTools() bool {
+	return strings.HasPrefix(c.Request.URL.Path, "/ctfd/") || strings.HasPrefix(c.Request.URL.Path, "/files/")
 }
 
 // authenticate sets User. A bad token is refused, but a stale cookie only makes a visitor.
 func (c *Call) authenticate() (err error) {
 	if token := c.bearer(); token != "" {
 		c.User, err = c.site.Accounts.Authenticate(c, token)
+	} else if c.isForCTFdTools() && c.Path("name") != "" && c.Query("token") != "" {
+		c.User, err = c.site.Accounts.TicketHolder(c, c.Query("token"), ctfdapi.FileKey(c.Path("contest"), c.Path("challenge"), c.Path("name")))
 	} else if userName, secret, sent := c.Request.BasicAuth(); sent && strings.HasPrefix(c.Request.URL.Path, BasicPrefix) {
 		c.User, err = c.basicUser(userName, secret)
 	} else if session := c.Cookie(sessionCookie); session != "" {

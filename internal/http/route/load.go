@@ -71,7 +71,7 @@ func (l *load) enter(call *Call, route Route) (*atomic.Int64, error) {
 	switch sockets := call.site.Config.MaxSockets; {
 	case route.Access == Worker || route.Vital:
 		return nil, nil
-	case route.Method == http.MethodPost && strings.HasSuffix(route.Path, "/submissions"):
+	case route.Method == http.MethodPost && (strings.HasSuffix(route.Path, "/submissions") || strings.HasSuffix(route.Path, "/attempt")):
 		count = &l.submissions
 	case l.submissions.Load()-l.arriving.Load() >= crowded && !call.site.Bus.CutOff():
 		return nil, overloaded()

@@ -11,7 +11,7 @@ import (
 	"podium/internal/text/name"
 )
 
-// Identity is a person as an OpenID provider or a directory has vouched for them.
+// Identity is a person as a provider or a directory has vouched for them.
 type Identity struct {
 	Provider Origin
 	// Subject is the provider's id for the person, which it never gives to another.
@@ -23,6 +23,8 @@ type Identity struct {
 	Email        string
 	// EmailVerified says that the provider has seen the person receive mail there.
 	EmailVerified bool
+	// OpenToAll says that anyone can get an account at the provider, so a new one here counts as a sign-up.
+	OpenToAll bool
 	// Role is empty where the provider's groups do not decide it.
 	Role Role
 }
@@ -103,9 +105,33 @@ func (s *Service) claimListed(ctx context.Context, identity Identity) (*User, er
 	return user, s.HandOver(ctx, user.ID, "")
 }
 
+// admitStranger applies the rules of sign-up to someone whose address, if they have one, is verified.
+func (s *Service) admitStranger(ctx context.Context, identity Identity) error {
+	policy, err := s.Policy(ctx)
+	if err != nil {
+		return err
+	}
+	if err := policy.admit(identity.Email); err != nil || !policy.ConfirmEmail {
+		return err
+	}
+	if identity.Email == "" {
+		return fault.Forbidden("email_unconfirmed", "This site confirms email addresses. Ask for a sign-up link first.")
+	}
+	holder, err := s.holderOf(ctx, strings.ToLower(identity.Email))
+	if holder != "" {
+		return fault.Conflict("email_taken", "Your address already has an account here. Sign in with its password.")
+	}
+	return err
+}
+
 // createFor makes a member's account under the person's name, or the nearest that is free. What the provider
 // says that does not fit an account is left out.
 func (s *Service) createFor(ctx context.Context, identity Identity) (*User, error) {
+	if identity.OpenToAll {
+		if err := s.admitStranger(ctx, identity); err != nil {
+			return nil, err
+		}
+	}
 	draft := NewUser{Name: identity.Name, Origin: identity.Provider}
 	if name.Line(locale.Phrase{}, &identity.DisplayName) == nil {
 		draft.DisplayName = identity.DisplayName

@@ -22,7 +22,7 @@ func (s *Service) countMail(recipient string) error {
 
 // MailSignUpLink sends the link with which an address signs up. Whether it has an account already is
 // told only in the mail.
-func (s *Service) MailSignUpLink(ctx context.Context, email, address string, language locale.Language) error {
+func (s *Service) MailSignUpLink(ctx context.Context, email, proof, address string, language locale.Language) error {
 	policy, err := s.Policy(ctx)
 	if err != nil {
 		return err
@@ -31,6 +31,9 @@ func (s *Service) MailSignUpLink(ctx context.Context, email, address string, lan
 	}
 	email = strings.ToLower(strings.TrimSpace(email))
 	if err := cmp.Or(checkEmail(email), policy.admit(email)); err != nil {
+		return err
+	}
+	if err := s.checkProof(ctx, policy, email, proof); err != nil {
 		return err
 	}
 	if err := cmp.Or(s.countSignUp(address), s.countMail(email)); err != nil {

@@ -16,6 +16,7 @@ type Policy struct {
 	Closed       bool     `json:"closed,omitempty"`
 	ConfirmEmail bool     `json:"confirm_email,omitempty" doc:"Sign-up goes through a mailed link, and each address makes one account."`
 	Domains      []string `json:"domains,omitempty" maxItems:"1000" doc:"If any are listed, the address must be at one of them or beneath it."`
+	ProofOfWork  bool     `json:"proof_of_work,omitempty" doc:"A visitor must first solve a puzzle, which takes a browser a second or two."`
 }
 
 // Policy returns the site's rules of sign-up, usually without a query.
@@ -80,6 +81,7 @@ type Application struct {
 	Email    string `json:"email,omitempty"`
 	Password string `json:"password"`
 	Code     string `json:"code,omitempty" doc:"From a mailed link, whose address then takes the place of email."`
+	Proof    string `json:"proof,omitempty" maxLength:"200" doc:"The solved puzzle for the name, where the site asks for one."`
 }
 
 func (s *Service) countSignUp(address string) error {
@@ -117,6 +119,9 @@ func (s *Service) SignUp(ctx context.Context, application Application, address s
 	}
 	if policy.ConfirmEmail {
 		return nil, fault.Forbidden("email_unconfirmed", "This site confirms email addresses. Ask for a sign-up link first.")
+	}
+	if err := s.checkProof(ctx, policy, application.Name, application.Proof); err != nil {
+		return nil, err
 	}
 	hash, err := HashPassword(ctx, application.Password)
 	if err != nil {

@@ -83,6 +83,7 @@ type Service struct {
 	credentials *cache.Cache[Credential]
 	throttle    throttle
 	policy      *setting.Store[Policy]
+	sealKey     *setting.Store[string]
 	// mailer and directory are nil where the site has none.
 	mailer    *mail.Mailer
 	directory Directory
@@ -116,6 +117,7 @@ func New(database *db.DB, messages *bus.Bus, mailer *mail.Mailer, directory Dire
 		credentials: cache.New[Credential](messages, "credentials", 100_000),
 		throttle:    newThrottle(messages),
 		policy:      setting.New[Policy](database, messages, "sign-up"),
+		sealKey:     setting.New[string](database, messages, "seal-key"),
 	}
 }
 

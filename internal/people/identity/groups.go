@@ -1,4 +1,4 @@
-// Package identity asks an OpenID provider or an LDAP directory who someone is. It knows nothing of
+// Package identity asks a provider of OpenID or OAuth, or an LDAP directory who someone is. It knows nothing of
 // which account that is here.
 package identity
 

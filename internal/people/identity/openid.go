@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"crypto/rand"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"log/slog"
@@ -83,6 +84,12 @@ func (o *OpenID) client(ctx context.Context) (*oauth2.Config, error) {
 // cookie. So only the browser that began a sign-in can finish it, and it can at any node.
 func derive(purpose, secret string) string { return account.HashSecret(purpose + " " + secret) }
 
+var errExpired = fault.Forbidden("sign_in_expired", "This sign-in was begun in another browser, or too long ago. Begin again.")
+
+func errRefusedBy(provider string) error {
+	return fault.Forbidden("provider_refused", "%s did not confirm the sign-in. Begin again; the server's log has the cause.", provider)
+}
+
 // Begin returns where to send the browser, and the secret that it must bring back.
 func (o *OpenID) Begin(ctx context.Context) (address, secret string, err error) {
 	client, err := o.client(ctx)
@@ -97,7 +104,7 @@ func (o *OpenID) Begin(ctx context.Context) (address, secret string, err error) 
 // Finish returns who has signed in at the provider.
 func (o *OpenID) Finish(ctx context.Context, secret, state, code string) (account.Identity, error) {
 	if secret == "" || state != derive("state", secret) {
-		return account.Identity{}, fault.Forbidden("sign_in_expired", "This sign-in was begun in another browser, or too long ago. Begin again.")
+		return account.Identity{}, errExpired
 	}
 	client, err := o.client(ctx)
 	if err != nil {
@@ -106,8 +113,7 @@ func (o *OpenID) Finish(ctx context.Context, secret, state, code string) (accoun
 	subject, said, err := o.redeem(oidc.ClientContext(ctx, providerClient), client, secret, code)
 	if err != nil {
 		slog.Warn("an OpenID sign-in failed", "error", err)
-		return account.Identity{}, fault.Forbidden("provider_refused",
-			"%s did not confirm the sign-in. Begin again; the server's log has the cause.", o.Label())
+		return account.Identity{}, errRefusedBy(o.Label())
 	}
 	// Section 5.7: only the issuer and the subject together are unique and stable.
 	identity := account.Identity{
@@ -169,7 +175,7 @@ type claims map[string]any
 // text also spells out numbers and truth values, which some providers send as strings.
 func (c claims) text(claim string) string {
 	switch value := c[claim].(type) {
-	case string, bool:
+	case string, bool, json.Number:
 		return fmt.Sprint(value)
 	case float64:
 		return fmt.Sprintf("%.0f", value)

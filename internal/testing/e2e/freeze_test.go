@@ -33,9 +33,10 @@ var codeTasks, flagTasks = []string{"A", "B"}, []string{"F", "G"}
 
 func newFrozen(t *testing.T, rules string, seed uint64) *frozen {
 	s := sitetest.Start(t)
-	s.Contest("c", M{"rules": rules, "open_board": rules == "homework"}, codeTasks...)
+	s.Contest("c", M{"rules": rules, "open_board": rules == "homework", "team_size": 1 + seed/5}, codeTasks...)
 	for _, label := range flagTasks {
-		s.Admin.Post("/problems", M{"slug": "flag-" + label, "title": label, "kind": "flag", "flags": []M{{"value": "flag{right}"}}})
+		s.Admin.Post("/problems", M{"slug": "flag-" + label, "title": label, "kind": "flag", "flags": []M{{"value": "flag{right}"}},
+			"hints": []M{{"markdown": "Try right.", "cost": 5}}})
 		task := M{"problem": "flag-" + label, "label": label}
 		if rules == "ctf" {
 			task["points"] = M{"curve": "linear", "initial": 500, "minimum": 100, "decay": 50}
@@ -50,6 +51,8 @@ func newFrozen(t *testing.T, rules string, seed uint64) *frozen {
 	f.viewers = map[string]*sitetest.Client{"visitor": s.Visitor, "outsider": s.User("outsider"), "rival": s.Entrant("c", "rival")}
 	s.Admin.Patch("/users/outsider", M{"role": "staff"})
 	s.Admin.Put("/contests/c/grades/release", M{})
+	s.Admin.Patch("/contests/c/entry-form", M{"divisions": []M{{"name": "Open"}}})
+	s.Admin.Patch(fmt.Sprint("/contests/c/entrants/", f.ada.Entrant), M{"groups": []string{"Open"}})
 
 	f.ada.Submit("c", "B")
 	s.Judge(spec.WrongAnswer)
@@ -75,7 +78,7 @@ func (f *frozen) judge() {
 	f.Record(result)
 }
 
-// changeHiddenResults judges what waits, overrules and grades some of it, and sends flags.
+// changeHiddenResults judges what waits, overrules and grades some of it, buys hints and sends flags.
 func (f *frozen) changeHiddenResults() {
 	for range f.hidden {
 		f.judge()
@@ -84,6 +87,7 @@ func (f *frozen) changeHiddenResults() {
 		M{"verdict": "AC", "reason": "by eye"})
 	f.Admin.Put(fmt.Sprintf("/contests/c/submissions/%d/grade", f.hidden[0]), M{"score": 60})
 	for _, label := range flagTasks {
+		f.ada.Post("/contests/c/tasks/"+label+"/hints/1", M{})
 		for _, flag := range []string{"flag{wrong}", "flag{right}"}[f.random.IntN(2):] {
 			f.ada.Post("/contests/c/submissions", M{"task": label, "flag": flag})
 		}
@@ -100,10 +104,13 @@ func (f *frozen) paths() []string {
 				"user":    []string{"ada", "rival"}[i%2],
 				"problem": []string{"sum", "flag-F"}[i%2],
 				"label":   slices.Concat(codeTasks, flagTasks)[i%4],
+				"hint":    fmt.Sprint(i, "00001"),
+				"count":   fmt.Sprint(min(i, 2)),
 			}, fmt.Sprint(i))
 			found[path+"?stream=false"] = true
 			if i == 1 {
 				found[path+"?stream=false&view=jury&format=html&verdict=AC&entrant=1&user=ada&q=sum"] = true
+				found[path+"?stream=false&group=Open&bracket_id=1"] = true
 			}
 		}
 	}

@@ -61,7 +61,10 @@ func TestNoRouteGivesASecretToACallerWhomTheModelRefusesIt(t *testing.T) {
 				c.listenDuring(next.take)
 				c.crawl()
 			}
-			for _, kind := range []string{"flag", "hint", "test", "source", "grade", "number", "text", "announcement"} {
+			for _, kind := range []string{
+				"flag", "hint", "test", "source", "grade", "number", "text", "announcement",
+				"hint through CTFd's API", "text through CTFd's API", "announcement through CTFd's API",
+			} {
 				if !c.reached[kind] {
 					t.Errorf("no %s was found anywhere, so its absence proves nothing", kind)
 				}
@@ -70,11 +73,18 @@ func TestNoRouteGivesASecretToACallerWhomTheModelRefusesIt(t *testing.T) {
 	}
 }
 
+func apiFirst(r route.Route) int {
+	if strings.HasPrefix(r.Path, "/api/v1") {
+		return 1
+	}
+	return 0
+}
+
 func (c *crawler) crawl() {
 	c.sockets = map[person][]string{}
 	routes := slices.DeleteFunc(slices.Clone(c.table.Routes()), func(r route.Route) bool { return r.Method != http.MethodGet })
 	// Only the routes of /api/v1 say why they refuse, so they come first.
-	slices.SortStableFunc(routes, func(a, b route.Route) int { return strings.Count(b.Path, "/api/v1") - strings.Count(a.Path, "/api/v1") })
+	slices.SortStableFunc(routes, func(a, b route.Route) int { return apiFirst(b) - apiFirst(a) })
 	// The teacher may know nearly everything.
 	for _, caller := range []person{visitor, assistant, borrower, outsider, ada, bob} {
 		shut := map[string]bool{}
@@ -126,6 +136,9 @@ func (c *crawler) check(caller person, path string, text []byte, excused map[str
 		case mayKnow == nil || excused[marker] || strings.Contains(path, marker):
 		case mayKnow(caller):
 			c.reached[string(match[1])] = true
+			if strings.HasPrefix(path, "/ctfd/") {
+				c.reached[string(match[1])+" through CTFd's API"] = true
+			}
 		default:
 			c.T.Errorf("%q finds %s at %s", caller, marker, path)
 			return
@@ -187,6 +200,8 @@ func (c *crawler) values(r route.Route, name, contest string) (values []string) 
 		return []string{ada}
 	case "label":
 		return []string{"A", "B"}
+	case "challenge", "hint":
+		return c.ctfdIDs(name, contest)
 	case "name":
 		return []string{"main.cpp"}
 	case "problem":
@@ -206,6 +221,16 @@ func (c *crawler) values(r route.Route, name, contest string) (values []string) 
 	// Any other number may be that of a submission or of anything else.
 	values = append(values, fmt.Sprint(1+c.sample.IntN(8)))
 	return []string{values[c.sample.IntN(len(values))]}
+}
+
+// ctfdIDs returns the ids by which CTFd's API knows a contest's challenges, or the first hint of each.
+func (c *crawler) ctfdIDs(name, contest string) (ids []string) {
+	host, err := c.Contests.BySlug(c.T.Context(), contest)
+	c.Must(err)
+	for _, task := range host.Tasks {
+		ids = append(ids, fmt.Sprint(task.ID, map[string]string{"hint": "00001"}[name]))
+	}
+	return ids
 }
 
 // listenDuring takes a step while every socket is open. What was sent may be what a caller could know before it.
