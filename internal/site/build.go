@@ -19,6 +19,7 @@ import (
 	"podium/internal/ctf/ctfdapi"
 	"podium/internal/ctf/entryform"
 	"podium/internal/ctf/flagcheck"
+	"podium/internal/ctf/instance"
 	"podium/internal/ctf/showcase"
 	"podium/internal/ctf/unlock"
 	"podium/internal/ctf/webhook"
@@ -54,13 +55,13 @@ import (
 
 // build makes the services, from the lowest up. Where one must ask a higher one, it gets a function
 // that finds that service once the site is whole.
-func (s *Site) build(catalog []judge.Declared) {
+func (s *Site) build(catalog []judge.Declared, deployment *instance.Deployment) {
 	s.Retries = retry.New(s.DB)
 	s.Ledger = ledger.New(s.DB, s.Bus)
 	s.Boards = live.New(s.Ledger, s.Bus)
 	s.buildPeople()
 	s.buildCore(catalog)
-	s.buildFeatures()
+	s.buildFeatures(deployment)
 	s.Sweeper = sweep.New(s.DB, s.Blobs, s.Problems.FilesInUse, s.Submissions.FilesInUse, s.Showcases.FilesInUse, s.WriteUps.FilesInUse)
 	s.Pictures = picture.New(s.DB, s.Accounts.ShowsPicture, s.Brand.ShowsPicture, s.Contests.ShowsPicture)
 }
@@ -110,7 +111,7 @@ func (s *Site) buildCore(catalog []judge.Declared) {
 	s.Enrolment = enrolment.New(s.DB, s.Bus, s.Accounts, s.Contests, s.Submissions, hasBoughtHints)
 }
 
-func (s *Site) buildFeatures() {
+func (s *Site) buildFeatures(deployment *instance.Deployment) {
 	s.References = reference.New(s.DB, s.Blobs, s.Problems, s.Queue, s.Submissions)
 	s.Editors = editor.New(s.DB, s.Blobs, s.Audit, s.Problems, s.Contests, s.References, s.Queue.Catalog(), s.ScratchDir)
 
@@ -123,7 +124,9 @@ func (s *Site) buildFeatures() {
 	s.Clics = clicsapi.New(s.Bus, s.Ledger, s.Problems, s.Contests, s.Queue, s.Submissions, s.Clarifications)
 
 	s.Flags = flagcheck.New(s.DB, s.Ledger, s.Boards, s.Audit, s.Problems, s.Contests, s.Submissions)
-	s.Challenges = challenge.New(s.DB, s.Blobs, s.Ledger, s.Boards, s.Audit, s.Problems, s.Contests, s.Tasks, s.Submissions, s.Flags)
+	s.Instances = instance.New(s.DB, s.Bus, s.Blobs, s.Boards, s.Audit, s.Contests, s.Tasks, s.Flags, deployment)
+	s.Challenges = challenge.New(s.DB, s.Blobs, s.Ledger, s.Boards, s.Audit, s.Problems, s.Contests, s.Tasks, s.Submissions, s.Flags,
+		s.Instances)
 	s.Webhooks = webhook.New(s.DB, s.Bus, s.Ledger, s.Boards, s.Audit, s.Contests)
 
 	s.EntryForms = entryform.New(s.DB, s.Bus, s.Contests, s.Enrolment)
@@ -142,5 +145,5 @@ func (s *Site) buildFeatures() {
 	s.Imports = importing.New(s.DB, s.Blobs, s.Audit, s.Accounts, s.Problems, s.Contests, s.Enrolment, s.Submissions, s.References,
 		s.Challenges, s.EntryForms, s.Showcases, s.Courses, s.ScratchDir)
 	s.StaticSites = staticsite.New(s.Blobs, s.Boards, s.Contests, s.Flags, s.Showcases, s.WriteUps)
-	s.Checklist = checklist.New(s.Disk, s.Problems, s.Contests, s.Queue, s.References)
+	s.Checklist = checklist.New(s.Disk, s.Problems, s.Contests, s.Queue, s.References, s.Instances)
 }

@@ -6,6 +6,7 @@ import (
 	"net/url"
 	"strings"
 
+	"podium/internal/ctf/instance"
 	"podium/internal/hall/printing"
 	"podium/internal/people/identity"
 	"podium/internal/people/mail"
@@ -25,6 +26,8 @@ type Config struct {
 	MaxSockets     int
 	// LanguagesFile, if set, adds to the built-in languages.
 	LanguagesFile string
+	// Services names the engine that runs challenges, if there is one.
+	Services instance.Config
 	Connections
 }
 

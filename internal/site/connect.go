@@ -30,6 +30,7 @@ func (s *Site) connect() {
 	s.Accounts.RoleGiven.Add(s.Audit.RecordGroupRole)
 	s.Problems.Saved.Add(s.Archive.FollowProblem, s.Search.IndexProblem, s.Tasks.FollowProblem, s.Quizzes.FollowProblem)
 	s.Problems.Saved.Add(s.Submissions.FollowProblem)
+	s.Problems.Saved.Add(s.Instances.FollowProblem)
 	s.Grading.ReleaseChanged.Add(s.Quizzes.Regrade)
 	s.Contests.ChangedAfterEnd.Add(s.Archive.FollowContest)
 	s.Submissions.Archived.Add(s.Archive.FollowNew)
@@ -75,6 +76,7 @@ func (s *Site) connectDeleting() {
 		s.Enrolment.ForgetContest, s.Rejudges.ForgetContest, s.Flags.ForgetContest, s.Challenges.ForgetContest, s.Webhooks.ForgetContest,
 		s.Clarifications.ForgetContest, s.Balloons.ForgetContest, s.Printing.ForgetContest, s.Results.ForgetContest, s.Virtual.ForgetContest,
 		s.Quizzes.ForgetContest, s.Grading.ForgetContest, s.Courses.ForgetContest, s.Submissions.ForgetContest, s.releaseAvatars,
+		s.Instances.ForgetContest,
 	)
 	s.Contests.Deleting.Add(s.EntryForms.ForgetContest, s.Showcases.ForgetContest, s.WriteUps.ForgetContest)
 	s.Problems.Deleting.Add(

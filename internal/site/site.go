@@ -25,6 +25,7 @@ import (
 	"podium/internal/ctf/ctfdapi"
 	"podium/internal/ctf/entryform"
 	"podium/internal/ctf/flagcheck"
+	"podium/internal/ctf/instance"
 	"podium/internal/ctf/showcase"
 	"podium/internal/ctf/webhook"
 	"podium/internal/ctf/writeup"
@@ -105,6 +106,7 @@ type Site struct {
 	Clics          *clicsapi.Service
 
 	Flags      *flagcheck.Service
+	Instances  *instance.Service
 	Challenges *challenge.Service
 	Webhooks   *webhook.Service
 	EntryForms *entryform.Service
@@ -131,6 +133,10 @@ func Open(ctx context.Context, config Config) (*Site, error) {
 	if err != nil {
 		return nil, err
 	}
+	deployment, err := config.Services.Open()
+	if err != nil {
+		return nil, err
+	}
 	s := &Site{Config: config, ScratchDir: filepath.Join(config.DataDir, "scratch")}
 	if err := os.MkdirAll(s.ScratchDir, 0o700); err != nil {
 		return nil, fmt.Errorf("creating the data folder: %w", err)
@@ -145,7 +151,7 @@ func Open(ctx context.Context, config Config) (*Site, error) {
 	if s.Bus, err = bus.Open(ctx, s.DB, config.RedisURL); err != nil {
 		return nil, errors.Join(err, s.DB.Close())
 	}
-	s.build(catalog)
+	s.build(catalog, deployment)
 	s.connect()
 	return s, nil
 }
@@ -154,7 +160,7 @@ func Open(ctx context.Context, config Config) (*Site, error) {
 func (s *Site) Run(ctx context.Context) {
 	var loops sync.WaitGroup
 	for _, loop := range []func(context.Context){
-		s.Contests.RunClock, s.Results.Run, s.Clics.Run, s.Printing.Run, s.Webhooks.Run, s.Quizzes.Run, s.keepHouse,
+		s.Contests.RunClock, s.Results.Run, s.Clics.Run, s.Printing.Run, s.Webhooks.Run, s.Instances.Run, s.Quizzes.Run, s.keepHouse,
 	} {
 		loops.Go(func() { loop(ctx) })
 	}

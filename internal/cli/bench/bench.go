@@ -23,7 +23,9 @@ type Options struct {
 	Quick bool
 	// DatabaseURL is an empty database to use in place of SQLite.
 	DatabaseURL string
-	Progress    io.Writer
+	// Containers is the socket of a Docker or Podman on this machine. Without one, instances are not measured.
+	Containers string
+	Progress   io.Writer
 }
 
 // Verdict says how a row stands against its target.
@@ -98,6 +100,7 @@ var measurements = []measurement{
 	{"event-feed", (*run).measureEventFeed, false},
 	{"similarity", (*run).measureSimilarity, false},
 	{"accounts", (*run).measureAccounts, false},
+	{needsEngine, (*run).measureInstances, false},
 	{"scaling", (*run).measureScaling, false},
 }
 
@@ -173,7 +176,7 @@ func Run(ctx context.Context, options Options) (rows []Row, err error) {
 func choose(options Options) (chosen []measurement, _ error) {
 	var names []string
 	for _, m := range measurements {
-		if m.anyDatabase || options.DatabaseURL == "" {
+		if (m.anyDatabase || options.DatabaseURL == "") && (m.name != needsEngine || options.Containers != "") {
 			names = append(names, m.name)
 			if len(options.Only) == 0 || slices.Contains(options.Only, m.name) {
 				chosen = append(chosen, m)

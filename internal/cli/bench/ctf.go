@@ -103,9 +103,9 @@ type ctf struct {
 	solved atomic.Int64
 }
 
-func (r *run) newCTF(s size) *ctf {
+func (r *run) newCTF(s size, flags ...string) *ctf {
 	r.say("making a contest of %d teams, %d solves and %d wrong flags", s.teams, s.solves, s.wrong)
-	c := &ctf{server: r.newServer(1, r.DatabaseURL), size: s, tokens: make([]string, s.teams), order: s.cells()}
+	c := &ctf{server: r.newServer(1, r.DatabaseURL, flags...), size: s, tokens: make([]string, s.teams), order: s.cells()}
 	c.importExport(r.writeExport(s))
 	c.solved.Store(int64(s.solves))
 	// The limit is checked as in any contest, but no team has more tasks to solve than it allows.

@@ -118,7 +118,7 @@ type server struct {
 }
 
 // newServer starts a site in a new folder. Sites share their judges' cache, as restarts of one would.
-func (r *run) newServer(slots int, database string) *server {
+func (r *run) newServer(slots int, database string, flags ...string) *server {
 	data := must(os.MkdirTemp(r.scratch, "site-"))
 	place := []string{"--data", data, "--db", database}
 	var log bytes.Buffer
@@ -130,6 +130,7 @@ func (r *run) newServer(slots int, database string) *server {
 	}
 	s := &server{run: r, data: data, caller: caller{ctx: r.ctx, token: strings.TrimSpace(string(token))}}
 	s.args = append(append([]string{"serve", "--listen", "127.0.0.1:0"}, r.judgingFlags(slots)...), place...)
+	s.args = append(s.args, flags...)
 	s.restart()
 	return s
 }

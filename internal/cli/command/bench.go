@@ -24,6 +24,8 @@ type benchCommand struct {
 	Quick bool     `env:"-" help:"Use a tenth of every size and one repeat, and give no verdicts."`
 	DB    string   `help:"Make the measurements of the usual CTF on an empty MySQL or PostgreSQL database, which is left filled." env:"-" placeholder:"URL"`
 
+	Containers string `help:"Also measure instances of challenges, on the Docker or Podman at this unix:// socket." env:"-" placeholder:"URL"`
+
 	Baseline string `env:"-" hidden:"" help:"Be the bare server that a run starts, with its files in this folder."`
 }
 
@@ -31,7 +33,7 @@ func (c *benchCommand) Run(ctx context.Context) error {
 	if c.Baseline != "" {
 		return bench.ServeBaseline(ctx, c.Baseline)
 	}
-	rows, err := bench.Run(ctx, bench.Options{Only: c.Only, Quick: c.Quick, DatabaseURL: c.DB, Progress: os.Stderr})
+	rows, err := bench.Run(ctx, bench.Options{Only: c.Only, Quick: c.Quick, DatabaseURL: c.DB, Containers: c.Containers, Progress: os.Stderr})
 	if len(rows) == 0 {
 		return err
 	}

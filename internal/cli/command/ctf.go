@@ -7,6 +7,7 @@ import (
 	"log/slog"
 	"time"
 
+	"podium/internal/ctf/instance"
 	"podium/internal/format/ctfcli"
 	"podium/internal/format/tree"
 	"podium/internal/site"
@@ -20,7 +21,7 @@ func init() {
 
 type ctfCommand struct {
 	Import ctfImportCommand `cmd:"" help:"Load a CTFd export as a new contest, and print its slug. A server may be running meanwhile."`
-	Sync   ctfSyncCommand   `cmd:"" help:"Add or update a contest's tasks from challenge.yml files, through a running server."`
+	Sync   ctfSyncCommand   `cmd:"" help:"Add or update a contest's tasks from challenge.yml files, and build their services, through a running server."`
 	Export ctfExportCommand `cmd:"" help:"Write a finished CTF as a site that needs no server, through a running one."`
 }
 
@@ -61,9 +62,10 @@ func (c *ctfImportCommand) Run(ctx context.Context) error {
 
 // ctfSyncCommand goes through the server, which holds the contest and its flags in memory.
 type ctfSyncCommand struct {
-	Contest string `arg:"" help:"The contest's slug."`
-	Path    string `arg:"" help:"A folder or zip with challenge.yml files at any depth."`
-	JSON    bool   `help:"Print the result as JSON."`
+	Contest         string `arg:"" help:"The contest's slug."`
+	Path            string `arg:"" help:"A folder or zip with challenge.yml files at any depth."`
+	JSON            bool   `help:"Print the result as JSON."`
+	AllowPrivileges bool   `help:"As an administrator, allow the services of these challenges the privileges that they ask for."`
 	zipFlags
 	remoteFlags
 }
@@ -77,6 +79,9 @@ func (c *ctfSyncCommand) Run(ctx context.Context) error {
 		Challenges []importing.SyncedChallenge `json:"challenges"`
 		Refused    []string                    `json:"refused"`
 	}
+	// A server from before services has no such list, and then reports none below.
+	var before instance.Overview
+	_ = api.get(ctx, contestPath(c.Contest)+"/services", &before)
 	pack := func(to io.Writer) error {
 		return tree.Visit(c.Path, c.options(), func(from *tree.Tree) error { return ctfcli.Pack(from, to) })
 	}
@@ -96,6 +101,9 @@ func (c *ctfSyncCommand) Run(ctx context.Context) error {
 	}
 	for _, refusal := range synced.Refused {
 		slog.Error(refusal)
+	}
+	if err == nil {
+		err = c.deploy(ctx, api, before, synced.Challenges)
 	}
 	if len(synced.Refused) > 0 {
 		return fault.Invalid("files_refused", "Files left out: %d. Challenges that went in: %d.", len(synced.Refused), len(synced.Challenges))

@@ -1,23 +1,36 @@
 package command
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
 	"runtime"
 
+	"podium/internal/ctf/instance"
 	"podium/internal/text/fault"
 )
 
 func init() {
-	register("doctor", "Check whether this host can judge, and in which languages.", &doctorCommand{})
+	register("doctor", "Check whether this host can judge, in which languages, and whether an engine can run challenges.", &doctorCommand{})
 }
 
-type doctorCommand struct{ localJudgeFlags }
+type doctorCommand struct {
+	localJudgeFlags
+	Services instance.Config `embed:"" group:"Challenge services"`
+}
+
+func report(status, subject, detail string) {
+	fmt.Printf("%-8s %-11s %s\n", status, subject, oneLine(detail))
+}
 
 func (c *doctorCommand) Run(ctx context.Context) error {
-	report := func(status, subject, detail string) { fmt.Printf("%-8s %-11s %s\n", status, subject, oneLine(detail)) }
 	report("ok", "host", fmt.Sprintf("%s/%s, %d cores, user %d", runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), os.Geteuid()))
+	servicesErr := checkServices(ctx, c.Services)
+	return cmp.Or(c.checkJudging(ctx), servicesErr)
+}
+
+func (c *doctorCommand) checkJudging(ctx context.Context) error {
 	local, err := c.openJudge(ctx, 1)
 	if err != nil {
 		report("FAILED", "sandbox", "judging is refused on this host")

@@ -1,12 +1,15 @@
 package command
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"log/slog"
 	"os"
+	"strings"
 
 	"podium/internal/cli/demo"
+	"podium/internal/ctf/instance"
 	"podium/internal/http/pages"
 	"podium/internal/http/server"
 	"podium/internal/judge/worker"
@@ -51,9 +54,10 @@ type serveCommand struct {
 	judgingFlags
 	site.Connections
 	networkFlags
-	Redis   string `help:"A redis:// URL, through which nodes wake each other and share rate limits." placeholder:"URL"`
-	LogJSON bool   `help:"Write the log as lines of JSON." name:"log-json"`
-	Demo    bool   `help:"Add sample problems and a running contest with simulated entrants."`
+	Services instance.Config `embed:"" group:"Challenge services"`
+	Redis    string          `help:"A redis:// URL, through which nodes wake each other and share rate limits." placeholder:"URL"`
+	LogJSON  bool            `help:"Write the log as lines of JSON." name:"log-json"`
+	Demo     bool            `help:"Add sample problems and a running contest with simulated entrants."`
 }
 
 func (c *serveCommand) Run(ctx context.Context) error {
@@ -66,6 +70,10 @@ func (c *serveCommand) Run(ctx context.Context) error {
 	}
 	config := c.config()
 	config.LanguagesFile, config.RedisURL, config.MaxSockets, config.Connections = c.Languages, c.Redis, c.MaxSockets, c.Connections
+	config.Services = c.Services
+	if err := c.refuseSharedHost(); err != nil {
+		return err
+	}
 	if config.TrustedProxies, err = c.proxies(); err != nil {
 		return err
 	}
@@ -113,6 +121,15 @@ func (c *serveCommand) Run(ctx context.Context) error {
 		return err
 	}
 	return server.Serve(ctx, s, listener, alongside...)
+}
+
+// refuseSharedHost checks the names of the site that are known before the first request.
+func (c *serveCommand) refuseSharedHost() (refusal error) {
+	_, public, _ := strings.Cut(strings.TrimSuffix(c.PublicURL, "/"), "://")
+	for _, host := range append([]string{c.Listen, public}, c.ACME...) {
+		refusal = cmp.Or(refusal, c.Services.RefuseAsSiteHost(host))
+	}
+	return refusal
 }
 
 func logJudging(w *worker.Worker) {

@@ -60,6 +60,9 @@ func captureTheFlag(ctx context.Context, s *site.Site, host *account.User) (func
 	if err != nil {
 		return nil, err
 	}
+	if err := placeLiveChallenge(ctx, s, host, running.ID); err != nil {
+		return nil, err
+	}
 	users, err := simulatedUsers(ctx, s)
 	return func(ctx context.Context) error {
 		return submitFlag(ctx, s, running.ID, users[rand.N(1+rand.N(len(users)))])
@@ -96,7 +99,8 @@ func submitFlag(ctx context.Context, s *site.Site, contestID int64, user *accoun
 	}
 	task := tasks[rand.N(1+rand.N(len(tasks)))]
 	secrets, err := s.Flags.ChallengeOf(ctx, task.Task)
-	if secrets == nil {
+	// Simulated entrants start no containers.
+	if secrets == nil || secrets.Service != nil {
 		return err
 	}
 	flag := secrets.Flags[0].Value

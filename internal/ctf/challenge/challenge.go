@@ -15,6 +15,7 @@ import (
 	"podium/internal/core/submission"
 	"podium/internal/core/tasklist"
 	"podium/internal/ctf/flagcheck"
+	"podium/internal/ctf/instance"
 	"podium/internal/model/spec"
 	"podium/internal/people/account"
 	"podium/internal/people/audit"
@@ -47,12 +48,14 @@ type Service struct {
 	tasks       *tasklist.Service
 	submissions *submission.Service
 	flags       *flagcheck.Service
+	instances   *instance.Service
 }
 
 // New returns the challenges of a site.
 func New(
 	database *db.DB, blobs *blob.Dir, ledgers *ledger.Ledger, boards *live.Boards, log *audit.Log, problems *problem.Service,
 	contests *contest.Service, tasks *tasklist.Service, submissions *submission.Service, flags *flagcheck.Service,
+	instances *instance.Service,
 ) *Service {
 	return &Service{
 		db:          database,
@@ -65,6 +68,7 @@ func New(
 		tasks:       tasks,
 		submissions: submissions,
 		flags:       flags,
+		instances:   instances,
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 
 	"podium/internal/core/contest"
 	"podium/internal/ctf/flagcheck"
+	"podium/internal/ctf/instance"
 	"podium/internal/model/event"
 	"podium/internal/model/spec"
 	"podium/internal/standings/live"
@@ -43,8 +44,17 @@ func (h Hint) RefuseIfWaiting() error {
 type Briefing struct {
 	Connection   string           `json:"connection,omitempty"`
 	Parts        *flagcheck.Parts `json:"parts,omitempty" doc:"Where solving takes several flags."`
+	Instance     *instance.Status `json:"instance,omitempty" doc:"The caller's own, or the one that all share."`
 	Hints        []Hint           `json:"hints,omitempty"`
 	AttemptsLeft *int             `json:"attempts_left,omitempty" doc:"For an entrant, where the task limits them."`
+}
+
+// Fill puts the addresses of the challenge's service, if it has one, into its statement.
+func (b *Briefing) Fill(markdown string) string {
+	if b == nil {
+		return markdown
+	}
+	return b.Instance.Fill(markdown)
 }
 
 // Briefing returns what the caller may know of a task that they have opened, or nil if it is not
@@ -54,7 +64,11 @@ func (s *Service) Briefing(ctx context.Context, seat *contest.Seat, task *contes
 	if challenge == nil {
 		return nil, err
 	}
-	briefing := &Briefing{Connection: challenge.Connection}
+	briefing := &Briefing{}
+	if briefing.Instance, err = s.instances.StatusIn(ctx, seat, task); err != nil {
+		return nil, err
+	}
+	briefing.Connection = briefing.Instance.FillText(challenge.Connection)
 	if briefing.Parts, err = s.flags.PartsOf(ctx, seat, task, challenge); err != nil {
 		return nil, err
 	}
@@ -74,6 +88,9 @@ func (s *Service) Briefing(ctx context.Context, seat *contest.Seat, task *contes
 		free = !guarded
 	}
 	briefing.Hints = showHints(challenge, bought, free)
+	for i, hint := range briefing.Hints {
+		briefing.Hints[i].Markdown = briefing.Fill(hint.Markdown)
+	}
 	if seat.Entrant != nil && task.Attempts > 0 {
 		var left int
 		left, _, err = s.submissions.AttemptsLeft(ctx, seat, task, seat.Entrant.ID)

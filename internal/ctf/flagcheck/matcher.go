@@ -20,11 +20,8 @@ import (
 	"podium/internal/store/localcache"
 )
 
-// TeamMark stands in a flag for the part that differs between entrants.
-const TeamMark = "[TEAM_HASH]"
-
 // PerTeam reports whether each entrant has a flag of its own.
-func PerTeam(flag spec.Secret) bool { return strings.Contains(flag.Value, TeamMark) }
+func PerTeam(flag spec.Secret) bool { return strings.Contains(flag.Value, spec.TeamMark) }
 
 // patterns spares each attempt the compiling of its task's regular expressions.
 var patterns = localcache.New[*regexp.Regexp](localcache.Limits{Size: 2000})
@@ -92,9 +89,9 @@ func (m Matcher) own(flag spec.Secret, entrantID int64) spec.Secret {
 	hash := hex.EncodeToString(block)
 	if flag.Regexp {
 		// An escaped bracket begins no mark.
-		flag.Value = strings.NewReplacer(`\\`, `\\`, `\[`, `\[`, TeamMark, "(?:"+hash+")").Replace(flag.Value)
+		flag.Value = strings.NewReplacer(`\\`, `\\`, `\[`, `\[`, spec.TeamMark, "(?:"+hash+")").Replace(flag.Value)
 	} else {
-		flag.Value = strings.ReplaceAll(flag.Value, TeamMark, hash)
+		flag.Value = strings.ReplaceAll(flag.Value, spec.TeamMark, hash)
 	}
 	return flag
 }

@@ -13,9 +13,11 @@ import (
 	"go.yaml.in/yaml/v4"
 
 	"podium/internal/format/draft"
+	"podium/internal/format/services"
 	"podium/internal/format/tree"
 	"podium/internal/model/event"
 	"podium/internal/model/spec"
+	"podium/internal/standings/score"
 	"podium/internal/store/blob"
 	"podium/internal/text/fault"
 	"podium/internal/text/markup"
@@ -81,6 +83,7 @@ type file struct {
 	Files              list[string]
 	Requirements       requirements
 	Version            any
+	RCDS               rcdsFile       `yaml:",inline"`
 	Others             map[string]any `yaml:",inline"`
 }
 
@@ -88,11 +91,14 @@ type reader struct {
 	*draft.Draft
 	name string
 	file file
+	// decays says that a file of rCDS leaves its value to the platform.
+	decays bool
 }
 
 func readChallenge(t *tree.Tree, name string, into *blob.Dir) (Challenge, error) {
 	r := &reader{Draft: draft.New(t, into), name: name}
 	r.YAML(name, &r.file)
+	r.adoptRCDS()
 	f := r.file
 	r.Title = strings.TrimSpace(f.Name)
 	if r.Title == "" {
@@ -105,8 +111,9 @@ func readChallenge(t *tree.Tree, name string, into *blob.Dir) (Challenge, error)
 	}
 	r.Revision = spec.Revision{Kind: spec.Flag, Challenge: r.secrets()}
 	r.attach()
-	// These are notes for the authors, or say more of a deployment whose image is warned of.
-	r.WarnUnread(path.Base(name), f.Others, "topics", "solution", "writeup", "next", "healthcheck", "protocol", "host", "expose", "replicas")
+	// These are notes for the authors, or say where another platform would deploy.
+	harmless := append([]string{"topics", "solution", "writeup", "next", "host", "replicas", "id"}, services.Keys...)
+	r.WarnUnread(path.Base(name), f.Others, harmless...)
 	if !slices.Contains([]string{"", "visible", "hidden"}, f.State.text) {
 		r.refuse("state", f.State)
 	}
@@ -121,6 +128,7 @@ func readChallenge(t *tree.Tree, name string, into *blob.Dir) (Challenge, error)
 		}
 		r.Fail(fault.Invalid(refusal.Code, "%s, line %d: %s", challenge.Path, line, refusal))
 	}
+	challenge.ServiceRefusal = r.readService(into)
 	var err error
 	challenge.Package, err = r.Finish()
 	return challenge, err
@@ -207,8 +215,11 @@ func (r *reader) attach() {
 func (r *reader) points() event.Points {
 	f := r.file
 	decay := cmp.Or(f.Extra.Decay, f.Top.Decay)
-	if !slices.Contains([]string{"", "standard", "dynamic"}, f.Type) {
-		r.Warn("The type %s belongs to a CTFd plug-in. The challenge is imported as an ordinary one, and nothing is deployed.", f.Type)
+	if r.decays {
+		return score.DefaultPoints()
+	}
+	if !slices.Contains(append([]string{"", "standard", "dynamic"}, services.PerTeamTypes...), f.Type) {
+		r.Warn("The type %s belongs to a CTFd plug-in. The challenge is imported as an ordinary one.", f.Type)
 	}
 	function := cmp.Or(f.Extra.Function, f.Top.Function)
 	// CTFd ignores the curve of a standard challenge, unless it names a function.

@@ -1,5 +1,5 @@
-// Package ctfcli reads folders of challenge.yml files, as CTFd's ctfcli keeps them. It deploys
-// nothing: hosts and images that a file names are text.
+// Package ctfcli reads folders of challenge.yml files, as CTFd's ctfcli keeps them. It reads rCDS's
+// challenge.yaml too, and leaves what runs for a challenge to package services.
 package ctfcli
 
 import (
@@ -31,6 +31,8 @@ type Challenge struct {
 	Attempts int
 	// Requires holds the titles of the challenges that must be solved first.
 	Requires []string
+	// ServiceRefusal says why the challenge goes in without its service.
+	ServiceRefusal *fault.Error
 }
 
 // Import is what a folder held.

@@ -57,10 +57,10 @@ func TestEverySettingIsRead(t *testing.T) {
 	got := fmt.Sprintln(c.Title, c.Source, c.Category, c.Tags, c.Points, c.Hidden, c.Attempts, c.Requires, c.Attachments[0].Name,
 		*c.Revision.Challenge)
 	if want := `Vault ada web [easy php] {linear 500 100 20} true 5 [Door] a.txt {[{0123 false false} {f{\d+} true true}] false nc ` +
-		`vault.example 1337 [{1  Look. 0 []} {2  Closer. 10 []}]}` + "\n"; got != want {
+		`vault.example 1337 [{1  Look. 0 []} {2  Closer. 10 []}] <nil>}` + "\n"; got != want {
 		t.Errorf("\n got %swant %s", got, want)
 	}
-	for i, want := range []string{"gone.zip", "image", "Door"} {
+	for i, want := range []string{"gone.zip", "port", "Door"} {
 		if len(c.Warnings) != 3 || !strings.Contains(c.Warnings[i], want) {
 			t.Errorf("no warning of %s in %q", want, c.Warnings)
 		}

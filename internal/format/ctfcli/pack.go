@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"podium/internal/format/draft"
+	"podium/internal/format/services"
 	"podium/internal/format/tree"
 )
 
@@ -24,8 +25,8 @@ func Pack(from *tree.Tree, to io.Writer) error {
 	return archive.Close()
 }
 
-// Needed tells the files that Read would look at: each challenge's own and its attachments. The
-// sources and solutions that lie beside them are not.
+// Needed tells the files that Read would look at: each challenge's own, its attachments, and what its
+// service is built from. The solutions that lie beside them are not.
 func Needed(from *tree.Tree) func(name string) bool {
 	needed := map[string]bool{}
 	for _, name := range from.Files("") {
@@ -34,8 +35,15 @@ func Needed(from *tree.Tree) func(name string) bool {
 		}
 		needed[name] = true
 		// A file that cannot be read is packed alone, and refused by Read.
-		var listed struct{ Files list[string] }
+		var listed struct {
+			Files list[string]
+			RCDS  rcdsFile `yaml:",inline"`
+		}
 		draft.New(from, nil).YAML(name, &listed)
+		service, _ := services.Read(from, name, nil, nil)
+		for _, file := range append(listed.RCDS.files(name), service.Files...) {
+			needed[file] = true
+		}
 		for _, attachment := range listed.Files {
 			needed[locate(from, name, attachment)] = true
 		}

@@ -78,7 +78,9 @@ func (f *File) packPath(archive *zip.Writer, name string) error {
 		if ctfcli.Detect(folder) {
 			return folder.AddToZip(archive, name, ctfcli.Needed(folder))
 		}
-		return folder.AddToZip(archive, name, func(file string) bool { return name != "." || file != Name })
+		return folder.AddToZip(archive, name, func(file string) bool {
+			return !tree.InHiddenFolder(file) && (name != "." || file != Name)
+		})
 	})
 }
 

@@ -9,12 +9,17 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 
 	"podium/internal/text/fault"
 )
 
-const maxLinkBytes = 4096
+const (
+	maxLinkBytes = 4096
+	// madeOnUnix is the system of a zip's entry that has permissions.
+	madeOnUnix = 3
+)
 
 // Unnamed is the name of a tree's only file, if that came without a meaningful one.
 const Unnamed = "upload"
@@ -100,7 +105,8 @@ func nodeOfEntry(fsys fs.FS, path string, entry fs.DirEntry) (*node, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &node{size: info.Size(), open: func() (io.ReadCloser, error) { return fsys.Open(path) }}, nil
+	open := func() (io.ReadCloser, error) { return fsys.Open(path) }
+	return &node{size: info.Size(), open: open, executable: info.Mode()&0o100 != 0 || runtime.GOOS == "windows"}, nil
 }
 
 // FromFile returns the tree of a zip, or a tree that holds only this file. The file's name counts
@@ -171,6 +177,7 @@ func (b *builder) addZip(file io.ReaderAt, size int64) error {
 	for _, entry := range archive.File {
 		name := entry.Name
 		added := &node{size: int64(min(entry.UncompressedSize64, MaxBytes+1)), open: entry.Open}
+		added.executable = entry.Mode()&0o100 != 0 || entry.CreatorVersion>>8 != madeOnUnix
 		switch {
 		case entry.Flags&1 != 0:
 			return fault.Invalid("encrypted_zip", "The file %s is encrypted. Make the zip again without a password.", name)

@@ -6,6 +6,7 @@ package tree
 import (
 	"errors"
 	"io"
+	"io/fs"
 	"maps"
 	"path"
 	"slices"
@@ -35,6 +36,8 @@ type node struct {
 	parent   *node
 	link     string
 	path     string
+	// executable is set too where a zip comes from a system that does not say.
+	executable bool
 }
 
 // Tree is a folder, for one goroutine at a time. Names given to its methods are relative, with forward slashes; "" and "." are
@@ -87,6 +90,14 @@ func (t *Tree) Size(name string) int64 {
 	return 0
 }
 
+// Mode returns the permissions of a file, of which a tree keeps only whether it may be run.
+func (t *Tree) Mode(name string) fs.FileMode {
+	if found := t.find(name); found != nil && found.executable {
+		return 0o755
+	}
+	return 0o644
+}
+
 // Sub returns the tree of a folder that exists.
 func (t *Tree) Sub(name string) *Tree {
 	if path.Clean(name) == "." {
@@ -112,6 +123,23 @@ func (t *Tree) Files(folder string) []string {
 			files = append(files, name)
 		}
 		for _, below := range t.Files(path.Join(folder, name)) {
+			files = append(files, name+"/"+below)
+		}
+	}
+	return files
+}
+
+// AllFiles is Files with those whose names start with a dot, and without links that lead nowhere.
+func (t *Tree) AllFiles(folder string) (files []string) {
+	found := t.find(folder)
+	if found == nil {
+		return nil
+	}
+	for _, name := range slices.Sorted(maps.Keys(found.children)) {
+		if found.children[name].open != nil {
+			files = append(files, name)
+		}
+		for _, below := range t.AllFiles(path.Join(folder, name)) {
 			files = append(files, name+"/"+below)
 		}
 	}

@@ -17,6 +17,13 @@ func (t *Tree) AddToZip(archive *zip.Writer, folder string, keep func(name strin
 	return z.addFolder(".", t.root)
 }
 
+// InHiddenFolder reports whether a file lies beneath a folder whose name starts with a dot. Problem formats keep
+// settings in files such as .timelimit, but nothing there.
+func InHiddenFolder(name string) bool {
+	folder, _ := path.Split(name)
+	return strings.Contains("/"+folder, "/.")
+}
+
 type zipper struct {
 	tree    *Tree
 	archive *zip.Writer
@@ -31,10 +38,9 @@ func (z zipper) addFolder(at string, folder *node) error {
 		child, name := folder.children[base], path.Join(at, base)
 		var err error
 		switch {
-		// Formats keep settings in files such as .timelimit, but nothing in a hidden folder.
-		case child.children != nil && base[0] != '.':
+		case child.children != nil:
 			err = z.addFolder(name, child)
-		case child.children != nil || !z.keep(name):
+		case !z.keep(name):
 		case child.open == nil:
 			err = z.addLink(name, base+".missing")
 		case z.written[child] != "":
@@ -56,7 +62,9 @@ func (z zipper) addFile(name string) error {
 		return err
 	}
 	defer content.Close()
-	packed, err := z.archive.Create(path.Join(z.folder, name))
+	header := &zip.FileHeader{Name: path.Join(z.folder, name), Method: zip.Deflate}
+	header.SetMode(z.tree.Mode(name))
+	packed, err := z.archive.CreateHeader(header)
 	if err == nil {
 		_, err = io.Copy(packed, content)
 	}

@@ -1,6 +1,8 @@
 package api
 
 import (
+	"slices"
+
 	"podium/internal/core/contest"
 	"podium/internal/core/problem"
 	"podium/internal/core/tasklist"
@@ -122,5 +124,9 @@ func (a *api) readTask(c *route.Call, _ *nothing) (taskReply, error) {
 		return taskReply{}, err
 	}
 	briefing, err := a.Challenges.Briefing(c, c.Seat, task)
+	sheet.Statements = slices.Clone(sheet.Statements)
+	for i, statement := range sheet.Statements {
+		sheet.Statements[i].Markdown = briefing.Fill(statement.Markdown)
+	}
 	return taskReply{task.Label, sheet, briefing, questions}, err
 }

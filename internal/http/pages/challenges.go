@@ -152,6 +152,9 @@ func (p *pages) openChallenge(c *route.Call, label string, tasks []tasklist.Stan
 	if open.Statement, err = p.statementOf(c, placed, contestPath(c.Seat.Slug)+"/tasks/"+url.PathEscape(task.Label)); err != nil {
 		return nil, err
 	}
+	if open.Instance != nil {
+		open.Statement.HTML = open.Render(open.Fill(open.Statement.Chosen.Markdown))
+	}
 	open.Solvers, err = p.firstSolvers(c, task)
 	return open, err
 }

@@ -81,6 +81,10 @@ func (t *Table) serve(call *Call, route Route, handle Handler) (err error) {
 	defer func() { leave(call.counted) }()
 	call.body.intake, call.body.load = &t.intake, &t.load
 	defer call.body.release()
+	// The site gives no cookie under a name at which challenges are served.
+	if err := t.site.Config.Services.RefuseAsSiteHost(call.Request.Host); err != nil && !route.Vital {
+		return err
+	}
 	if t.csrf.Check(call.Request) != nil {
 		return errCrossOrigin
 	}

@@ -36,6 +36,9 @@ func (p Package) Blobs() []Blob {
 			blobs = append(blobs, *statement.PDF)
 		}
 	}
+	if p.Revision.Challenge != nil {
+		blobs = append(blobs, p.Revision.Challenge.Service.contexts()...)
+	}
 	for _, solution := range p.Solutions {
 		blobs = appendBlobs(blobs, solution.Program.Files)
 	}

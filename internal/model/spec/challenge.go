@@ -1,6 +1,7 @@
 package spec
 
 import (
+	"cmp"
 	"regexp"
 	"strings"
 
@@ -22,6 +23,8 @@ type Challenge struct {
 	// Connection tells players how to reach the challenge. It is text, and nothing connects to it.
 	Connection string `json:"connection,omitempty"`
 	Hints      []Hint `json:"hints,omitempty"`
+	// Service is nil unless something runs for the challenge.
+	Service *Service `json:"service,omitempty"`
 }
 
 // Secret is one right flag.
@@ -62,5 +65,5 @@ func (c *Challenge) Validate() error {
 				"Flag number %d is not a regular expression in RE2 syntax, which has no look-around and no back-references.", i+1)
 		}
 	}
-	return c.validateHints()
+	return cmp.Or(c.validateHints(), c.Service.Validate())
 }

@@ -131,6 +131,7 @@ func (f *furnished) addCTF() {
 			"hints":       []M{{"markdown": "Look closer."}, {"title": unbroken, "markdown": "Closer.", "cost": 10}},
 		})
 	}
+	f.Admin.Patch("/problems/riddle/challenge/service", M{"image": "registry.example/" + strings.Repeat("long", 30), "port": 80})
 	f.Admin.Post("/problems/riddle/challenge/files?name="+unbroken[:54]+".csv", sitetest.CSV("a,b"))
 	f.submission["ctf"] = f.player.Post(path+"/submissions", M{"task": "riddle", "flag": unbroken}).Text("id")
 	f.rival.Post(path+"/submissions", M{"task": "riddle", "flag": unbroken})

@@ -152,6 +152,9 @@ type Reply struct {
 	request string
 }
 
+// ReplyOf returns JSON from elsewhere as a reply, to be looked into in the same ways.
+func ReplyOf(t testing.TB, body []byte) Reply { return Reply{Body: body, t: t, request: "a document"} }
+
 // OK ends the test unless the call succeeded.
 func (r Reply) OK() Reply {
 	r.t.Helper()

@@ -11,6 +11,7 @@ import (
 	"podium/internal/core/contest"
 	"podium/internal/core/problem"
 	"podium/internal/core/queue"
+	"podium/internal/ctf/instance"
 	"podium/internal/standings/score"
 	"podium/internal/store/db"
 	"podium/internal/store/disk"
@@ -75,11 +76,13 @@ type Service struct {
 	contests   *contest.Service
 	queue      *queue.Service
 	references *reference.Service
+	instances  *instance.Service
 }
 
 // New returns the checklist of a site.
 func New(
 	folders disk.Folders, problems *problem.Service, contests *contest.Service, jobs *queue.Service, references *reference.Service,
+	instances *instance.Service,
 ) *Service {
 	return &Service{
 		disk:       folders,
@@ -87,6 +90,7 @@ func New(
 		contests:   contests,
 		queue:      jobs,
 		references: references,
+		instances:  instances,
 	}
 }
 
@@ -98,6 +102,8 @@ type inspection struct {
 	hasCode bool
 	// needs holds, by label, the abilities that a task demands of a worker.
 	needs map[string][]string
+	// services is read by checkEngine, for the tasks' checks.
+	services instance.Overview
 	// flagOwners holds the label of the first task with each flag.
 	flagOwners map[string]string
 }
@@ -105,7 +111,7 @@ type inspection struct {
 // For checks the contest of a seat, which must be one on its jury.
 func (s *Service) For(ctx context.Context, seat *contest.Seat) (Findings, error) {
 	i := &inspection{Service: s, seat: seat, flagOwners: map[string]string{}, needs: map[string][]string{}}
-	for _, check := range []func(context.Context) error{i.checkContest, i.checkTasks, i.checkWorkers, i.checkDisk} {
+	for _, check := range []func(context.Context) error{i.checkContest, i.checkEngine, i.checkTasks, i.checkWorkers, i.checkDisk} {
 		if err := check(ctx); err != nil {
 			return nil, err
 		}

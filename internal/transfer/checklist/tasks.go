@@ -52,6 +52,7 @@ func (i *inspection) checkTasks(ctx context.Context) (err error) {
 		switch kind := t.problem.Kind.Traits(); {
 		case kind.Sends == spec.SendsFlag:
 			t.checkFlags()
+			t.checkService()
 		case kind.DecidedBy == spec.ByWorker:
 			i.hasCode = true
 			if i.needs[task.Label], err = i.problems.Needs(ctx, t.problem.RevisionID); err != nil {

@@ -22,11 +22,13 @@ import (
 
 // SyncedChallenge is what became of one challenge.yml.
 type SyncedChallenge struct {
-	Path     string   `json:"path"`
-	Label    string   `json:"label"`
-	Title    string   `json:"title"`
-	Updated  bool     `json:"updated" doc:"The contest had it already."`
-	Warnings []string `json:"warnings,omitempty"`
+	Path           string   `json:"path"`
+	Label          string   `json:"label"`
+	Title          string   `json:"title"`
+	Updated        bool     `json:"updated" doc:"The contest had it already."`
+	Warnings       []string `json:"warnings,omitempty"`
+	HasService     bool     `json:"has_service,omitempty" doc:"Its files describe one."`
+	ServiceRefused bool     `json:"service_refused,omitempty" doc:"They describe one that was not taken. A warning says why."`
 }
 
 // Synced is the outcome of an import of challenge.yml files.
@@ -74,7 +76,7 @@ func (s *Service) sync(ctx context.Context, seat *contest.Seat, read ctfcli.Impo
 	var stored []ctfcli.Challenge
 	for i, one := range read.Challenges {
 		one.Category, one.Tags = name.ForeignLine(one.Category), challengeTags(one.Category, one.Tags)
-		task := known[i]
+		task, hasService := known[i], one.Revision.Challenge.Service != nil
 		var label string
 		if task == nil {
 			label = freeName(cmp.Or(name.Slug(one.Title), "task"), taken)
@@ -97,7 +99,9 @@ func (s *Service) sync(ctx context.Context, seat *contest.Seat, read ctfcli.Impo
 			return synced, err
 		}
 		labelOf[one.Title] = cmp.Or(labelOf[one.Title], task.Label)
-		synced.Challenges = append(synced.Challenges, SyncedChallenge{one.Path, task.Label, one.Title, known[i] != nil, one.Warnings})
+		synced.Challenges = append(synced.Challenges, SyncedChallenge{
+			one.Path, task.Label, one.Title, known[i] != nil, one.Warnings, hasService, one.ServiceRefusal != nil,
+		})
 		stored = append(stored, one)
 	}
 	for i, one := range stored {
@@ -179,6 +183,8 @@ func (s *Service) updateChallenge(ctx context.Context, seat *contest.Seat, task 
 		p.Source, p.Tags, p.Statements, p.Warnings = one.Source, one.Tags, one.Statements, one.Warnings
 		p.Attachments = slices.Concat(one.Attachments, kept)
 		one.Revision.Challenge.InheritHintIDs(revision.Challenge.Hints)
+		// A service that was set by hand stays, and so does the last good one of a file that is now refused.
+		one.Revision.Challenge.Service = cmp.Or(one.Revision.Challenge.Service, revision.Challenge.Service)
 		revised := !reflect.DeepEqual(revision.Challenge, one.Revision.Challenge)
 		revision.Challenge = one.Revision.Challenge
 		return revised, nil

@@ -64,10 +64,10 @@ func create(t testing.TB) *Daemon {
 
 func (d *Daemon) port() string { return d.Address[strings.LastIndex(d.Address, ":")+1:] }
 
-// find looks for a program on the path, and where Debian and .ci/cluster-tools put servers.
+// find looks for a program on the path, and where Debian and the scripts in .ci put servers.
 func find(t testing.TB, name string) string {
 	t.Helper()
-	for _, pattern := range []string{"/usr/sbin/", "/usr/lib/postgresql/*/bin/", "/opt/seaweedfs/bin/"} {
+	for _, pattern := range []string{"/usr/sbin/", "/usr/lib/postgresql/*/bin/", "/opt/seaweedfs/bin/", "/opt/kubernetes/bin/"} {
 		if found, _ := filepath.Glob(pattern + name); len(found) > 0 {
 			return found[len(found)-1]
 		}

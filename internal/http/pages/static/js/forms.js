@@ -221,7 +221,7 @@ async function succeed(form, reply, edits) {
   if (result) result.hidden = false;
   else {
     if (!edits) revert(form);
-    form.closest("dialog")?.close();
+    if (!form.closest("[data-stays-open]")) form.closest("dialog")?.close();
   }
   if (!result && stay === undefined) return showSaved(done ?? t("Saved."));
   if (done) toast(done, "good");

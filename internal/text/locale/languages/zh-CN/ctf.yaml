@@ -14,7 +14,6 @@
 "Add a flag": "添加 Flag"
 "Add a hint": "添加提示"
 "Any one solves it. [TEAM_HASH] in a flag gives each team its own.": "提交任意一个即可解出。Flag 中写入 [TEAM_HASH]，每支队伍就会有自己的 Flag。"
-"Attachments come next.": "保存后可以添加附件。"
 "Attachments": "附件"
 "Category and tags": "分类和标签"
 "Challenge": "Flag 题"

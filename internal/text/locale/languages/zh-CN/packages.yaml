@@ -70,7 +70,6 @@
 # Challenges and the records of contests.
 "The attachment %s is missing.": "缺少附件 %s。"
 "The minimum is above the initial value, so the challenge is always worth the minimum.": "最低分高于初始分，因此该题始终按最低分计。"
-"The type %s belongs to a CTFd plug-in. The challenge is imported as an ordinary one, and nothing is deployed.": "类型 %s 属于 CTFd 插件。该题按普通题目导入，不会部署任何内容。"
 "It requires %s, which is not the name of a challenge in this import.": "它依赖 %s，但本次导入中没有这个名称的题目。"
 "The challenge in %s has the same name.": "%s 中的题目与它同名。"
 "Its prerequisites were not set, and a new task stays held back: %s": "未能设置前置题目，新题目将保持暂不发布：%s"
