@@ -24,28 +24,30 @@ type collection struct {
 	shape any
 	// list is nil for the objects that come from the changes, which are too many to hold.
 	list func(*reading, context.Context) ([]Object, error)
+	// ofSnapshot says that list reads nothing but the snapshot.
+	ofSnapshot bool
 }
 
 // The collections, each after those that it refers to.
 var (
 	// beforeChanges is what submissions refer to.
 	beforeChanges = []collection{
-		{"judgement-types", judgementTypeObject{}, (*reading).judgementTypes},
-		{"languages", languageObject{}, (*reading).languageObjects},
-		{"problems", problemObject{}, (*reading).problems},
-		{"groups", namedObject{}, (*reading).groups},
-		{"organizations", namedObject{}, (*reading).organizations},
-		{"teams", teamObject{}, (*reading).teams},
-		{"accounts", accountObject{}, (*reading).accounts},
+		{"judgement-types", judgementTypeObject{}, (*reading).judgementTypes, true},
+		{"languages", languageObject{}, (*reading).languageObjects, false},
+		{"problems", problemObject{}, (*reading).problems, false},
+		{"groups", namedObject{}, (*reading).groups, true},
+		{"organizations", namedObject{}, (*reading).organizations, true},
+		{"teams", teamObject{}, (*reading).teams, true},
+		{"accounts", accountObject{}, (*reading).accounts, false},
 	}
 	fromChanges = []collection{
-		{"submissions", submissionObject{}, nil},
-		{"judgements", judgementObject{}, nil},
-		{"runs", runObject{}, nil},
+		{"submissions", submissionObject{}, nil, false},
+		{"judgements", judgementObject{}, nil, false},
+		{"runs", runObject{}, nil, false},
 	}
 	afterChanges = []collection{
-		{"clarifications", clarificationObject{}, (*reading).clarifications},
-		{"awards", awardObject{}, (*reading).awards},
+		{"clarifications", clarificationObject{}, (*reading).clarifications, false},
+		{"awards", awardObject{}, (*reading).awards, false},
 	}
 	collections = slices.Concat(beforeChanges, fromChanges, afterChanges)
 )

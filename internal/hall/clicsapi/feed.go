@@ -2,11 +2,12 @@ package clicsapi
 
 import (
 	"bufio"
+	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
 	"io"
-	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -38,10 +39,14 @@ type Feed struct {
 	since int64
 	// written counts the notifications so far.
 	written int
-	// known holds a hash of the JSON that the client has of each other object, by type and id.
-	known map[string]map[string]uint64
+	// known and singletons hold what the client has of the other objects, by type.
+	known      map[string]*roll
+	singletons map[string]string
 
-	out       *bufio.Writer
+	out *bufio.Writer
+	// pending is the line that is being written, and encoder writes into it.
+	pending   bytes.Buffer
+	encoder   *json.Encoder
 	lastWrite time.Time
 }
 
@@ -67,7 +72,8 @@ func (s *Service) Admit(seat *contest.Seat) (leave func(), err error) {
 
 // OpenFeed returns a feed from the beginning, or from a token that an earlier one gave.
 func (s *Service) OpenFeed(ctx context.Context, seat *contest.Seat, token string) (*Feed, error) {
-	f := &Feed{resumed: token != "", known: map[string]map[string]uint64{}}
+	f := &Feed{resumed: token != "", known: map[string]*roll{}, singletons: map[string]string{}}
+	f.encoder = json.NewEncoder(&f.pending)
 	unusable := fault.Invalid("invalid_feed_token", "%q is not a token of this feed. Read it from the beginning.", token)
 	if f.resumed {
 		resumesAt, _, _ := strings.Cut(token, "-")
@@ -143,7 +149,9 @@ func (f *Feed) line(text []byte) {
 // feed, and between feeds wherever their content does.
 func (f *Feed) write(n notification) {
 	f.written++
-	line := fmt.Appendf(f.out.AvailableBuffer(), `{"type":"%s","id":%s,"data":%s`, n.Type, encode(n.ID), encode(n.Data))
+	f.pending.Reset()
+	_ = f.encoder.Encode(n) // The objects hold nothing that can fail.
+	line := bytes.TrimSuffix(f.pending.Bytes(), []byte("}\n"))
 	digest := xxhash.NewWithSeed(uint64(f.next.count))
 	_, _ = digest.Write(line) // A hash takes every write.
 	f.line(fmt.Appendf(line, `,"token":"%s%d-%d-%08x"}`, tokenPrefixes[f.next.view], f.since, f.written, uint32(digest.Sum64())))
@@ -157,7 +165,7 @@ func encode(value any) []byte {
 // send writes what the client lacks of a reading, so that no object comes before one that it refers
 // to, and the state comes last.
 func (f *Feed) send(ctx context.Context, r *reading) error {
-	first := f.known["state"] == nil
+	first := f.singletons["state"] == ""
 	f.sendSingleton("contest", r.contest)
 	deletions, err := f.sendCollections(ctx, r, beforeChanges)
 	if err != nil {
@@ -197,8 +205,8 @@ func (f *Feed) send(ctx context.Context, r *reading) error {
 }
 
 func (f *Feed) sendSingleton(kind string, object any) {
-	if text := encode(object); f.known[kind][""] != xxhash.Sum64(text) {
-		f.known[kind] = map[string]uint64{"": xxhash.Sum64(text)}
+	if text := encode(object); f.singletons[kind] != string(text) {
+		f.singletons[kind] = string(text)
 		f.write(notification{Type: kind, Data: json.RawMessage(text)})
 	}
 }
@@ -207,27 +215,27 @@ func (f *Feed) sendSingleton(kind string, object any) {
 // that resumes gets each collection whole, which also deletes what went while it was away.
 func (f *Feed) sendCollections(ctx context.Context, r *reading, listed []collection) (deletions []notification, _ error) {
 	for _, c := range listed {
-		objects, err := c.list(r, ctx)
+		after, err := r.rollOf(ctx, c)
 		if err != nil {
 			return nil, err
 		}
-		before, after := f.known[c.kind], map[string]uint64{}
-		whole := f.resumed && before == nil
-		if whole {
-			f.write(notification{Type: c.kind, Data: append([]Object{}, objects...)})
-		}
-		for _, object := range objects {
-			id, text := object.objectID(), encode(object)
-			after[id] = xxhash.Sum64(text)
-			if after[id] != before[id] && !whole {
-				f.write(notification{Type: c.kind, ID: &id, Data: json.RawMessage(text)})
-			}
-			delete(before, id)
-		}
-		for _, id := range slices.Sorted(maps.Keys(before)) {
-			deletions = append(deletions, notification{Type: c.kind, ID: &id})
-		}
+		before := f.known[c.kind]
 		f.known[c.kind] = after
+		if before == nil && f.resumed {
+			f.write(notification{Type: c.kind, Data: after.all()})
+			continue
+		}
+		before = cmp.Or(before, &roll{})
+		for _, id := range after.ids {
+			if !bytes.Equal(after.texts[id], before.texts[id]) {
+				f.write(notification{Type: c.kind, ID: &id, Data: after.texts[id]})
+			}
+		}
+		for _, id := range before.ids {
+			if after.texts[id] == nil {
+				deletions = append(deletions, notification{Type: c.kind, ID: &id})
+			}
+		}
 	}
 	return deletions, nil
 }

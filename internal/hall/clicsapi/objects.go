@@ -14,10 +14,11 @@ import (
 type instant struct{ time.Time }
 
 func (t instant) MarshalJSON() ([]byte, error) {
+	const layout = `"2006-01-02T15:04:05.000Z"`
 	if t.IsZero() {
 		return []byte("null"), nil
 	}
-	return t.UTC().AppendFormat(nil, `"2006-01-02T15:04:05.000Z"`), nil
+	return t.UTC().AppendFormat(make([]byte, 0, len(layout)), layout), nil
 }
 
 // span is a RELTIME.

@@ -5,6 +5,7 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"sync"
 	"time"
 
 	"podium/internal/core/contest"
@@ -50,6 +51,8 @@ type snapshot struct {
 
 	// scoreboards holds, under the mirror's lock, those that have been asked for, by the id of their group.
 	scoreboards map[string]func() (*prepared.JSON, error)
+	// rolls holds, by its type, what builds each collection that the readers share.
+	rolls sync.Map
 }
 
 func viewOf(seat *contest.Seat) board.View {

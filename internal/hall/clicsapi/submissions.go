@@ -15,13 +15,12 @@ import (
 // batchSize bounds the ids in one query, and so the whole results that are in memory at once.
 const batchSize = 200
 
-// notification is one line of a feed. Data is nil for a deletion, and ID for a singleton or a whole
+// notification is one line of a feed, but for its token. Data is nil for a deletion, and ID for a singleton or a whole
 // collection.
 type notification struct {
-	Type  string  `json:"type"`
-	ID    *string `json:"id"`
-	Data  any     `json:"data"`
-	Token string  `json:"token"`
+	Type string  `json:"type"`
+	ID   *string `json:"id"`
+	Data any     `json:"data"`
 }
 
 func notify(kind string, object Object, deleted bool) notification {
