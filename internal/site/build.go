@@ -112,7 +112,7 @@ func (s *Site) buildCore(catalog []judge.Declared) {
 }
 
 func (s *Site) buildFeatures(deployment *instance.Deployment) {
-	s.References = reference.New(s.DB, s.Blobs, s.Problems, s.Queue, s.Submissions)
+	s.References = reference.New(s.DB, s.Blobs, s.Problems, s.Contests, s.Queue, s.Submissions)
 	s.Editors = editor.New(s.DB, s.Blobs, s.Audit, s.Problems, s.Contests, s.References, s.Queue.Catalog(), s.ScratchDir)
 
 	s.Clarifications = clarification.New(s.DB, s.Bus, s.Ledger, s.Boards, s.Audit, s.Contests)

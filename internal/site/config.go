@@ -28,6 +28,8 @@ type Config struct {
 	LanguagesFile string
 	// Services names the engine that runs challenges, if there is one.
 	Services instance.Config
+	// Environments holds, by name, the folders of dependencies that the site's own worker has.
+	Environments map[string]string
 	Connections
 }
 

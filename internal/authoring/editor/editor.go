@@ -89,6 +89,9 @@ func (s *Service) Create(ctx context.Context, by *account.User, blank Blank) (_ 
 		Kind: kind, Checker: spec.Checker{Convention: spec.Lines},
 		Limits: spec.Limits{TimeMS: 1000, MemoryKB: 256 << 10, OutputKB: 64 << 10, SourceKB: kind.Traits().SourceKB},
 	}
+	if kind.Traits().TakesFiles() {
+		revision.Limits = spec.Pytest.Limits()
+	}
 	return s.problems.Create(ctx, by, spec.Package{Slug: blank.Slug, Title: blank.Title, Revision: revision})
 }
 
@@ -130,9 +133,13 @@ func (e *Editor) update(ctx context.Context, change func(*problem.Problem, *spec
 		if err != nil || !revised {
 			return err
 		}
-		return e.audit.Record(ctx, 0, e.by,
-			audit.Action{Code: "problem_revised", Description: locale.Say("Changed the judging of the problem %s.", updated.Slug)})
+		return e.recordRevision(ctx)
 	})
+}
+
+func (e *Editor) recordRevision(ctx context.Context) error {
+	return e.audit.Record(ctx, 0, e.by,
+		audit.Action{Code: "problem_revised", Description: locale.Say("Changed the judging of the problem %s.", e.Problem.Slug)})
 }
 
 // encode gives the stored form, in which an empty list and a missing one are the same.

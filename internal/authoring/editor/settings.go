@@ -166,6 +166,10 @@ func leaveKind(ctx context.Context, revision *spec.Revision, next spec.KindTrait
 				"The interactor will be removed, and the samples will become secret tests, since their inputs were its secret.")
 		}
 	}
+	if revision.Suite != nil || next.TakesFiles() && len(revision.Tests) > 0 {
+		revision.Suite, revision.Tests, revision.Subtasks = nil, nil, nil
+		return fault.Caution(ctx, "drops_tests", "The tests will be removed, since the new kind has others. Earlier revisions keep them.")
+	}
 	if !next.NamedFiles && revision.InputFile+revision.OutputFile != "" {
 		return fault.Caution(ctx, "drops_file_names", "The names of the input and output files will be removed.")
 	}

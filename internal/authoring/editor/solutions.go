@@ -4,6 +4,7 @@ import (
 	"context"
 	"io"
 	"path"
+	"slices"
 
 	"podium/internal/core/problem"
 	"podium/internal/format/draft"
@@ -45,12 +46,17 @@ func (e *Editor) AddSolution(ctx context.Context, fileName, expected string, con
 		return err
 	}
 	store := e.storeText
-	if revision.Kind.Traits().TakesOutputs() {
+	if revision.Kind.Traits().TakesOutputs() || tree.IsArchive(fileName) {
 		store = e.store
 	}
 	file, err := store(path.Base(fileName), content)
 	if err != nil {
 		return err
+	}
+	if revision.Suite != nil && expected == "rejected" {
+		// A stub often does not compile.
+		solution.Permitted = append(slices.Clone(solution.Permitted), spec.CompileError)
+		solution.Required = append(slices.Clone(solution.Required), spec.CompileError)
 	}
 	solution.Path, solution.Expected, solution.Program.Files = file.Name, expected, []spec.File{file}
 	if err := outputs.UnzipStored(&solution.Program, names, *revision, e.blobs); err != nil {

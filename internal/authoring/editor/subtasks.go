@@ -5,7 +5,6 @@ import (
 	"context"
 	"slices"
 
-	"podium/internal/format/draft"
 	"podium/internal/model/spec"
 	"podium/internal/text/locale"
 	"podium/internal/text/name"
@@ -109,20 +108,16 @@ func (e *Editor) regroup(ctx context.Context, change func(*spec.Revision) error)
 		if err := change(revision); err != nil {
 			return err
 		}
-		changed, after := map[string]bool{}, groupings(revision)
-		for subtask, group := range after {
+		for subtask, group := range groupings(revision) {
 			old := before[subtask]
-			changed[subtask] = old.points != group.points || old.aggregate != group.aggregate || !slices.Equal(old.tests, group.tests)
-		}
-		seen := map[string]int{}
-		for i := range revision.Tests {
-			test := &revision.Tests[i]
-			if group := after[test.Subtask]; changed[test.Subtask] {
-				test.Points = group.points
-				if group.aggregate == spec.Sum {
-					test.Points = draft.Share(group.points, seen[test.Subtask], len(group.tests), 1)
-				}
-				seen[test.Subtask]++
+			same := old.points == group.points && old.aggregate == group.aggregate
+			switch {
+			case same && slices.Equal(old.tests, group.tests):
+			// The tests of a suite take their points with them, unless they come into a new group that has its own.
+			case same && revision.Suite != nil && group.aggregate == spec.Sum && (len(old.tests) > 0 || group.points == 0):
+				revision.TotalUp(subtask)
+			default:
+				revision.ShareOut(subtask)
 			}
 		}
 		sortTests(revision)

@@ -79,6 +79,7 @@ type TestChange struct {
 	Sample  *bool       `json:"sample,omitempty"`
 	Subtask *string     `json:"subtask,omitempty" doc:"Empty for none."`
 	Shown   *spec.Shown `json:"shown,omitempty" doc:"always, after_due, after_release or never. Empty leaves it to the subtask."`
+	Points  *spec.Score `json:"points,omitempty" doc:"For each. Their subtasks are then worth what their tests add up to."`
 	Remove  bool        `json:"remove,omitempty"`
 }
 
@@ -87,7 +88,11 @@ func (e *Editor) ChangeTests(ctx context.Context, change TestChange, check func(
 	if len(change.Names) == 0 {
 		return fault.Invalid("no_tests_chosen", "Choose some tests first.")
 	}
-	return e.regroup(ctx, func(revision *spec.Revision) error {
+	regroup := e.regroup
+	if change.Points != nil {
+		regroup = e.revise
+	}
+	return regroup(ctx, func(revision *spec.Revision) error {
 		found := map[string]bool{}
 		for _, testName := range change.Names {
 			found[testName] = false
@@ -107,8 +112,31 @@ func (e *Editor) ChangeTests(ctx context.Context, change TestChange, check func(
 			return missing(change.Names[at])
 		}
 		revision.Tests = slices.DeleteFunc(revision.Tests, func(test spec.Test) bool { return change.Remove && found[test.Name] })
+		if change.Points != nil {
+			return setPoints(revision, change, found)
+		}
 		return nil
 	})
+}
+
+func setPoints(revision *spec.Revision, change TestChange, chosen map[string]bool) error {
+	if change.Subtask != nil || change.Remove {
+		return fault.Invalid("invalid_request", "Give tests their points in a change of its own.")
+	}
+	changed := map[string]bool{}
+	for i, test := range revision.Tests {
+		if chosen[test.Name] {
+			revision.Tests[i].Points, changed[test.Subtask] = *change.Points, true
+		}
+	}
+	for _, subtask := range revision.Subtasks {
+		if changed[subtask.Name] && subtask.Aggregate != spec.Sum {
+			return fault.Invalid("invalid_test", "The tests of %s do not share its points. Edit the subtask instead.", subtask.Name)
+		} else if changed[subtask.Name] {
+			revision.TotalUp(subtask.Name)
+		}
+	}
+	return nil
 }
 
 // TestFile returns a test's input or answer, by the test's name with .in or .ans.

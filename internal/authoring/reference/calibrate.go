@@ -14,9 +14,13 @@ import (
 )
 
 // Calibrate starts deriving the time limit of a problem that has none, by running its accepted
-// solutions. Where none of them can run, the limit is set at once.
+// solutions. Where none of them can run, the limit is set at once. For a suite they fix the list of tests instead.
 func (s *Service) Calibrate(ctx context.Context, by *account.User, target *problem.Problem) error {
 	revision, err := s.problems.Revision(ctx, target.RevisionID)
+	if err == nil && revision.AwaitsList() {
+		_, err = s.runSolutions(ctx, by, target, target.Calibrators(), queue.Calibration, 0)
+		return err
+	}
 	if err != nil || target.Ready || revision.Limits.TimeMS != 0 || revision.Unfinished() != nil {
 		return err
 	}

@@ -78,5 +78,8 @@ func (s *Service) Judged(ctx context.Context, done queue.Job, result job.Result)
 	if _, err := s.submissions.Judged(ctx, done, result); err != nil || done.Priority != queue.Calibration {
 		return nil, err
 	}
+	if len(result.Found) > 0 {
+		return nil, s.listIfPassed(ctx, done, result)
+	}
 	return nil, s.finishCalibration(ctx, done)
 }

@@ -5,6 +5,8 @@ package reference
 
 import (
 	"context"
+	"slices"
+	"strings"
 
 	"podium/internal/core/contest"
 	"podium/internal/core/problem"
@@ -24,13 +26,21 @@ type Service struct {
 	db          *db.DB
 	blobs       *blob.Dir
 	problems    *problem.Service
+	contests    *contest.Service
 	queue       *queue.Service
 	submissions *submission.Service
 }
 
 // New returns the runs of reference solutions.
-func New(database *db.DB, blobs *blob.Dir, problems *problem.Service, jobs *queue.Service, submissions *submission.Service) *Service {
-	return &Service{db: database, blobs: blobs, problems: problems, queue: jobs, submissions: submissions}
+func New(
+	database *db.DB,
+	blobs *blob.Dir,
+	problems *problem.Service,
+	contests *contest.Service,
+	jobs *queue.Service,
+	submissions *submission.Service,
+) *Service {
+	return &Service{db: database, blobs: blobs, problems: problems, contests: contests, queue: jobs, submissions: submissions}
 }
 
 // RunSolutions queues some of a problem's reference solutions, and returns how many. With the id of
@@ -80,6 +90,10 @@ func (s *Service) runSolutions(
 	if err != nil {
 		return 0, err
 	}
+	if revision.AwaitsList() {
+		// No other job of a problem that is not ready is given out.
+		urgency = queue.Calibration
+	}
 	for _, solution := range solutions {
 		if solution.Skipped != "" {
 			continue
@@ -89,7 +103,7 @@ func (s *Service) runSolutions(
 			return 0, err
 		}
 		languages := []string{""}
-		if revision.Kind.Traits().Sends != spec.SendsOutputs {
+		if revision.Kind.Traits().TakesProgram() {
 			languages = judge.SolutionLanguages(s.queue.Catalog(), offered, work, target.LimitDerived || revision.Limits.TimeMS == 0)
 		}
 		if len(languages) == 0 {
@@ -115,7 +129,9 @@ func (s *Service) languagesFor(ctx context.Context, target *problem.Problem, wor
 		return nil, err
 	}
 	needs, err := s.problems.Needs(ctx, target.RevisionID)
-	if len(worker.Report.V.Lacks(needs)) > 0 {
+	if lacks := worker.Report.V.Lacks(needs); slices.ContainsFunc(lacks, spec.IsEquipment) {
+		return nil, fault.Conflict("not_equipped", "The tests need what this judge does not have: %s.", strings.Join(lacks, ", "))
+	} else if len(lacks) > 0 {
 		return nil, fault.Conflict("worker_too_old", "The worker %s is too old to judge the problem %s. Upgrade it.", worker.Name, target.Title)
 	}
 	return worker.Report.V.Languages, err

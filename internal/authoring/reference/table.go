@@ -120,6 +120,10 @@ func (s *Service) describeRun(ctx context.Context, target *problem.Problem, solu
 	if then.Limits.TimeMS == 0 && run.TimeMS <= current.Limits.TimeMS {
 		then.Limits.TimeMS = current.Limits.TimeMS
 	}
+	// So does the one that has fixed a suite's list.
+	if len(result.Found) > 0 && !current.AwaitsList() {
+		then = judge.WithList(then, result)
+	}
 	run.Stale = !reflect.DeepEqual(then, *current)
 	return run, nil
 }

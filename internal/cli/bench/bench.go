@@ -97,6 +97,7 @@ var measurements = []measurement{
 	{"self-tests", (*run).measureSelfTests, false},
 	{"workers", (*run).measureWorkers, false},
 	{"hand-ins", (*run).measureHandIns, false},
+	{"suite", (*run).measureSuite, false},
 	{"event-feed", (*run).measureEventFeed, false},
 	{"similarity", (*run).measureSimilarity, false},
 	{"accounts", (*run).measureAccounts, false},

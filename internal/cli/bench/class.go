@@ -17,8 +17,10 @@ import (
 const homeworkPath = "/contests/homework"
 
 // newClass starts a server with a course, whose homework has the written question A.
-func (r *run) newClass(size int) (s *server, students []caller) {
-	s = r.newServer(0, "")
+func (r *run) newClass(size int) (s *server, students []caller) { return r.newJudgedClass(size, 0) }
+
+func (r *run) newJudgedClass(size, slots int) (s *server, students []caller) {
+	s = r.newServer(slots, "")
 	roster := "username\n"
 	for i := range size {
 		roster += fmt.Sprintln("student-" + strconv.Itoa(i))

@@ -49,6 +49,9 @@ func (c *judgeCommand) Run(ctx context.Context) error {
 	if files, err = outputs.Unzip(files, c.names(), pkg.Revision); err != nil {
 		return err
 	}
+	if pkg.Revision, err = local.Listed(ctx, pkg, local.blobs); err != nil {
+		return err
+	}
 	work := job.Job{
 		Revision:      pkg.Revision,
 		Language:      c.Language,
@@ -71,6 +74,9 @@ func (c *judgeCommand) Run(ctx context.Context) error {
 			job.Result
 			TimeLimitMS int64 `json:"time_limit_ms"`
 		}{result, work.Revision.Limits.TimeMS}))
+	}
+	if len(result.Found) > 0 {
+		work.Revision = work.Revision.WithList(result.Found)
 	}
 	return errors.Join(err, printJudgement(work.Revision, result))
 }

@@ -18,8 +18,9 @@ import (
 
 // localJudgeFlags are shared by the commands that judge with no server.
 type localJudgeFlags struct {
-	Languages string `help:"A YAML file that adds languages or changes the built-in ones." type:"path" placeholder:"FILE"`
-	Cache     string `help:"Where to keep compiled checkers and headers. The default is the user's cache folder." type:"path" placeholder:"DIR"`
+	Languages   string            `help:"A YAML file that adds languages or changes the built-in ones." type:"path" placeholder:"FILE"`
+	Environment map[string]string `help:"A folder of dependencies for test suites, such as a virtualenv or jars. One called default serves the suites that name none." placeholder:"NAME=DIR"`
+	Cache       string            `help:"Where to keep compiled checkers and headers. The default is the user's cache folder." type:"path" placeholder:"DIR"`
 }
 
 // localJudge is a judge with a scratch folder of its own.
@@ -36,6 +37,7 @@ func (f localJudgeFlags) openJudge(ctx context.Context, slots int, hidden ...str
 	}
 	local := &localJudge{dir: dir}
 	config := judge.Config{Dir: dir, CacheDir: f.Cache, Slots: slots, LanguagesFile: f.Languages, Hidden: append(hidden, dir)}
+	config.Environments = f.Environment
 	// A user with no home of their own goes without a lasting cache.
 	if home, err := os.UserCacheDir(); f.Cache == "" && err == nil && ownFolder(filepath.Join(home, "podium")) {
 		config.CacheDir = filepath.Join(home, "podium")

@@ -33,9 +33,10 @@ func (f siteFlags) config() site.Config {
 
 // judgingFlags are shared by the commands that judge for a site.
 type judgingFlags struct {
-	Slots     *int   `help:"How many submissions are judged at once. The default is one fewer than the cores, and at least one." placeholder:"N"`
-	Languages string `help:"A YAML file that adds languages or changes the built-in ones." type:"path" placeholder:"FILE"`
-	Cache     string `help:"Where to keep compiled checkers and headers. The default is in the data folder." type:"path" placeholder:"DIR"`
+	Slots       *int              `help:"How many submissions are judged at once. The default is one fewer than the cores, and at least one." placeholder:"N"`
+	Languages   string            `help:"A YAML file that adds languages or changes the built-in ones." type:"path" placeholder:"FILE"`
+	Environment map[string]string `help:"A folder of dependencies for test suites, such as a virtualenv or jars. One called default serves the suites that name none." placeholder:"NAME=DIR"`
+	Cache       string            `help:"Where to keep compiled checkers and headers. The default is in the data folder." type:"path" placeholder:"DIR"`
 }
 
 func (f judgingFlags) slots(least int) (int, error) {
@@ -69,6 +70,7 @@ func (c *serveCommand) Run(ctx context.Context) error {
 		slog.SetDefault(slog.New(slog.NewJSONHandler(os.Stderr, nil)))
 	}
 	config := c.config()
+	config.Environments = c.Environment
 	config.LanguagesFile, config.RedisURL, config.MaxSockets, config.Connections = c.Languages, c.Redis, c.MaxSockets, c.Connections
 	config.Services = c.Services
 	if err := c.refuseSharedHost(); err != nil {

@@ -40,6 +40,7 @@ func (c *workerCommand) Run(ctx context.Context) error {
 	}
 	opened, err := judge.Open(ctx, judge.Config{
 		Dir: filepath.Join(c.Data, "worker", "judge"), CacheDir: c.Cache, Slots: slots, LanguagesFile: c.Languages, Hidden: []string{c.Data},
+		Environments: c.Environment,
 	})
 	if err != nil {
 		return err

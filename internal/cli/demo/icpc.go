@@ -60,7 +60,9 @@ func submitProgram(ctx context.Context, s *site.Site, contestID int64, user *acc
 		return err
 	}
 	tasks, err := s.Tasks.List(ctx, seat)
-	tasks = slices.DeleteFunc(tasks, func(task tasklist.Standing) bool { return task.Own.Solved || len(task.Problem.Solutions) == 0 })
+	tasks = slices.DeleteFunc(tasks, func(task tasklist.Standing) bool {
+		return task.Own.Solved || len(task.Problem.Solutions) == 0 || !task.Problem.Kind.Traits().TakesProgram()
+	})
 	if len(tasks) == 0 {
 		return err
 	}

@@ -114,6 +114,9 @@ func setHomework(ctx context.Context, s *site.Site, seat *course.Seat) error {
 		if err == nil && i == 0 {
 			_, err = s.Imports.ImportProblemsFS(ctx, seat.User, jury, quizFiles)
 		}
+		if err == nil && i == 0 {
+			_, err = s.Imports.ImportProblemsFS(ctx, seat.User, jury, suiteFiles)
+		}
 		if err != nil {
 			return err
 		}
@@ -159,6 +162,9 @@ func doHomework(ctx context.Context, s *site.Site, contestID int64, student *acc
 	at := time.Now().Add(-min(rand.N(7*day), rand.N(7*day)))
 	for _, task := range tasks {
 		if err := guessQuiz(ctx, s, seat, task, at); err != nil {
+			return err
+		}
+		if err := attemptSuite(ctx, s, seat, task, at); err != nil {
 			return err
 		}
 		if task.Problem.Kind.Traits().DecidedBy == spec.ByPerson && task.Own.Attempts+task.Own.Pending == 0 {

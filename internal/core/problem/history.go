@@ -67,7 +67,7 @@ func differences(a, b *spec.Revision) []string {
 		{"kind", a.Kind, b.Kind}, {"limits", a.Limits, b.Limits}, {"tests", a.Tests, b.Tests}, {"subtasks", a.Subtasks, b.Subtasks},
 		{"checker", a.Checker, b.Checker}, {"interactor", a.Interactor, b.Interactor},
 		{"files", [2]string{a.InputFile, a.OutputFile}, [2]string{b.InputFile, b.OutputFile}}, {"harness", a.Harness, b.Harness},
-		{"questions", a.Quiz, b.Quiz},
+		{"questions", a.Quiz, b.Quiz}, {"project", a.Suite, b.Suite},
 	} {
 		if !reflect.DeepEqual(part.a, part.b) {
 			parts = append(parts, part.name)

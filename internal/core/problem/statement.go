@@ -88,6 +88,10 @@ type Sheet struct {
 	Attachments []spec.File      `json:"attachments,omitempty"`
 	// Outputs names the files that an output-only problem takes.
 	Outputs []string `json:"outputs,omitempty"`
+	// Required and Optional name the files that a suite takes. The first can be pasted, and starts as Stub.
+	Required []string `json:"required,omitempty"`
+	Optional []string `json:"optional,omitempty"`
+	Stub     string   `json:"stub,omitempty"`
 	// Starters holds what the editor starts with, by language id.
 	Starters map[string]string `json:"starters,omitempty"`
 }
@@ -97,6 +101,15 @@ func (p *Problem) Listed() []spec.File {
 	return slices.DeleteFunc(slices.Clone(p.Attachments), func(file spec.File) bool {
 		return strings.HasPrefix(file.Name, spec.UnlistedFolder)
 	})
+}
+
+// Pasted returns the name that pasted code takes in a suite, or "" if that alone is never enough.
+func (s Sheet) Pasted() string {
+	placing, err := (&spec.Suite{SuiteSettings: spec.SuiteSettings{Required: s.Required, Optional: s.Optional}}).Place([]string{""})
+	if err != nil {
+		return ""
+	}
+	return placing.Paths()[0]
 }
 
 // Sheet returns what readers are told of a problem's present revision.
@@ -113,6 +126,16 @@ func (s *Service) Sheet(ctx context.Context, problem *Problem) (Sheet, error) {
 	}
 	if revision.Kind.Traits().Sends == spec.SendsOutputs {
 		sheet.Outputs = OutputNames(revision.Tests, ".out")
+	}
+	if suite := revision.Suite; suite != nil {
+		sheet.Required, sheet.Optional = suite.Required, suite.Optional
+		for _, file := range problem.Attachments {
+			if path.Base(file.Name) == path.Base(sheet.Pasted()) && file.Size <= shownSampleBytes {
+				if sheet.Stub, err = s.Excerpt(file.Blob, shownSampleBytes); err != nil {
+					return Sheet{}, err
+				}
+			}
+		}
 	}
 	for language, harness := range revision.Harness {
 		if harness.Starter != "" {

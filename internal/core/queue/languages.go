@@ -17,6 +17,11 @@ import (
 // Catalog lists every language that is declared, whether or not a worker has it.
 func (s *Service) Catalog() []judge.Declared { return s.catalog }
 
+// LanguageOf returns the id of the language that a file is in by its name, or "". What is handed in to a suite names none.
+func (s *Service) LanguageOf(fileName string) string {
+	return judge.Detect(s.catalog, []job.File{{Name: fileName}})
+}
+
 // KnownLanguages returns the ids of the catalogue's languages, and of those that only a worker declares.
 func (s *Service) KnownLanguages(ctx context.Context) (ids []string, err error) {
 	for _, declared := range s.catalog {

@@ -2,21 +2,18 @@ package submission
 
 import (
 	"context"
-	"io"
 	"slices"
 	"strings"
 
 	"podium/internal/core/contest"
 	"podium/internal/core/problem"
-	"podium/internal/format/outputs"
-	"podium/internal/format/tree"
 	"podium/internal/model/spec"
 	"podium/internal/text/fault"
 )
 
 // Limits of one submission, whatever its problem allows.
 const (
-	MaxFiles = 200
+	MaxFiles = spec.MaxHandInFiles
 	MaxBytes = spec.HandInKB << 10
 )
 
@@ -148,6 +145,11 @@ func (s *Service) CheckFiles(ctx context.Context, revision *spec.Revision, allow
 			return err
 		}
 	}
+	if sends == spec.SendsFiles {
+		if request.Files, err = placeFiles(request, revision.Suite); err != nil {
+			return err
+		}
+	}
 	if err := checkNamesAndSizes(request.Files, limitKB); err != nil {
 		return err
 	}
@@ -193,18 +195,4 @@ func checkNamesAndSizes(files []File, limitKB int64) error {
 		return fault.TooLarge("source_too_large", "The submission has %d KiB, and this problem takes at most %d KiB.", (total+1023)>>10, limitKB)
 	}
 	return nil
-}
-
-// unzipOutputs opens the zip in which people send the files of an output-only problem. Anything
-// else is returned as it is.
-func unzipOutputs(request *Request, revision *spec.Revision, limitKB int64) (files []File, _ error) {
-	if len(request.Files) != 1 || !tree.IsArchive(request.Files[0].Name) {
-		return request.Files, nil
-	}
-	zip := request.Files[0]
-	packed, names, err := outputs.Open(zip.received, zip.Size, tree.Names{Charset: request.Charset}, revision.Tests, limitKB)
-	for _, name := range names {
-		files = append(files, File{Name: name, Size: packed.Size(name), open: func() (io.ReadCloser, error) { return packed.Open(name) }})
-	}
-	return files, err
 }

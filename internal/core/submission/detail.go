@@ -39,6 +39,7 @@ type TestView struct {
 	Shown    spec.Shown   `json:"shown,omitempty" doc:"always, after_due, after_release or never, if the setter has said."`
 	Verdict  spec.Verdict `json:"verdict"`
 	Score    spec.Score   `json:"score,omitempty"`
+	Points   *spec.Score  `json:"points,omitempty" doc:"What a test of a suite is worth."`
 	TimeMS   int64        `json:"time_ms"`
 	MemoryKB int64        `json:"memory_kb"`
 	Message  string       `json:"message,omitempty" doc:"What the checker wrote for the entrant."`
@@ -146,6 +147,17 @@ func (s *Service) testViews(shown showing, results []job.TestResult, seen visibi
 		}
 		view.Shown = shown.tests[test.Name]
 		opened := view.Shown == spec.ShownAlways || view.Shown != spec.ShownAsUsual && entrusted
+		if revision.Suite != nil {
+			view.Name, view.Points, view.Output = test.Name, &test.Points, result.Output
+			if len(revision.Subtasks) == 1 {
+				view.Subtask = ""
+			}
+			if seen.secrets() && result.JuryMessage != result.EntrantMessage {
+				view.Message = result.JuryMessage
+			}
+			views = append(views, view)
+			continue
+		}
 		if full || opened {
 			view.Name = test.Name
 		}

@@ -242,7 +242,7 @@ func (d *Draft) Finish() (spec.Package, error) {
 	if d.Revision.Quiz != nil && len(d.Revision.Quiz.Questions) == 0 {
 		return spec.Package{}, fault.Invalid("unsupported_problem", "The quiz %s has no question that a key can mark.", d.Title)
 	}
-	if len(d.Revision.Tests) == 0 && d.Revision.Kind.Traits().DecidedBy == spec.ByWorker {
+	if len(d.Revision.Tests) == 0 && d.Revision.Suite == nil && d.Revision.Kind.Traits().DecidedBy == spec.ByWorker {
 		return spec.Package{}, fault.Invalid("no_tests", "The package %s has no tests. Add at least one input with its answer.", d.Title)
 	}
 	for i := range d.Solutions {
@@ -253,7 +253,12 @@ func (d *Draft) Finish() (spec.Package, error) {
 	d.Warnings = append(d.Texts.Warnings(), d.Warnings...)
 	d.fitOutputLimit()
 	d.orderSubtasks()
-	if refusal, ok := errors.AsType[*fault.Error](d.Revision.Validate()); ok {
+	validate := d.Revision.Validate
+	if d.Revision.Suite != nil {
+		// Its tests are listed only once a solution has run.
+		validate = func() error { return cmp.Or(d.Revision.ValidateDraft(), d.Revision.Suite.Incomplete()) }
+	}
+	if refusal, ok := errors.AsType[*fault.Error](validate()); ok {
 		return spec.Package{}, fault.Invalid(refusal.Code, "The package %s cannot be judged: %s", d.Title, refusal)
 	}
 	return d.Package, nil

@@ -26,7 +26,7 @@ func (d *Draft) Program(name string) spec.Program {
 		folder, files = path.Dir(name), []string{path.Base(name)}
 	}
 	for _, file := range files {
-		program.Files = append(program.Files, spec.File{Name: file, Blob: d.source(path.Join(folder, file))})
+		program.Files = append(program.Files, spec.File{Name: file, Blob: d.ProgramFile(path.Join(folder, file))})
 		if extension := path.Ext(file); extension == ".py2" || extension == ".py" && IsPython2(d.SourceHead(path.Join(folder, file))) {
 			program.Language = "python2"
 		}
@@ -37,8 +37,8 @@ func (d *Draft) Program(name string) spec.Program {
 	return program
 }
 
-// source stores a file of a program as text, since a script with CRLF does not start.
-func (d *Draft) source(name string) spec.Blob {
+// ProgramFile stores a file of a program as text, since a script with CRLF does not start.
+func (d *Draft) ProgramFile(name string) spec.Blob {
 	// The solutions of an output-only problem are compared with its tests.
 	if d.Texts.KeepBytes && d.Revision.Kind.Traits().TakesOutputs() {
 		return d.Blob(name)
@@ -103,6 +103,6 @@ func (d *Draft) EditHarness(language string, edit func(*spec.Harness)) {
 // AddFile puts a file beside a program's own, unless it has one of that name.
 func (d *Draft) AddFile(program *spec.Program, name string) {
 	if !slices.ContainsFunc(program.Files, func(file spec.File) bool { return file.Name == path.Base(name) }) {
-		program.Files = append(program.Files, spec.File{Name: path.Base(name), Blob: d.source(name)})
+		program.Files = append(program.Files, spec.File{Name: path.Base(name), Blob: d.ProgramFile(name)})
 	}
 }

@@ -91,17 +91,3 @@ func (d *Draft) Points(file, key, text string) spec.Score {
 	}
 	return spec.RoundScore(number)
 }
-
-// Share returns the i-th of count parts of total, in multiples of step. The last parts take the
-// remainder, so that they add up exactly.
-func Share(total spec.Score, i, count int, step spec.Score) spec.Score {
-	steps, parts := total/step, spec.Score(count)
-	share := steps / parts * step
-	if spec.Score(i) >= parts-steps%parts {
-		share += step
-	}
-	if i == count-1 {
-		share += total % step
-	}
-	return share
-}

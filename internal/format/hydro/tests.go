@@ -9,7 +9,6 @@ import (
 	"strconv"
 	"strings"
 
-	"podium/internal/format/draft"
 	"podium/internal/format/plain"
 	"podium/internal/model/spec"
 )
@@ -127,7 +126,7 @@ func (r *reader) shares(total spec.Score, stated []string) []spec.Score {
 		step = 1
 	}
 	for nth, i := range open {
-		points[i] = draft.Share(total, nth, len(open), step)
+		points[i] = spec.Share(total, nth, len(open), step)
 	}
 	return points
 }

@@ -75,7 +75,7 @@ func (r *reader) scoreGroup(g *group) {
 	for i, test := range tests {
 		r.Revision.Tests[test].Points = subtask.Points
 		if subtask.Aggregate == spec.Sum {
-			r.Revision.Tests[test].Points = draft.Share(subtask.Points, i, len(tests), 1)
+			r.Revision.Tests[test].Points = spec.Share(subtask.Points, i, len(tests), 1)
 		}
 	}
 	r.addSubtask(subtask, tests)

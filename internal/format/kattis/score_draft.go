@@ -81,6 +81,6 @@ func (r *reader) settleDraftScores(groups []*group, total spec.Score) {
 		r.Warn("In this draft of the format, a score may be that of a group or of each of its tests. It is read as the group's.")
 	}
 	for i, g := range unstated {
-		g.MaxScore = draft.Share(max(0, total-ofGroups), i, len(unstated), 1).String()
+		g.MaxScore = spec.Share(max(0, total-ofGroups), i, len(unstated), 1).String()
 	}
 }

@@ -37,9 +37,13 @@ func Open(zip io.ReaderAt, size int64, names tree.Names, tests []spec.Test, limi
 	return packed, files, nil
 }
 
-// Unzip returns the files of a lone zip that is sent to an output-only problem, and anything else as it is.
+func comesZipped(revision spec.Revision) bool {
+	return revision.Kind.Traits().TakesOutputs() || revision.Kind.Traits().TakesFiles()
+}
+
+// Unzip returns the files of a lone zip that is sent to an output-only problem or a suite, and anything else as it is.
 func Unzip(files []job.File, names tree.Names, revision spec.Revision) ([]job.File, error) {
-	if !revision.Kind.Traits().TakesOutputs() || len(files) != 1 || !tree.IsArchive(files[0].Name) {
+	if !comesZipped(revision) || len(files) != 1 || !tree.IsArchive(files[0].Name) {
 		return files, nil
 	}
 	zip := bytes.NewReader(files[0].Content)
@@ -54,7 +58,7 @@ func Unzip(files []job.File, names tree.Names, revision spec.Revision) ([]job.Fi
 
 // UnzipStored is Unzip for a solution whose files lie in a store.
 func UnzipStored(program *spec.Program, names tree.Names, revision spec.Revision, store *blob.Dir) error {
-	if !revision.Kind.Traits().TakesOutputs() || len(program.Files) != 1 || !tree.IsArchive(program.Files[0].Name) {
+	if !comesZipped(revision) || len(program.Files) != 1 || !tree.IsArchive(program.Files[0].Name) {
 		return nil
 	}
 	zip, err := store.Open(program.Files[0].Hash)

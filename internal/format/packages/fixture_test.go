@@ -60,7 +60,8 @@ func check(t testing.TB, err error) {
 
 func equal(t testing.TB, what string, got, want any) {
 	t.Helper()
-	if fmt.Sprint(got) != fmt.Sprint(want) {
+	// A last field that is empty leaves a blank.
+	if strings.ReplaceAll(fmt.Sprint(got), "] }", "]}") != strings.ReplaceAll(fmt.Sprint(want), "] }", "]}") {
 		t.Errorf("%s:\n got %v\nwant %v", what, got, want)
 	}
 }

@@ -17,7 +17,7 @@ import (
 var foreignFormats = map[string]string{
 	"task.yaml": "CMS", "problem.json": "TPS/QDUOJ", "problem.conf": "UOJ", "data.yml": "SYZOJ", "init.yml": "DMOJ",
 	"config.yml": "Luogu/Sinol", "config.ini": "Vijos", "problem.cfg": "ejudge", "serve.cfg": "ejudge", "info.toml": "Library Checker",
-	"content.xml": "Mooshak", "run_autograder": "Gradescope",
+	"content.xml": "Mooshak",
 }
 
 // commonNames are those of them that other tools use too.

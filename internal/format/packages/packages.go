@@ -15,6 +15,7 @@ import (
 	"podium/internal/format/plain"
 	"podium/internal/format/polygon"
 	"podium/internal/format/quizfile"
+	"podium/internal/format/suites"
 	"podium/internal/format/tree"
 	"podium/internal/model/spec"
 	"podium/internal/store/blob"
@@ -36,6 +37,9 @@ var readers = []reader{
 	{hydro.Detect, hydro.Read},
 	{polygon.Detect, polygon.Read},
 	{kattis.Detect, kattis.Read},
+	{suites.IsExercism, suites.ReadExercism},
+	{suites.HasSettings, suites.ReadFolder},
+	{suites.IsGradescope, suites.ReadGradescope},
 }
 
 // ReadProblems reads every problem in a folder or a zip, and streams its files into the store.
@@ -81,8 +85,8 @@ func ReadTree(t *tree.Tree, into *blob.Dir) ([]spec.Package, error) {
 	}
 	// Zips and loose tests count only where there is no package, since the repository of a contest
 	// also keeps copies of its samples.
-	if f.count() == 0 && plain.Detect(t) {
-		if err := f.add(plain.Read(t, into)); err != nil {
+	if f.count() == 0 {
+		if err := f.addIfLoose(t); err != nil {
 			return nil, err
 		}
 	}
@@ -107,7 +111,7 @@ func ReadTree(t *tree.Tree, into *blob.Dir) ([]spec.Package, error) {
 	}
 	return nil, fault.Invalid("unknown_format",
 		"No problem was found. "+
-			"Give a folder or zip with a Kattis, Polygon or Hydro package, an FPS file, or .in files with their .out or .ans files.",
+			"Give a folder or zip with a Kattis, Polygon or Hydro package, an FPS file, unit tests, or .in files with their .out or .ans files.",
 	)
 }
 
@@ -136,6 +140,17 @@ func (f *finder) search(t *tree.Tree) error {
 	}
 	if refusal := refuseForeign(t); refusal != nil && f.count() == before {
 		return f.add(spec.Package{}, refusal)
+	}
+	return nil
+}
+
+// addIfLoose takes a folder that has tests, and no file that marks a format.
+func (f *finder) addIfLoose(t *tree.Tree) error {
+	switch {
+	case suites.IsFolder(t):
+		return f.add(suites.ReadFolder(t, f.into))
+	case plain.Detect(t):
+		return f.add(plain.Read(t, f.into))
 	}
 	return nil
 }
@@ -171,10 +186,10 @@ func (f *finder) searchZips(t *tree.Tree) error {
 		}
 		err := t.VisitZip(name, func(inner *tree.Tree) error {
 			before := f.count()
-			if err := f.search(inner); err != nil || f.count() > before || !plain.Detect(inner) {
+			if err := f.search(inner); err != nil || f.count() > before {
 				return err
 			}
-			return f.add(plain.Read(inner, f.into))
+			return f.addIfLoose(inner)
 		})
 		// A RAR by its right name keeps no zip beside it from coming in.
 		if err != nil && !tree.IsZip(name) {

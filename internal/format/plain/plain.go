@@ -63,7 +63,7 @@ func Read(from *tree.Tree, into *blob.Dir) (spec.Package, error) {
 		samples, scored = nil, samples
 	}
 	for i := range scored {
-		scored[i].Subtask, scored[i].Points = subtaskName, draft.Share(spec.FullScore, i, len(scored), 1)
+		scored[i].Subtask, scored[i].Points = subtaskName, spec.Share(spec.FullScore, i, len(scored), 1)
 	}
 	d.Revision.Tests = append(samples, scored...)
 	d.Revision.Subtasks = []spec.Subtask{{Name: subtaskName, Points: spec.FullScore, Aggregate: spec.Sum}}

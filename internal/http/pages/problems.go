@@ -49,7 +49,10 @@ func (p *pages) loadProblemSettings(c *route.Call) (*problemSettingsData, error)
 	if err != nil {
 		return nil, err
 	}
-	data := &problemSettingsData{editing: opened, Exportable: opened.Status.Unfinished == "" && kind.DecidedBy == spec.ByWorker}
+	data := &problemSettingsData{
+		editing:    opened,
+		Exportable: opened.Status.Unfinished == "" && kind.DecidedBy == spec.ByWorker && !kind.TakesFiles(),
+	}
 	if data.Exportable {
 		data.ExportWarnings, err = e.ExportWarnings(c, kattis.Current)
 	}

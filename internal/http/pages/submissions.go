@@ -1,6 +1,7 @@
 package pages
 
 import (
+	"cmp"
 	"html/template"
 	"path"
 	"strings"
@@ -89,7 +90,7 @@ var shownKinds = map[string]string{
 	".pdf":  "pdf",
 }
 
-func sourceFiles(files []submission.File, language, charset string) ([]sourceFile, error) {
+func (p *pages) sourceFiles(files []submission.File, language, charset string) ([]sourceFile, error) {
 	budget := int64(submission.ShownBytes)
 	shown := make([]sourceFile, len(files))
 	for i, file := range files {
@@ -109,7 +110,7 @@ func sourceFiles(files []submission.File, language, charset string) ([]sourceFil
 			}
 		}
 		budget -= file.Size
-		shown[i].HTML = markup.Code(text, language)
+		shown[i].HTML = markup.Code(text, cmp.Or(language, p.Queue.LanguageOf(file.Name)))
 	}
 	return shown, nil
 }
@@ -132,7 +133,7 @@ func (p *pages) loadSubmission(c *route.Call) (*submissionData, error) {
 	if err != nil {
 		return nil, err
 	}
-	shown, err := sourceFiles(files, detail.Language, c.Query("charset"))
+	shown, err := p.sourceFiles(files, detail.Language, c.Query("charset"))
 	if err != nil {
 		return nil, err
 	}

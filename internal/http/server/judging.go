@@ -24,7 +24,8 @@ func BuiltInWorker(ctx context.Context, s *site.Site, slots int, cacheDir string
 	}
 	opened, err := judge.Open(ctx, judge.Config{
 		Dir: filepath.Join(dataDir, "judge"), CacheDir: cacheDir, Slots: slots, LanguagesFile: s.Config.LanguagesFile,
-		Hidden: []string{dataDir, s.Blobs.Root()},
+		Environments: s.Config.Environments,
+		Hidden:       []string{dataDir, s.Blobs.Root()},
 	})
 	if err != nil {
 		return nil, err

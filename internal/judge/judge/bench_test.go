@@ -12,6 +12,7 @@ import (
 	"testing"
 	"time"
 
+	"podium/internal/judge/workdir"
 	"podium/internal/model/spec"
 )
 
@@ -93,7 +94,7 @@ int main() { std::vector<int> v(1, %d); std::cin >> v[0]; std::sort(v.begin(), v
 				check(b, command.Run())
 			}
 			reportRatio(b, 1, func() { f.expect(b, spec.Accepted, submit(problem, c.language, source())) }, func() {
-				check(b, writeFiles(dir, files(c.file, source())))
+				check(b, workdir.WriteFiles(dir, files(c.file, source())))
 				run(c.compile)
 				for range tests {
 					run(c.run)

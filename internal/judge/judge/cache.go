@@ -11,6 +11,8 @@ import (
 	"path/filepath"
 	"sync"
 	"time"
+
+	"podium/internal/judge/workdir"
 )
 
 // cacheFormat is part of every key. Raise it when the layout of an entry changes.
@@ -55,7 +57,7 @@ func (c *diskCache) folder(ctx context.Context, key string, build func(dir strin
 	if exists() {
 		return entry, nil
 	}
-	draft, err := makeTemp(c.dir)
+	draft, err := workdir.MakeTemp(c.dir)
 	if err != nil {
 		return "", err
 	}

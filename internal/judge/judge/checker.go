@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"podium/internal/judge/workdir"
 	"podium/internal/model/spec"
 	"podium/internal/text/fault"
 )
@@ -68,7 +69,9 @@ type checkerProgram struct {
 	spool string
 }
 
-func (c *checkerProgram) read(_ testCase, output io.Reader) error { return writeFile(c.spool, output) }
+func (c *checkerProgram) read(_ testCase, output io.Reader) error {
+	return workdir.WriteFile(c.spool, output)
+}
 
 func (c *checkerProgram) rule(ctx context.Context, test testCase) (ruling, error) {
 	var left feedback

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"podium/internal/judge/sandbox"
+	"podium/internal/judge/workdir"
 	"podium/internal/model/job"
 	"podium/internal/text/locale"
 )
@@ -53,11 +54,11 @@ func (s *session) compile(ctx context.Context, b build) (string, error) {
 		return "", err
 	}
 	if len(b.command) == 0 {
-		return "", writeFiles(b.into, b.files)
+		return "", workdir.WriteFiles(b.into, b.files)
 	}
-	seed, err := makeTemp(s.dir)
+	seed, err := workdir.MakeTemp(s.dir)
 	if err == nil {
-		err = writeFiles(seed, b.files)
+		err = workdir.WriteFiles(seed, b.files)
 	}
 	if err != nil {
 		return "", err
@@ -82,7 +83,7 @@ func (s *session) compile(ctx context.Context, b build) (string, error) {
 	}
 	var copyErr error
 	command.Inspect = func(products fs.FS) error {
-		copyErr = copyProducts(products, b.into, sources, compileDisk)
+		copyErr = workdir.CopyProducts(products, b.into, sources, compileDisk)
 		return nil
 	}
 	outcome, err := b.box.Run(ctx, command)
@@ -97,7 +98,7 @@ func (s *session) compile(ctx context.Context, b build) (string, error) {
 		return "", &compileError{locale.Say("The compiler failed: %s", howItEnded(outcome)).String() + "\n" + message}
 	case !outcome.Succeeded():
 		return "", &compileError{explainEncodings(l, b.files, message)}
-	case errors.Is(copyErr, errTooMuch):
+	case errors.Is(copyErr, workdir.ErrTooMuch):
 		return "", refused(locale.Say("The program is larger than %d MB.", compileDisk>>20))
 	}
 	return message, copyErr
@@ -132,25 +133,25 @@ func (s *session) attachCache(ctx context.Context, b build, command *sandbox.Com
 		s.unbuildable.Store(key, true)
 		return nil
 	}
-	command.Mounts = []sandbox.Mount{{Host: dir, Inside: cacheDir}}
+	command.Mounts = append(command.Mounts, sandbox.Mount{Host: dir, Inside: cacheDir})
 	command.Args = append(command.Args, l.expand(rules.Flags, values{})...)
 	return nil
 }
 
 func (s *session) buildCache(ctx context.Context, l *language, into string) error {
-	seed, err := makeTemp(s.dir)
+	seed, err := workdir.MakeTemp(s.dir)
 	if err != nil {
 		return err
 	}
 	for name, content := range l.Cache.Files {
-		if err := writeFiles(seed, []job.File{{Name: name, Content: []byte(content)}}); err != nil {
+		if err := workdir.WriteFiles(seed, []job.File{{Name: name, Content: []byte(content)}}); err != nil {
 			return err
 		}
 	}
 	outcome, err := s.slot.jury.Run(ctx, sandbox.Command{
 		Args: l.expand(l.Cache.Build, values{}), Env: l.environment(compileMemory >> 10), Seed: seed,
 		Limits:  sandbox.Limits{CPU: cacheBuildTime, Wall: cacheBuildTime, Memory: compileMemory + cacheBuildDisk, Disk: cacheBuildDisk},
-		Inspect: func(products fs.FS) error { return copyProducts(products, into, nil, cacheBuildDisk) },
+		Inspect: func(products fs.FS) error { return workdir.CopyProducts(products, into, nil, cacheBuildDisk) },
 	})
 	if err == nil && !outcome.Succeeded() {
 		return fmt.Errorf("%s %s", howItEnded(outcome), excerpt(outcome.Stderr, job.ExcerptBytes))

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"podium/internal/judge/sandbox"
+	"podium/internal/judge/workdir"
 	"podium/internal/model/job"
 	"podium/internal/model/spec"
 	"podium/internal/text/fault"
@@ -94,7 +95,7 @@ func (p *juryProgram) juryCommand(test testCase, args []string, left *feedback) 
 	command.Inspect = func(files fs.FS) error {
 		*left = feedback{}
 		for _, name := range feedbackFiles {
-			if file, _, found := openRegular(files, name); found {
+			if file, _, found := workdir.OpenRegular(files, name); found {
 				content, err := io.ReadAll(io.LimitReader(file, job.ExcerptBytes))
 				if err := errors.Join(err, file.Close()); err != nil {
 					return err

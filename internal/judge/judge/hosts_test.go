@@ -14,6 +14,7 @@ import (
 	"testing"
 	"time"
 
+	"podium/internal/judge/workdir"
 	"podium/internal/testing/testenv"
 )
 
@@ -23,12 +24,12 @@ func copyFile(t *testing.T, from, to string) {
 	file, err := os.Open(from)
 	check(t, err)
 	defer file.Close()
-	check(t, writeFile(to, file))
+	check(t, workdir.WriteFile(to, file))
 }
 
 // runAsNobody runs the suite without root, inside the given cgroups.
 func runAsNobody(t *testing.T, mode string, cgroups []string) {
-	dir, err := makeTemp("")
+	dir, err := workdir.MakeTemp("")
 	check(t, err)
 	defer os.RemoveAll(dir)
 	check(t, os.Chmod(dir, 0o777))
@@ -129,7 +130,7 @@ func TestVerdictsHoldUnderCgroupV2(t *testing.T) {
 	}
 	copyFile(t, busybox, filepath.Join(root, "bin/busybox"))
 	check(t, os.CopyFS(filepath.Join(root, "programs"), os.DirFS(staticPrograms(t))))
-	check(t, writeFiles(root, files("init", firstInit, "second", secondInit)))
+	check(t, workdir.WriteFiles(root, files("init", firstInit, "second", secondInit)))
 	image := filepath.Join(t.TempDir(), "initramfs")
 	pack := exec.Command("/bin/sh", "-ec", `find . | "$0" cpio -o -H newc > "$1"`, busybox, image)
 	pack.Dir = root

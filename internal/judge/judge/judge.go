@@ -15,6 +15,8 @@ import (
 	"time"
 
 	"podium/internal/judge/sandbox"
+	"podium/internal/judge/suite"
+	"podium/internal/judge/workdir"
 	"podium/internal/model/job"
 	"podium/internal/store/blob"
 	"podium/internal/text/fault"
@@ -31,6 +33,8 @@ type Config struct {
 	Slots int
 	// LanguagesFile optionally adds to the built-in languages, or changes them.
 	LanguagesFile string
+	// Environments holds the folders of dependencies that suites can ask for, by their names.
+	Environments map[string]string
 	// Hidden lists what programs must never see. Only what lies in a system folder, such as /usr, or
 	// beside a compiler could be seen at all.
 	Hidden []string
@@ -48,6 +52,7 @@ type Judge struct {
 	// languages are the installed ones; absent says why each other one is not.
 	languages []*language
 	absent    map[string]error
+	tools     *suite.Toolbox
 	// unbuildable holds the keys of optional language caches that failed to build.
 	unbuildable sync.Map
 	// proven holds each language that has passed its self-test, by id and fingerprint.
@@ -78,6 +83,9 @@ func Open(ctx context.Context, config Config) (*Judge, error) {
 		return nil, fmt.Errorf("opening the judge's folder: %w", err)
 	}
 	j.findLanguages(ctx, declarations)
+	if err := j.openToolbox(config.Environments); err != nil {
+		return nil, err
+	}
 
 	view := sandbox.Config{Hidden: slices.Concat(config.Hidden, []string{j.scratch, j.cache.dir})}
 	for _, language := range j.languages {
@@ -183,7 +191,7 @@ func (j *Judge) withSession(
 	defer context.AfterFunc(j.lifetime, func() { cancel(errClosed) })()
 	return inSlot(ctx, func(ctx context.Context, given *slot) (err error) {
 		s := &session{Judge: j, slot: given}
-		if s.dir, err = makeTemp(j.scratch); err != nil {
+		if s.dir, err = workdir.MakeTemp(j.scratch); err != nil {
 			return fmt.Errorf("making a scratch folder: %w", err)
 		}
 		defer os.RemoveAll(s.dir)

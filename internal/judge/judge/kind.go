@@ -24,6 +24,7 @@ var kinds = map[spec.Kind]func() kind{
 	spec.Batch:       func() kind { return &batch{} },
 	spec.Interactive: func() kind { return &interactive{} },
 	spec.OutputOnly:  func() kind { return &outputOnly{} },
+	spec.SuiteKind:   func() kind { return &testSuite{} },
 }
 
 // Abilities returns the spec.Revision.Needs that a judge of this release meets.

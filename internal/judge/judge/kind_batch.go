@@ -6,6 +6,7 @@ import (
 	"io/fs"
 
 	"podium/internal/judge/sandbox"
+	"podium/internal/judge/workdir"
 	"podium/internal/model/spec"
 	"podium/internal/text/fault"
 	"podium/internal/text/locale"
@@ -80,7 +81,7 @@ func (b *batch) run(ctx context.Context, s *session, test testCase) (attempt, er
 
 // readOutputFile passes the file to read, or returns the ruling on one that cannot be.
 func readOutputFile(files fs.FS, name string, limit int64, read func(io.Reader) error) (*ruling, error) {
-	file, size, found := openRegular(files, name)
+	file, size, found := workdir.OpenRegular(files, name)
 	if !found {
 		return new(failed(spec.WrongAnswer, locale.Say("The program wrote no file named %s.", name))), nil
 	}

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"podium/internal/judge/sandbox"
+	"podium/internal/judge/workdir"
 	"podium/internal/model/spec"
 	"podium/internal/text/fault"
 )
@@ -128,7 +129,7 @@ func (k *interactive) run(ctx context.Context, s *session, test testCase) (attem
 func (k *interactive) keepTranscript(command *sandbox.Command, test testCase) {
 	readFeedback := command.Inspect
 	command.Inspect = func(files fs.FS) error {
-		file, _, found := openRegular(files, transcriptFile)
+		file, _, found := workdir.OpenRegular(files, transcriptFile)
 		if !found {
 			return errors.Join(readFeedback(files), k.checker.read(test, strings.NewReader("")))
 		}

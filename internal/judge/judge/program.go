@@ -65,23 +65,28 @@ func (p *program) assess(outcome sandbox.Outcome) attempt {
 		ruling: accepted, timeMS: outcome.CPU.Milliseconds(), memoryKB: outcome.Memory >> 10,
 		errors: bytes.Clone(outcome.Stderr[:min(len(outcome.Stderr), 4<<10)]),
 	}
-	if outcome.Succeeded() {
-		return tried
-	}
-	tried.ruling = ruling{verdict: spec.RuntimeError, juryMessage: howItEnded(outcome).String()}
-	switch outcome.Exceeded {
-	case sandbox.CPULimit, sandbox.WallLimit:
-		tried.verdict = spec.TimeLimit
-	case sandbox.MemoryLimit:
-		tried.verdict = spec.MemoryLimit
-	case sandbox.OutputLimit, sandbox.DiskLimit:
-		tried.verdict = spec.OutputLimit
-	default:
-		if mentions(outcome.Stderr, p.language.OutOfMemory) {
-			tried.ruling = ruling{verdict: spec.MemoryLimit, juryMessage: locale.Say("The program's runtime ran out of memory.").String()}
-		}
+	if !outcome.Succeeded() {
+		tried.ruling = failureOf(outcome, p.language.OutOfMemory)
 	}
 	return tried
+}
+
+// failureOf rules on a run that did not end well. The phrases are those by which its runtime says that the heap is full.
+func failureOf(outcome sandbox.Outcome, outOfMemory []string) ruling {
+	failure := ruling{verdict: spec.RuntimeError, juryMessage: howItEnded(outcome).String()}
+	switch outcome.Exceeded {
+	case sandbox.CPULimit, sandbox.WallLimit:
+		failure.verdict = spec.TimeLimit
+	case sandbox.MemoryLimit:
+		failure.verdict = spec.MemoryLimit
+	case sandbox.OutputLimit, sandbox.DiskLimit:
+		failure.verdict = spec.OutputLimit
+	default:
+		if mentions(outcome.Stderr, outOfMemory) {
+			return ruling{verdict: spec.MemoryLimit, juryMessage: locale.Say("The program's runtime ran out of memory.").String()}
+		}
+	}
+	return failure
 }
 
 func mentions(text []byte, phrases []string) bool {

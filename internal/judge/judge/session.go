@@ -25,6 +25,8 @@ type session struct {
 	// built and compilerMessage are set once the submission has been built. The job's further lanes share the program.
 	built           *submission
 	compilerMessage string
+	// found holds the tests of a suite whose list is not fixed yet.
+	found []spec.Test
 	// conceal takes the setter's hidden code out of text that the entrant may read.
 	conceal concealer
 	// selfTesting is set if the job is a language's self-test.
@@ -36,8 +38,12 @@ func (s *session) judgeJob(ctx context.Context) (job.Result, error) {
 	if err != nil {
 		return job.Result{}, err
 	}
-	sheet := newScoreSheet(s.job)
 	err = kind.prepare(ctx, s)
+	if s.job.Revision.Suite != nil {
+		// Only now are its tests known.
+		tests = s.cases()
+	}
+	sheet := newScoreSheet(s.job)
 	if failure, ok := errors.AsType[*compileError](err); ok {
 		result := sheet.result()
 		result.Verdict, result.Score, result.CompilerMessage = spec.CompileError, 0, s.conceal.apply(failure.message)
@@ -57,7 +63,7 @@ func (s *session) judgeJob(ctx context.Context) (job.Result, error) {
 		return job.Result{}, err
 	}
 	result := sheet.result()
-	result.CompilerMessage = s.conceal.apply(s.compilerMessage)
+	result.CompilerMessage, result.Found = s.conceal.apply(s.compilerMessage), s.found
 	return result, nil
 }
 
@@ -81,19 +87,25 @@ func (s *session) plan() (kind, []testCase, error) {
 	if !known {
 		return nil, nil, fault.Invalid("kind_not_judged", "This judge cannot run a problem of the kind %q.", string(revision.Kind))
 	}
-	if len(revision.Tests) == 0 {
+	if len(revision.Tests) == 0 && revision.Suite == nil {
 		return nil, nil, fault.Invalid("nothing_to_judge", "The problem has no tests, so nothing can be judged.")
 	}
-	tests := make([]testCase, len(revision.Tests))
-	for i, test := range revision.Tests {
-		tests[i] = testCase{Test: test, inputPath: s.pathOf(test.Input), answerPath: s.pathOf(test.Answer)}
+	for _, test := range revision.Tests {
 		for _, file := range []spec.Blob{test.Input, test.Answer} {
 			if file.Hash != "" && !s.blobs.Has(file.Hash) {
 				return nil, nil, fmt.Errorf("test %s: the file %s is not in the store", test.Name, file.Hash)
 			}
 		}
 	}
-	return newKind(), tests, nil
+	return newKind(), s.cases(), nil
+}
+
+func (s *session) cases() []testCase {
+	tests := make([]testCase, len(s.job.Revision.Tests))
+	for i, test := range s.job.Revision.Tests {
+		tests[i] = testCase{Test: test, inputPath: s.pathOf(test.Input), answerPath: s.pathOf(test.Answer)}
+	}
+	return tests
 }
 
 // pathOf gives an empty file for a blob that a test does without, as an interactive one may.

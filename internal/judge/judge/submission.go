@@ -13,6 +13,7 @@ import (
 	"unicode"
 
 	"podium/internal/judge/sandbox"
+	"podium/internal/judge/workdir"
 	"podium/internal/model/job"
 	"podium/internal/model/spec"
 	"podium/internal/text/fault"
@@ -57,7 +58,7 @@ func (s *session) compileSubmission(ctx context.Context) (submission, error) {
 	if err != nil {
 		return submission{}, err
 	}
-	dir, err := makeTemp(s.dir)
+	dir, err := workdir.MakeTemp(s.dir)
 	if err != nil {
 		return submission{}, err
 	}

@@ -6,6 +6,7 @@ import (
 	"io"
 	"path/filepath"
 
+	"podium/internal/judge/workdir"
 	"podium/internal/model/spec"
 )
 
@@ -13,7 +14,7 @@ import (
 // input then plays the interactor's lines.
 func planTrial(s *session) (kind, []testCase, error) {
 	test := testCase{Test: spec.Test{Name: "trial", Sample: true}, inputPath: filepath.Join(s.dir, "input")}
-	return &batch{checker: anyOutput{}}, []testCase{test}, writeFile(test.inputPath, bytes.NewReader(s.job.Trial.Input))
+	return &batch{checker: anyOutput{}}, []testCase{test}, workdir.WriteFile(test.inputPath, bytes.NewReader(s.job.Trial.Input))
 }
 
 // anyOutput is the checker of a run that has no answer.

@@ -14,6 +14,7 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"podium/internal/judge/workdir"
 	"podium/internal/model/spec"
 	"podium/internal/testing/testenv"
 )
@@ -44,7 +45,7 @@ func staticPrograms(t testing.TB) string {
 	}
 	gcc, built := testenv.Tool(t, "gcc"), &verdictPrograms
 	built.Do(func() {
-		if built.dir, built.err = makeTemp(""); built.err != nil {
+		if built.dir, built.err = workdir.MakeTemp(""); built.err != nil {
 			return
 		}
 		sources, _ := filepath.Glob("testdata/verdicts/*.c")

@@ -2,6 +2,7 @@ package judge
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"log/slog"
@@ -40,6 +41,7 @@ func (j *Judge) Verify(
 			v.revision.Limits.TimeMS = FallbackTimeMS
 		}
 	}
+	v.list(ctx)
 	v.runAll(ctx, func(spec.Solution) bool { return true })
 	return v.results, v.revision.Limits.TimeMS, ctx.Err()
 }
@@ -67,6 +69,32 @@ func (j *Judge) TimeLimit(ctx context.Context, pkg spec.Package, blobs *blob.Dir
 		return 0, err
 	}
 	return strconv.ParseInt(text, 10, 64)
+}
+
+// Listed returns a package's revision. If that is a suite, it has the tests of the first accepted solution that passes
+// them all, which are cached. Where none does, each job will report its own.
+func (j *Judge) Listed(ctx context.Context, pkg spec.Package, blobs *blob.Dir) (spec.Revision, error) {
+	if !pkg.Revision.AwaitsList() {
+		return pkg.Revision, nil
+	}
+	text, err := j.cache.text(ctx, cacheKey("list", pkg.Revision, pkg.Solutions, j.Languages(), j.Equipment()), func() (string, error) {
+		v := newVerification(j, pkg, blobs, func(Verified) {})
+		v.list(ctx)
+		if v.revision.AwaitsList() {
+			return "", errNoCalibration
+		}
+		encoded, err := json.Marshal(v.revision)
+		return string(encoded), err
+	})
+	if errors.Is(err, errNoCalibration) {
+		slog.Warn("no accepted solution passes all tests, so those that this one reports are taken for the list", "problem", pkg.Slug)
+		return pkg.Revision, ctx.Err()
+	}
+	var listed spec.Revision
+	if err == nil {
+		err = json.Unmarshal([]byte(text), &listed)
+	}
+	return listed, err
 }
 
 type verification struct {
@@ -107,6 +135,17 @@ func (v *verification) calibrate(ctx context.Context) (int64, error) {
 	return v.pkg.TimeRule.Limit(slices.Max(times)), nil
 }
 
+// list fixes the tests of a suite, if an accepted solution passes them.
+func (v *verification) list(ctx context.Context) {
+	if !v.revision.AwaitsList() {
+		return
+	}
+	v.runAll(ctx, spec.Solution.MustPass)
+	if at := slices.IndexFunc(v.results, func(verified Verified) bool { return verified.Agrees }); at >= 0 {
+		v.revision = WithList(v.revision, v.results[at].Result)
+	}
+}
+
 // runAll runs the chosen solutions that have not been run, in as many slots as there are.
 func (v *verification) runAll(ctx context.Context, chosen func(spec.Solution) bool) {
 	var running sync.WaitGroup
@@ -139,7 +178,10 @@ func (v *verification) run(ctx context.Context, solution spec.Solution) Verified
 	if err != nil {
 		return Verified{Solution: solution, Result: job.Result{Verdict: spec.SystemError}, Fault: err}
 	}
-	if v.revision.Kind.Traits().Sends == spec.SendsOutputs {
+	if err := v.judge.Lacks(v.revision); err != nil {
+		return Verified{Solution: solution, Skipped: err.Error()}
+	}
+	if !v.revision.Kind.Traits().TakesProgram() {
 		return v.try(ctx, solution, work)
 	}
 	languages := SolutionLanguages(v.judge.catalog, v.judge.Languages(), work, v.pkg.Revision.Limits.TimeMS == 0)

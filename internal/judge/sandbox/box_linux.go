@@ -121,7 +121,7 @@ func (b *Box) stopper(ctx context.Context, signal <-chan struct{}) (stop, finish
 func (b *Box) submit(command Command) (stdout int, err error) {
 	message := request{
 		Args: command.Args, Env: command.Env, Limits: command.Limits, Mounts: command.Mounts, Copies: command.Copies,
-		StdinFile: command.StdinFile, WantFiles: command.Inspect != nil,
+		StdinFile: command.StdinFile, WantFiles: command.Inspect != nil, MayTrace: command.MayTrace,
 	}
 	if command.Seed != "" {
 		message.Seed = realPath(command.Seed)

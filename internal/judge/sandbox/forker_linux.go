@@ -8,7 +8,7 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// forker runs functions on the one thread that programs are forked from. What a program inherits
+// forker runs functions on a thread that programs are forked from. What a program inherits
 // from it (no new privileges, the seccomp filter, under cgroup v1 its groups) cannot be taken back,
 // so the thread is never returned to Go's scheduler.
 type forker struct {
@@ -16,7 +16,7 @@ type forker struct {
 	results chan error
 }
 
-func startForker(meter meter, degraded bool) (forker, error) {
+func startForker(meter meter, rules filter) (forker, error) {
 	f := forker{calls: make(chan func() error), results: make(chan error)}
 	go func() {
 		runtime.LockOSThread()
@@ -29,7 +29,7 @@ func startForker(meter meter, degraded bool) (forker, error) {
 			meter.settle(),
 			os.NewSyscallError("prctl", unix.Prctl(unix.PR_CAP_AMBIENT, unix.PR_CAP_AMBIENT_CLEAR_ALL, 0, 0, 0)),
 			os.NewSyscallError("prctl", unix.Prctl(unix.PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0)),
-			installFilter(degraded))
+			installFilter(rules))
 	})
 }
 

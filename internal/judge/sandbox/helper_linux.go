@@ -32,11 +32,13 @@ func init() {
 
 // helper is PID 1 of a box.
 type helper struct {
-	wire   *wire
-	jail   *jail
-	meter  meter
-	forker forker
-	uid    int
+	wire  *wire
+	jail  *jail
+	meter meter
+	// forkers holds one for each filter that has been needed.
+	forkers  map[filter]forker
+	degraded bool
+	uid      int
 	// buffer is for draining standard error.
 	buffer []byte
 }
@@ -68,6 +70,7 @@ func newHelper(wire *wire) (*helper, error) {
 		return nil, err
 	}
 	h := &helper{wire: wire, uid: message.UID, buffer: make([]byte, 64<<10)}
+	h.forkers, h.degraded = map[filter]forker{}, message.CgroupVersion == 0
 	if h.jail, err = buildJail(message); err != nil {
 		return nil, err
 	}
@@ -79,8 +82,16 @@ func newHelper(wire *wire) (*helper, error) {
 	default:
 		h.meter = &sampler{}
 	}
-	h.forker, err = startForker(h.meter, message.CgroupVersion == 0)
+	_, err = h.forker(false)
 	return h, err
+}
+
+func (h *helper) forker(mayTrace bool) (_ forker, err error) {
+	rules := filter{degraded: h.degraded, mayTrace: mayTrace}
+	if _, started := h.forkers[rules]; !started {
+		h.forkers[rules], err = startForker(h.meter, rules)
+	}
+	return h.forkers[rules], err
 }
 
 func (h *helper) answer(message request, streams []int) error {

@@ -73,7 +73,7 @@ func buildJail(config setup) (*jail, error) {
 			return nil, err
 		}
 	}
-	return j, nil
+	return j, os.Symlink(WorkDir, frameDir+WorkLink)
 }
 
 // pivot gives the helper its own root, with an empty jail in it.

@@ -73,7 +73,11 @@ func (e *execution) start(message request, streams []int) error {
 	if e.uid != 0 {
 		attributes.Credential = &syscall.Credential{Uid: uint32(e.uid), Gid: uint32(e.uid)}
 	}
-	err = e.forker.do(func() error {
+	forker, err := e.forker(message.MayTrace)
+	if err != nil {
+		return err
+	}
+	err = forker.do(func() error {
 		return e.meter.enclose(attributes, func() (err error) {
 			e.pid, err = syscall.ForkExec(message.Args[0], message.Args,
 				&syscall.ProcAttr{Dir: WorkDir, Env: message.Env, Files: files, Sys: attributes})

@@ -30,6 +30,9 @@ import (
 // WorkDir is where a program starts. It lies in /tmp, the only place that the program may write.
 const WorkDir = "/tmp/work"
 
+// WorkLink is another name of WorkDir, which scripts that were written for Gradescope use.
+const WorkLink = "/autograder"
+
 // MaxTasks bounds the processes and threads of a run together.
 const MaxTasks = 128
 
@@ -94,6 +97,8 @@ type Command struct {
 	// Inspect is given WorkDir once every process of the run is dead. Only regular files and
 	// folders can be opened, and never through a link.
 	Inspect func(fs.FS) error
+	// MayTrace lets the run's processes stop each other and read their registers, as LeakSanitizer does.
+	MayTrace bool
 	// Stop, when it is closed, kills the run. Unlike the end of the context, that gives an Outcome.
 	Stop <-chan struct{}
 }

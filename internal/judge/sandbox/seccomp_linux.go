@@ -31,7 +31,14 @@ var deniedCalls = []uint32{
 const namespaceFlags = unix.CLONE_NEWNS | unix.CLONE_NEWUSER | unix.CLONE_NEWPID | unix.CLONE_NEWNET |
 	unix.CLONE_NEWUTS | unix.CLONE_NEWIPC | unix.CLONE_NEWCGROUP
 
-func filterProgram(degraded bool) []bpf.Instruction {
+// filter says how a seccomp filter differs from the usual one.
+type filter struct{ degraded, mayTrace bool }
+
+// tracingRequests let a process stop another of its run and read its registers. None of them writes to it, or makes the
+// helper a tracer. 12 is PTRACE_GETREGS, which only x86 has.
+var tracingRequests = []uint32{unix.PTRACE_ATTACH, unix.PTRACE_DETACH, unix.PTRACE_CONT, unix.PTRACE_GETREGSET, 12}
+
+func filterProgram(rules filter) []bpf.Instruction {
 	// Offsets into struct seccomp_data.
 	number := bpf.LoadAbsolute{Off: 0, Size: 4}
 	arch := bpf.LoadAbsolute{Off: 4, Size: 4}
@@ -51,10 +58,17 @@ func filterProgram(degraded bool) []bpf.Instruction {
 		program = append(program, bpf.JumpIf{Cond: bpf.JumpEqual, Val: call, SkipFalse: uint8(len(rule))})
 		program = append(program, rule...)
 	}
+	if rules.mayTrace {
+		rule := []bpf.Instruction{firstArgument}
+		for i, request := range tracingRequests {
+			rule = append(rule, bpf.JumpIf{Cond: bpf.JumpEqual, Val: request, SkipTrue: uint8(len(tracingRequests) - i)})
+		}
+		on(unix.SYS_PTRACE, append(rule, deny, allow)...)
+	}
 	for _, call := range deniedCalls {
 		on(call, deny)
 	}
-	if degraded {
+	if rules.degraded {
 		// Sampling cannot see memory that no process has mapped.
 		on(unix.SYS_MEMFD_CREATE, deny)
 		on(unix.SYS_MEMFD_SECRET, deny)
@@ -73,8 +87,8 @@ func filterProgram(degraded bool) []bpf.Instruction {
 }
 
 // installFilter applies the filter to the calling thread and all that it forks.
-func installFilter(degraded bool) error {
-	assembled, err := bpf.Assemble(filterProgram(degraded))
+func installFilter(rules filter) error {
+	assembled, err := bpf.Assemble(filterProgram(rules))
 	if err != nil {
 		return err
 	}

@@ -32,6 +32,7 @@ type request struct {
 	Mounts, Copies []Mount
 	Seed           string
 	StdinFile      string
+	MayTrace       bool `json:",omitempty"`
 	// WantFiles asks for the descriptor of WorkDir with the reply.
 	WantFiles bool
 }

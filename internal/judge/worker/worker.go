@@ -56,7 +56,7 @@ type Worker struct {
 func (w *Worker) describe() job.Report {
 	mode := w.Judge.Mode()
 	report := job.Report{Slots: w.Slots, Sandbox: mode.Name, Degraded: mode.Degraded, CachedBytes: w.cache.bytes(), CacheBytes: w.CacheBytes}
-	report.Abilities = judge.Abilities()
+	report.Abilities = append(judge.Abilities(), w.Judge.Equipment()...)
 	w.describeLanguages(&report)
 	return report
 }

@@ -57,6 +57,8 @@ type Result struct {
 	CompilerMessage string `json:"compiler_message,omitempty"`
 	// Tests holds the tests that were run, in the revision's order.
 	Tests []TestResult `json:"tests,omitempty"`
+	// Found holds the tests of a suite whose list is not fixed yet, with what its report says of them.
+	Found []spec.Test `json:"found,omitempty"`
 }
 
 // ExcerptBytes bounds each piece of text in a TestResult, but for the output of a Trial.

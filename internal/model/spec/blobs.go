@@ -8,6 +8,9 @@ import (
 // Blobs returns every distinct blob that judging needs, the setter's programs first.
 func (r Revision) Blobs() []Blob {
 	blobs := appendBlobs(nil, r.programFiles())
+	if r.Suite != nil {
+		blobs = appendBlobs(blobs, r.Suite.Files)
+	}
 	for _, test := range r.Tests {
 		blobs = append(blobs, test.Input, test.Answer)
 	}

@@ -27,6 +27,8 @@ const (
 	SendsFlag
 	// SendsSheet is the answers to a list of questions, as one file of JSON.
 	SendsSheet
+	// SendsFiles is the files that the revision's Suite names, or a zip of them.
+	SendsFiles
 )
 
 // Deciding says who gives a submission its result, and with that when the result shows. A contest's
@@ -88,6 +90,9 @@ func (t KindTraits) TakesProgram() bool { return t.Sends == SendsProgram }
 
 // TakesOutputs reports whether a file for each test is sent.
 func (t KindTraits) TakesOutputs() bool { return t.Sends == SendsOutputs }
+
+// TakesFiles reports whether files for a suite are sent. Its tests then have no input and no answer.
+func (t KindTraits) TakesFiles() bool { return t.Sends == SendsFiles }
 
 // TakesFlag reports whether a flag is sent.
 func (t KindTraits) TakesFlag() bool { return t.Sends == SendsFlag }

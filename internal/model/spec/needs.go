@@ -34,6 +34,7 @@ func (r Revision) Needs() (needs []string) {
 	if !slices.Contains(firstKinds, r.Kind) {
 		needs = append(needs, r.Kind.ability())
 	}
+	needs = append(needs, r.Suite.Equipment()...)
 	for name, isUsedBy := range laterOptions {
 		if isUsedBy(r) {
 			needs = append(needs, name)

@@ -37,6 +37,8 @@ type Revision struct {
 	LastHintID int64 `json:"last_hint_id,omitempty"`
 	// Quiz holds the questions of a problem that asks some, and their key.
 	Quiz *Quiz `json:"quiz,omitempty"`
+	// Suite is the teacher's project, for a problem that is judged by its own tests.
+	Suite *Suite `json:"suite,omitempty"`
 }
 
 // Limits apply to each test.

@@ -70,3 +70,17 @@ func (s *Score) UnmarshalJSON(data []byte) (err error) {
 	}
 	return err
 }
+
+// Share returns the i-th of count parts of total, in multiples of step. The last parts take the
+// remainder, so that they add up exactly.
+func Share(total Score, i, count int, step Score) Score {
+	steps, parts := total/step, Score(count)
+	share := steps / parts * step
+	if Score(i) >= parts-steps%parts {
+		share += step
+	}
+	if i == count-1 {
+		share += total % step
+	}
+	return share
+}

@@ -113,7 +113,7 @@ func (r Revision) validateTests() error {
 		switch {
 		case seen[test.Name]:
 			return fault.Invalid("invalid_test", "The test name %q is empty or used twice. Give each test its own name.", test.Name)
-		case !hashPattern.MatchString(test.Input.Hash) || !hashPattern.MatchString(test.Answer.Hash):
+		case r.Suite == nil && (!hashPattern.MatchString(test.Input.Hash) || !hashPattern.MatchString(test.Answer.Hash)):
 			return fault.Invalid("invalid_test", "The test %s lacks its input or its answer.", test.Name)
 		case test.Points < 0 || test.Points > MaxScore:
 			return fault.Invalid("invalid_score", "The points of %s are not between 0 and %s.", test.Name, MaxScore)

@@ -151,8 +151,9 @@ func (s *Service) indexFor(ctx context.Context, contestID, problemID int64) (*si
 func (s *Service) sourceOf(ctx context.Context, one *submission.Submission) (similarity.Source, error) {
 	files, err := s.submissions.Files(ctx, one.ID)
 	var texts []string
-	room := int64(similarity.MaxBytes)
+	room, language := int64(similarity.MaxBytes), one.Language
 	for _, file := range files {
+		language = cmp.Or(language, s.queue.LanguageOf(file.Name))
 		head, err := file.Head(room)
 		if err != nil {
 			return similarity.Source{}, err
@@ -162,7 +163,7 @@ func (s *Service) sourceOf(ctx context.Context, one *submission.Submission) (sim
 		}
 	}
 	text := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(strings.Join(texts, "\n"))
-	return similarity.Source{Language: one.Language, Text: strings.ToValidUTF8(text[:min(len(text), similarity.MaxBytes)], "\uFFFD")}, err
+	return similarity.Source{Language: language, Text: strings.ToValidUTF8(text[:min(len(text), similarity.MaxBytes)], "\uFFFD")}, err
 }
 
 // Side is one of two submissions that are laid side by side.

@@ -41,6 +41,8 @@ func furnish(s *sitetest.Site) *furnished {
 	f.addCTF()
 	f.addCourse()
 	f.addQuiz()
+	tests := map[string]string{"tests/test_" + unbroken + ".py": shopTests, "starter/" + unbroken + ".py": halfShop}
+	f.Admin.Patch("/problems/"+f.Import(sitetest.Files(tests)), M{"slug": "suite"})
 	f.batch = s.Admin.Post("/contests/icpc/rejudges", M{"verdict": "WA", "reason": unbroken}).Text("id")
 	s.Judge(spec.Accepted)
 	return f

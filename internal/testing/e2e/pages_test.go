@@ -43,6 +43,8 @@ func (f *furnished) everyPage(routes []route.Route) (visits []visit) {
 			contest = "h"
 		case strings.HasSuffix(r.Path, "/questions"):
 			problem = "quiz"
+		case strings.HasSuffix(r.Path, "/suite"):
+			problem = "suite"
 		case strings.HasSuffix(r.Path, "/virtual"):
 			contest = "over"
 		}

@@ -26,7 +26,7 @@ import (
 var formatArgument = map[string]int{
 	"fault.Invalid": 1, "fault.SignedOut": 1, "fault.Forbidden": 1, "fault.NotFound": 1, "fault.Conflict": 1, "fault.TooLarge": 1,
 	"fault.Unavailable": 1, "fault.TooFast": 2, "fault.HeldUp": 2, "fault.Caution": 2, "locale.Say": 0, "language.Text": 0,
-	"d.Warn": 0, "r.Warn": 0, "it.Warn": 0, "b.warn": 0, "c.warn": 0, "i.warn": 0, "r.warn": 0, "w.warn": 0,
+	"d.Warn": 0, "p.Warn": 0, "r.Warn": 0, "it.Warn": 0, "b.warn": 0, "c.warn": 0, "i.warn": 0, "r.warn": 0, "w.warn": 0,
 	"fault.OfferToReplace": 2,
 }
 

@@ -8,6 +8,7 @@ import (
 
 	"podium/internal/core/queue"
 	"podium/internal/model/job"
+	"podium/internal/model/spec"
 	"podium/internal/text/locale"
 )
 
@@ -74,7 +75,10 @@ func (i *inspection) checkAbilities(workers []queue.Worker, page string) {
 	}
 	for _, task := range i.seat.Tasks {
 		needs := i.needs[task.Label]
-		if !slices.ContainsFunc(workers, func(worker queue.Worker) bool { return len(worker.Report.V.Lacks(needs)) == 0 }) {
+		if lacks := queue.LackingAmong(workers, needs); slices.ContainsFunc(lacks, spec.IsEquipment) {
+			i.findings = append(i.findings, Finding{"no_equipped_worker", Error, task.Label,
+				locale.Say("No worker has all that its tests need, so its submissions would wait. Missing: %s.", strings.Join(lacks, ", ")), page})
+		} else if len(lacks) > 0 {
 			i.findings = append(i.findings, Finding{"no_able_worker", Error, task.Label,
 				locale.Say("It needs a worker with the abilities %s, so its submissions would wait. Upgrade one of these: %s.",
 					strings.Join(needs, ", "), strings.Join(names, ", ")), page})

@@ -103,6 +103,9 @@ func (s *Service) createProblems(
 				return err
 			}
 			pack.Title = cmp.Or(pack.Title, pack.Slug)
+			if err := s.references.WarnOfEquipment(ctx, &pack); err != nil {
+				return err
+			}
 			added, err := s.problems.Create(ctx, by, pack)
 			if err != nil {
 				return err

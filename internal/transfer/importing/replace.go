@@ -38,8 +38,9 @@ func (s *Service) compare(ctx context.Context, old *problem.Problem, pack spec.P
 	if r.keepsLimit {
 		r.pack.Revision.Limits.TimeMS = oldRevision.Limits.TimeMS
 	}
+	r.pack.Revision = r.pack.Revision.KeepingListOf(*oldRevision)
 	judging := revisionChanges(*oldRevision, r.pack.Revision)
-	r.revises, r.tests = len(judging) > 0, problem.TestChanges(oldRevision.Tests, pack.Revision.Tests)
+	r.revises, r.tests = len(judging) > 0, problem.TestChanges(oldRevision.Tests, r.pack.Revision.Tests)
 	r.parts = append(differing(map[string][2]any{
 		"title":       {old.Title, strings.TrimSpace(pack.Title)},
 		"source":      {old.Source, pack.Source},

@@ -4,6 +4,7 @@ import { codeEditor } from "./code-editor.js";
 import { one } from "./dom.js";
 import { setState } from "./fields.js";
 import { attempt } from "./forms.js";
+import { languageOf, watchFolder } from "./hand-in.js";
 import { submitOnce } from "./receipt.js";
 
 /** @type {WeakMap<HTMLElement, () => Promise<object>>} */
@@ -27,7 +28,8 @@ export default async function submit(form) {
   // A written answer has no language. Its text goes with its files, and the plain box wraps its lines.
   const written = !!language?.hidden;
 
-  keepDraft(`draft ${form.dataset.draft}`, text, language);
+  keepDraft(`draft ${form.dataset.draft}`, text, language, form.dataset.stub ?? "");
+  watchFolder(form, picker);
   watchFiles(form, picker, language);
   readers.set(form, async () => {
     const files = [...(picker.files ?? [])];
@@ -37,7 +39,7 @@ export default async function submit(form) {
   sendOnSubmit(form);
 
   if (written) return;
-  const recolour = await codeEditor(text, () => language?.value ?? "");
+  const recolour = await codeEditor(text, () => language?.value ?? languageOf(form.dataset.pasted ?? ""));
   language?.addEventListener("change", recolour);
 }
 
@@ -48,8 +50,9 @@ export default async function submit(form) {
  * @param {string} key
  * @param {HTMLTextAreaElement} text
  * @param {HTMLSelectElement | null} language
+ * @param {string} stub What the text starts as where there is no language to choose.
  */
-function keepDraft(key, text, language) {
+function keepDraft(key, text, language, stub) {
   const store = (/** @type {string} */ name, /** @type {string} */ value) => {
     try {
       localStorage.setItem(name, value);
@@ -65,7 +68,7 @@ function keepDraft(key, text, language) {
   else if (language && [...language.options].some((option) => option.value === preferred))
     language.value = preferred;
 
-  const starter = () => language?.selectedOptions[0]?.dataset.starter ?? "";
+  const starter = () => language?.selectedOptions[0]?.dataset.starter ?? stub;
   let shownStarter = starter();
   text.value ||= localStorage.getItem(key) || shownStarter;
   text.addEventListener("input", () => store(key, text.value));
@@ -130,7 +133,8 @@ function watchFiles(form, picker, language) {
     const names = [...(picker.files ?? [])].map((file) => file.name);
     one(form, ".chosen-files").hidden = names.length === 0;
     one(form, ".chosen-files span").textContent = names.join(", ");
-    one(form, ".code-box").hidden = !language || (names.length > 0 && !language.hidden);
+    one(form, ".code-box").hidden =
+      (!language && !form.dataset.pasted) || (names.length > 0 && !language?.hidden);
     const fits = (/** @type {HTMLOptionElement} */ option) =>
       option.dataset.extensions
         ?.split(" ")

@@ -47,3 +47,9 @@
 "%d submissions were sent outside the new times. They will no longer count, unless their entrants have times of their own.":
   one: "%d submission was sent outside the new times. It will no longer count, unless its entrant has times of its own."
   other: "%d submissions were sent outside the new times. They will no longer count, unless their entrants have times of their own."
+"Use these %d tests":
+  one: "Use this %d test"
+  other: "Use these %d tests"
+"The suite has %d tests, worth %s points.":
+  one: "The suite has %d test, worth %s points."
+  other: "The suite has %d tests, worth %s points."

@@ -9,7 +9,7 @@
 "The package %s cannot be judged: %s": "题目包 %s 无法评测：%s"
 "%s is not valid: %s.": "%s 格式有误：%s。"
 "There is no folder or file at %s.": "%s 处没有文件夹或文件。"
-"No problem was found. Give a folder or zip with a Kattis, Polygon or Hydro package, an FPS file, or .in files with their .out or .ans files.": "没有找到题目。请提供包含 Kattis、Polygon 或 Hydro 题目包的文件夹或 zip、FPS 文件，或成对的 .in 与 .out/.ans 文件。"
+"No problem was found. Give a folder or zip with a Kattis, Polygon or Hydro package, an FPS file, unit tests, or .in files with their .out or .ans files.": "没有找到题目。请提供包含 Kattis、Polygon 或 Hydro 题目包的文件夹或 zip、FPS 文件、单元测试，或成对的 .in 与 .out/.ans 文件。"
 "The import holds more than the limit of %d problems. Split it.": "本次导入超过了 %d 道题目的上限。请分批导入。"
 "%s is damaged at problem number %d: %s.": "%s 在第 %d 道题处损坏：%s。"
 "The problem %s has more than the limit of %d elements.": "题目 %s 的元素超过了 %d 个的上限。"

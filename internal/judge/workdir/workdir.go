@@ -1,4 +1,5 @@
-package judge
+// Package workdir makes the folders that the sandbox shows to programs, and takes back what they have left in theirs.
+package workdir
 
 import (
 	"bytes"
@@ -7,9 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
 	"syscall"
-	"unicode/utf8"
 
 	"podium/internal/model/job"
 )
@@ -18,7 +17,8 @@ import (
 // The private folder above it keeps the host's users out.
 const sharedMode = 0o755
 
-func makeTemp(parent string) (string, error) {
+// MakeTemp makes a new folder in another.
+func MakeTemp(parent string) (string, error) {
 	dir, err := os.MkdirTemp(parent, "work-")
 	if err != nil {
 		return "", err
@@ -26,16 +26,17 @@ func makeTemp(parent string) (string, error) {
 	return dir, os.Chmod(dir, sharedMode)
 }
 
-func makeFolder(dir string) error {
+// MakeFolder makes a folder and those above it.
+func MakeFolder(dir string) error {
 	if _, err := os.Stat(dir); err == nil {
 		return nil
 	}
-	return errors.Join(makeFolder(filepath.Dir(dir)), os.Mkdir(dir, sharedMode), os.Chmod(dir, sharedMode))
+	return errors.Join(MakeFolder(filepath.Dir(dir)), os.Mkdir(dir, sharedMode), os.Chmod(dir, sharedMode))
 }
 
-// writeFile replaces any file at the path by a new one, which leaves alone a mount of the old.
-func writeFile(path string, content io.Reader) error {
-	if err := errors.Join(makeFolder(filepath.Dir(path)), os.RemoveAll(path)); err != nil {
+// WriteFile replaces any file at the path by a new one, which leaves alone a mount of the old.
+func WriteFile(path string, content io.Reader) error {
+	if err := errors.Join(MakeFolder(filepath.Dir(path)), os.RemoveAll(path)); err != nil {
 		return err
 	}
 	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, sharedMode)
@@ -46,15 +47,16 @@ func writeFile(path string, content io.Reader) error {
 	return errors.Join(err, file.Chmod(sharedMode), file.Close())
 }
 
-// writeProgramFile is writeFile for what may be run. It holds up every fork, so the content must be at hand.
+// writeProgramFile is WriteFile for what may be run. It holds up every fork, so the content must be at hand.
 func writeProgramFile(path string, content io.Reader) error {
 	// A child forked while an executable is open for writing makes running it fail with ETXTBSY.
 	syscall.ForkLock.RLock()
 	defer syscall.ForkLock.RUnlock()
-	return writeFile(path, content)
+	return WriteFile(path, content)
 }
 
-func writeFiles(dir string, files []job.File) error {
+// WriteFiles writes files that may be run into a folder.
+func WriteFiles(dir string, files []job.File) error {
 	for _, file := range files {
 		if err := writeProgramFile(filepath.Join(dir, filepath.FromSlash(file.Name)), bytes.NewReader(file.Content)); err != nil {
 			return err
@@ -63,30 +65,31 @@ func writeFiles(dir string, files []job.File) error {
 	return nil
 }
 
-var errTooMuch = errors.New("the compiler wrote too much")
+// ErrTooMuch says that a build has left more than its limit.
+var ErrTooMuch = errors.New("the compiler wrote too much")
 
-// copyProducts copies the regular files that a build left, but for those to skip. Sparse files and
+// CopyProducts copies the regular files that a build left, but for those to skip. Sparse files and
 // hard links can add up to more than the sandbox's disk, hence the limit.
-func copyProducts(from fs.FS, to string, skip map[string]bool, limit int64) error {
+func CopyProducts(from fs.FS, to string, skip map[string]bool, limit int64) error {
 	return fs.WalkDir(from, ".", func(name string, entry fs.DirEntry, err error) error {
 		if err != nil || !entry.Type().IsRegular() || skip[name] {
 			return err
 		}
-		file, size, found := openRegular(from, name)
+		file, size, found := OpenRegular(from, name)
 		if !found {
 			return nil
 		}
 		defer file.Close()
 		limit -= size
 		if limit < 0 {
-			return errTooMuch
+			return ErrTooMuch
 		}
 		return writeProgramFile(filepath.Join(to, filepath.FromSlash(name)), file)
 	})
 }
 
-// openRegular opens a file that a program wrote. A link, a folder or an unreadable file is as none.
-func openRegular(files fs.FS, name string) (file fs.File, size int64, found bool) {
+// OpenRegular opens a file that a program wrote. A link, a folder or an unreadable file is as none.
+func OpenRegular(files fs.FS, name string) (file fs.File, size int64, found bool) {
 	file, err := files.Open(name)
 	if err != nil {
 		return nil, 0, false
@@ -97,24 +100,4 @@ func openRegular(files fs.FS, name string) (file fs.File, size int64, found bool
 		return nil, 0, false
 	}
 	return file, info.Size(), true
-}
-
-// head keeps the start of what is written to it.
-type head struct {
-	limit int
-	data  []byte
-}
-
-func (h *head) Write(data []byte) (int, error) {
-	h.data = append(h.data, data[:min(len(data), h.limit-len(h.data))]...)
-	return len(data), nil
-}
-
-// excerpt returns at most limit bytes that every database and JSON can hold.
-func excerpt(data []byte, limit int) string {
-	text := strings.ReplaceAll(strings.ToValidUTF8(string(data[:min(len(data), limit+utf8.UTFMax)]), "\uFFFD"), "\x00", "\uFFFD")
-	if len(text) <= limit {
-		return text
-	}
-	return strings.ToValidUTF8(text[:limit], "")
 }
