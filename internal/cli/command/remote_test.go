@@ -174,4 +174,12 @@ func TestACTFdExportIsSentToItsOwnCommandAndEndsFinal(t *testing.T) {
 	organiser.expect(1, "contest import "+from, "podium ctf import")
 	organiser.expect(0, "ctf import --slug fall --ends-at 2024-10-01T00:00:00Z "+from)
 	s.Admin.Get("/contests/fall/board").Expect("final", true, "total", 135)
+
+	folder := filepath.Join(t.TempDir(), "site")
+	export := "ctf export fall " + folder + " --server " + s.URL + " --token " + s.Admin.Token
+	organiser.expect(0, export)
+	if teams, _ := filepath.Glob(filepath.Join(folder, "team-*.html")); len(teams) != 135 {
+		t.Errorf("the exported site has %d teams", len(teams))
+	}
+	organiser.expect(1, export, "is not empty")
 }

@@ -119,7 +119,7 @@ func (s *Service) AttemptsLeft(
 	left = task.Attempts
 	clock := seat.Clock(seat.Entrant)
 	for _, attempt := range made {
-		isFree := attempt.Part && attempt.Verdict != spec.Accepted && !seat.Traits().Sealed
+		isFree := attempt.Part && attempt.Verdict != spec.Accepted && !seat.Traits().Sealed && clock.InTime(attempt.At.Time)
 		if !isFree && !attempt.Ruling.V.Ignored && attempt.Verdict != spec.SystemError {
 			left, solved = left-1, solved || (attempt.Verdict == spec.Accepted && clock.InTime(attempt.At.Time))
 		}

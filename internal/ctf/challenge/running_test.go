@@ -149,6 +149,28 @@ func TestImportingAgainKeepsAttachmentsAndFindsPathsFromTheRoot(t *testing.T) {
 	sync(map[string]string{"c/challenge.yml": "name: C\nflags: [x]\nscheduled_at: 2999-06-15 14:00:00"}).Expect("refused.#", 1)
 }
 
+func TestAContestFileKeepsWhatASyncWould(t *testing.T) {
+	t.Parallel()
+	s := sitetest.Start(t)
+	open(s, nil)
+	apply := func(hints string) sitetest.Reply {
+		return s.Admin.Post("/contests/apply", sitetest.Zip(t, sitetest.Files(map[string]string{
+			"podium.yaml":         "slug: c\ntasks:\n  - path: all\n",
+			"all/a/challenge.yml": "name: A\nflags: [x]\nhints: [" + hints + "]",
+			"all/b/challenge.yml": "name: B\nflags: [x]\nscheduled_at: 2999-06-15T14:00:00Z",
+		})))
+	}
+	const paid = "{content: Cheap, cost: 10}, {content: Dear, cost: 50}"
+	apply("Free, " + paid)
+	s.Admin.Post("/problems/a/challenge/files?name=extra.txt", sitetest.CSV("extra"))
+	ada := s.Entrant("c", "ada")
+	ada.Post(base+"/tasks/a/hints/2", M{})
+	apply(paid)
+	apply(paid).Expect("changes.#", 0)
+	ada.Get(base+"/tasks").Expect("tasks.*.label", "[a]")
+	ada.Get(base+"/tasks/a").Expect("hints.*.markdown", "[Cheap <nil>]", "attachments.*.name", "[extra.txt]")
+}
+
 func TestALockNamesTitles(t *testing.T) {
 	t.Parallel()
 	s := sitetest.Start(t)

@@ -97,7 +97,7 @@ func (s *Service) Challenge(ctx context.Context, seat *contest.Seat, id int64) (
 	if briefing.Parts != nil {
 		logic = "all"
 	}
-	detail, text := summary(standing), placed.Statement().Markdown
+	detail, text := summary(standing), briefing.Fill(placed.Statement().Markdown)
 	return reply(with(with(detail, curveObject(curveOf(task))), Object{
 		"description": text, "view": render(seat, task, text), "attribution": orNull(placed.Source),
 		"connection_info": orNull(briefing.Connection), "state": "visible", "max_attempts": task.Attempts, "attempts": attempts, "logic": logic,

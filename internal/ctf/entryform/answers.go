@@ -238,8 +238,9 @@ func (s *Service) Answer(
 			if err := sheet.check(answers, !seat.Judges()); err != nil {
 				return err
 			}
-			moves := sheet.Division != "" && name.Key(sheet.Division) != name.Key(answers.Division)
-			if moves && !seat.Judges() && e.Clock(entrant).Phase(e.Now) != score.Upcoming {
+			phase := e.Clock(entrant).Phase(e.Now)
+			isFixed := phase == score.Ended || phase != score.Upcoming && sheet.Division != ""
+			if isFixed && !seat.Judges() && name.Key(sheet.Division) != name.Key(answers.Division) {
 				return fault.Conflict("division_fixed", "The contest has begun, so only the jury can move you to another division.")
 			}
 			if seat.Judges() {

@@ -230,7 +230,7 @@ func (s *Service) recipeFor(
 	ctx context.Context, contestID int64, task *contest.Task, challenge *spec.Challenge, owner int64,
 ) (recipe, error) {
 	made := recipe{Service: challenge.Service}
-	if i := slices.IndexFunc(challenge.Flags, isTeams); i >= 0 && owner != everyone {
+	if i := slices.IndexFunc(challenge.Flags, flagcheck.PerTeam); i >= 0 && owner != everyone {
 		matcher, err := s.flags.MatcherOf(ctx, contestID, task, &spec.Challenge{Flags: challenge.Flags[i : i+1]})
 		if err != nil {
 			return made, err
@@ -243,7 +243,6 @@ func (s *Service) recipeFor(
 	return made, nil
 }
 
-func isTeams(flag spec.Secret) bool  { return !flag.Regexp && flagcheck.PerTeam(flag) }
 func isCommon(flag spec.Secret) bool { return !flag.Regexp && !flagcheck.PerTeam(flag) }
 
 // ForgetContest deletes the instances of a contest that is being deleted. The keeper then removes their containers.

@@ -22,6 +22,9 @@ type Look struct {
 	Banner string `json:"banner,omitempty" doc:"The name of a picture among the contest's files."`
 }
 
+// UsualAccent is the colour of a contest that has chosen none.
+const UsualAccent = "#4650d2"
+
 var accentPattern = regexp.MustCompile(`^#[0-9a-f]{6}$`)
 
 // IsPicture reports whether browsers show a file of that name as a picture.

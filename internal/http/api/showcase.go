@@ -1,6 +1,8 @@
 package api
 
 import (
+	"cmp"
+
 	"podium/internal/ctf/showcase"
 	"podium/internal/http/route"
 	"podium/internal/model/spec"
@@ -56,7 +58,9 @@ func init() {
 			func(c *route.Call, _ *nothing) (showcase.Look, error) { return a.Showcases.Look(c, c.Seat.ID) })
 		handleBody(a, "PATCH /contests/{contest}/look", route.Judge, "Change a contest's banner or accent colour",
 			func(c *route.Call, body patch[showcase.Look]) (showcase.Look, error) {
-				return a.Showcases.UpdateLook(c, c.Seat, func(look *showcase.Look) error { return merge(body, look, showcase.Look{}) })
+				return a.Showcases.UpdateLook(c, c.Seat, func(look *showcase.Look) error {
+					return merge(body, look, showcase.Look{}, showcase.Look{Accent: cmp.Or(look.Accent, showcase.UsualAccent), Banner: look.Banner})
+				})
 			})
 	})
 }

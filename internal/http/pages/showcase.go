@@ -1,6 +1,7 @@
 package pages
 
 import (
+	"cmp"
 	"html/template"
 	"slices"
 	"strings"
@@ -64,6 +65,9 @@ type contestLook struct {
 	showcase.Look
 	Style, Picture string
 }
+
+// Colour returns the accent as a colour field shows it.
+func (l contestLook) Colour() string { return cmp.Or(l.Accent, showcase.UsualAccent) }
 
 // Look returns that of the page's contest. A page is shown without one rather than not at all.
 func (v *view) Look() (shown contestLook) {

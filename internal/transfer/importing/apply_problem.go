@@ -42,6 +42,9 @@ func (a *application) updateProblem(ctx context.Context, wanted *wantedTask) err
 	if err != nil {
 		return err
 	}
+	for _, warning := range update.kept {
+		a.note(locale.Say("%s: %s", wanted.problem.Title, locale.Stored{warning}))
+	}
 	wanted.content = update.parts
 	if len(update.parts) == 0 {
 		return nil

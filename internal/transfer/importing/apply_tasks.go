@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"podium/internal/core/contest"
 	"podium/internal/core/problem"
@@ -166,7 +167,7 @@ func (a *application) describe(ctx context.Context, wanted *wantedTask) error {
 		label := settings.Label
 		settings.Order = slices.Index(a.wanted, wanted) + 1
 		if one := wanted.challenge; one != nil {
-			describeTask(settings, *one)
+			describeTask(settings, *one, wanted.before != nil && a.seat.Released(wanted.task, time.Now()))
 			settings.Requires = a.labelsOf(one.Requires)
 			// Whether a task that is already there is released is the jury's business.
 			settings.Held = settings.Held || wanted.before == nil && one.Hidden

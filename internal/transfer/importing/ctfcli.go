@@ -86,8 +86,8 @@ func (s *Service) sync(ctx context.Context, seat *contest.Seat, read ctfcli.Impo
 				return s.updateChallenge(ctx, seat, task, &one)
 			}
 			// It stays held until it has its prerequisites, or it would be open to all for a moment.
-			settings := contest.TaskSettings{Label: label, ReleasesAt: one.ReleasesAt}
-			describeTask(&settings, one)
+			settings := contest.TaskSettings{Label: label}
+			describeTask(&settings, one, false)
 			settings.Held = one.Hidden || len(one.Requires) > 0
 			task, err = s.placeChallenge(ctx, seat, one.Package, settings)
 			return err
@@ -166,25 +166,42 @@ func (s *Service) matchTasks(
 	return matches, labelOf, nil
 }
 
-func describeTask(settings *contest.TaskSettings, one ctfcli.Challenge) {
+// describeTask never takes a task that is open away again.
+func describeTask(settings *contest.TaskSettings, one ctfcli.Challenge, isOpen bool) {
 	settings.Category, settings.Points, settings.Attempts = one.Category, &one.Points, one.Attempts
+	if one.ReleasesAt != nil && !isOpen {
+		settings.ReleasesAt = one.ReleasesAt
+	}
 }
 
-// updateChallenge takes nothing away from players: it removes no attachment, and neither holds nor postpones an open task.
+// succeed makes a challenge that was read again the next edition of a stored one: bought hints stay bought, and no attachment
+// is lost. It returns a warning for each attachment that only the stored one had.
+func succeed(pack *spec.Package, attachments []spec.File, stored *spec.Revision) (warnings []string) {
+	challenge := pack.Revision.Challenge
+	challenge.InheritHintIDs(stored.Challenge.Hints)
+	pack.Revision.LastHintID = stored.LastHintID
+	// A service that was set by hand stays, and so does the last good one of a file that is now refused.
+	challenge.Service = cmp.Or(challenge.Service, stored.Challenge.Service)
+	for _, old := range attachments {
+		if !slices.ContainsFunc(pack.Attachments, func(file spec.File) bool { return file.Name == old.Name }) {
+			pack.Attachments = append(slices.Clip(pack.Attachments), old)
+			warnings = append(warnings,
+				locale.Say("The attachment %s is not in this import, and stays. Remove it on the challenge's page if it should go.", old.Name).String())
+		}
+	}
+	return warnings
+}
+
+// updateChallenge leaves alone whether the task is held, which is the jury's business by then.
 func (s *Service) updateChallenge(ctx context.Context, seat *contest.Seat, task *contest.Task, one *ctfcli.Challenge) error {
-	var kept []spec.File
+	var kept []string
 	_, err := s.challenges.Revise(ctx, seat.User, task.ProblemID, func(p *problem.Problem, revision *spec.Revision) (bool, error) {
 		if !p.EditableBy(seat.User) {
 			return false, fault.Forbidden("not_editor", "Only the problem's owner or an administrator can do that.")
 		}
-		kept = slices.DeleteFunc(p.Attachments, func(old spec.File) bool {
-			return slices.ContainsFunc(one.Attachments, func(file spec.File) bool { return file.Name == old.Name })
-		})
-		p.Source, p.Tags, p.Statements, p.Warnings = one.Source, one.Tags, one.Statements, one.Warnings
-		p.Attachments = slices.Concat(one.Attachments, kept)
-		one.Revision.Challenge.InheritHintIDs(revision.Challenge.Hints)
-		// A service that was set by hand stays, and so does the last good one of a file that is now refused.
-		one.Revision.Challenge.Service = cmp.Or(one.Revision.Challenge.Service, revision.Challenge.Service)
+		pack := one.Package
+		kept = succeed(&pack, p.Attachments, revision)
+		p.Source, p.Tags, p.Statements, p.Attachments, p.Warnings = pack.Source, pack.Tags, pack.Statements, pack.Attachments, pack.Warnings
 		revised := !reflect.DeepEqual(revision.Challenge, one.Revision.Challenge)
 		revision.Challenge = one.Revision.Challenge
 		return revised, nil
@@ -193,15 +210,9 @@ func (s *Service) updateChallenge(ctx context.Context, seat *contest.Seat, task 
 		return err
 	}
 	_, err = s.contests.UpdateTask(ctx, seat, task.Label, "", func(settings *contest.TaskSettings) error {
-		describeTask(settings, *one)
-		if one.ReleasesAt != nil && !seat.Released(task, time.Now()) {
-			settings.ReleasesAt = one.ReleasesAt
-		}
+		describeTask(settings, *one, seat.Released(task, time.Now()))
 		return nil
 	})
-	for _, file := range kept {
-		one.Warnings = append(one.Warnings,
-			locale.Say("The attachment %s is not in this import, and stays. Remove it on the challenge's page if it should go.", file.Name).String())
-	}
+	one.Warnings = slices.Concat(one.Warnings, kept)
 	return err
 }

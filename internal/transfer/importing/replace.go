@@ -26,6 +26,8 @@ type replacement struct {
 	tests []locale.Phrase
 	// revises says that the judging differs. keepsLimit says that the package states no time limit.
 	revises, keepsLimit bool
+	// kept warns of each attachment that stays although the package lacks it.
+	kept []string
 }
 
 func (s *Service) compare(ctx context.Context, old *problem.Problem, pack spec.Package) (replacement, error) {
@@ -34,7 +36,11 @@ func (s *Service) compare(ctx context.Context, old *problem.Problem, pack spec.P
 		return replacement{}, err
 	}
 	pack.Revision = pack.Revision.ShownAsIn(oldRevision)
-	r := replacement{old: old, pack: pack, keepsLimit: pack.Revision.Limits.TimeMS == 0}
+	var kept []string
+	if pack.Revision.Challenge != nil && oldRevision.Challenge != nil {
+		kept = succeed(&pack, old.Attachments, oldRevision)
+	}
+	r := replacement{old: old, pack: pack, keepsLimit: pack.Revision.Limits.TimeMS == 0, kept: kept}
 	if r.keepsLimit {
 		r.pack.Revision.Limits.TimeMS = oldRevision.Limits.TimeMS
 	}

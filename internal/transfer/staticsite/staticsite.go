@@ -11,6 +11,7 @@ import (
 
 	"podium/internal/core/contest"
 	"podium/internal/ctf/flagcheck"
+	"podium/internal/ctf/instance"
 	"podium/internal/ctf/showcase"
 	"podium/internal/ctf/writeup"
 	"podium/internal/model/spec"
@@ -163,21 +164,32 @@ func (s *Service) describe(ctx context.Context, seat *contest.Seat, site *Site, 
 	if err != nil {
 		return err
 	}
+	secrets, err := s.flags.ChallengeOf(ctx, task)
+	if err != nil {
+		return err
+	}
+	// Nothing runs any more, so capitals stand where a service's address would.
+	var service *instance.Status
+	if secrets != nil && secrets.Service != nil {
+		service = &instance.Status{}
+	}
 	folder := "files/" + task.Label
-	one.Author, one.HTML = placed.Source, site.render(placed.Statement(string(site.Language)).Markdown, folder, placed.Attachments)
+	render := func(markdown string) template.HTML {
+		return site.render(service.Fill(markdown), folder, placed.Attachments)
+	}
+	one.Author, one.HTML = placed.Source, render(placed.Statement(string(site.Language)).Markdown)
 	for _, file := range placed.Listed() {
 		one.Downloads = append(one.Downloads, link{file.Name, site.add(folder, file)})
 	}
-	secrets, err := s.flags.ChallengeOf(ctx, task)
 	if secrets == nil {
-		return err
+		return nil
 	}
 	guarded, err := s.contests.Guarded(ctx, seat, task)
-	one.Connection = secrets.Connection
+	one.Connection = service.FillText(secrets.Connection)
 	free := secrets.OpenHints(nil)
 	for i, given := range secrets.Hints {
 		if free[given.ID] || extras.Hints && !guarded {
-			one.Hints = append(one.Hints, hint{i + 1, given.Title, site.render(given.Markdown, folder, placed.Attachments)})
+			one.Hints = append(one.Hints, hint{i + 1, given.Title, render(given.Markdown)})
 		}
 	}
 	if extras.Flags && seat.Entrusted(task, placed) {

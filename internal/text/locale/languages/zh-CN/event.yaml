@@ -147,7 +147,6 @@
 "Bots and download tools": "机器人与下载工具"
 "Tools that were written for CTFd work here. Give them this address, and an API token from your settings.": "为 CTFd 编写的工具可以在这里使用。请填写此地址，以及你在设置中创建的 API 令牌。"
 "Nothing has been handed in. Entrants can do that under Write-ups once the contest has ended.": "还没有人提交。比赛结束后，参赛者可以在“解题报告”页提交。"
-"Write-ups and archive": "解题报告与存档"
 "Your address already has an account here. Sign in with its password.": "你的邮箱在本站已有账号。请用该账号的密码登录。"
 "The check against robots is missing or has run out. Load the page again, and sign up there.": "人机验证缺失或已过期。请刷新页面后在页面上注册。"
 "This link to a file has expired. Read the challenge again for a new one.": "文件链接已过期。请重新读取题目以获取新链接。"
@@ -156,3 +155,5 @@
 "Write-ups": "解题报告"
 "A contest exports as a site once it has ended for everyone.": "比赛对所有人都结束后，才能导出为静态网站。"
 "Only a CTF exports as a site. Export the board of this contest instead.": "只有 CTF 可以导出为静态网站。本场比赛请改为导出榜单。"
+"After the end": "赛后"
+"Use the site's colour again": "恢复站点默认颜色"
