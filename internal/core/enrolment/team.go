@@ -177,11 +177,10 @@ func (s *Service) HasRoom(ctx context.Context, seat *contest.Seat) (bool, error)
 		return false, nil
 	}
 	// The user 0 has played for nobody.
-	if err := s.checkMayJoin(ctx, &contest.Edit{Contest: seat.Contest, Now: time.Now()}, team, 0); fault.As(err) != nil {
-		return false, nil
-	} else if err != nil {
-		return false, err
+	refusal := s.checkMayJoin(ctx, &contest.Edit{Contest: seat.Contest, Now: time.Now()}, team, 0)
+	if refusal != nil && fault.As(refusal) == nil {
+		return false, refusal
 	}
 	members, err := s.contests.Members(ctx, team.ID)
-	return len(members[team.ID]) < seat.TeamSize, err
+	return refusal == nil && len(members[team.ID]) < seat.TeamSize, err
 }

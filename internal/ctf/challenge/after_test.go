@@ -31,7 +31,7 @@ func unzip(s *sitetest.Site, reply sitetest.Reply) map[string]string {
 
 func TestWriteUpsAreHandedInAfterTheEndAndReachOnlyTheJury(t *testing.T) {
 	t.Parallel()
-	sitetest.Each(t, func(t *testing.T, s *sitetest.Site) {
+	sitetest.Each(t, func(_ *testing.T, s *sitetest.Site) {
 		open(s, nil, "a")
 		reds, bob := team(s, "reds", 2), s.Entrant("c", "bob")
 		handIn := func(by *sitetest.Client, query, text string) sitetest.Reply {

@@ -29,7 +29,7 @@ func (b bot) unlock(id int64) sitetest.Reply {
 
 func TestABotPlaysThroughCTFdsAPI(t *testing.T) {
 	t.Parallel()
-	sitetest.Each(t, func(t *testing.T, s *sitetest.Site) {
+	sitetest.Each(t, func(_ *testing.T, s *sitetest.Site) {
 		open(s, nil)
 		place(s, "a", M{
 			"description": "Read it.", "author": "Grace", "connection": "nc host 1", "tags": []string{"web"},

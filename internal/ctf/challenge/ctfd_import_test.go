@@ -128,7 +128,7 @@ func TestImportedPlayersSignInAsTheyDid(t *testing.T) {
 
 func TestAnImportKeepsWhatTheHostHadMade(t *testing.T) {
 	t.Parallel()
-	sitetest.Each(t, func(t *testing.T, s *sitetest.Site) {
+	sitetest.Each(t, func(_ *testing.T, s *sitetest.Site) {
 		sent := func(id int, kind, text string) string {
 			return fmt.Sprintf(`{"id":%d,"challenge_id":1,"user_id":1,"team_id":1,"type":%q,"provided":%q,"date":"2024-01-01T10:00:00"}`,
 				id, kind, text)

@@ -21,7 +21,7 @@ var entryForm = M{
 
 func TestEntrantsChooseADivisionAndFillInTheHostsFields(t *testing.T) {
 	t.Parallel()
-	sitetest.Each(t, func(t *testing.T, s *sitetest.Site) {
+	sitetest.Each(t, func(_ *testing.T, s *sitetest.Site) {
 		open(s, nil, "a")
 		s.Admin.Patch(base+"/entry-form", entryForm).Expect("fields.*.id", "[3 4 5]")
 		ada, bob, cyd := s.User("ada"), s.User("bob"), s.User("cyd")

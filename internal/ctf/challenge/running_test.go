@@ -71,7 +71,7 @@ func TestAHintWaitsForThoseThatItRequires(t *testing.T) {
 
 func TestAChallengeThatNeedsAllFlagsIsSolvedByTheLast(t *testing.T) {
 	t.Parallel()
-	sitetest.Each(t, func(t *testing.T, s *sitetest.Site) {
+	sitetest.Each(t, func(_ *testing.T, s *sitetest.Site) {
 		open(s, nil)
 		place(s, "a", M{"all_flags": true, "attempts": 2, "flags": []M{{"value": "x"}, {"value": "y"}, {"value": "z"}}})
 		reds, bob := team(s, "reds", 2), s.Entrant("c", "bob")
@@ -97,7 +97,7 @@ func TestAChallengeThatNeedsAllFlagsIsSolvedByTheLast(t *testing.T) {
 
 func TestATeammateJoinsLateUnlessTheyHavePlayedElsewhere(t *testing.T) {
 	t.Parallel()
-	sitetest.Each(t, func(t *testing.T, s *sitetest.Site) {
+	sitetest.Each(t, func(_ *testing.T, s *sitetest.Site) {
 		open(s, nil, "a")
 		reds, blues := team(s, "reds", 1), team(s, "blues", 2)
 		solve(reds[0], "a")

@@ -64,7 +64,7 @@ type Owner struct {
 // Sheet is a form, cut down to what one caller fills in for one entrant, with their answers.
 type Sheet struct {
 	Form
-	Answers
+	Answers Answers
 }
 
 // For returns what is asked of someone who answers for an entrant, for themselves, or for both.
@@ -239,8 +239,8 @@ func (s *Service) Answer(
 				return err
 			}
 			phase := e.Clock(entrant).Phase(e.Now)
-			isFixed := phase == score.Ended || phase != score.Upcoming && sheet.Division != ""
-			if isFixed && !seat.Judges() && name.Key(sheet.Division) != name.Key(answers.Division) {
+			isFixed := phase == score.Ended || phase != score.Upcoming && sheet.Answers.Division != ""
+			if isFixed && !seat.Judges() && name.Key(sheet.Answers.Division) != name.Key(answers.Division) {
 				return fault.Conflict("division_fixed", "The contest has begun, so only the jury can move you to another division.")
 			}
 			if seat.Judges() {

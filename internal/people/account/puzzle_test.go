@@ -4,8 +4,10 @@ import (
 	"crypto/sha256"
 	"encoding/binary"
 	"fmt"
+	"strings"
 	"testing"
 
+	"podium/internal/people/mail"
 	"podium/internal/testing/sitetest"
 )
 
@@ -35,6 +37,12 @@ func TestASignUpNeedsItsOwnProofOfWork(t *testing.T) {
 	s.Restart()
 	signUp("ada", proof).OK()
 	signUp("ADA", proof).Refused(409, "name_taken")
+
+	// The refusal comes before any mail is sent, so the site stands in for the mail server.
+	s.Config.PublicURL = s.URL
+	s.Config.Mail = mail.Config{Server: "smtp+plain://" + strings.TrimPrefix(s.URL, "http://"), From: "a@example.org"}
+	s.Restart()
+	s.Visitor.Try("POST", "/sign-up/link", M{"email": "ada@example.org", "proof": proof}).Refused(403, "proof_needed")
 
 	w := sitetest.OpenWindow(t, s.URL)
 	w.Go("/sign-up")

@@ -17,7 +17,7 @@ import (
 	"podium/internal/people/account"
 )
 
-// OAuthCallbackPath, followed by a provider's name, is the page to which that sends people back.
+// OAuthCallbackPath is followed by a provider's name in the page to which that sends people back.
 const OAuthCallbackPath = "/sign-in/oauth/"
 
 // OAuth signs people in by the authorization code flow of RFC 6749, with PKCE, and then asks the provider who they are.

@@ -49,9 +49,8 @@ func (site *Site) render(markdown, folder string, files []spec.File) template.HT
 	return markup.Render(markdown, func(name string) string { return site.addNamed(folder, files, name) })
 }
 
-// Categories returns the challenges in their groups.
-func (site *Site) Categories() [][]*challenge {
-	return board.ByCategory(site.Challenges, func(one *challenge) string { return one.Category })
+func byCategory(all []*challenge) [][]*challenge {
+	return board.ByCategory(all, func(one *challenge) string { return one.Category })
 }
 
 // The size of a graph, in the units of its picture.
@@ -108,7 +107,7 @@ func (site *Site) documents() []document {
 // Zip writes the site as one archive, with index.html at its top.
 func (site *Site) Zip(to io.Writer) error {
 	set, err := template.New("").Funcs(template.FuncMap{
-		"t": site.Language.Text, "teamFile": teamFile, "challengeFile": challengeFile,
+		"t": site.Language.Text, "teamFile": teamFile, "challengeFile": challengeFile, "byCategory": byCategory,
 		"time": func(at time.Time) string { return at.UTC().Format("2006-01-02 15:04 UTC") },
 	}).Parse(templates)
 	if err != nil {
