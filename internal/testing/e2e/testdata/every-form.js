@@ -89,6 +89,7 @@
   async function staleSave(form) {
     open(form);
     delete form.dataset.next;
+    delete form.dataset.reloads;
     const [contested, own] = editable(form);
     for (const reason of form.querySelectorAll("[name=reason]")) reason.value = "A reason.";
     const api = form.dataset.api;
