@@ -117,7 +117,9 @@ func (f *furnished) addCTF() {
 	f.Admin.Patch(path+"/entry-form", M{"divisions": []M{{"name": unbroken[:54], "help": unbroken}}, "fields": []M{
 		{"label": unbroken}, {"label": "Shirt", "choices": []string{"S", unbroken}}, {"label": rightToLeft, "checkbox": true},
 	}})
-	f.Admin.Post(path+"/files?name=top.svg", sitetest.CSV(`<svg xmlns="http://www.w3.org/2000/svg" width="1600" height="300"/>`))
+	for _, name := range []string{"top", unbroken} {
+		f.Admin.Post(path+"/files?name="+name+".svg", sitetest.CSV(`<svg xmlns="http://www.w3.org/2000/svg" width="1600" height="300"/>`))
+	}
 	f.Admin.Post(path+"/pages", M{"slug": "rules", "title": "Rules", "markdown": unbroken + " ![Logo](top.svg)"})
 	f.Admin.Patch(path+"/look", M{"banner": "top.svg", "accent": "#ffee00"})
 	for label, title := range map[string]string{"riddle": unbroken, "other": rightToLeft} {
