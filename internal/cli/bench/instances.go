@@ -53,16 +53,20 @@ func (r *run) measureInstances() {
 	l.start(0, 5*time.Millisecond)
 	l.clear()
 
-	next := 0
-	row := Row{Name: "instance", What: "From Start to an instance's first answer, against a bare create and start", Unit: "ms"}
-	r.report(r.compare(row, 15, func() float64 {
-		defer l.clear()
-		next++
-		return milliseconds(timed(func() { l.start(next%teams, 5*time.Millisecond) }))
-	}, func() float64 {
-		defer l.clear()
-		return milliseconds(timed(l.startBare))
-	}).atMost(1.5).noting("%s", description))
+	var ours, started, answered []float64
+	for i := range r.sized(15) {
+		ours = append(ours, milliseconds(timed(func() { l.start((i+1)%teams, 5*time.Millisecond) })))
+		l.clear()
+		var id string
+		started = append(started, milliseconds(timed(func() { id = l.startBare() })))
+		answered = append(answered, started[i]+milliseconds(timed(func() { l.awaitBare(id) })))
+		l.clear()
+		r.say("%d of %d: %.0f against %.0f and %.0f ms", i+1, r.sized(15), ours[i], started[i], answered[i])
+	}
+	r.report(
+		Row{Name: "instance", What: "From Start to an instance's first answer, against a bare create and start", Unit: "ms"}.
+			of(ours, started).atMost(1.5).noting("%s", description),
+		Row{Name: "instance-answer", What: "The same, against that bare container's first answer", Unit: "ms"}.of(ours, answered))
 	r.measureRush(l)
 }
 
@@ -113,7 +117,7 @@ func (l *liveContest) start(team int, between time.Duration) {
 }
 
 // startBare makes the two calls that no platform can do without, and does not wait for an answer.
-func (l *liveContest) startBare() {
+func (l *liveContest) startBare() (id string) {
 	var made struct{ ID string }
 	port := fmt.Sprint(sample.Service().Port, "/tcp")
 	check(l.api.Call(l.ctx, http.MethodPost, "/containers/create", object{
@@ -121,6 +125,21 @@ func (l *liveContest) startBare() {
 		"HostConfig": object{"NetworkMode": "bridge", "PortBindings": object{port: []object{{"HostIp": "127.0.0.1"}}}},
 	}, &made))
 	check(l.api.Call(l.ctx, http.MethodPost, "/containers/"+made.ID+"/start", nil, nil))
+	return made.ID
+}
+
+// awaitBare returns once the sample's own program has started in a bare container, and given a page.
+func (l *liveContest) awaitBare(id string) {
+	var made struct {
+		NetworkSettings struct {
+			Ports map[string][]struct{ HostPort string }
+		}
+	}
+	check(l.api.Call(l.ctx, http.MethodGet, "/containers/"+id+"/json", nil, &made))
+	for _, published := range made.NetworkSettings.Ports {
+		visitor := caller{ctx: l.ctx, url: "http://127.0.0.1:" + published[0].HostPort}
+		l.run.until("a bare container", func() bool { return attempt(func() { visitor.fetch(http.MethodGet, "/", nil) }) == nil })
+	}
 }
 
 const bareLabel = "podium.bench"

@@ -76,6 +76,9 @@ func (c *serveCommand) Run(ctx context.Context) error {
 	if err := c.refuseSharedHost(); err != nil {
 		return err
 	}
+	if c.Services.Containers != "" && c.Services.InstanceHost == "" {
+		slog.Warn("challenges can be reached only from this machine; give --instance-host for players elsewhere")
+	}
 	if config.TrustedProxies, err = c.proxies(); err != nil {
 		return err
 	}

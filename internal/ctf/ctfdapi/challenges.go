@@ -100,7 +100,8 @@ func (s *Service) Challenge(ctx context.Context, seat *contest.Seat, id int64) (
 	detail, text := summary(standing), briefing.Fill(placed.Statement().Markdown)
 	return reply(with(with(detail, curveObject(curveOf(task))), Object{
 		"description": text, "view": render(seat, task, text), "attribution": orNull(placed.Source),
-		"connection_info": orNull(briefing.Connection), "state": "visible", "max_attempts": task.Attempts, "attempts": attempts, "logic": logic,
+		"connection_info": orNull(cmp.Or(briefing.Connection, briefing.Instance.FirstAddress())),
+		"state":           "visible", "max_attempts": task.Attempts, "attempts": attempts, "logic": logic,
 		"files": files, "hints": hints, "tags": []string{}, "next_id": nil, "scheduled_at": nil, "rating": nil, "ratings": nil,
 		"solution_id": nil, "solution_state": "hidden",
 		"type_data": Object{"id": detail["type"], "name": detail["type"], "templates": Object{}, "scripts": Object{}},

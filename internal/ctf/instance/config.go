@@ -39,7 +39,7 @@ type Deployment struct {
 	unguarded bool
 }
 
-var hostPattern = regexp.MustCompile(`^[a-z0-9]([a-z0-9.-]{0,251}[a-z0-9])?$`)
+var hostPattern = regexp.MustCompile(`^[a-z0-9]([a-z0-9.-]*[a-z0-9])?$`)
 
 // Open returns nil where no engine is named. It asks nothing of the engine, so a site starts while that is away.
 func (c Config) Open() (*Deployment, error) {
@@ -68,7 +68,7 @@ func (c Config) Open() (*Deployment, error) {
 		return d, err
 	}
 	// What players are to reach at loopback is published only there.
-	bind, local := "0.0.0.0", "127.0.0.1"
+	bind, local := "", "127.0.0.1"
 	if given, err := netip.ParseAddr(d.Host); err == nil && given.IsLoopback() {
 		local = d.Host
 	}

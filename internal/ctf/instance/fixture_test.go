@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"io"
 	"net"
-	"net/http"
 	"strings"
 	"testing"
 	"time"
@@ -33,23 +32,17 @@ func await(player *sitetest.Client, label, state string) (reply sitetest.Reply) 
 
 // visit returns what an instance says to a visitor, or "".
 func visit(instance sitetest.Reply) string {
-	var said io.ReadCloser
-	if instance.Text("addresses.0.protocol") == "http" {
-		response, err := (&http.Client{Timeout: 5 * time.Second}).Get(instance.Text("addresses.0.text"))
-		if err != nil {
-			return ""
-		}
-		said = response.Body
-	} else {
-		conn, err := net.DialTimeout("tcp", net.JoinHostPort(instance.Text("host"), instance.Text("port")), 5*time.Second)
-		if err != nil {
-			return ""
-		}
-		said = conn
+	conn, err := net.DialTimeout("tcp", net.JoinHostPort(instance.Text("host"), instance.Text("port")), 5*time.Second)
+	if err != nil {
+		return ""
 	}
-	defer said.Close()
-	text, _ := io.ReadAll(said)
-	return strings.TrimSpace(string(text))
+	defer conn.Close()
+	if instance.Text("addresses.0.protocol") == "http" {
+		fmt.Fprint(conn, "GET / HTTP/1.0\r\n\r\n")
+	}
+	text, _ := io.ReadAll(conn)
+	parts := strings.Split(string(text), "\r\n\r\n")
+	return strings.TrimSpace(parts[len(parts)-1])
 }
 
 func findings(s *sitetest.Site) string {

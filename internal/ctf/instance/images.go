@@ -128,7 +128,7 @@ func (k *keeper) provideImages(rows imageRows, needs []need) {
 			case row.State == ImageReady, row.State == ImageFailed && (container.Build != nil || time.Since(row.ChangedAt.Time) < pullPause):
 			case len(k.building) < buildsAtOnce && !k.building[name] && k.lastTrouble == "":
 				k.building[name] = true
-				k.spawn(func() {
+				k.work.Go(func() {
 					k.provide(name, container.Build, needed.contestID)
 					k.post(func() { delete(k.building, name) })
 				})
@@ -201,7 +201,7 @@ func (k *keeper) discardImages(rows imageRows, needs []need) {
 			continue
 		}
 		k.building[name], k.discarded[name] = true, time.Now()
-		k.spawn(func() {
+		k.work.Go(func() {
 			var err error
 			if strings.HasPrefix(name, builtMark) && row.State == ImageReady {
 				err = k.on.Engine.Discard(k.ctx, row.EngineName)

@@ -2,6 +2,7 @@ package instance
 
 import (
 	"context"
+	"fmt"
 	"log/slog"
 	"maps"
 	"slices"
@@ -74,8 +75,9 @@ func (s *Service) keep(ctx context.Context, site string) {
 	defer stop()
 	rewritten, stopToo := s.bus.Wakeups(wantedTopic, contest.ChangedTopic)
 	defer stopToo()
-	k.spawn(k.survey)
+	k.work.Go(k.survey)
 	passes, readings := time.Tick(passPause), time.Tick(10*passPause)
+	var lastFailure string
 	// Until the services have been read, nothing is known to be unwanted.
 	for stale := true; ; {
 		var err error
@@ -86,7 +88,10 @@ func (s *Service) keep(ctx context.Context, site string) {
 		if !stale {
 			err = k.pass()
 		}
-		k.warn("instances were not looked after; trying again", err)
+		if said := fmt.Sprint(err); said != lastFailure {
+			lastFailure = said
+			k.warn("instances were not looked after; trying again", err)
+		}
 		select {
 		case <-ctx.Done():
 			return
@@ -101,8 +106,6 @@ func (s *Service) keep(ctx context.Context, site string) {
 		}
 	}
 }
-
-func (k *keeper) spawn(work func()) { k.work.Go(work) }
 
 // post has the keeper's own goroutine do something.
 func (k *keeper) post(do func()) {

@@ -161,6 +161,7 @@ func (c *cluster) podIsConfined(t *testing.T) {
 	port := ada.Post(own("c"), M{}).Text("port")
 	await(ada, "c", "running").Expect("port", port, "host", s.Config.Services.InstanceHost)
 	ada.Get(ctf+"/tasks/c").Expect("statements.0.markdown", "Go to `nc "+s.Config.Services.InstanceHost+" "+port+"`.")
+	want(t, string(ada.Fetch(http.MethodGet, "/ctfd/ctf/api/v1/challenges/3", nil).OK().Body), "Go to `nc 127.", `"connection_info":"nc 127.`)
 	flag := s.Admin.Get(ctf + "/team-flags?task=c").Text("flags.0.flag")
 	pods := c.objects(s, "pods").Expect("items.#", 1, "items.0.spec.automountServiceAccountToken", false,
 		"items.0.spec.containers.*.image", "[front:1 back:1]", "items.0.spec.containers.*.resources.limits.memory", "[64Mi 512Mi]",
@@ -228,8 +229,9 @@ func (c *cluster) limitsHold(t *testing.T, database string) {
 	}
 	waiting[0].Get(own(waitsFor[0])).Expect("position", 2, "port", "", "expires_at", "")
 
-	// The keeper goes, and the other node takes over.
+	// One node goes, and the other takes over once the hold of a keeper that was killed has run out.
 	if len(nodes) > 1 {
+		s.Must(s.DB.Exec(t.Context(), "UPDATE instance_keeper SET holder = 'killed', held_until = ?", db.At(time.Now().Add(time.Second))))
 		s.Stop()
 		s = nodes[1]
 	}

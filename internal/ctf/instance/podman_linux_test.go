@@ -3,10 +3,16 @@ package instance_test
 import (
 	"archive/tar"
 	"bytes"
+	"context"
+	"crypto/tls"
+	"crypto/x509"
+	"encoding/pem"
 	"fmt"
 	"io"
 	"net"
 	"net/http"
+	"net/http/httptest"
+	"net/http/httputil"
 	"net/url"
 	"os"
 	"os/exec"
@@ -15,7 +21,6 @@ import (
 	"strings"
 	"sync"
 	"testing"
-	"time"
 
 	"github.com/google/nftables"
 
@@ -116,6 +121,17 @@ func (h *hosted) sync(flags ...string) (stdout, stderr string, status int) {
 	return sitetest.Run(h.T, append([]string{"ctf", "sync", "ctf", h.folder, "--server", h.URL, "--token", h.Admin.Token}, flags...)...)
 }
 
+// layCable gives the namespace a public and a private address, and a world behind them that has one of each too.
+func layCable(t *testing.T) {
+	cable := `set -e; ip netns add world; ip link add out type veth peer name in netns world
+		ip addr add 203.0.113.1/24 dev out; ip addr add 192.168.77.1/24 dev out; ip link set out up
+		ip -n world addr add 203.0.113.2/24 dev in; ip -n world addr add 192.168.77.2/24 dev in; ip -n world link set in up
+		ip netns exec world busybox httpd -p 7000 -h "$0"`
+	if output, err := exec.Command("sh", "-c", cable, t.TempDir()).CombinedOutput(); err != nil {
+		t.Fatal(err, string(output))
+	}
+}
+
 func TestOnPodman(t *testing.T) {
 	t.Parallel()
 	sitetest.Binary(t)
@@ -123,10 +139,12 @@ func TestOnPodman(t *testing.T) {
 	if started == nil {
 		return
 	}
+	layCable(t)
 	data := t.TempDir()
 	token, _, _ := sitetest.Run(t, "admin", "token", "--data", data)
 	h := &hosted{engine: started, folder: t.TempDir()}
-	h.args = []string{"serve", "--data", data, "--slots", "0", "--listen", daemon.FreeAddress(t), "--containers", started.URL}
+	h.args = []string{"serve", "--data", data, "--slots", "0", "--listen", daemon.FreeAddress(t)}
+	h.args = append(h.args, "--containers", started.URL, "--instance-host", "203.0.113.1")
 	h.server = sitetest.Spawn(t, h.args...)
 	h.Site = sitetest.Remote(t, h.server.URL(), strings.TrimSpace(token))
 	h.Contest("ctf", M{"rules": "ctf", "team_size": 2})
@@ -138,13 +156,12 @@ func TestOnPodman(t *testing.T) {
 	for _, step := range []func(*testing.T){
 		h.syncBuildsWhatChanged, h.twoTeamsSolveTheirOwnInABrowser, h.instancesReachNothing, h.limitsAreSet, h.killsLeaveNothingOver,
 		h.aSharedServiceComesBack, h.failuresAreTold, h.privilegesNeedLeave, h.imagesTravelThroughARegistry, h.allEnds,
+		h.doctorTriesARemoteEngine,
 	} {
-		began := time.Now()
 		step(t)
 		if t.Failed() {
 			return
 		}
-		t.Log(time.Since(began))
 	}
 }
 
@@ -204,19 +221,12 @@ func (h *hosted) twoTeamsSolveTheirOwnInABrowser(t *testing.T) {
 	want(t, h.Admin.Get(ctf+"/instances/"+id+"/log").Text("log"), "== main", "response:200")
 }
 
-// instancesReachNothing aims only at what it has set up itself: a listener on the namespace's own host, and a world behind a cable.
+// instancesReachNothing aims only at what it has set up itself: a listener on the namespace's own host, and the world behind the cable.
 func (h *hosted) instancesReachNothing(t *testing.T) {
 	private, err := net.Listen("tcp", ":7000")
 	h.Must(err)
 	defer private.Close()
 	go func() { _ = http.Serve(private, http.NotFoundHandler()) }()
-	cable := `set -e; ip netns add world; ip link add out type veth peer name in netns world
-		ip addr add 203.0.113.1/24 dev out; ip addr add 192.168.77.1/24 dev out; ip link set out up
-		ip -n world addr add 203.0.113.2/24 dev in; ip -n world addr add 192.168.77.2/24 dev in; ip -n world link set in up
-		ip netns exec world busybox httpd -p 7000 -h "$0"`
-	if output, err := exec.Command("sh", "-c", cable, t.TempDir()).CombinedOutput(); err != nil {
-		t.Fatal(err, string(output))
-	}
 	adas, bobs, pair := h.containerOf(h.ada.Get(own("web"))), h.containerOf(h.bob.Get(own("web"))), h.containerOf(h.bob.Get(own("pair")))
 	network := func(container, field string) string {
 		return h.podman("inspect", "--format", "{{range .NetworkSettings.Networks}}{{."+field+"}}{{end}}", container)
@@ -227,6 +237,12 @@ func (h *hosted) instancesReachNothing(t *testing.T) {
 	targets := map[string]string{
 		"another team": network(bobs, "IPAddress") + " 80", "the host at the gateway": network(adas, "Gateway") + " 7000",
 		"the host at its public address": "203.0.113.1 7000", "a private address": "192.168.77.2 7000", "the internet": "203.0.113.2 7000",
+	}
+	bobsPort := h.bob.Get(own("web")).Text("port")
+	targets["another team's public port"] = "203.0.113.1 " + bobsPort
+	page, err := exec.Command("ip", "netns", "exec", "world", "busybox", "wget", "-qO-", "http://203.0.113.1:"+bobsPort).Output()
+	if !strings.HasPrefix(string(page), "web{") {
+		t.Errorf("a player out in the world got %q, %v", page, err)
 	}
 	var tries sync.WaitGroup
 	for what, target := range targets {
@@ -291,7 +307,7 @@ func (h *hosted) killsLeaveNothingOver(t *testing.T) {
 	firewall, table := new(nftables.Conn), &nftables.Table{Family: nftables.TableFamilyIPv4, Name: "podium_10_209_0_0_16"}
 	firewall.DelTable(table)
 	h.Must(firewall.Flush())
-	h.bob.Post(own("web"), M{}).Expect("state", "starting")
+	h.bob.Post(own("web"), M{}).Expect("state", "starting", "cause", "engine_away")
 	h.engine.Start()
 	await(h.bob, "web", "running")
 	sitetest.Eventually(t, "the instance to be back", func() bool { return visit(adas) == flag })
@@ -382,6 +398,27 @@ func (h *hosted) allEnds(t *testing.T) {
 		names, err := h.engine.Try("images", "--format", "{{.Repository}}")
 		return err == nil && strings.Count(names, "localhost/podium-") == strings.Count(names, "podium-firewall")
 	})
-	stdout, _, _ := sitetest.Run(t, "doctor", "--containers", h.engine.URL, "--languages", "/nowhere")
+}
+
+// doctorTriesARemoteEngine reaches Podman as Docker on another machine is reached: through TLS, with a certificate of its own.
+func (h *hosted) doctorTriesARemoteEngine(t *testing.T) {
+	proxy := httputil.NewSingleHostReverseProxy(&url.URL{Scheme: "http", Host: "engine"})
+	proxy.Transport = &http.Transport{DialContext: func(context.Context, string, string) (net.Conn, error) {
+		return net.Dial("unix", strings.TrimPrefix(h.engine.URL, "unix://"))
+	}}
+	remote := httptest.NewUnstartedServer(proxy)
+	remote.TLS = &tls.Config{ClientAuth: tls.RequireAnyClientCert}
+	remote.StartTLS()
+	defer remote.Close()
+	key, err := x509.MarshalPKCS8PrivateKey(remote.TLS.Certificates[0].PrivateKey)
+	h.Must(err)
+	certs, certificate := t.TempDir(), &pem.Block{Type: "CERTIFICATE", Bytes: remote.Certificate().Raw}
+	files := map[string]*pem.Block{"ca.pem": certificate, "cert.pem": certificate, "key.pem": {Type: "PRIVATE KEY", Bytes: key}}
+	for name, block := range files {
+		h.Must(os.WriteFile(filepath.Join(certs, name), pem.EncodeToMemory(block), 0o600))
+	}
+	// Without its languages, the command spends no time on compilers.
+	address := "tcp://" + remote.Listener.Addr().String() + "?certs=" + certs
+	stdout, _, _ := sitetest.Run(t, "doctor", "--languages", "/nowhere", "--containers", address)
 	want(t, stdout, "ok       engine      Podman", "ok       instance")
 }

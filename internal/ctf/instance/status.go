@@ -24,8 +24,9 @@ const (
 	noImage      Cause = "no_image"
 	noAnswer     Cause = "no_answer"
 	engineFailed Cause = "engine"
-	// taskGone is never stored, since the rows go with the task.
-	taskGone Cause = "gone"
+	// These are never stored: the one passes by itself, and with the other the rows go.
+	engineAway Cause = "engine_away"
+	taskGone   Cause = "gone"
 )
 
 // Phrase returns the cause in words for players.
@@ -39,6 +40,7 @@ func (c Cause) Phrase() locale.Phrase {
 		notAllowed:   locale.Say("It needs privileges that an administrator has yet to allow."),
 		noImage:      locale.Say("Its image could not be built or fetched. Please tell the jury."),
 		noAnswer:     locale.Say("It does not answer. If that happens again, please tell the jury."),
+		engineAway:   locale.Say("The machine for challenges is away. It starts as soon as that is back."),
 		engineFailed: locale.Say("It could not be started. If that happens again, please tell the jury."),
 	}[c]
 }
@@ -67,6 +69,14 @@ type Status struct {
 	Addresses []Address  `json:"addresses,omitempty"`
 	ExpiresAt *time.Time `json:"expires_at,omitempty"`
 	Position  int        `json:"position,omitempty" doc:"Its place in the queue, from 1."`
+}
+
+// FirstAddress returns the text of that, or "" if there is none or the status is nil.
+func (s *Status) FirstAddress() string {
+	if s == nil || len(s.Addresses) == 0 {
+		return ""
+	}
+	return s.Addresses[0].Text
 }
 
 // addresses returns one for each listener of a service, with as many of their public ports as are known.
@@ -128,6 +138,12 @@ func (s *Service) StatusIn(ctx context.Context, seat *contest.Seat, task *contes
 	case r.State == Queued:
 		err = s.db.Get(ctx, &status.Position,
 			"SELECT COUNT(*) FROM instances WHERE state = 'queued' AND (asked_at < ? OR asked_at = ? AND id <= ?)", r.AskedAt, r.AskedAt, r.ID)
+	case r.State == Starting:
+		var trouble string
+		trouble, err = s.trouble.Get(ctx, "")
+		if trouble != "" {
+			status.Cause = engineAway
+		}
 	// The keeper has yet to hear of it.
 	case owner == everyone && r.ID == 0 && !seat.IsOver():
 		status.State = Starting

@@ -43,7 +43,7 @@ type tender struct {
 func (k *keeper) startTender(r *row, plan engine.Plan, earlier *tender) *tender {
 	t := &tender{keeper: k, row: r, plan: plan, gone: make(chan struct{}), nudges: make(chan time.Time, 1)}
 	t.ctx, t.retire = context.WithCancel(k.ctx)
-	k.spawn(func() {
+	k.work.Go(func() {
 		defer close(t.gone)
 		if earlier != nil {
 			<-earlier.gone

@@ -74,6 +74,10 @@ func TestServicesAreFoundWhereAuthorsKeepThem(t *testing.T) {
 		},
 		"{" + built + "port:1024,protocol:tcp}": {
 			"challenge.yml": plain + "category: pwn\nimage: ./box", "box/Dockerfile": "FROM a\nCMD socat TCP-LISTEN:1024,fork EXEC:/a",
+			"box/compose.yaml": "services: {a: {build: ., volumes: ['.:/a']}}",
+		},
+		"{" + built + "port:3000,protocol:http}": {
+			"challenge.yml": plain, "backend/Dockerfile": "FROM a\nENV PORT 3000", "solution/Dockerfile": "FROM a\nEXPOSE 1",
 		},
 		"{image:a:latest,port:8000,protocol:http,per_team:true}": {
 			"challenge.yml": plain + "type: container\nextra: {image: 'a:latest', port: 8000}",

@@ -16,6 +16,7 @@ import (
 	"strconv"
 	"strings"
 
+	"podium/internal/model/spec"
 	"podium/internal/text/fault"
 )
 
@@ -194,11 +195,8 @@ func (p *parser) begin(words []string) error {
 // imageName leaves out one that depends on a variable.
 var imageName = regexp.MustCompile(`^\w[\w.:/@-]*$`)
 
-// hostTransport matches the names by which Podman would take an image from its host's own disk.
-var hostTransport = regexp.MustCompile(`^(dir|oci|oci-archive|docker-archive|docker-daemon|containers-storage|tarball|sif|ostree):`)
-
 func (p *parser) takeFrom(image string) error {
-	if hostTransport.MatchString(image) {
+	if spec.IsHostImage(image) {
 		return refuse(p.name, image)
 	}
 	_, isStage := p.stages[strings.ToLower(image)]

@@ -13,7 +13,7 @@ import (
 )
 
 var (
-	// usualFolders are where authors keep what they deploy. What they hand out, with its stand-in for a flag, lies elsewhere.
+	// usualFolders are where authors keep what they deploy.
 	usualFolders = []string{".", "src", "challenge", "chall", "chal", "app", "server", "service", "deploy", "deployment", "docker", "source"}
 	composeNames = []string{"compose.yaml", "compose.yml", "docker-compose.yaml", "docker-compose.yml"}
 	buildNames   = []string{"Dockerfile", "dockerfile", "Containerfile"}
@@ -22,16 +22,16 @@ var (
 // fromLayout reads the image that the challenge names, or else what lies in the usual places.
 func (r *reader) fromLayout() *spec.Service {
 	f := r.file
-	image, folders := cmp.Or(f.Image, f.Extra.Image, f.Extra.DockerImage), usualFolders
-	if image != "" && r.find([]string{image}) != "" {
-		image, folders = "", []string{image}
-	} else if strings.HasPrefix(image, ".") {
-		r.BadValue(r.name, "image", image)
+	image, found := cmp.Or(f.Image, f.Extra.Image, f.Extra.DockerImage), ""
+	if f.Image == "" {
+		// A plug-in's image is one that its authors built by hand from what lies here.
+		found = cmp.Or(r.find(usualFolders, composeNames, buildNames), r.findLone())
+	} else {
+		// ctfcli builds the Dockerfile of a folder that is named, whatever lies beside that.
+		found = r.find([]string{image}, buildNames, composeNames)
 	}
-	// A plug-in's image is one that its authors built by hand from what lies here.
-	found := ""
-	if image == "" || f.Image == "" {
-		found = r.find(folders)
+	if found == "" && strings.HasPrefix(image, ".") {
+		r.BadValue(r.name, "image", image)
 	}
 	var c spec.Container
 	var stage dockerfile.Stage
@@ -49,16 +49,34 @@ func (r *reader) fromLayout() *spec.Service {
 	return r.gather([]spec.Container{c})
 }
 
-// find returns the first Compose file or Dockerfile in some folders beside the challenge's file, or "".
-func (r *reader) find(folders []string) string {
+// find returns the first file of some names in some folders beside the challenge's file, or "".
+func (r *reader) find(folders []string, names ...[]string) string {
 	for _, folder := range folders {
-		for _, base := range slices.Concat(composeNames, buildNames) {
+		for _, base := range slices.Concat(names...) {
 			if name := path.Join(r.folder, folder, base); r.Tree.IsFile(name) {
 				return name
 			}
 		}
 	}
 	return ""
+}
+
+// notDeployed matches the folders of what authors hand out, with its stand-in for a flag, and of their solutions.
+var notDeployed = regexp.MustCompile(`(?i)dist|handout|public|attach|file|release|give|player|sol|exploit|write|health|test|build`)
+
+// findLone is find for a folder of any other name, if only one holds such a file and is no challenge of its own.
+func (r *reader) findLone() string {
+	var found []string
+	for _, folder := range r.Tree.List(r.folder) {
+		name := r.find([]string{folder}, composeNames, buildNames)
+		if name != "" && !notDeployed.MatchString(folder) && r.find([]string{folder}, []string{"challenge.yml", "challenge.yaml"}) == "" {
+			found = append(found, name)
+		}
+	}
+	if len(found) != 1 {
+		return ""
+	}
+	return found[0]
 }
 
 // jails holds the base images that need privileges, with the ports on which they listen.

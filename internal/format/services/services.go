@@ -117,7 +117,7 @@ func Read(t *tree.Tree, name string, flags []spec.Secret, into *blob.Dir) (Found
 	}
 	_, err := r.Finish()
 	if refusal := fault.As(err); refusal != nil {
-		return Found{Refusal: refusal, Files: r.files}, nil
+		return Found{Refusal: refusal, Files: r.files}, nil //nolint:nilerr // A refused service is a result.
 	}
 	return Found{}, err
 }

@@ -132,10 +132,10 @@ func (c Container) NeedsPrivileges() bool {
 }
 
 var (
-	hostNamePattern   = regexp.MustCompile(`^[a-zA-Z0-9][a-zA-Z0-9_.-]{0,62}$`)
-	imagePattern      = regexp.MustCompile(`^[a-zA-Z0-9][a-zA-Z0-9_.:/@-]{0,189}$`)
+	hostNamePattern   = regexp.MustCompile(`^[a-zA-Z0-9][a-zA-Z0-9_.-]*$`)
+	imagePattern      = regexp.MustCompile(`^[a-zA-Z0-9][a-zA-Z0-9_.:/@-]*$`)
 	variablePattern   = regexp.MustCompile(`^[^=\x00-\x20]+$`)
-	capabilityPattern = regexp.MustCompile(`^[A-Z_]{1,30}$`)
+	capabilityPattern = regexp.MustCompile(`^[A-Z_]+$`)
 	healthPathPattern = regexp.MustCompile(`^(/[!-~]*)?$`)
 )
 
@@ -177,7 +177,7 @@ func (c Container) validate() error {
 	switch {
 	case (c.Image == "") == (c.Build == nil):
 		return fault.Invalid("invalid_service", "The container %s needs either an image or a build.", c.Name)
-	case c.Build == nil && (!imagePattern.MatchString(c.Image) || strings.Contains(c.Image, "..") || strings.Contains(c.Image, ":/")):
+	case c.Build == nil && !isImageName(c.Image):
 		return badServiceSetting("image", c.Image)
 	case c.MemoryMB < 8 || c.MemoryMB > MaxMemoryMB || !(c.CPUs >= 0.01 && c.CPUs <= MaxCPUs) || c.Processes < 1 || c.Processes > MaxProcesses:
 		return fault.Invalid("invalid_service", "A container can have 8 to %d MiB of memory, 0.01 to %d processors, and 1 to %d processes.",
@@ -198,7 +198,7 @@ func (c Container) validate() error {
 		variables = append(variables, variable)
 	}
 	return cmp.Or(
-		checkEach("name", append([]string{c.Name}, c.Aliases...), hostNamePattern.MatchString),
+		checkEach("name", append([]string{c.Name}, c.Aliases...), isHostName),
 		checkEach("env", variables, variablePattern.MatchString),
 		checkEach("capabilities", slices.Concat(c.Capabilities, c.DropCapabilities), capabilityPattern.MatchString),
 		checkEach("tmpfs", c.Tmpfs, isPlainPath))
@@ -215,6 +215,20 @@ func checkEach(setting string, values []string, valid func(string) bool) error {
 
 func badServiceSetting(setting, value string) error {
 	return fault.Invalid("invalid_service", "In the service, %s cannot be %q.", setting, value)
+}
+
+func isHostName(name string) bool { return len(name) <= 63 && hostNamePattern.MatchString(name) }
+
+func isImageName(name string) bool {
+	return len(name) <= 190 && imagePattern.MatchString(name) && !strings.Contains(name, "..") && !IsHostImage(name)
+}
+
+// IsHostImage reports whether Podman would take an image of that name from its host's own disk.
+func IsHostImage(name string) bool {
+	transport, _, named := strings.Cut(name, ":")
+	return named && slices.Contains([]string{
+		"dir", "oci", "oci-archive", "docker-archive", "docker-daemon", "containers-storage", "tarball", "sif", "ostree",
+	}, transport)
 }
 
 func isPlainPath(name string) bool {

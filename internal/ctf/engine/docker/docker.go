@@ -29,7 +29,7 @@ import (
 type Options struct {
 	// Range holds every run's network.
 	Range netip.Prefix
-	// Bind is the address on which ports are published.
+	// Bind is the address on which ports are published, or empty for all. Podman would take 0.0.0.0 for an address like any other.
 	Bind string
 	// OwnFirewall leaves the host's firewall to its operator.
 	OwnFirewall bool

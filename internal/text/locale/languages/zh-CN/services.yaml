@@ -140,3 +140,4 @@
 "The engine cannot be used: %s": "引擎不可用：%s"
 "The image of its service could not be built or fetched.": "它的服务镜像构建或拉取失败。"
 "The image of its service is being made.": "它的服务镜像正在准备中。"
+"The machine for challenges is away. It starts as soon as that is back.": "运行题目的机器暂时不可用，恢复后会自动启动。"
