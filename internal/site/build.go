@@ -37,16 +37,20 @@ import (
 	"podium/internal/people/identity"
 	"podium/internal/people/inbox"
 	"podium/internal/people/mail"
+	"podium/internal/people/mailing"
 	"podium/internal/people/picture"
 	"podium/internal/practice/archive"
 	"podium/internal/practice/forum"
 	"podium/internal/practice/search"
 	"podium/internal/standings/ledger"
 	"podium/internal/standings/live"
+	"podium/internal/store/outbox"
 	"podium/internal/store/retry"
 	"podium/internal/store/sweep"
 	"podium/internal/teaching/course"
 	"podium/internal/teaching/grading"
+	"podium/internal/teaching/invitation"
+	"podium/internal/teaching/lms"
 	"podium/internal/teaching/quiz"
 	"podium/internal/transfer/checklist"
 	"podium/internal/transfer/importing"
@@ -57,6 +61,7 @@ import (
 // that finds that service once the site is whole.
 func (s *Site) build(catalog []judge.Declared, deployment *instance.Deployment) {
 	s.Retries = retry.New(s.DB)
+	s.Outbox = outbox.New(s.DB, s.Bus)
 	s.Ledger = ledger.New(s.DB, s.Bus)
 	s.Boards = live.New(s.Ledger, s.Bus)
 	s.buildPeople()
@@ -84,6 +89,7 @@ func (s *Site) buildPeople() {
 	s.Accounts = account.New(s.DB, s.Bus, mailer, directory)
 	s.Audit = audit.New(s.DB)
 	s.Inbox = inbox.New(s.DB, s.Bus)
+	s.Mailing = mailing.New(s.DB, s.Bus, s.Outbox, s.Accounts, mailer)
 	s.Brand = brand.New(s.DB, s.Bus, s.Audit)
 }
 
@@ -115,7 +121,7 @@ func (s *Site) buildFeatures(deployment *instance.Deployment) {
 	s.References = reference.New(s.DB, s.Blobs, s.Problems, s.Contests, s.Queue, s.Submissions)
 	s.Editors = editor.New(s.DB, s.Blobs, s.Audit, s.Problems, s.Contests, s.References, s.Queue.Catalog(), s.ScratchDir)
 
-	s.Clarifications = clarification.New(s.DB, s.Bus, s.Ledger, s.Boards, s.Audit, s.Contests)
+	s.Clarifications = clarification.New(s.DB, s.Bus, s.Ledger, s.Boards, s.Audit, s.Contests, s.Inbox)
 	s.Balloons = balloon.New(s.DB, s.Bus, s.Boards, s.Contests)
 	s.Printing = printing.New(s.DB, s.Bus, s.Ledger, s.Boards, s.Audit, s.Contests, s.Config.PrintCommand)
 	s.Results = results.New(s.DB, s.Ledger, s.Boards, s.Audit, s.Problems, s.Contests, s.Enrolment, s.Submissions, s.Rejudges,
@@ -137,6 +143,8 @@ func (s *Site) buildFeatures(deployment *instance.Deployment) {
 	s.Grading = grading.New(s.DB, s.Ledger, s.Boards, s.Audit, s.Problems, s.Contests, s.Queue, s.Submissions, s.Enrolment, s.Courses, s.Inbox)
 	s.Quizzes = quiz.New(s.DB, s.Bus, s.Ledger, s.Accounts, s.Problems, s.Contests, s.Tasks, s.Submissions, s.Grading.Released)
 	s.Grading.HeldResults = s.Quizzes.Held
+	s.Invitations = invitation.New(s.DB, s.Outbox, s.Audit, s.Accounts, s.Mailing, s.Courses)
+	s.LMS = lms.New(s.DB, s.Bus, s.Outbox, s.Ledger, s.Audit, s.Accounts, s.Contests, s.Courses, s.Grading)
 
 	s.Archive = archive.New(s.DB, s.Bus, s.Accounts, s.Problems, s.Contests, s.Submissions, s.Runs)
 	s.Forum = forum.New(s.DB, s.Bus, s.Problems, s.Contests, s.Courses, s.Inbox)

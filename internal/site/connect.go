@@ -11,7 +11,11 @@ import (
 	"podium/internal/core/testrun"
 	"podium/internal/hall/clarification"
 	"podium/internal/model/spec"
+	"podium/internal/people/inbox"
+	"podium/internal/people/mailing"
 	"podium/internal/store/db"
+	"podium/internal/teaching/invitation"
+	"podium/internal/teaching/lms"
 )
 
 // connect tells each service of what happens in the others.
@@ -48,6 +52,7 @@ func (s *Site) connect() {
 	s.Accounts.CustodyClaimed.Add(s.Contests.CheckCustody, s.Courses.CheckCustody)
 
 	s.connectDeleting()
+	s.connectOutbox()
 
 	// What is woken after a commit on this node.
 	s.Rejudges.Closed.Add(func(ctx context.Context, contestIDs []int64) error {
@@ -85,6 +90,26 @@ func (s *Site) connectDeleting() {
 	s.Courses.Deleting.Add(s.Forum.ForgetCourse)
 	s.Submissions.Deleting.Add(s.Rejudges.ForgetSubmissions, s.Grading.ForgetSubmissions, s.Archive.ForgetSubmissions)
 	s.Forum.Deleting.Add(s.Search.ForgetPosts)
+}
+
+// connectOutbox says what leaves the site as mail or as a grade, and who sends it.
+func (s *Site) connectOutbox() {
+	s.Outbox.SendWith(mailing.News, s.Mailing.SendNews)
+	s.Outbox.SendWith(invitation.Mails, s.Invitations.Send)
+	s.Outbox.SendWith(lms.Grades, s.LMS.Send)
+
+	s.Inbox.Sent.Add(s.Mailing.Follow)
+	s.Mailing.QuoteWith(s.Grading.QuoteRelease, inbox.GradesReleased)
+	s.Mailing.QuoteWith(s.Clarifications.Quote, inbox.Announced, inbox.QuestionAnswered)
+	s.Mailing.QuoteWith(s.Forum.QuotePost, inbox.StaffPosted, inbox.StaffReplied)
+	s.Mailing.QuoteWith(s.Forum.QuoteThread, inbox.QuestionAsked)
+
+	s.Grading.ReleaseChanged.Add(s.LMS.FollowHomework)
+	s.Grading.Adjusted.Add(s.LMS.FollowHomework)
+	s.Ledger.Watch(func(contestID, _ int64) { s.LMS.Wake(contestID) })
+
+	s.Contests.Deleting.Add(s.LMS.ForgetContest)
+	s.Courses.Deleting.Add(s.LMS.ForgetCourse, s.Invitations.ForgetCourse)
 }
 
 // onContest listens to a topic whose messages are contests' ids.

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"podium/internal/core/contest"
+	"podium/internal/people/mailing"
 	"podium/internal/store/db"
 )
 
@@ -23,7 +24,8 @@ func (s *Site) keepHouse(ctx context.Context) {
 		if removed > 0 {
 			slog.Info("removed stored files that nothing refers to", "files", removed)
 		}
-		if err := errors.Join(err, s.Retries.Expire(ctx)); err != nil && ctx.Err() == nil {
+		err = errors.Join(err, s.Retries.Expire(ctx), s.LMS.ExpireTickets(ctx), s.Outbox.Expire(ctx, mailing.News, time.Now()))
+		if err != nil && ctx.Err() == nil {
 			slog.Warn("old data was not removed", "error", err)
 		}
 	}

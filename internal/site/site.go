@@ -41,6 +41,7 @@ import (
 	"podium/internal/people/brand"
 	"podium/internal/people/identity"
 	"podium/internal/people/inbox"
+	"podium/internal/people/mailing"
 	"podium/internal/people/picture"
 	"podium/internal/practice/archive"
 	"podium/internal/practice/forum"
@@ -51,10 +52,13 @@ import (
 	"podium/internal/store/bus"
 	"podium/internal/store/db"
 	"podium/internal/store/disk"
+	"podium/internal/store/outbox"
 	"podium/internal/store/retry"
 	"podium/internal/store/sweep"
 	"podium/internal/teaching/course"
 	"podium/internal/teaching/grading"
+	"podium/internal/teaching/invitation"
+	"podium/internal/teaching/lms"
 	"podium/internal/teaching/quiz"
 	"podium/internal/transfer/checklist"
 	"podium/internal/transfer/importing"
@@ -72,6 +76,7 @@ type Site struct {
 	Blobs   *blob.Dir
 	Disk    disk.Folders
 	Retries *retry.Store
+	Outbox  *outbox.Outbox
 	Sweeper *sweep.Sweeper
 
 	Ledger *ledger.Ledger
@@ -80,6 +85,7 @@ type Site struct {
 	Accounts *account.Service
 	Audit    *audit.Log
 	Inbox    *inbox.Service
+	Mailing  *mailing.Service
 	Brand    *brand.Service
 	Pictures *picture.Store
 	// OpenID is nil unless the operator has named a provider.
@@ -117,6 +123,9 @@ type Site struct {
 	Courses *course.Service
 	Grading *grading.Service
 	Quizzes *quiz.Service
+
+	Invitations *invitation.Service
+	LMS         *lms.Service
 
 	Archive *archive.Service
 	Forum   *forum.Service
@@ -161,6 +170,7 @@ func (s *Site) Run(ctx context.Context) {
 	var loops sync.WaitGroup
 	for _, loop := range []func(context.Context){
 		s.Contests.RunClock, s.Results.Run, s.Clics.Run, s.Printing.Run, s.Webhooks.Run, s.Instances.Run, s.Quizzes.Run, s.keepHouse,
+		s.Outbox.Run, s.LMS.Run,
 	} {
 		loops.Go(func() { loop(ctx) })
 	}

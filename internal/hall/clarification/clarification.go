@@ -9,6 +9,7 @@ import (
 
 	"podium/internal/core/contest"
 	"podium/internal/people/audit"
+	"podium/internal/people/inbox"
 	"podium/internal/standings/ledger"
 	"podium/internal/standings/live"
 	"podium/internal/store/bus"
@@ -73,6 +74,7 @@ type Service struct {
 	boards   *live.Boards
 	audit    *audit.Log
 	contests *contest.Service
+	inbox    *inbox.Service
 
 	questions *limit.Limiter
 }
@@ -80,6 +82,7 @@ type Service struct {
 // New returns the clarifications in a database.
 func New(
 	database *db.DB, messages *bus.Bus, ledgers *ledger.Ledger, boards *live.Boards, log *audit.Log, contests *contest.Service,
+	news *inbox.Service,
 ) *Service {
 	return &Service{
 		db:        database,
@@ -88,6 +91,7 @@ func New(
 		boards:    boards,
 		audit:     log,
 		contests:  contests,
+		inbox:     news,
 		questions: limit.New(20, 15*time.Second).Across(messages, "questions"),
 	}
 }

@@ -119,9 +119,12 @@ func (s *Service) send(
 			VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
 			seat.ID, message.ReplyTo, message.TaskID, message.EntrantID, seat.User.ID, message.IsQuestion, message.Public, message.Waiting,
 			message.Text, message.At)
+		if err != nil {
+			return nil, err
+		}
 		db.AfterCommit(ctx, func() { s.notify(seat.Contest, message) })
 		s.bus.Announce(ctx, SentTopic, strconv.FormatInt(seat.ID, 10))
-		return nil, err
+		return nil, s.passOn(ctx, seat.Contest, message)
 	})
 	return message, err
 }

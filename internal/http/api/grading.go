@@ -85,7 +85,8 @@ func init() {
 			func(c *route.Call, _ *nothing) (*grading.Book, error) {
 				return a.Grading.Book(c, c.Course.Course, c.Query("group"))
 			}, section)
-		stream(a, "GET /courses/{course}/grades/export", route.CourseAssistant, "Download the grade book", "*/*", a.exportBook, format, section)
+		stream(a, "GET /courses/{course}/grades/export", route.CourseAssistant, "Download the grade book", "*/*", a.exportBook, format, section,
+			parameter("query", "layout", "canvas or moodle, for the table that this platform imports."))
 	})
 }
 
@@ -131,7 +132,11 @@ func (a *api) exportBook(c *route.Call) error {
 	if err != nil {
 		return err
 	}
-	return sendGrades(c, c.Course.Slug, book.Table(c.Language()))
+	table, err := book.TableFor(c.Query("layout"), c.Language())
+	if err != nil {
+		return err
+	}
+	return sendGrades(c, c.Course.Slug, table)
 }
 
 func sendGrades(c *route.Call, slug string, table sheet.Table) error {

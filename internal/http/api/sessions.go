@@ -33,9 +33,6 @@ func init() {
 
 // signedIn starts a session if the user has been found.
 func (a *api) signedIn(c *route.Call, user *account.User, err error) (userReply, error) {
-	if err == nil {
-		err = a.Accounts.NoteAddress(c, user, c.Address())
-	}
 	if err != nil {
 		return userReply{}, err
 	}

@@ -161,8 +161,11 @@ func (c *Call) basicUser(userName, secret string) (*account.User, error) {
 	return c.site.Accounts.CheckRepeatedPassword(c, userName, secret, c.Address())
 }
 
-// SignIn gives the caller's browser a session for a user who has proved who they are.
+// SignIn gives the caller's browser a session for a user who has proved who they are, and notes from where.
 func (c *Call) SignIn(user *account.User) error {
+	if err := c.site.Accounts.NoteAddress(c, user, c.Address()); err != nil {
+		return err
+	}
 	secret, err := c.site.Accounts.StartSession(c, user)
 	if err == nil {
 		c.setSession(secret, int(account.SessionLifetime.Seconds()))

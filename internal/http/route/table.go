@@ -23,6 +23,8 @@ type Route struct {
 	waivers Access
 	// Vital routes are answered under any load.
 	Vital bool
+	// CrossOrigin routes take a form from another site's page, as a step of signing in. They must not act for the caller's session.
+	CrossOrigin bool
 }
 
 // Handler answers a call. If it returns an error it must have written nothing.
@@ -85,7 +87,7 @@ func (t *Table) serve(call *Call, route Route, handle Handler) (err error) {
 	if err := t.site.Config.Services.RefuseAsSiteHost(call.Request.Host); err != nil && !route.Vital {
 		return err
 	}
-	if t.csrf.Check(call.Request) != nil {
+	if !route.CrossOrigin && t.csrf.Check(call.Request) != nil {
 		return errCrossOrigin
 	}
 	if err := call.joinNodes(); err != nil {
@@ -100,7 +102,8 @@ func (t *Table) serve(call *Call, route Route, handle Handler) (err error) {
 const (
 	// No page has an inline script or style, or loads anything from another host.
 	contentPolicy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; font-src 'self'; connect-src 'self'; " +
-		"frame-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+		"frame-src 'self'; " + ownForms + "; base-uri 'none'; " + noFraming
+	ownForms, noFraming = "form-action 'self'", "frame-ancestors 'none'"
 	// bodyPatience is how long a request's body may take, unless its handler allows more.
 	bodyPatience = 2 * time.Minute
 )

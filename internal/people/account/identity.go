@@ -61,7 +61,7 @@ func (s *Service) Recognize(ctx context.Context, identity Identity) (*User, erro
 }
 
 func (s *Service) findOrLink(ctx context.Context, identity Identity) (user *User, err error) {
-	subject := HashSecret(string(identity.Provider) + "\n" + identity.Subject)
+	subject := identity.subjectHash()
 	err = s.db.Tx(ctx, func(ctx context.Context) error {
 		user = new(User)
 		found, err := s.db.Find(ctx, user, selectUsers+"WHERE id = (SELECT user_id FROM identities WHERE subject_hash = ?)", subject)

@@ -27,7 +27,7 @@ func (s *Service) MailSignUpLink(ctx context.Context, email, proof, address stri
 	if err != nil {
 		return err
 	} else if s.mailer == nil {
-		return errNoMail
+		return ErrNoMail
 	}
 	email = strings.ToLower(strings.TrimSpace(email))
 	if err := cmp.Or(checkEmail(email), policy.admit(email)); err != nil {
@@ -63,7 +63,7 @@ func (s *Service) MailSignUpLink(ctx context.Context, email, proof, address stri
 // is done after it returns, so neither its result nor its time tells who has an account.
 func (s *Service) MailPasswordLink(ctx context.Context, nameOrEmail, address string, language locale.Language) error {
 	if s.mailer == nil {
-		return errNoMail
+		return ErrNoMail
 	}
 	if err := cmp.Or(
 		name.RequiredLine(locale.Say("The name"), &nameOrEmail),

@@ -24,7 +24,8 @@ func (s *Service) Policy(ctx context.Context) (Policy, error) { return s.policy.
 
 var (
 	domainPattern = regexp.MustCompile(`^[\pL\pN-]+(\.[\pL\pN-]+)*$`)
-	errNoMail     = fault.Conflict("no_mail", "This site sends no mail. Its operator names a server with --smtp.")
+	// ErrNoMail refuses what needs a mail server.
+	ErrNoMail = fault.Conflict("no_mail", "This site sends no mail. Its operator names a server with --smtp.")
 )
 
 // UpdatePolicy stores what edit does to the rules of sign-up.
@@ -40,7 +41,7 @@ func (s *Service) UpdatePolicy(ctx context.Context, edit func(*Policy) error) (P
 			}
 		}
 		if policy.ConfirmEmail && s.mailer == nil {
-			return errNoMail
+			return ErrNoMail
 		}
 		return nil
 	})

@@ -26,6 +26,14 @@ const (
 	QuestionAsked   Kind = "question_asked"
 )
 
+// The kinds that are only passed on. The subject of the first two is a clarification, and of the others a post.
+const (
+	Announced        Kind = "announced"
+	QuestionAnswered Kind = "question_answered"
+	StaffPosted      Kind = "staff_posted"
+	StaffReplied     Kind = "staff_replied"
+)
+
 // Message tells of one thing.
 type Message struct {
 	ID        int64   `json:"id" db:"id"`
@@ -43,6 +51,10 @@ func (m Message) Says() locale.Phrase {
 		return locale.Say("The grades of %s have been released.", m.Title)
 	case RegradeAnswered:
 		return locale.Say("Your regrade request in %s has been answered.", m.Title)
+	case Announced, StaffPosted:
+		return locale.Say("Announcement: %s", m.Title)
+	case QuestionAnswered, StaffReplied:
+		return locale.Say("Your question has been answered: %s", m.Title)
 	default:
 		return locale.Say("A student asks: %s", m.Title)
 	}
@@ -82,6 +94,11 @@ func (s *Service) Send(ctx context.Context, message Message, userIDs []int64) er
 	if err := s.db.InsertRows(ctx, "inbox_messages (user_id, kind, subject_id, title, path, sent_at)", rows); err != nil {
 		return err
 	}
+	return s.Sent.Run(ctx, Delivery{message, userIDs})
+}
+
+// PassOn is Send for a feature that shows its news in the site by itself. The message goes only to whatever else carries it.
+func (s *Service) PassOn(ctx context.Context, message Message, userIDs []int64) error {
 	return s.Sent.Run(ctx, Delivery{message, userIDs})
 }
 

@@ -66,24 +66,59 @@ type Mailer struct {
 	SiteURL string
 }
 
-// Send hands one message to the server. Why it failed goes to the log, and not to the caller.
+// Letter is one message.
+type Letter struct {
+	To, Subject, Text string
+	// Unsubscribe, if set, is an address that stops such mail when it is posted to, as RFC 8058 has it.
+	Unsubscribe string
+}
+
+// Send hands one message to the server for somebody who waits. Why it failed goes to the log, and not to the caller.
 func (m *Mailer) Send(ctx context.Context, to, subject, text string) error {
-	ctx, cancel := context.WithTimeout(ctx, patience)
-	defer cancel()
-	message := gomail.NewMsg()
-	message.Subject(subject)
-	message.SetBodyString(gomail.TypeTextPlain, text)
-	// RFC 3834: this keeps out-of-office replies away.
-	message.SetGenHeader("Auto-Submitted", "auto-generated")
-	client, err := m.client()
-	if err == nil {
-		if err = errors.Join(message.From(m.From), message.To(to)); err == nil {
-			err = client.DialAndSendWithContext(ctx, message)
-		}
-	}
-	if err != nil {
-		slog.Error("sending mail failed", "error", err)
+	if m.Deliver(ctx, Letter{To: to, Subject: subject, Text: text}) != nil {
 		return fault.Unavailable("mail_failed", "The mail could not be sent. Check the address, or try again later.")
 	}
 	return nil
+}
+
+// Deliver hands a letter to the server. Its refusal is of the kind Unavailable if another try may succeed. It has only the
+// server's code, since the server's words may repeat the address.
+func (m *Mailer) Deliver(ctx context.Context, letter Letter) error {
+	err := m.deliver(ctx, letter)
+	if err == nil {
+		return nil
+	}
+	slog.Error("sending mail failed", "error", err)
+	answer, _ := errors.AsType[*gomail.SendError](err)
+	switch {
+	case answer == nil || answer.ErrorCode() == 0:
+		return fault.Unavailable("mail_failed", "The mail server cannot be reached, or does not let this site in. The site's log has the cause.")
+	case answer.ErrorCode() >= 500:
+		return fault.Conflict("mail_refused", "The mail server refused it with the code %d. Check the address.", answer.ErrorCode())
+	}
+	return fault.Unavailable("mail_failed", "The mail server put it off with the code %d.", answer.ErrorCode())
+}
+
+func (m *Mailer) deliver(ctx context.Context, letter Letter) error {
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	message := gomail.NewMsg()
+	message.Subject(letter.Subject)
+	message.SetBodyString(gomail.TypeTextPlain, letter.Text)
+	// RFC 3834: this keeps out-of-office replies away.
+	message.SetGenHeader("Auto-Submitted", "auto-generated")
+	if letter.Unsubscribe != "" {
+		message.SetGenHeaderPreformatted(gomail.HeaderListUnsubscribe, "<"+letter.Unsubscribe+">")
+		message.SetGenHeader(gomail.HeaderListUnsubscribePost, "List-Unsubscribe=One-Click")
+	}
+	client, err := m.client()
+	if err := errors.Join(err, message.From(m.From), message.To(letter.To)); err != nil {
+		return err
+	}
+	err = client.DialAndSendWithContext(ctx, message)
+	if message.IsDelivered() {
+		// A failure to say goodbye must not have it sent again.
+		return nil
+	}
+	return err
 }

@@ -124,6 +124,9 @@ func (s *Service) Reply(ctx context.Context, open *Open, text string) (post Post
 		if err := s.tellFollowers(ctx, open.ID); err != nil {
 			return err
 		}
+		if err := s.passOnAnswer(ctx, open, post); err != nil {
+			return err
+		}
 		return s.db.Exec(ctx, "UPDATE threads SET replies = replies + 1, last_post_id = ?, active_at = ? WHERE id = ?", post.ID, post.CreatedAt,
 			open.ID)
 	})

@@ -123,6 +123,9 @@ func (s *Service) Start(ctx context.Context, board *Board, title, text string) (
 		if err != nil {
 			return err
 		}
+		if err := s.announce(ctx, board, title, post); err != nil {
+			return err
+		}
 		if err := s.tellStaff(ctx, board, id, title); err != nil {
 			return err
 		}

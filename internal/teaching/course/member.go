@@ -258,3 +258,28 @@ func (s *Service) Join(ctx context.Context, user *account.User, code string) (*S
 	}
 	return s.SeatByID(ctx, id, user)
 }
+
+// Admit gives a user a role on the word of a system that the course trusts, such as its learning platform. They have come by
+// their own act. A member keeps their name and section, and the last teacher stays one.
+func (s *Service) Admit(ctx context.Context, courseID int64, user *account.User, role Role) error {
+	return s.change(ctx, courseID, func(ctx context.Context, course *Course) error {
+		present := Member{DisplayName: user.Shown()}
+		_, err := s.db.Find(ctx, &present, "SELECT role, display_name, section FROM course_members WHERE course_id = ? AND user_id = ?",
+			courseID, user.ID)
+		if err != nil || present.Role == role {
+			return err
+		}
+		othersTeach, err := s.db.Find(ctx, new(int64),
+			"SELECT user_id FROM course_members WHERE course_id = ? AND role = 'teacher' AND user_id <> ? LIMIT 1", courseID, user.ID)
+		if !othersTeach {
+			return err
+		}
+		present.Role, present.Willing = role, true
+		if err := s.place(ctx, course, user, []placement{{user, present}}); err != nil {
+			return err
+		}
+		return s.audit.Record(ctx, 0, user, audit.Action{
+			Code: "course_member_changed", Description: locale.Say("Put %s into the course %s as %s.", user.Name, course.Slug, role),
+		})
+	})
+}

@@ -100,6 +100,15 @@ func (s *Service) issueLink(ctx context.Context, seat *Seat, member Member) (Pas
 	return link, err
 }
 
+// InCustody reports whether the caller could set a user's password, as the teacher whose roster made the account.
+func (s *Service) InCustody(ctx context.Context, seat *Seat, user *account.User) (bool, error) {
+	err := s.accounts.CheckCustody(ctx, account.Custody{Keeper: seat.User, User: user}, origin(seat.ID))
+	if fault.Is(err, fault.KindForbidden) {
+		return false, nil
+	}
+	return err == nil, err
+}
+
 // CheckCustody refuses power over an account that is on any course's staff, or that is in or was made by
 // a course which the keeper does not teach.
 func (s *Service) CheckCustody(ctx context.Context, claim account.Custody) error {

@@ -18,6 +18,11 @@ import (
 // RosterOptions says how a roster is read and what is done with it.
 type RosterOptions struct {
 	sheet.Options
+	RosterChoices
+}
+
+// RosterChoices says what is done with a roster.
+type RosterChoices struct {
 	Preview       bool `query:"preview" doc:"Says what would change, and changes nothing."`
 	RemoveMissing bool `query:"remove_missing" doc:"Takes out the students whom the roster does not have."`
 }
@@ -32,6 +37,7 @@ type RosterChange struct {
 	Action      string `json:"action" enum:"create,add,change,missing,remove" doc:"create makes an account, and add takes one that exists."`
 	Was         string `json:"was,omitempty" doc:"What the account or the member was called before."`
 	Shared      bool   `json:"shared,omitempty" doc:"Somebody else's list made the account that is added, so they may know its password."`
+	Tied        bool   `json:"tied,omitempty" doc:"The account, which a file made, becomes that of the person in the learning platform."`
 }
 
 // RosterOutcome is what importing a roster did, or would do.
@@ -49,17 +55,31 @@ var errPreview = errors.New("only a preview")
 
 // ImportRoster makes students of a table's rows, all or none, with an account without a password
 // for each who has none. What a row leaves empty stays, so importing twice changes nothing.
-func (s *Service) ImportRoster(ctx context.Context, seat *Seat, file io.Reader, options RosterOptions) (outcome RosterOutcome, err error) {
+func (s *Service) ImportRoster(ctx context.Context, seat *Seat, file io.Reader, options RosterOptions) (RosterOutcome, error) {
 	students, headings, err := readRoster(file, options.Options)
 	if err != nil {
-		return outcome, err
+		return RosterOutcome{}, err
 	}
+	outcome, err := s.ApplyRoster(ctx, seat, options.RosterChoices, func(context.Context) ([]RosterChange, error) { return students, nil })
+	outcome.Columns = headings
+	return outcome, err
+}
+
+// ApplyRoster is ImportRoster for students from anywhere. It calls list under the course's lock, and a preview undoes what
+// that has stored.
+func (s *Service) ApplyRoster(
+	ctx context.Context, seat *Seat, options RosterChoices, list func(context.Context) ([]RosterChange, error),
+) (outcome RosterOutcome, err error) {
 	err = s.change(ctx, seat.ID, func(ctx context.Context, course *Course) error {
+		students, err := list(ctx)
+		if err != nil {
+			return err
+		}
 		members, err := s.Members(ctx, course.ID)
 		if err != nil {
 			return err
 		}
-		work := &rostering{Service: s, seat: seat, RosterOutcome: RosterOutcome{Changes: []RosterChange{}, Columns: headings}}
+		work := &rostering{Service: s, seat: seat, RosterOutcome: RosterOutcome{Changes: []RosterChange{}, Columns: []sheet.Heading{}}}
 		if err := work.run(ctx, students, members, options.RemoveMissing); err != nil {
 			return err
 		}
@@ -146,7 +166,7 @@ func (w *rostering) admit(ctx context.Context, student RosterChange, member Memb
 		if err != nil {
 			return err
 		}
-		if student.DisplayName == member.DisplayName && student.Section == member.Section && !corrected {
+		if student.DisplayName == member.DisplayName && student.Section == member.Section && !corrected && !student.Tied {
 			w.Unchanged++
 			return nil
 		}

@@ -84,18 +84,20 @@ func (s *Service) assignments(ctx context.Context, member *course.Seat, withEnde
 			continue
 		}
 		one.Course = member.Title
-		if err := s.boards.Read(ctx, host.ID, func(b *board.Board) {
-			row, _ := b.OwnRow(seat.EntrantID(), time.Now())
-			one.Tasks, one.Tried = len(b.Tasks(board.Public)), len(row.Cells)
-			// As in the grade book, which has the points of a task that is held back, and none of one who is banned or hidden.
-			one.Points, one.OutOf = b.OwnTotal(seat.EntrantID(), time.Now()), worth(b.MarkedTasks())
-		}); err != nil {
+		if err := s.boards.Read(ctx, host.ID, func(b *board.Board) { one.addPoints(b, seat, adjustments[host.ID]) }); err != nil {
 			return nil, err
 		}
-		one.Points = adjustments[host.ID].applied(one.Points)
 		all = append(all, one)
 	}
 	return all, err
+}
+
+// addPoints is the one rule of what a student may know of their mark.
+func (a *Assignment) addPoints(b *board.Board, seat *contest.Seat, released PersonalAdjustment) {
+	row, _ := b.OwnRow(seat.EntrantID(), time.Now())
+	a.Tasks, a.Tried = len(b.Tasks(board.Public)), len(row.Cells)
+	// As in the grade book, which has the points of a task that is held back, and none of one who is banned or hidden.
+	a.Points, a.OutOf = released.applied(b.OwnTotal(seat.EntrantID(), time.Now())), worth(b.MarkedTasks())
 }
 
 func scheduleOf(seat *contest.Seat) Assignment {

@@ -37,6 +37,8 @@ const (
 type Service struct {
 	// ReleaseChanged runs in the transaction that releases a contest's grades or takes them back, and gets its id.
 	ReleaseChanged db.Hook[int64]
+	// Adjusted runs in the transaction that changes a personal adjustment, which is in no ledger, and gets the contest's id.
+	Adjusted db.Hook[int64]
 	// HeldResults returns the entries that others would add to a contest's ledger at its release.
 	HeldResults func(context.Context, *contest.Contest) ([]event.Entry, error)
 

@@ -58,19 +58,26 @@ func (s *Service) selectAdjustments(ctx context.Context, rest string, args ...an
 	return found, err
 }
 
+// adjustmentsIn returns a contest's adjustments, by user id.
+func (s *Service) adjustmentsIn(ctx context.Context, contestID int64) (map[int64]PersonalAdjustment, error) {
+	stored, err := s.selectAdjustments(ctx, "WHERE a.contest_id = ?", contestID)
+	adjustments := map[int64]PersonalAdjustment{}
+	for _, one := range stored {
+		adjustments[one.UserID] = one.PersonalAdjustment
+	}
+	return adjustments, err
+}
+
 // addMembers gives the Members to the rows of groups, and of students who have an adjustment.
 func (s *Service) addMembers(ctx context.Context, host *contest.Contest, rows []Row) error {
 	if host.CourseID == 0 {
 		return nil
 	}
-	stored, err := s.selectAdjustments(ctx, "WHERE a.contest_id = ?", host.ID)
-	if err != nil || len(stored) == 0 && !slices.ContainsFunc(rows, func(row Row) bool { return row.Entrant.IsWorkGroup() }) {
+	adjustments, err := s.adjustmentsIn(ctx, host.ID)
+	if err != nil || len(adjustments) == 0 && !slices.ContainsFunc(rows, func(row Row) bool { return row.Entrant.IsWorkGroup() }) {
 		return err
 	}
-	adjustments, byEntrant := map[int64]PersonalAdjustment{}, map[int64]*Row{}
-	for _, one := range stored {
-		adjustments[one.UserID] = one.PersonalAdjustment
-	}
+	byEntrant := map[int64]*Row{}
 	for i := range rows {
 		byEntrant[rows[i].ID] = &rows[i]
 	}
@@ -128,6 +135,9 @@ func (s *Service) Adjust(ctx context.Context, seat *contest.Seat, userName strin
 				seat.ID, student.ID, int64(adjustment.Points), adjustment.Reason)
 		}
 		if err != nil {
+			return nil, err
+		}
+		if err := s.Adjusted.Run(ctx, seat.ID); err != nil {
 			return nil, err
 		}
 		return nil, s.audit.Record(ctx, seat.ID, seat.User, audit.Action{

@@ -166,4 +166,9 @@ func (f *furnished) addCourse() {
 	class.Teacher.Post(graded+"/comments", M{"line": 2, "text": unbroken})
 	class.Teacher.Put("/contests/h/grades/release", M{})
 	f.player.Post(graded+"/regrade", M{"text": unbroken})
+	const nowhere = "http://127.0.0.1:1/"
+	platform := f.Admin.Post("/lti/platforms", M{
+		"name": longTitle, "issuer": nowhere + unbroken, "client_id": unbroken, "auth_url": nowhere, "token_url": nowhere, "jwks_url": nowhere,
+	})
+	class.Teacher.Put(class.Path+"/lms", M{"platform": platform.Int("id"), "context_id": unbroken})
 }

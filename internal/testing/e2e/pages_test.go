@@ -24,7 +24,7 @@ type visit struct {
 }
 
 var (
-	notAPage   = regexp.MustCompile(`^/(api|static|pictures|ctfd|files)/|^/(healthz|readyz|metrics)$|/grading/next$`)
+	notAPage   = regexp.MustCompile(`^/(api|static|pictures|ctfd|files)/|^/(healthz|readyz|metrics|lti/(login|jwks|register))$|/grading/next$`)
 	forCTFs    = regexp.MustCompile(`/(challenges?|flags|webhooks|tasks/new|entry-form|write-ups)$|/pages|\}/entrants/`)
 	forCourses = regexp.MustCompile(`/(grading|insight|similarity|rubrics|regrades|quizzes)`)
 )

@@ -163,7 +163,7 @@ func TestEveryRouteThatReadsAnswersTheRightCallers(t *testing.T) {
 // TestNoRouteDeclaresLessThanItsPathNeeds catches a route that enforces a level which is too low.
 func TestNoRouteDeclaresLessThanItsPathNeeds(t *testing.T) {
 	t.Parallel()
-	visitorsMayWrite := regexp.MustCompile(`^/api/v1/(session|sign-up|setup|password)`)
+	visitorsMayWrite := regexp.MustCompile(`^/api/v1/(session|sign-up|setup|password|unsubscribe$)|^/(lti/login|lti/launch|unsubscribe)$`)
 	for _, r := range server.Routes(sitetest.Start(t).Site).Routes() {
 		writes := r.Method != http.MethodGet && r.Method != ""
 		var wrong bool
@@ -181,6 +181,9 @@ func TestNoRouteDeclaresLessThanItsPathNeeds(t *testing.T) {
 			wrong = r.Access < route.KnowsContest || writes && r.Access.OpenToVisitors()
 		case writes:
 			wrong = r.Access.OpenToVisitors() && !visitorsMayWrite.MatchString(r.Path)
+		}
+		if r.CrossOrigin && r.Path != "/lti/login" && r.Path != "/lti/launch" {
+			t.Errorf("%s %s takes forms from other sites", r.Method, r.Path)
 		}
 		if wrong {
 			t.Errorf("%s %s has the access %d", r.Method, r.Path, r.Access)

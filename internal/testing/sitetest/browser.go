@@ -9,7 +9,9 @@ import (
 	"testing"
 	"time"
 
+	"github.com/chromedp/cdproto/target"
 	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
 
 	"podium/internal/testing/testenv"
 )
@@ -27,16 +29,21 @@ func OpenWindow(t testing.TB, url string) *Window {
 	t.Helper()
 	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(testenv.Tool(t, "chromium")), chromedp.WindowSize(1440, 900),
 		chromedp.Flag("disable-component-update", true), chromedp.Flag("disable-quic", true), chromedp.Flag("lang", "en"),
-		chromedp.WSURLReadTimeout(patience))
+		chromedp.Flag("test-third-party-cookie-phaseout", true), chromedp.WSURLReadTimeout(patience))
 	if os.Geteuid() == 0 {
 		options = append(options, chromedp.NoSandbox)
 	}
 	allocator, stopAllocator := chromedp.NewExecAllocator(context.Background(), options...)
-	ctx, stop := chromedp.NewContext(allocator)
+	t.Cleanup(stopAllocator)
+	return attach(allocator, t, url)
+}
+
+func attach(parent context.Context, t testing.TB, url string, options ...chromedp.ContextOption) *Window {
+	t.Helper()
+	ctx, stop := chromedp.NewContext(parent, options...)
 	var listening sync.WaitGroup
 	t.Cleanup(func() {
 		stop()
-		stopAllocator()
 		listening.Wait()
 	})
 	if err := chromedp.Do(ctx); err != nil {
@@ -51,6 +58,26 @@ func OpenWindow(t testing.TB, url string) *Window {
 		}
 	})
 	return &Window{t: t, ctx: ctx, url: url}
+}
+
+// OpenFromFrame goes to another site's page, follows the first link in its frame with the keyboard, and returns the window
+// that this opens.
+func (w *Window) OpenFromFrame(address string) *Window {
+	w.t.Helper()
+	w.do("opening "+address, chromedp.Navigate(address))
+	opened := chromedp.WaitNewTarget(w.ctx, func(info *target.Info) bool { return info.Type == "page" })
+	// No script of the page can tell when the frame's own has loaded.
+	for deadline := time.Now().Add(patience / 2); time.Now().Before(deadline); {
+		w.Eval("window.focus(), document.querySelector('iframe').focus(), true")
+		w.Press(kb.Tab + kb.Enter)
+		select {
+		case id := <-opened:
+			return attach(w.ctx, w.t, w.url, chromedp.WithTargetID(id))
+		case <-time.After(2 * time.Second):
+		}
+	}
+	w.t.Fatalf("the frame of %s opened no window", address)
+	return nil
 }
 
 // Window opens Chromium as this client's user.

@@ -14,24 +14,28 @@ import { t } from "./text.js";
  * @property {string} [email]
  * @property {string} [was]
  * @property {boolean} [shared]
+ * @property {boolean} [tied]
  * @property {"create" | "add" | "change" | "missing" | "remove"} action
  */
 
 /** @typedef {{added: number, changed: number, unchanged: number, removed: number, changes: Change[]}} Outcome */
 
+/** What is shown before and after an import, whether of a file or of a learning platform's roster. */
+export const rosterOutcome = {
+  preview: (/** @type {Outcome} */ outcome) => ({
+    nodes: [
+      make("p", { class: "notice" }, summary(outcome)),
+      ...sharingWarning(outcome),
+      ...previewTable(outcome.changes.map(lineOf)),
+    ],
+    changes: outcome.added + outcome.changed + outcome.removed > 0,
+  }),
+  imported: (/** @type {Outcome} */ outcome) => showSaved(summary(outcome)),
+};
+
 /** @param {HTMLFormElement} form */
 export default function roster(form) {
-  listForm(form, {
-    preview: (/** @type {Outcome} */ outcome) => ({
-      nodes: [
-        make("p", { class: "notice" }, summary(outcome)),
-        ...sharingWarning(outcome),
-        ...previewTable(outcome.changes.map(lineOf)),
-      ],
-      changes: outcome.added + outcome.changed + outcome.removed > 0,
-    }),
-    imported: (outcome) => showSaved(summary(outcome)),
-  });
+  listForm(form, rosterOutcome);
 }
 
 /** @param {Outcome} outcome */
@@ -56,7 +60,10 @@ function lineOf(change) {
     add: change.shared
       ? ["warn", t("Password may be known")]
       : ["info", t("Has an account, as %s", change.was ?? "")],
-    change: ["warn", t("Was %s", change.was ?? "")],
+    change: [
+      "warn",
+      change.tied ? t("Takes the account of %s", change.was ?? "") : t("Was %s", change.was ?? ""),
+    ],
     missing: ["", t("Not on the roster; stays")],
     remove: ["bad", t("Will be taken out")],
   }[change.action];
