@@ -76,6 +76,10 @@ func Write(to io.Writer, p spec.Package, from *blob.Dir, version Version) (warni
 	w.writeDOMjudgeSettings()
 	w.writeValidator()
 	w.writeIncludes()
+	showings := slices.Collect(maps.Values(p.Revision.ShownTests()))
+	if slices.ContainsFunc(showings, func(shown spec.Shown) bool { return shown != spec.ShownAsUsual }) {
+		w.warn("The format cannot say when students see a test. Other judges will show the tests by their own rules.")
+	}
 	content, err := json.Marshal(exact{Fingerprint: fingerprint(w.written), Revision: p.Revision})
 	w.text(exactFile, string(content))
 	return w.warnings, cmp.Or(w.err, err, w.archive.Close())

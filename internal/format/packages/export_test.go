@@ -68,6 +68,23 @@ func TestExportAndImportGiveTheSameProblem(t *testing.T) {
 	}
 }
 
+func TestAnExportWarnsThatOtherJudgesDoNotHideTests(t *testing.T) {
+	for want, edit := range map[string]func(*spec.Revision){
+		"":        func(*spec.Revision) {},
+		"test":    func(r *spec.Revision) { r.Tests[0].Shown = spec.ShownNever },
+		"subtask": func(r *spec.Revision) { r.Subtasks[0].Shown = spec.ShownAfterDue },
+	} {
+		p := read(t, scoredPackage)
+		edit(&p.Revision)
+		for _, version := range []kattis.Version{kattis.Current, kattis.Legacy} {
+			warnings, err := kattis.Write(io.Discard, p.Package, nil, version)
+			check(t, err)
+			equal(t, "warning of a hidden "+want, strings.Contains(strings.Join(warnings, " "), "when students see a test"), want != "")
+		}
+		equal(t, "what Podium gets back", p.reimport(unchanged).Revision.ShownTests(), p.Revision.ShownTests())
+	}
+}
+
 func TestAnEditedExportIsReadAsItStands(t *testing.T) {
 	p := read(t, plainTests)
 	again := p.reimport(func(f *file) { f.content = strings.Replace(f.content, "time_limit: 1", "time_limit: 3", 1) })

@@ -105,3 +105,4 @@
 "The solution %s is left out: DOMjudge takes only those with one expected verdict and no folders.": "解答 %s 未导出：DOMjudge 只接受期望结果唯一且不含文件夹的解答。"
 "The tests are checked with different arguments. DOMjudge gives all of them those of the first.": "各测试点的检查参数不同。DOMjudge 会统一使用第一个测试点的参数。"
 "The time limit has not been derived yet, so DOMjudge takes 10 seconds.": "时间限制尚未推算出来，因此 DOMjudge 会采用 10 秒。"
+"The format cannot say when students see a test. Other judges will show the tests by their own rules.": "该格式无法指定学生何时能看到测试点。其他评测系统将按自己的规则显示测试点。"
