@@ -112,15 +112,15 @@ func (e *Editor) revise(ctx context.Context, change func(*spec.Revision) error) 
 	})
 }
 
-// update makes a new revision if change leaves it different. A checker is then tried again, if it
-// or the tests have changed.
+// update makes a new revision if change leaves it different. The checker and the validators are then run
+// again, if they or the tests have changed.
 func (e *Editor) update(ctx context.Context, change func(*problem.Problem, *spec.Revision) error) error {
 	return e.db.Tx(ctx, func(ctx context.Context) error {
-		var revised, retry bool
+		var revised, retry, revalidate bool
 		updated, err := e.contests.UpdateProblem(ctx, e.Problem.ID, func(target *problem.Problem, revision *spec.Revision) (bool, error) {
-			whole, tried := encode(revision), checked(revision)
+			whole, tried, inputs := encode(revision), checked(revision), validated(target, revision)
 			err := change(target, revision)
-			revised, retry = whole != encode(revision), tried != checked(revision)
+			revised, retry, revalidate = whole != encode(revision), tried != checked(revision), inputs != validated(target, revision)
 			return revised, err
 		})
 		if err != nil {
@@ -129,6 +129,9 @@ func (e *Editor) update(ctx context.Context, change func(*problem.Problem, *spec
 		e.Problem = updated
 		if retry {
 			err = e.references.TryChecker(ctx, e.by, updated)
+		}
+		if revalidate && err == nil {
+			err = e.references.ValidateInputs(ctx, e.by, updated)
 		}
 		if err != nil || !revised {
 			return err
@@ -152,6 +155,11 @@ func encode(value any) string {
 // checked returns all that a checker's trial depends on.
 func checked(revision *spec.Revision) string {
 	return encode([]any{revision.Kind, revision.Checker, revision.Blobs()})
+}
+
+// validated returns all that the validators' run depends on.
+func validated(target *problem.Problem, revision *spec.Revision) string {
+	return encode([]any{target.Validators, inputsOf(revision)})
 }
 
 // Restore makes a new revision that judges as an earlier one did.

@@ -7,7 +7,6 @@ import (
 	"podium/internal/format/kattis"
 	"podium/internal/format/packages"
 	"podium/internal/model/spec"
-	"podium/internal/text/fault"
 )
 
 // pack returns the problem as it travels, with the site's testlib.h if it needs that.
@@ -17,12 +16,9 @@ func (e *Editor) pack(ctx context.Context) (spec.Package, error) {
 	if err != nil {
 		return spec.Package{}, err
 	}
-	if revision.Suite != nil {
-		return spec.Package{}, fault.Conflict("not_exportable", "The Kattis format has no test suites. Download its files under Test suite.")
-	}
 	return spec.Package{
 		Slug: p.Slug, Title: p.Title, Source: p.Source, Tags: p.Tags, Color: p.Color, Statements: p.Statements, Attachments: p.Attachments,
-		Revision: *revision, TimeRule: p.TimeRule, Solutions: p.Solutions,
+		Revision: *revision, TimeRule: p.TimeRule, Solutions: p.Solutions, Validators: p.Validators,
 	}, nil
 }
 

@@ -65,7 +65,7 @@ func (e *Editor) checkExtension(fileName string) error {
 
 // CheckerChange says how outputs are to be checked.
 type CheckerChange struct {
-	Convention spec.Convention   `json:"convention" enum:"lines,tokens,kattis,testlib,hustoj"`
+	Convention spec.Convention   `json:"convention" enum:"lines,tokens,kattis,testlib,hustoj,cms"`
 	Tokens     spec.TokenOptions `json:"tokens,omitzero" required:"false"`
 	Spacing    spec.Spacing      `json:"spacing,omitempty" enum:"indented,words,verbatim,strict" doc:"For lines. Without it, blanks around a line are ignored."`
 	Points     string            `json:"points,omitempty" enum:"share,points,percent" doc:"What a testlib program's points mean. Without it, that stays."`
@@ -112,7 +112,9 @@ func (e *Editor) SetChecker(ctx context.Context, change CheckerChange) error {
 
 // InteractorChange sets the setter's side of an interactive problem.
 type InteractorChange struct {
-	Convention spec.Convention `json:"convention" enum:"kattis,testlib"`
+	Convention spec.Convention `json:"convention" enum:"kattis,testlib,cms"`
+	Processes  int             `json:"processes,omitempty" doc:"For a manager: how many processes of the submission it talks to."`
+	FIFOs      bool            `json:"fifos,omitempty" doc:"For a manager: they get their pipes as arguments, and not as their standard streams."`
 	DecidedBy  spec.Decider    `json:"decided_by,omitempty" enum:"interactor,checker" doc:"For testlib: whether the checker reads the file that the interactor writes. Until it is set, only a checker program does."`
 	Source
 }
@@ -127,6 +129,7 @@ func (e *Editor) SetInteractor(ctx context.Context, change InteractorChange) err
 		revision.Interactor = cmp.Or(revision.Interactor, &spec.Interactor{})
 		revision.Interactor.Convention = change.Convention
 		revision.Interactor.DecidedBy = cmp.Or(change.DecidedBy, revision.Interactor.DecidedBy)
+		revision.Interactor.Processes, revision.Interactor.FIFOs = change.Processes, change.FIFOs
 		setMain(&revision.Interactor.Program)
 		return nil
 	})

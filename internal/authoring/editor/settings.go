@@ -26,10 +26,13 @@ type Settings struct {
 	Source     string    `json:"source,omitempty"`
 	Tags       []string  `json:"tags,omitempty"`
 	Difficulty int       `json:"difficulty,omitempty" doc:"From 1, the easiest, to 5."`
-	Kind       spec.Kind `json:"kind" doc:"batch, interactive or output."`
+	Kind       spec.Kind `json:"kind" doc:"One of those that a blank problem can have."`
 	spec.Limits
 	InputFile  string `json:"input_file,omitempty" doc:"Takes the place of standard input."`
 	OutputFile string `json:"output_file,omitempty" doc:"Takes the place of standard output."`
+	Passes     int    `json:"passes,omitempty" doc:"The most that a multi-pass test may take. By default 2."`
+	Precision  *int   `json:"precision,omitempty" doc:"The decimal places to which each subtask's score is rounded."`
+	SourceStem string `json:"source_stem,omitempty" doc:"What a lone source is called beside the graders, without its extension."`
 }
 
 // Configure changes the settings of a problem of any kind.
@@ -57,6 +60,7 @@ func settingsOf(p *problem.Problem, revision *spec.Revision) Settings {
 	return Settings{
 		Slug: p.Slug, Title: p.Title, Public: p.Public, Source: p.Source, Tags: slices.Clone(p.Tags), Difficulty: p.Difficulty,
 		Kind: revision.Kind, Limits: revision.Limits, InputFile: revision.InputFile, OutputFile: revision.OutputFile,
+		Passes: revision.Passes, Precision: revision.Precision, SourceStem: revision.SourceStem,
 	}
 }
 
@@ -144,19 +148,27 @@ func (s Settings) applyTo(ctx context.Context, revision *spec.Revision) error {
 		if !next.NamedFiles {
 			s.InputFile, s.OutputFile = "", ""
 		}
-		revision.Interactor, revision.Checker.Convention = nil, cmp.Or(revision.Checker.Convention, spec.Lines)
+		if !keepsInteractor(old, next) {
+			revision.Interactor = nil
+		}
+		revision.Checker.Convention = cmp.Or(revision.Checker.Convention, spec.Lines)
 		if next.Sends != old.Sends && next.Sends != spec.SendsProgram && s.SourceKB == revision.Limits.SourceKB {
 			s.SourceKB = max(s.SourceKB, next.SourceKB)
 		}
 	}
+	revision.Passes, revision.Precision, revision.SourceStem = s.Passes, s.Precision, s.SourceStem
 	revision.Kind, revision.Limits, revision.InputFile, revision.OutputFile = s.Kind, s.Limits, s.InputFile, s.OutputFile
 	return nil
+}
+
+func keepsInteractor(old, next spec.KindTraits) bool {
+	return next.Interacts && next.Managed == old.Managed
 }
 
 // leaveKind warns of what a revision loses with its kind. The samples of an interactive problem are the
 // interactor's secret, and any other kind would publish them, so they become secret tests.
 func leaveKind(ctx context.Context, revision *spec.Revision, next spec.KindTraits) error {
-	if revision.Kind.Traits().Interacts {
+	if old := revision.Kind.Traits(); old.Interacts && !keepsInteractor(old, next) {
 		hadSamples := slices.ContainsFunc(revision.Tests, func(test spec.Test) bool { return test.Sample })
 		for i := range revision.Tests {
 			revision.Tests[i].Sample = false

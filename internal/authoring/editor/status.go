@@ -16,6 +16,8 @@ type Status struct {
 	Worthless    int                     `json:"worthless,omitempty" doc:"How many secret tests are in no subtask, although there are subtasks."`
 	DecidesAlone bool                    `json:"interactor_decides_alone,omitempty" doc:"Nobody has said who decides, and nothing reads the interactor's file."`
 	LacksTestlib bool                    `json:"lacks_testlib,omitempty"`
+	Generation   *reference.Generation   `json:"generation,omitempty"`
+	Validation   *reference.Validation   `json:"validation,omitempty"`
 	Checker      *reference.CheckerTrial `json:"checker_trial,omitempty"`
 }
 
@@ -34,6 +36,12 @@ func (e *Editor) Status(ctx context.Context, reader locale.Language) (status Sta
 		}
 	}
 	if status.LacksTestlib, err = e.problems.LacksTestlib(ctx, e.Problem.RevisionID); err != nil {
+		return status, err
+	}
+	if status.Generation, err = e.references.Generation(ctx, e.Problem.ID, status.Revision); err != nil {
+		return status, err
+	}
+	if status.Validation, err = e.references.Validation(ctx, e.Problem); err != nil {
 		return status, err
 	}
 	status.Checker, err = e.references.CheckerTrial(ctx, e.Problem.ID)

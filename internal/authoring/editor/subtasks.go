@@ -15,7 +15,8 @@ type SubtaskChange struct {
 	Was       string         `json:"was,omitempty" doc:"The name of the subtask to replace."`
 	Name      string         `json:"name"`
 	Points    spec.Score     `json:"points"`
-	Aggregate spec.Aggregate `json:"aggregate,omitempty" doc:"min, the default, gives the points only if every test passes; sum shares them out; max takes the best test."`
+	Aggregate spec.Aggregate `json:"aggregate,omitempty" doc:"min, the default, gives the points only if every test passes; sum shares them out; max takes the best test; product multiplies the shares; threshold is min for a checker that measures."`
+	Threshold float64        `json:"threshold,omitempty" doc:"A test passes if its checker's number is above 0 and at most this."`
 	Requires  []string       `json:"requires,omitempty" doc:"Earlier subtasks, all of whose tests must pass."`
 	Shown     spec.Shown     `json:"shown,omitempty" doc:"When students see its tests: always, after_due, after_release or never."`
 }
@@ -24,7 +25,7 @@ type SubtaskChange struct {
 func SubtaskOf(revision *spec.Revision, subtaskName string) (SubtaskChange, error) {
 	for _, subtask := range revision.Subtasks {
 		if subtask.Name == subtaskName {
-			return SubtaskChange{subtask.Name, subtask.Name, subtask.Points, subtask.Aggregate, subtask.Requires, subtask.Shown}, nil
+			return SubtaskChange{subtask.Name, subtask.Name, subtask.Points, subtask.Aggregate, subtask.Threshold, subtask.Requires, subtask.Shown}, nil
 		}
 	}
 	return SubtaskChange{}, missing(subtaskName)
@@ -37,6 +38,9 @@ func (e *Editor) SetSubtask(ctx context.Context, change SubtaskChange) error {
 	}
 	subtask := spec.Subtask{
 		Name: change.Name, Points: change.Points, Aggregate: cmp.Or(change.Aggregate, spec.Min), Requires: change.Requires, Shown: change.Shown,
+	}
+	if subtask.Aggregate == spec.Threshold {
+		subtask.Threshold = change.Threshold
 	}
 	return e.regroup(ctx, func(revision *spec.Revision) error {
 		if change.Was == "" {

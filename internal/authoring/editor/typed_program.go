@@ -28,6 +28,9 @@ func (s *Service) TypedInteractor(revision *spec.Revision) (TypedProgram, error)
 	if revision.Interactor != nil {
 		program = &revision.Interactor.Program
 	}
+	if revision.Kind.Traits().Managed {
+		return s.typedProgram(program, "manager.cpp")
+	}
 	return s.typedProgram(program, "interactor.cpp")
 }
 
@@ -64,7 +67,11 @@ func (s *Service) CheckerOf(revision *spec.Revision) (CheckerChange, error) {
 func (s *Service) InteractorOf(revision *spec.Revision) (InteractorChange, error) {
 	program, err := s.TypedInteractor(revision)
 	change := InteractorChange{Convention: spec.Kattis, Source: program.Source}
+	if revision.Kind.Traits().Managed {
+		change.Convention = spec.CMS
+	}
 	if revision.Interactor != nil {
+		change.Processes, change.FIFOs = revision.Interactor.Processes, revision.Interactor.FIFOs
 		change.Convention, change.DecidedBy = revision.Interactor.Convention, revision.Interactor.DecidedBy
 	}
 	return change, err

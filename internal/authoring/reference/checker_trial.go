@@ -49,7 +49,8 @@ type CheckerTrial struct {
 // triable returns the tests with the shortest answers. It returns none unless the revision has a
 // checker program that reads what the submission itself wrote.
 func triable(revision *spec.Revision) []spec.Test {
-	if revision.Checker.Program == nil || revision.Kind.Traits().Interacts {
+	if revision.Checker.Program == nil || revision.Kind.Traits().Interacts || revision.Kind.Traits().Repeats ||
+		slices.ContainsFunc(revision.Subtasks, func(subtask spec.Subtask) bool { return subtask.Aggregate == spec.Threshold }) {
 		return nil
 	}
 	tests := slices.DeleteFunc(slices.Clone(revision.Tests), func(test spec.Test) bool { return test.Answer.Size > mostTriedBytes })

@@ -58,6 +58,12 @@ func (s *Service) BuildJob(ctx context.Context, queued queue.Job) (job.Job, erro
 	if err != nil {
 		return job.Job{}, err
 	}
+	switch {
+	case run.Text == makingTests && revision.Unmade() > 0:
+		return job.Job{Revision: revision}, nil
+	case run.Text == validatingInputs && len(target.Validators) > 0:
+		return s.validationJob(ctx, revision, target.Validators)
+	}
 	index := slices.IndexFunc(target.Solutions, func(solution spec.Solution) bool { return solution.Path == run.Text })
 	if index < 0 {
 		return job.Job{}, fault.NotFound("solution_not_found", "The problem has no solution %s.", run.Text)
@@ -78,8 +84,14 @@ func (s *Service) Judged(ctx context.Context, done queue.Job, result job.Result)
 	if _, err := s.submissions.Judged(ctx, done, result); err != nil || done.Priority != queue.Calibration {
 		return nil, err
 	}
-	if len(result.Found) > 0 {
-		return nil, s.listIfPassed(ctx, done, result)
+	run, err := s.submissions.ByID(ctx, done.SubmissionID)
+	switch {
+	case err != nil:
+		return nil, err
+	case run.Text == makingTests:
+		return nil, s.takeMade(ctx, done, result)
+	case len(result.Found) > 0:
+		return nil, s.listIfPassed(ctx, done, run.Text, result)
 	}
 	return nil, s.finishCalibration(ctx, done)
 }

@@ -18,13 +18,12 @@ import (
 )
 
 // listIfPassed fixes a suite's list of tests by the run of an accepted solution that has passed them all.
-func (s *Service) listIfPassed(ctx context.Context, done queue.Job, result job.Result) error {
-	run, err := s.submissions.ByID(ctx, done.SubmissionID)
-	if err != nil || result.Verdict != spec.Accepted {
-		return err
+func (s *Service) listIfPassed(ctx context.Context, done queue.Job, path string, result job.Result) error {
+	if result.Verdict != spec.Accepted {
+		return nil
 	}
 	target, err := s.problems.ByID(ctx, done.ProblemID)
-	if err != nil || !slices.ContainsFunc(target.Calibrators(), func(solution spec.Solution) bool { return solution.Path == run.Text }) {
+	if err != nil || !slices.ContainsFunc(target.Calibrators(), func(solution spec.Solution) bool { return solution.Path == path }) {
 		return err
 	}
 	present, err := s.problems.Revision(ctx, target.RevisionID)

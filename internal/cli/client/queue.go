@@ -2,6 +2,7 @@ package client
 
 import (
 	"context"
+	"encoding/json"
 	"io"
 	"net/http"
 	"net/url"
@@ -9,6 +10,7 @@ import (
 	"time"
 
 	"podium/internal/model/job"
+	"podium/internal/model/spec"
 )
 
 // Queue is the queue of a server, as a worker reaches it over HTTP.
@@ -47,4 +49,15 @@ func (q Queue) OpenBlob(ctx context.Context, hash string) (io.ReadCloser, error)
 func (q Queue) Upcoming(ctx context.Context) (upcoming job.Upcoming, err error) {
 	err = q.API.Call(ctx, http.MethodGet, "/queue/upcoming", nil, &upcoming)
 	return upcoming, err
+}
+
+// PutBlob implements worker.Queue.
+func (q Queue) PutBlob(ctx context.Context, content io.Reader) (stored spec.Blob, _ error) {
+	reply, err := q.API.Stream(ctx, http.MethodPost, "/queue/blobs", "application/octet-stream", content)
+	if err != nil {
+		return stored, err
+	}
+	defer reply.Close()
+	err = json.NewDecoder(reply).Decode(&stored)
+	return stored, err
 }

@@ -49,6 +49,9 @@ func (c *judgeCommand) Run(ctx context.Context) error {
 	if files, err = outputs.Unzip(files, c.names(), pkg.Revision); err != nil {
 		return err
 	}
+	if err := local.generate(ctx, &pkg); err != nil {
+		return err
+	}
 	if pkg.Revision, err = local.Listed(ctx, pkg, local.blobs); err != nil {
 		return err
 	}

@@ -65,6 +65,21 @@ func (l *localJudge) close() {
 	}
 }
 
+// generate makes the tests that a package lacks.
+func (l *localJudge) generate(ctx context.Context, pkg *spec.Package) (err error) {
+	left := pkg.Revision.Unmade()
+	if left == 0 {
+		return nil
+	}
+	shown := startProgress("making the tests of "+pkg.Slug, int64(left), asCount)
+	defer shown.end()
+	pkg.Revision, err = l.Generate(ctx, pkg.Revision, l.blobs, func(now int) {
+		shown.add(int64(left - now))
+		left = now
+	})
+	return err
+}
+
 // packageFlags are shared by the commands that read a package.
 type packageFlags struct {
 	Problem string `help:"Which problem to take from a package that holds several." placeholder:"SLUG"`
@@ -121,6 +136,9 @@ func (f packageFlags) read(path string, blobs *blob.Dir) ([]spec.Package, error)
 	header, err := blobs.Put(file)
 	for i := 0; err == nil && i < len(packages); i++ {
 		packages[i].Revision, err = judge.WithTestlib(packages[i].Revision, header, blobs)
+		if err == nil {
+			packages[i].Validators, err = judge.ValidatorsWithTestlib(packages[i].Validators, header, blobs)
+		}
 	}
 	return packages, err
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"log/slog"
 	"os"
 	"runtime"
 	"text/tabwriter"
@@ -53,8 +54,16 @@ func (c *verifyCommand) Run(ctx context.Context) error {
 		return err
 	}
 	defer local.close()
-	rows := []verifiedRow{}
+	rows, invalid := []verifiedRow{}, []invalidInput{}
 	for _, pkg := range packages {
+		if err := local.generate(ctx, &pkg); err != nil {
+			return err
+		}
+		refused, err := local.validate(ctx, pkg)
+		if err != nil {
+			return err
+		}
+		invalid = append(invalid, refused...)
 		shown := startProgress("judging "+pkg.Slug, int64(len(pkg.Solutions)), asCount)
 		all, timeMS, err := local.Verify(ctx, pkg, local.blobs, func(judge.Verified) { shown.add(1) })
 		shown.end()
@@ -74,7 +83,7 @@ func (c *verifyCommand) Run(ctx context.Context) error {
 		}
 	}
 	if c.JSON {
-		err = printJSON(map[string]any{"solutions": rows})
+		err = printJSON(map[string]any{"solutions": rows, "invalid_inputs": invalid})
 	} else if err = printVerifiedRows(rows); err == nil {
 		fmt.Printf("%d solutions: %d as expected, %d not, %d skipped.\n", len(rows), agreed, len(rows)-agreed-skipped, skipped)
 	}
@@ -82,6 +91,28 @@ func (c *verifyCommand) Run(ctx context.Context) error {
 		return fault.Invalid("solutions_disagree", "%d of the %d solutions that ran did not do as the package expects.", ran-agreed, ran)
 	}
 	return err
+}
+
+// invalidInput is a test that one of the package's validators refuses.
+type invalidInput struct {
+	Problem string `json:"problem"`
+	Test    string `json:"test"`
+	Message string `json:"message"`
+}
+
+// validate warns of what a package's validators refuse.
+func (l *localJudge) validate(ctx context.Context, pkg spec.Package) (refused []invalidInput, _ error) {
+	result, err := l.Validate(ctx, pkg, l.blobs)
+	if result.CompilerMessage != "" {
+		slog.Warn(oneLine(result.CompilerMessage), "problem", pkg.Slug)
+	}
+	for _, test := range result.Tests {
+		if test.Verdict != spec.Accepted {
+			slog.Warn("an input is invalid: "+oneLine(test.JuryMessage), "problem", pkg.Slug, "test", test.Name)
+			refused = append(refused, invalidInput{pkg.Slug, test.Name, test.JuryMessage})
+		}
+	}
+	return refused, err
 }
 
 func newVerifiedRow(pkg spec.Package, timeLimitMS int64, verified judge.Verified) verifiedRow {

@@ -64,7 +64,8 @@ func differences(a, b *spec.Revision) []string {
 		name string
 		a, b any
 	}{
-		{"kind", a.Kind, b.Kind}, {"limits", a.Limits, b.Limits}, {"tests", a.Tests, b.Tests}, {"subtasks", a.Subtasks, b.Subtasks},
+		{"kind", a.Kind, b.Kind}, {"limits", []any{a.Limits, a.Passes}, []any{b.Limits, b.Passes}}, {"tests", a.Tests, b.Tests},
+		{"subtasks", []any{a.Subtasks, a.Precision, a.Grader}, []any{b.Subtasks, b.Precision, b.Grader}},
 		{"checker", a.Checker, b.Checker}, {"interactor", a.Interactor, b.Interactor},
 		{"files", [2]string{a.InputFile, a.OutputFile}, [2]string{b.InputFile, b.OutputFile}}, {"harness", a.Harness, b.Harness},
 		{"questions", a.Quiz, b.Quiz}, {"project", a.Suite, b.Suite},

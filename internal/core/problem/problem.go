@@ -61,8 +61,9 @@ type Details struct {
 	Attachments   []spec.File   `json:"attachments,omitempty"`
 	TimeRule      spec.TimeRule `json:"time_rule,omitzero"`
 	// LimitDerived says that the time limit came from the TimeRule.
-	LimitDerived bool            `json:"limit_derived,omitempty"`
-	Solutions    []spec.Solution `json:"solutions,omitempty"`
+	LimitDerived bool             `json:"limit_derived,omitempty"`
+	Solutions    []spec.Solution  `json:"solutions,omitempty"`
+	Validators   []spec.Validator `json:"validators,omitempty"`
 	// Warnings name what the imported package held and Podium could not honour.
 	Warnings []string `json:"warnings,omitempty"`
 }

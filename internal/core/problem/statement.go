@@ -66,7 +66,7 @@ type SampleFile struct {
 // none, since its input files are the interactor's secret.
 func sampleFiles(revision *spec.Revision) (files []spec.File) {
 	for _, test := range revision.Tests {
-		if test.Sample && !revision.Kind.Traits().Interacts {
+		if test.Sample && test.Recipe == nil && !revision.Kind.Traits().Interacts {
 			stem := fmt.Sprintf("sample-%d", len(files)/2+1)
 			files = append(files, spec.File{Name: stem + ".in", Blob: test.Input}, spec.File{Name: stem + ".ans", Blob: test.Answer})
 		}

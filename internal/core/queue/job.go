@@ -40,7 +40,8 @@ type Order struct {
 	SubmissionID int64         `db:"submission_id"`
 	Generation   int32         `db:"generation"`
 	Priority     Priority      `db:"priority"`
-	// Language is empty for a job that any worker can take.
+	// Language is empty for a job that any worker can take. It may name an ability instead, which the job needs and its
+	// problem does not.
 	Language  string `db:"language"`
 	UserID    int64  `db:"user_id"`
 	ProblemID int64  `db:"problem_id"`

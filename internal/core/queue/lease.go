@@ -10,6 +10,7 @@ import (
 	"podium/internal/core/contest"
 	"podium/internal/core/problem"
 	"podium/internal/model/job"
+	"podium/internal/model/spec"
 	"podium/internal/store/db"
 	"podium/internal/text/fault"
 )
@@ -103,7 +104,7 @@ func (q *Session) look(ctx context.Context, offer job.Offer, passedOver Priority
 	now := db.Now()
 	err = q.service.db.Select(ctx, &rows,
 		"SELECT * FROM ("+mostUrgent+") urgent UNION ALL SELECT * FROM ("+nextFreed+") held ORDER BY priority, turn, id",
-		now, q.workerID, orNone(offer.Languages), int64(passedOver), int64(Calibration), orNone(offer.Abilities), q.workerID, now)
+		now, q.workerID, append(orNone(offer.Languages), offer.Abilities...), int64(passedOver), int64(Calibration), orNone(offer.Abilities), q.workerID, now)
 	for _, row := range rows {
 		if row.Free {
 			free = append(free, row.Job)
@@ -190,4 +191,9 @@ func (q *Session) Renew(ctx context.Context, ticket job.Ticket) error {
 // OpenBlob opens a test or a setter's program.
 func (q *Session) OpenBlob(_ context.Context, hash string) (io.ReadCloser, error) {
 	return q.service.blobs.Open(hash)
+}
+
+// PutBlob stores a test that a worker has made.
+func (q *Session) PutBlob(_ context.Context, content io.Reader) (spec.Blob, error) {
+	return q.service.blobs.Put(content)
 }

@@ -81,6 +81,7 @@ func (s *Service) Overview(ctx context.Context) (overview Overview, err error) {
 		}
 		if w.Online() && !w.Draining {
 			overview.Unserved = slices.DeleteFunc(overview.Unserved, func(id string) bool { return hasLanguage(w.Report.V.Languages, id) })
+			overview.Unserved = w.Report.V.Lacks(overview.Unserved)
 			overview.Unmet = w.Report.V.Lacks(overview.Unmet)
 		}
 	}

@@ -251,10 +251,14 @@ func (d *Draft) Finish() (spec.Package, error) {
 		}
 	}
 	d.Warnings = append(d.Texts.Warnings(), d.Warnings...)
-	d.fitOutputLimit()
+	if d.Revision.FitOutputLimit() {
+		d.Warn("An answer is longer than the output limit, which was raised to %d KiB.", d.Revision.Limits.OutputKB)
+	}
 	d.orderSubtasks()
 	validate := d.Revision.Validate
-	if d.Revision.Suite != nil {
+	if d.Revision.Unmade() > 0 {
+		validate = d.Revision.ValidateDraft
+	} else if d.Revision.Suite != nil {
 		// Its tests are listed only once a solution has run.
 		validate = func() error { return cmp.Or(d.Revision.ValidateDraft(), d.Revision.Suite.Incomplete()) }
 	}
@@ -262,18 +266,6 @@ func (d *Draft) Finish() (spec.Package, error) {
 		return spec.Package{}, fault.Invalid(refusal.Code, "The package %s cannot be judged: %s", d.Title, refusal)
 	}
 	return d.Package, nil
-}
-
-// fitOutputLimit keeps the jury's own answer from being too much output.
-func (d *Draft) fitOutputLimit() {
-	var largest int64
-	for _, test := range d.Revision.Tests {
-		largest = max(largest, test.Answer.Size)
-	}
-	if limit := &d.Revision.Limits.OutputKB; *limit > 0 && largest > *limit<<10 {
-		*limit = min(2*(largest>>10+1), spec.MaxOutputKB)
-		d.Warn("An answer is longer than the output limit, which was raised to %d KiB.", *limit)
-	}
 }
 
 // Stored returns a small blob that the draft has stored.

@@ -28,6 +28,9 @@ func Interaction(log string) string {
 		switch line[0] {
 		case '<':
 			table.WriteString("<tr>" + cell(line[1:]) + "<td></td></tr>\n")
+		case '-':
+			// Three dashes part the passes of a multi-pass problem.
+			table.WriteString("<tr><td><hr></td><td><hr></td></tr>\n")
 		case '>':
 			table.WriteString("<tr><td></td>" + cell(line[1:]) + "</tr>\n")
 		}

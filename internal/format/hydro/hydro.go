@@ -127,9 +127,10 @@ func (r *reader) readKind() {
 		r.Unsupported("type: " + r.config.Type)
 	}
 	if r.config.MultiPass > 1 {
-		r.Unsupported("multi_pass")
+		repeated := map[spec.Kind]spec.Kind{spec.Batch: spec.MultiPass, spec.Interactive: spec.InteractiveMultiPass}
+		r.Revision.Kind, r.Revision.Passes = cmp.Or(repeated[r.Revision.Kind], r.Revision.Kind), r.config.MultiPass
 	}
-	if name := r.config.Filename; name != "" && r.Revision.Kind == spec.Batch {
+	if name := r.config.Filename; name != "" && r.Revision.Kind.Traits().NamedFiles {
 		r.Revision.InputFile, r.Revision.OutputFile = name+".in", name+".out"
 	}
 }

@@ -49,8 +49,9 @@ func (r *reader) expand(name, text string) string {
 }
 
 // program stores a program with the package's constants filled in.
-func (r *reader) program(name string) spec.Program {
-	program := r.Program(name)
+func (r *reader) program(name string) spec.Program { return r.withConstants(name, r.Program(name)) }
+
+func (r *reader) withConstants(name string, program spec.Program) spec.Program {
 	for i, file := range program.Files {
 		if len(r.config.Constants) == 0 || file.Size > draft.MaxTextBytes {
 			continue

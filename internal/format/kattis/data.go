@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"podium/internal/format/bapc"
 	"podium/internal/format/draft"
 	"podium/internal/model/spec"
 )
@@ -22,6 +23,8 @@ type inherited struct {
 	ValidatorFlags string        `yaml:"output_validator_flags"`
 	ValidatorArgs  draft.Strings `yaml:"output_validator_args"`
 	Args           draft.Strings `yaml:"args"`
+	InputFlags     validatorArgs `yaml:"input_validator_flags"`
+	InputArgs      validatorArgs `yaml:"input_validator_args"`
 	OnReject       string        `yaml:"on_reject"`
 	Grading        string        `yaml:"grading"`
 	GraderFlags    string        `yaml:"grader_flags"`
@@ -98,17 +101,17 @@ func (r *reader) readGroup(name string, above inherited) *group {
 	g := &group{name: name, groupSettings: groupSettings{Inherited: above}}
 	folder := path.Join("data", name)
 	for _, file := range []string{path.Join(folder, legacyGroupFile), path.Join(folder, groupFile)} {
-		if r.Tree.IsFile(file) {
+		if text, found := r.groupText(file); found {
 			g.file = file
-			r.DecodeYAML(file, r.expand(file, r.Text(file)), &g.groupSettings)
+			r.DecodeYAML(file, r.expand(file, text), &g.groupSettings)
 			if g.Unread["static_validation_score"] != nil || g.Unread["static_validation"] != nil && g.Unread["static_validation"] != false {
 				r.Unsupported("static_validator")
 			}
-			r.WarnUnread(file, g.Unread, "input_validator_flags", "input_validator_args", "input_visualizer_args", "output_visualizer_args",
+			r.WarnUnread(file, g.Unread, "input_visualizer_args", "output_visualizer_args",
 				"full_feedback", "hint", "description")
 		}
 	}
-	entries := r.Tree.List(folder)
+	entries := r.entriesOf(folder)
 	slices.SortStableFunc(entries, func(a, b string) int {
 		return cmp.Compare(strings.TrimSuffix(a, ".in"), strings.TrimSuffix(b, ".in"))
 	})
@@ -122,15 +125,14 @@ func (r *reader) readGroup(name string, above inherited) *group {
 				r.Warn("%s is not judged, since it lies in neither data/sample nor data/secret.", full)
 			}
 		case r.Tree.IsDir(full) && extension == ".files":
-			r.Unsupported(full)
-		case r.Tree.IsDir(full):
+		case r.Tree.IsDir(full) || r.planned[full] != nil:
 			if below := r.readGroup(path.Join(name, entry), g.Inherited); len(below.tests)+len(below.groups) > 0 {
 				g.groups = append(g.groups, below)
 			}
 		case extension == ".in":
 			g.tests = append(g.tests, len(r.Revision.Tests))
 			r.readTest(base, g)
-		case extension == ".ans" && !r.Tree.IsFile(base+".in"):
+		case extension == ".ans" && !r.Tree.IsFile(base+".in") && r.plan.Cases[base].Origin == "":
 			// Opening the input refuses the package by its name.
 			r.Blob(base + ".in")
 		}
@@ -138,12 +140,20 @@ func (r *reader) readGroup(name string, above inherited) *group {
 	return g
 }
 
+// groupText returns a group's file of settings, or what generators.yaml has in its place.
+func (r *reader) groupText(file string) (text string, found bool) {
+	if r.Tree.IsFile(file) {
+		return r.Text(file), true
+	}
+	text, found = r.plan.Groups[path.Dir(file)]
+	return text, found && r.legacy == (path.Base(file) == legacyGroupFile)
+}
+
 func (r *reader) readTest(base string, g *group) {
-	test := spec.Test{Name: strings.TrimPrefix(base, "data/"), Input: r.TestFile(base + ".in")}
-	if r.has("interactive") && !r.Tree.IsFile(base+".ans") {
-		test.Answer = r.Put(nil)
-	} else {
-		test.Answer = r.TestFile(base + ".ans")
+	test := spec.Test{Name: strings.TrimPrefix(base, "data/")}
+	r.testFiles(base, &test)
+	for _, name := range r.Tree.Files(base + ".files") {
+		test.Files = append(test.Files, spec.File{Name: name, Blob: r.Blob(path.Join(base+".files", name))})
 	}
 	test.Sample = strings.HasPrefix(test.Name, "sample/")
 
@@ -151,9 +161,12 @@ func (r *reader) readTest(base string, g *group) {
 	if !r.legacy && r.Tree.IsFile(base+".yaml") {
 		file = base + ".yaml"
 		r.DecodeYAML(file, r.expand(file, r.Text(file)), &settings)
+	} else if planned := r.plan.Cases[base].Settings; planned != "" {
+		r.DecodeYAML(bapc.File, r.expand(file, planned), &settings)
 	}
-	if len(settings.Args) > 0 {
-		r.Unsupported("args (" + file + ")")
+	test.Args, r.validatorArgs[test.Name] = settings.Args, settings.InputFlags
+	if settings.InputArgs != nil {
+		r.validatorArgs[test.Name] = settings.InputArgs
 	}
 	args := slices.Concat(strings.Fields(r.config.ValidatorFlags), strings.Fields(settings.ValidatorFlags), settings.ValidatorArgs)
 	if r.Revision.Checker.Program != nil || r.Revision.Interactor != nil {

@@ -1,32 +1,64 @@
 package kattis
 
 import (
+	"cmp"
+	"maps"
 	"math"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
+
+	"podium/internal/model/spec"
 )
 
 func (g *group) hasOwnGrader() bool { return g.Inherited.Grading == "custom" }
 
-const customGrading = "grading: custom"
-
-// ownGraderLimit returns the most that a package's own grader gives. It is never run, so one that does more
-// than sum is refused.
-func (r *reader) ownGraderLimit(root *group) float64 {
+// ownGraderLimit returns the most that a package's own grader gives, if all that it does is sum. Podium then does that
+// itself, which keeps the groups as subtasks.
+func (r *reader) ownGraderLimit(root *group) (limit float64, sums bool) {
 	if root.find((*group).hasOwnGrader) == nil {
-		return math.Inf(1)
+		return math.Inf(1), true
 	}
-	var source string
 	if files := r.Tree.Files("graders"); len(files) == 1 && strings.HasSuffix(files[0], ".py") {
-		source = r.Text("graders/" + files[0])
+		return onlySums(r.Text("graders/" + files[0]))
 	}
-	limit, sums := onlySums(source)
-	if !sums {
-		r.Unsupported(customGrading)
+	return 0, false
+}
+
+// runOwnGrader leaves the score to the package's program. All tests are then one subtask, up to the end of the range.
+func (r *reader) runOwnGrader(root *group) {
+	programs := r.Tree.List("graders")
+	if len(programs) != 1 {
+		r.Unsupported("grading: custom (graders: " + strings.Join(programs, ", ") + ")")
+		return
 	}
-	r.Warn("The package's own grader only adds the scores up. Podium does that without running it.")
-	return limit
+	highest, bounded := root.highest()
+	if !bounded {
+		r.refuseUnbounded(root, "range")
+	}
+	r.Revision.Subtasks = nil
+	r.addSubtask(spec.Subtask{Name: subtaskName(""), Points: spec.RoundScore(highest), Aggregate: spec.Sum}, root.allTests())
+	r.Revision.Grader = &spec.Grader{Program: r.Tool("graders/" + programs[0]), Root: r.graderGroup(root)}
+}
+
+func (r *reader) graderGroup(g *group) spec.GraderGroup {
+	graded := spec.GraderGroup{Own: g.hasOwnGrader(), Flags: strings.Fields(g.Inherited.GraderFlags), Stops: g.Inherited.OnReject != "continue"}
+	graded.RejectScore, _ = strconv.ParseFloat(g.Inherited.RejectScore, 64) // None is 0.
+	// The tests were read in the order of their names, groups among them.
+	parts := map[int]spec.GraderGroup{}
+	for _, i := range g.tests {
+		test := &r.Revision.Tests[i]
+		test.Points = r.Points(cmp.Or(g.file, "data"), "accept_score", cmp.Or(g.Inherited.AcceptScore, "1"))
+		parts[i] = spec.GraderGroup{Test: test.Name}
+	}
+	for _, below := range g.groups {
+		parts[below.allTests()[0]] = r.graderGroup(below)
+	}
+	for _, first := range slices.Sorted(maps.Keys(parts)) {
+		graded.Parts = append(graded.Parts, parts[first])
+	}
+	return graded
 }
 
 var (

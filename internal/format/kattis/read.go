@@ -12,6 +12,7 @@ import (
 
 	"go.yaml.in/yaml/v4"
 
+	"podium/internal/format/bapc"
 	"podium/internal/format/draft"
 	"podium/internal/format/tree"
 	"podium/internal/model/spec"
@@ -46,6 +47,7 @@ type config struct {
 		Multipliers struct {
 			Accepted string `yaml:"ac_to_time_limit"`
 		} `yaml:"time_multipliers"`
+		Passes               int `yaml:"validation_passes"`
 		Memory, Output, Code string
 		Unread               map[string]any `yaml:",inline"`
 	}
@@ -71,6 +73,11 @@ type reader struct {
 	traits []string
 	// shownSamples is Markdown for samples that differ from the tests, to follow each statement.
 	shownSamples string
+	// plan is what generators.yaml says, and planned the entries that it adds to each folder.
+	plan    bapc.Plan
+	planned map[string][]string
+	// validatorArgs holds those of each test, by its name.
+	validatorArgs map[string]validatorArgs
 }
 
 // Detect reports whether the folder is a Kattis package.
@@ -80,13 +87,15 @@ func Detect(t *tree.Tree) bool {
 
 // Read reads one package.
 func Read(from *tree.Tree, into *blob.Dir) (spec.Package, error) {
-	r := &reader{Draft: draft.New(from, into)}
+	r := &reader{Draft: draft.New(from, into), validatorArgs: map[string]validatorArgs{}}
 	exact := r.readExact()
 	r.readConfig()
 	r.readLimits()
 	r.readDOMjudge()
 	r.readValidator()
+	r.readPlan()
 	r.readData()
+	r.readValidators()
 	r.readIncludes()
 	r.AttachFolder("attachments")
 	r.readStatements()
@@ -121,15 +130,19 @@ func (r *reader) readConfig() {
 	r.traits = strings.Fields(strings.Join(c.Type, " ") + " " + c.Validation)
 	for _, trait := range r.traits {
 		switch trait {
-		case "pass-fail", "scoring", "default", "custom", "score":
+		case "pass-fail", "scoring", "default", "custom", "score", "multi-pass":
 		case "interactive":
 			r.Revision.Kind = spec.Interactive
 		case "submit-answer":
 			r.Revision.Kind = spec.OutputOnly
-		case "multi-pass":
-			r.Unsupported(trait)
 		default:
 			r.BadValue(configFile, "type/validation", trait)
+		}
+	}
+	if r.has("multi-pass") {
+		r.Revision.Kind, r.Revision.Passes = spec.MultiPass, c.Limits.Passes
+		if r.has("interactive") {
+			r.Revision.Kind = spec.InteractiveMultiPass
 		}
 	}
 	if len(c.Languages) > 0 && c.Languages[0] != "all" {
@@ -140,7 +153,7 @@ func (r *reader) readConfig() {
 	}
 	r.WarnUnread(configFile, c.Unread, "uuid", "version", "author", "credits", "license", "rights_owner", "source_url")
 	r.WarnUnread(configFile, c.Limits.Unread, "time_safety_margin", "compilation_time", "compilation_memory",
-		"validation_time", "validation_memory", "validation_output", "validation_passes")
+		"validation_time", "validation_memory", "validation_output")
 }
 
 // sourceName reads a source, which is a string, a map with a name, or a list of those.
@@ -230,7 +243,7 @@ func (r *reader) readDOMjudge() {
 func (r *reader) readValidator() {
 	r.Revision.Checker = spec.Checker{Convention: spec.Tokens}
 	name := r.validatorPath()
-	wanted := r.has("custom") || r.has("interactive")
+	wanted := r.has("custom") || r.has("interactive") || r.has("multi-pass")
 	switch {
 	case name == "" && wanted:
 		r.Fail(fault.Invalid("missing_validator", "%s asks for an output validator, but the package has none.", r.Tree.Path(configFile)))
@@ -245,7 +258,7 @@ func (r *reader) readValidator() {
 }
 
 func (r *reader) leavesValidatorUnused() bool {
-	return r.legacy && !r.has("custom") && !r.has("interactive")
+	return r.legacy && !r.has("custom") && !r.has("interactive") && !r.has("multi-pass")
 }
 
 // validatorPath takes the layout of either version, since packages in transition mix them.

@@ -16,11 +16,13 @@ func (r *reader) scoreLegacy(root *group) {
 	if root.hasFlag("ignore_sample") {
 		root.groups = slices.DeleteFunc(root.groups, func(g *group) bool { return g.name == "sample" })
 	}
-	limit := r.ownGraderLimit(root)
-	r.flatten(root, 1, rejection{})
-	r.dropIdleSample()
-	if limit < r.Revision.MaxScore().Points() {
-		r.Unsupported(customGrading)
+	limit, sums := r.ownGraderLimit(root)
+	if sums {
+		r.flatten(root, 1, rejection{})
+		r.dropIdleSample()
+	}
+	if !sums || limit < r.Revision.MaxScore().Points() {
+		r.runOwnGrader(root)
 	}
 	if highest, bounded := root.highest(); bounded && r.Revision.MaxScore() != spec.RoundScore(highest) {
 		r.Warn("The groups add up to %s points, where the package's range ends at %v.", r.Revision.MaxScore(), highest)

@@ -114,7 +114,7 @@ func (r *reader) readShownSamples() {
 	}
 	for i := range r.Revision.Tests {
 		test := &r.Revision.Tests[i]
-		if base := "data/" + test.Name; shown > 0 && r.has("interactive") || r.Tree.IsFile(base+".in.statement") ||
+		if base := "data/" + test.Name; shown > 0 && (r.has("interactive") || r.has("multi-pass")) || r.Tree.IsFile(base+".in.statement") ||
 			r.Tree.IsFile(base+".ans.statement") {
 			test.Sample = false
 		}

@@ -37,6 +37,9 @@ const (
 	Legacy  Version = "legacy"
 )
 
+// unwritable are the needs of a revision that other judges would not be told of.
+var unwritable = []string{"cms-checker", "cms-build", "cms-scoring", "own-grader", "test-extras"}
+
 // writer builds one zip. Its first failure sticks.
 type writer struct {
 	spec.Package
@@ -54,6 +57,10 @@ type writer struct {
 func Write(to io.Writer, p spec.Package, from *blob.Dir, version Version) (warnings []string, err error) {
 	if !slices.Contains([]spec.Kind{spec.Batch, spec.Interactive, spec.OutputOnly}, p.Revision.Kind) {
 		return nil, fault.Invalid("cannot_export", "A problem of the kind %s has no form as a Kattis package.", string(p.Revision.Kind))
+	}
+	inexpressible := slices.DeleteFunc(p.Revision.Needs(), func(need string) bool { return !slices.Contains(unwritable, need) })
+	if len(inexpressible) > 0 {
+		return nil, fault.Invalid("cannot_export", "A Kattis package is not written for a problem that uses: %s.", strings.Join(inexpressible, ", "))
 	}
 	if version != Current && version != Legacy {
 		return nil, fault.Invalid("unknown_format_version", "%q is not a version of the format. Use 2025-09 or legacy.", string(version))
@@ -80,6 +87,7 @@ func Write(to io.Writer, p spec.Package, from *blob.Dir, version Version) (warni
 	if slices.ContainsFunc(showings, func(shown spec.Shown) bool { return shown != spec.ShownAsUsual }) {
 		w.warn("The format cannot say when students see a test. Other judges will show the tests by their own rules.")
 	}
+	w.writeInputValidators()
 	content, err := json.Marshal(exact{Fingerprint: fingerprint(w.written), Revision: p.Revision})
 	w.text(exactFile, string(content))
 	return w.warnings, cmp.Or(w.err, err, w.archive.Close())

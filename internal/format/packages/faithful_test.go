@@ -85,8 +85,6 @@ func TestWhatWouldBeJudgedWronglyIsRefusedByName(t *testing.T) {
 		"UOJ":             pairs(".ans", "a1") + "== problem.conf\n",
 		"DMOJ":            "== init.yml\n== data.zip\n",
 		"data/chk.cpp":    pairs(".out", "data/1") + "== data/chk.cpp\n",
-		"args":            minimal + modern + "== data/secret/1.yaml\nargs: [x]\n",
-		"1.files":         minimal + modern + "== data/secret/1.files/a\n",
 		"a, b":            minimal + "== problem.yaml\nvalidation: custom\n== output_validators/a/a.py\n== output_validators/b/b.py\n",
 		"special_compare": minimal + "== domjudge-problem.ini\nspecial_compare=float\n",
 		"objective":       scoredPackage + "== problem.yaml\n{type: scoring, grading: {objective: min}}\n",
@@ -112,11 +110,11 @@ func TestOnlySettingsThatHaveAValueAndMatterAreWarnedOf(t *testing.T) {
 func TestTheDraftsScoresAreThoseOfGroupsOrOfTests(t *testing.T) {
 	t.Parallel()
 	for _, c := range []struct{ file, small, large, want string }{
-		{"testdata", "score: 30, aggregation: min", "score: 70", "[{l 70 min []} {s 30 min []}]"},
-		{"test_group", "score: 30, aggregation: min", "require_pass: secret/s", "[{s 30 min []} {l 70 min [s]}]"},
-		{"testdata", "score: 30, aggregation: sum", "score: 70", "[{l 70 min []} {s 30 sum []}]"},
-		{"testdata", "score: 15, aggregation: sum", "score: 70", "[{l 70 min []} {s 30 sum []}]"},
-		{"testdata", "score: 2, max_score: 4, aggregation: sum", "score: 7", "[{l 7 min []} {s 4 sum []}]"},
+		{"testdata", "score: 30, aggregation: min", "score: 70", "[{l 70 min 0 []} {s 30 min 0 []}]"},
+		{"test_group", "score: 30, aggregation: min", "require_pass: secret/s", "[{s 30 min 0 []} {l 70 min 0 [s]}]"},
+		{"testdata", "score: 30, aggregation: sum", "score: 70", "[{l 70 min 0 []} {s 30 sum 0 []}]"},
+		{"testdata", "score: 15, aggregation: sum", "score: 70", "[{l 70 min 0 []} {s 30 sum 0 []}]"},
+		{"testdata", "score: 2, max_score: 4, aggregation: sum", "score: 7", "[{l 7 min 0 []} {s 4 sum 0 []}]"},
 	} {
 		p := read(t, "== problem.yaml\n{problem_format_version: 2023-07-draft, type: scoring}\n"+
 			pairs(".ans", "data/secret/s/1", "data/secret/s/2", "data/secret/l/1")+

@@ -135,7 +135,7 @@ func TestKattis2025(t *testing.T) {
 	equal(t, "arguments",
 		asJSON([][]string{p.Revision.Tests[0].CheckerArgs, p.Revision.Tests[3].CheckerArgs, p.Revision.Tests[4].CheckerArgs}),
 		`[null,["one"],["two words"]]`)
-	equal(t, "subtasks", p.Revision.Subtasks, "[{sample 0 min []} {a 30 min [sample]} {b 70 sum [a]}]")
+	equal(t, "subtasks", p.Revision.Subtasks, "[{sample 0 min 0 []} {a 30 min 0 [sample]} {b 70 sum 0 [a]}]")
 	equal(t, "tests", p.tests(), "sample/1*@sample=0 secret/a/1@a=30 secret/b/1@b=23.3333 secret/b/2@b=23.3333 secret/b/3@b=23.3334")
 	equal(t, "solutions", p.solutions(), "[x1.py]pypy3[WA OLE] [AC WA OLE] false\n[slow.c][TLE] [AC TLE] false")
 }
@@ -154,7 +154,7 @@ grader_flags: first_error
 
 func TestKattisLegacyScoring(t *testing.T) {
 	p := read(t, scoredPackage)
-	equal(t, "subtasks", p.Revision.Subtasks, "[{g1 40 min []} {g2 60 sum []}]")
+	equal(t, "subtasks", p.Revision.Subtasks, "[{g1 40 min 0 []} {g2 60 sum 0 []}]")
 	equal(t, "tests", p.tests(), "sample/1* secret/g1/1@g1=40 secret/g1/deep/1@g1=40 secret/g2/1@g2=30 secret/g2/2@g2=30")
 	equal(t, "warnings", p.Warnings, "[The package has no statement.]")
 
@@ -164,7 +164,7 @@ func TestKattisLegacyScoring(t *testing.T) {
 		scoredPackage+"== problem.yaml\n{type: scoring, validation: custom score}\n== output_validators/v.py\n"+
 			"== data/secret/g2/testdata.yaml\n{grader_flags: max, range: 0 60}\n",
 	)
-	equal(t, "scores from the validator", p.Revision.Subtasks[1], "{g2 60 max []}")
+	equal(t, "scores from the validator", p.Revision.Subtasks[1], "{g2 60 max 0 []}")
 }
 
 var interactivePackage = minimal + `== problem.yaml
@@ -217,7 +217,7 @@ func TestBrokenKattisPackagesAreRefusedByName(t *testing.T) {
 		{"== problem.yaml\nvalidation: custom\n", "missing_validator", "problem.yaml"},
 		{"== problem.yaml\nlimits: {memory: lots}\n", "invalid_setting", "limits.memory"},
 		{"== problem.yaml\nvalidator_flags: float_tolerance\n", "invalid_setting", "float_tolerance"},
-		{"== problem.yaml\ntype: multi-pass\n", "unsupported_problem", "multi-pass"},
+		{"== problem.yaml\ntype: multi-pass\n", "missing_validator", "output validator"},
 		{"== .timelimit\nNaN\n", "invalid_setting", ".timelimit"},
 		{"== .timelimit\n9999\n", "invalid_limit", "Tiny Sum"},
 		{"== .timelimit\n1\n== domjudge-problem.ini\ntimelimit=2\n", "conflicting_time_limits", "domjudge-problem.ini"},

@@ -48,7 +48,7 @@ func TestPolygon(t *testing.T) {
 	equal(t, "limits", []int64{p.Revision.Limits.TimeMS, p.Revision.Limits.MemoryKB}, "[1500 65536]")
 	equal(t, "checker", []any{p.Revision.Checker.Convention, names(p.Revision.Checker.Program.Files)}, "[testlib [check.cpp testlib.h]]")
 	equal(t, "grader", names(p.Revision.Harness["cpp"].Files), "[grader.cpp]")
-	equal(t, "subtasks", p.Revision.Subtasks, "[{0 0 sum []} {1 40 min []} {2 60 sum [1]}]")
+	equal(t, "subtasks", p.Revision.Subtasks, "[{0 0 sum 0 []} {1 40 min 0 []} {2 60 sum 0 [1]}]")
 	equal(t, "tests", p.tests(), "1*@0=0 2@2=60 3@1=40 4@1=40")
 	equal(t, "statement", p.Statements[0].Markdown, "Count $n$.\n\n## Input\n\nSay `YES`.\n")
 	equal(t, "solutions", p.solutions(), "[a.py]python2[] [AC] false\n[a.py][] [AC TLE] false\n[a.py][] [] true")
@@ -84,10 +84,10 @@ func TestHydro(t *testing.T) {
 	equal(t, "statement", p.Statements[0].Language+p.Statements[0].Markdown, "zh![](a.png)\n\n**输入 1**\n\n```\n1\n```")
 
 	p = read(t, "== config.yaml\nsubtasks: [{id: 2, score: 70}]\n"+pairs(".ans", "a1-1", "a1-2", "a2_1"))
-	equal(t, "groups found by name", p.Revision.Subtasks, "[{1 30 min []} {2 70 min []}]")
+	equal(t, "groups found by name", p.Revision.Subtasks, "[{1 30 min 0 []} {2 70 min 0 []}]")
 
 	p = read(t, hydroPackage+hydroConfig)
-	equal(t, "subtasks", p.Revision.Subtasks, "[{1 25 min []} {2 75 sum [1]}]")
+	equal(t, "subtasks", p.Revision.Subtasks, "[{1 25 min 0 []} {2 75 sum 0 [1]}]")
 	equal(t, "listed tests", p.tests(), "a1@2=10 a2@2=65 1-1/a1@1=25")
 	equal(t, "judging", []any{p.Revision.Limits.TimeMS, p.Revision.Limits.MemoryKB, p.Revision.OutputFile, p.Revision.Checker.Convention},
 		"[2000 65536 sum.out testlib]")
@@ -167,7 +167,7 @@ var plainTests = under("wrap/stars", pairs(".out", "t10", "t2", "sample1")+"== T
 
 func TestPlain(t *testing.T) {
 	p := read(t, plainTests+"== __MACOSX/wrap/._t2.in\n")
-	equal(t, "about", []any{p.Slug, p.Statements[0].Markdown, p.Revision.Subtasks}, "[stars Count.\n [{all 100 sum []}]]")
+	equal(t, "about", []any{p.Slug, p.Statements[0].Markdown, p.Revision.Subtasks}, "[stars Count.\n [{all 100 sum 0 []}]]")
 	equal(t, "tests", p.tests(), "sample1* T1@all=33.3333 t2@all=33.3333 t10@all=33.3334")
 	p.warns("std.cpp")
 	equal(t, "folders by role", read(t, "== input/input1.txt\n== output/output1.txt\n").tests(), "1@all=100")

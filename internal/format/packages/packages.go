@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"slices"
 
+	"podium/internal/format/cms"
 	"podium/internal/format/draft"
 	"podium/internal/format/fps"
 	"podium/internal/format/hydro"
@@ -37,6 +38,9 @@ var readers = []reader{
 	{hydro.Detect, hydro.Read},
 	{polygon.Detect, polygon.Read},
 	{kattis.Detect, kattis.Read},
+	{cms.IsItalian, cms.ReadItalian},
+	{cms.IsTPS, cms.ReadTPS},
+	{cms.IsPublished, cms.ReadPublished},
 	{suites.IsExercism, suites.ReadExercism},
 	{suites.HasSettings, suites.ReadFolder},
 	{suites.IsGradescope, suites.ReadGradescope},

@@ -20,18 +20,17 @@ if points > 0:
 print("%s %f" % (worst, points))
 `
 
-func TestAGraderOfThePackagesOwnIsTakenOnlyIfItSums(t *testing.T) {
+func TestAGraderOfThePackagesOwnIsRunUnlessItOnlySums(t *testing.T) {
 	t.Parallel()
-	own := scoredPackage + "== data/testdata.yaml\n{grading: custom, on_reject: continue, grader_flags: max, accept_score: 0}\n" +
+	own := scoredPackage + "== data/testdata.yaml\n{grading: custom, on_reject: continue, grader_flags: max, accept_score: 0, range: 0 100}\n" +
 		"== data/secret/testdata.yaml\n{grading: default, grader_flags: first_error}\n== graders/g.py\n"
 	p := read(t, own+summingGrader)
-	equal(t, "subtasks", p.Revision.Subtasks, "[{g1 40 min []} {g2 60 sum []}]")
-	p.warns("only adds the scores up")
+	equal(t, "subtasks", p.Revision.Subtasks, "[{g1 40 min 0 []} {g2 60 sum 0 []}]")
 	for was, is := range map[string]string{
 		"min(points, 100)": "min(points, 90)", "worst = result": "points = 0", "points = 0": "points = 5",
 		"float(gained)": "float(gained) / 2", "    worst = result": "    break", "(worst, points)": "(worst, points * 2)",
 	} {
-		refused(t, asZip(t, own+strings.Replace(summingGrader, was, is, 1)), "unsupported_problem", "grading: custom")
+		equal(t, is, read(t, own+strings.Replace(summingGrader, was, is, 1)).Revision.Grader != nil, true)
 	}
 }
 
@@ -40,10 +39,10 @@ func TestWhatFollowsARejectionRequiresWhatCameBefore(t *testing.T) {
 	const root, secret, g2 = "== data/testdata.yaml\n", "== data/secret/testdata.yaml\n", "== data/secret/g2/testdata.yaml\n"
 	const goesOn = "}\n" + secret + "on_reject: continue"
 	for _, c := range []struct{ settings, want string }{
-		{g2 + "{on_reject: break, accept_score: 30}", "[{g1 40 min []} {g2/1 30 sum []} {g2/2 30 sum [g2/1]}]"},
-		{secret + "on_reject: break\n" + g2 + "{grader_flags: min, accept_score: 60}", "[{g1 40 min []} {g2 60 min [g1]}]"},
-		{root + "{accept_score: 0" + goesOn, "[{sample 0 sum []} {g1 40 min [sample]} {g2 60 sum [sample]}]"},
-		{root + "{accept_score: 0, grader_flags: always_accept" + goesOn, "[{g1 40 min []} {g2 60 sum []}]"},
+		{g2 + "{on_reject: break, accept_score: 30}", "[{g1 40 min 0 []} {g2/1 30 sum 0 []} {g2/2 30 sum 0 [g2/1]}]"},
+		{secret + "on_reject: break\n" + g2 + "{grader_flags: min, accept_score: 60}", "[{g1 40 min 0 []} {g2 60 min 0 [g1]}]"},
+		{root + "{accept_score: 0" + goesOn, "[{sample 0 sum 0 []} {g1 40 min 0 [sample]} {g2 60 sum 0 [sample]}]"},
+		{root + "{accept_score: 0, grader_flags: always_accept" + goesOn, "[{g1 40 min 0 []} {g2 60 sum 0 []}]"},
 	} {
 		equal(t, c.settings, read(t, scoredPackage+c.settings+"\n").Revision.Subtasks, c.want)
 	}

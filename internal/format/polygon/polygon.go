@@ -1,5 +1,5 @@
-// Package polygon reads the packages of Codeforces Polygon. It runs no generator, so it needs a
-// full package, which holds every test and answer.
+// Package polygon reads the packages of Codeforces Polygon. It runs nothing: the tests and answers
+// that a standard package lacks get recipes.
 package polygon
 
 import (
@@ -35,11 +35,13 @@ type descriptor struct {
 		InPercent  bool      `xml:"treat-points-from-checker-as-percent,attr"`
 		Testsets   []testset `xml:"testset"`
 	} `xml:"judging"`
-	Resources  []file  `xml:"files>resources>file"`
-	Checker    *asset  `xml:"assets>checker"`
-	Interactor *asset  `xml:"assets>interactor"`
-	Solutions  []asset `xml:"assets>solutions>solution"`
-	Tags       []struct {
+	Resources   []file  `xml:"files>resources>file"`
+	Checker     *asset  `xml:"assets>checker"`
+	Interactor  *asset  `xml:"assets>interactor"`
+	Solutions   []asset `xml:"assets>solutions>solution"`
+	Validators  []asset `xml:"assets>validators>validator"`
+	Executables []asset `xml:"files>executables>executable"`
+	Tags        []struct {
 		Value string `xml:"value,attr"`
 	} `xml:"tags>tag"`
 }
@@ -63,6 +65,8 @@ type asset struct {
 type reader struct {
 	*draft.Draft
 	problem descriptor
+	// validatorArgs tells validators of each test's group.
+	validatorArgs map[string][]string
 }
 
 // Detect reports whether the folder is a Polygon package. An FPS file may be named problem.xml too.
@@ -73,7 +77,7 @@ func Detect(t *tree.Tree) bool {
 
 // Read reads one package.
 func Read(from *tree.Tree, into *blob.Dir) (spec.Package, error) {
-	r := &reader{Draft: draft.New(from, into)}
+	r := &reader{Draft: draft.New(from, into), validatorArgs: map[string][]string{}}
 	decoder := xml.NewDecoder(strings.NewReader(r.Text(descriptorFile)))
 	// Text has decoded the file already, whatever its first line says.
 	decoder.CharsetReader = func(_ string, input io.Reader) (io.Reader, error) { return input, nil }
@@ -90,6 +94,7 @@ func Read(from *tree.Tree, into *blob.Dir) (spec.Package, error) {
 	r.readGraders()
 	r.readStatements()
 	r.readSolutions()
+	r.readValidators()
 	return r.Finish()
 }
 

@@ -8,25 +8,29 @@ import (
 	"strconv"
 
 	"podium/internal/model/spec"
-	"podium/internal/text/fault"
 )
 
 // pathPattern is a printf pattern that takes one number and nothing else.
 var pathPattern = regexp.MustCompile(`^[^%]*%0?\d?d[^%]*$`)
 
 type testset struct {
-	Name          string `xml:"name,attr"`
-	TimeLimit     string `xml:"time-limit"`
-	MemoryLimit   string `xml:"memory-limit"`
-	Count         int    `xml:"test-count"`
-	InputPattern  string `xml:"input-path-pattern"`
-	AnswerPattern string `xml:"answer-path-pattern"`
-	Tests         []struct {
-		Sample bool   `xml:"sample,attr"`
-		Group  string `xml:"group,attr"`
-		Points string `xml:"points,attr"`
-	} `xml:"tests>test"`
-	Groups []group `xml:"groups>group"`
+	Name          string       `xml:"name,attr"`
+	TimeLimit     string       `xml:"time-limit"`
+	MemoryLimit   string       `xml:"memory-limit"`
+	Count         int          `xml:"test-count"`
+	InputPattern  string       `xml:"input-path-pattern"`
+	AnswerPattern string       `xml:"answer-path-pattern"`
+	Tests         []statedTest `xml:"tests>test"`
+	Groups        []group      `xml:"groups>group"`
+}
+
+type statedTest struct {
+	Sample bool   `xml:"sample,attr"`
+	Group  string `xml:"group,attr"`
+	Points string `xml:"points,attr"`
+	// Command makes the input. One that makes several writes each to a file.
+	Command  string `xml:"cmd,attr"`
+	FromFile string `xml:"from-file,attr"`
 }
 
 type group struct {
@@ -52,29 +56,27 @@ func (r *reader) readTests() {
 	r.Revision.Limits.TimeMS = r.Quantity(descriptorFile, "time-limit", set.TimeLimit, 1)
 	r.Revision.Limits.MemoryKB = r.Quantity(descriptorFile, "memory-limit", set.MemoryLimit, 1.0/1024)
 	for i := 0; i < max(set.Count, len(set.Tests)) && !r.Failed(); i++ {
-		test := spec.Test{Name: strconv.Itoa(i + 1), Input: r.testFile(set.InputPattern, i+1), Answer: r.testFile(set.AnswerPattern, i+1)}
+		var stated statedTest
 		if i < len(set.Tests) {
-			stated := set.Tests[i]
-			test.Sample, test.Subtask, test.Points = stated.Sample, stated.Group, r.Points(descriptorFile, "points", stated.Points)
+			stated = set.Tests[i]
+		}
+		test := spec.Test{Name: strconv.Itoa(i + 1), Sample: stated.Sample, Subtask: stated.Group}
+		test.Points = r.Points(descriptorFile, "points", stated.Points)
+		r.giveFiles(&test, stated, r.testPath(set.InputPattern, i+1), r.testPath(set.AnswerPattern, i+1))
+		if stated.Group != "" {
+			r.validatorArgs[test.Name] = []string{"--testset", set.Name, "--group", stated.Group}
 		}
 		r.Revision.Tests = append(r.Revision.Tests, test)
 	}
 	r.readGroups(set.Groups)
 }
 
-func (r *reader) testFile(pattern string, number int) spec.Blob {
+func (r *reader) testPath(pattern string, number int) string {
 	if !pathPattern.MatchString(pattern) {
 		r.BadValue(descriptorFile, "path-pattern", pattern)
-		return spec.Blob{}
+		return ""
 	}
-	name := fmt.Sprintf(pattern, number)
-	if !r.Tree.IsFile(name) {
-		r.Fail(
-			fault.Invalid("missing_file",
-				"The file %s is missing. Download the full package from Polygon, which holds generated tests and answers.", r.Tree.Path(name)),
-		)
-	}
-	return r.TestFile(name)
+	return fmt.Sprintf(pattern, number)
 }
 
 // readGroups makes a subtask of each group, and one of the tests in none, if there are any points.

@@ -84,13 +84,17 @@ func (b *builder) add(name string, added *node) error {
 	return nil
 }
 
+// dispensable matches the links that only lead nowhere if they cannot be followed. Juries link one header into every
+// validator, and a problem is judged without those.
+var dispensable = regexp.MustCompile(`(^|/)(input|answer)_validators/`)
+
 // finish puts each link's target in its place, and checks the limits on what that adds.
 func (b *builder) finish(name string) (*Tree, error) {
 	targets := make([]*node, len(b.links))
 	for i, link := range b.links {
 		hops := 0
 		var err error
-		if targets[i], err = follow(link, &hops); err != nil {
+		if targets[i], err = follow(link, &hops); err != nil && !dispensable.MatchString(link.path) {
 			return nil, err
 		}
 	}

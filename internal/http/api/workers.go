@@ -6,6 +6,7 @@ import (
 
 	"podium/internal/core/queue"
 	"podium/internal/http/route"
+	"podium/internal/judge/judge"
 	"podium/internal/model/job"
 	"podium/internal/model/spec"
 )
@@ -63,6 +64,13 @@ func init() {
 			func(c *route.Call, _ *nothing) (job.Upcoming, error) {
 				return c.Worker.Upcoming(c)
 			})
+		handle(a, "POST /queue/blobs", route.Worker, "Upload a test that a job has made", func(c *route.Call, _ *nothing) (spec.Blob, error) {
+			upload, err := c.Upload(judge.MaxMadeBytes)
+			if err != nil {
+				return spec.Blob{}, err
+			}
+			return c.Worker.PutBlob(c, upload)
+		}, takes("application/octet-stream"))
 		stream(a, "GET /queue/blobs/{hash}", route.Worker, "Download a test or a setter's program", "application/octet-stream",
 			func(c *route.Call) error {
 				return c.ServeBlob(spec.File{Name: "blob", Blob: spec.Blob{Hash: c.Path("hash")}})

@@ -6,7 +6,7 @@ import (
 	"podium/internal/core/problem"
 	"podium/internal/format/kattis"
 	"podium/internal/http/route"
-	"podium/internal/model/spec"
+	"podium/internal/text/fault"
 	"podium/internal/text/locale"
 )
 
@@ -49,14 +49,14 @@ func (p *pages) loadProblemSettings(c *route.Call) (*problemSettingsData, error)
 	if err != nil {
 		return nil, err
 	}
-	data := &problemSettingsData{
-		editing:    opened,
-		Exportable: opened.Status.Unfinished == "" && kind.DecidedBy == spec.ByWorker && !kind.TakesFiles(),
+	data := &problemSettingsData{editing: opened}
+	data.ExportWarnings, err = e.ExportWarnings(c, kattis.Current)
+	// A refusal says that the problem is unfinished, or has no form as a package.
+	if fault.As(err) != nil {
+		return data, nil
 	}
-	if data.Exportable {
-		data.ExportWarnings, err = e.ExportWarnings(c, kattis.Current)
-	}
-	if data.Exportable && err == nil && kind.TakesProgram() {
+	data.Exportable = true
+	if err == nil && kind.TakesProgram() {
 		data.LegacyWarnings, err = e.ExportWarnings(c, kattis.Legacy)
 	}
 	return data, err

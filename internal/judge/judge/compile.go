@@ -44,7 +44,8 @@ type build struct {
 	time  time.Duration
 	box   *sandbox.Box
 	// into is the folder that gets the program.
-	into string
+	into    string
+	defines []string
 }
 
 // compile returns the compiler's warnings, or a *compileError.
@@ -75,6 +76,9 @@ func (s *session) compile(ctx context.Context, b build) (string, error) {
 	command := sandbox.Command{
 		Args: l.expand(b.command, names), Env: l.environment(compileMemory >> 10), Seed: seed,
 		Limits: sandbox.Limits{CPU: b.time, Wall: b.time, Memory: compileMemory, Disk: compileDisk},
+	}
+	for i := 0; i < len(b.defines) && l.Define != ""; i++ {
+		command.Args = append(command.Args, l.Define+b.defines[i])
 	}
 	if slices.Equal(b.command, l.Compile) {
 		if err := s.attachCache(ctx, b, &command); err != nil {

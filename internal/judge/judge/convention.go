@@ -33,6 +33,8 @@ type convention struct {
 	// interactorArgs is nil if the convention has no interactors.
 	interactorArgs []string
 	outputOnStdin  bool
+	// prints says that its standard output is a part of its answer.
+	prints bool
 	// interpret is given a program that exited by itself. Its error says why that gave no ruling.
 	interpret func(said reply) (ruling, error)
 }
@@ -60,10 +62,14 @@ var conventions = map[spec.Convention]convention{
 		interpret:      interpretTestlib,
 	},
 	spec.HUSTOJ: {checkerArgs: []string{inputFile, answerFile, outputFile}, interpret: interpretHUSTOJ},
+	spec.CMS:    {checkerArgs: []string{inputFile, answerFile, outputFile}, prints: true, interpret: interpretCMS},
 }
 
 // feedback holds the start of each file of feedbackFiles that a program wrote.
 type feedback map[string]string
+
+// standardOutput is the name in a feedback of what the program has printed.
+const standardOutput = "/dev/stdout"
 
 var feedbackFiles = []string{"judgemessage.txt", "judgeerror.txt", "teammessage.txt", "score.txt", "score_multiplier.txt"}
 
@@ -92,8 +98,16 @@ func mountAt(host, inside string) sandbox.Mount { return sandbox.Mount{Host: hos
 func (p *juryProgram) juryCommand(test testCase, args []string, left *feedback) sandbox.Command {
 	command := p.command(p.limits, slices.Concat(args, test.CheckerArgs)...)
 	command.Mounts = append(command.Mounts, mountAt(test.inputPath, inputFile), mountAt(test.answerPath, answerFile))
+	*left = feedback{}
+	if p.convention.prints {
+		command.Limits.Output = juryDisk
+		command.ReadStdout = func(stdout io.Reader) error {
+			start, err := io.ReadAll(io.LimitReader(stdout, job.ExcerptBytes))
+			(*left)[standardOutput] = string(start)
+			return err
+		}
+	}
 	command.Inspect = func(files fs.FS) error {
-		*left = feedback{}
 		for _, name := range feedbackFiles {
 			if file, _, found := workdir.OpenRegular(files, name); found {
 				content, err := io.ReadAll(io.LimitReader(file, job.ExcerptBytes))
@@ -104,6 +118,9 @@ func (p *juryProgram) juryCommand(test testCase, args []string, left *feedback) 
 			}
 		}
 		return nil
+	}
+	if test.pass != nil {
+		test.pass.attach(&command)
 	}
 	return command
 }

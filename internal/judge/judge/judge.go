@@ -137,7 +137,9 @@ func (j *Judge) Close() (err error) {
 		j.end()
 		for range cap(j.slots.free) {
 			slot := <-j.slots.free
-			err = errors.Join(err, slot.entrant.Close(), slot.jury.Close())
+			for _, box := range append(slot.others, slot.entrant, slot.jury) {
+				err = errors.Join(err, box.Close())
+			}
 		}
 	})
 	return err

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"podium/internal/judge/sandbox"
 	"podium/internal/model/spec"
 	"podium/internal/text/locale"
 )
@@ -21,10 +22,14 @@ type kind interface {
 }
 
 var kinds = map[spec.Kind]func() kind{
-	spec.Batch:       func() kind { return &batch{} },
-	spec.Interactive: func() kind { return &interactive{} },
-	spec.OutputOnly:  func() kind { return &outputOnly{} },
-	spec.SuiteKind:   func() kind { return &testSuite{} },
+	spec.Batch:                func() kind { return &batch{} },
+	spec.Interactive:          func() kind { return &interactive{} },
+	spec.OutputOnly:           func() kind { return &outputOnly{} },
+	spec.MultiPass:            func() kind { return multiPass{&batch{}} },
+	spec.InteractiveMultiPass: func() kind { return multiPass{&interactive{}} },
+	spec.Communication:        func() kind { return &communication{} },
+	spec.TwoSteps:             func() kind { return &twoSteps{} },
+	spec.SuiteKind:            func() kind { return &testSuite{} },
 }
 
 // Abilities returns the spec.Revision.Needs that a judge of this release meets.
@@ -34,6 +39,9 @@ func Abilities() []string { return spec.Abilities(slices.Collect(maps.Keys(kinds
 type testCase struct {
 	spec.Test
 	inputPath, answerPath string
+	// copies go into the submission's folder, and pass is set where a test may take several.
+	copies []sandbox.Mount
+	pass   *pass
 }
 
 // ruling is what a checker or a limit makes of one output.
@@ -43,6 +51,8 @@ type ruling struct {
 	share                       float64
 	points                      *spec.Score
 	juryMessage, entrantMessage string
+	// outcome is the very number that a program of CMS's has printed.
+	outcome *float64
 }
 
 var accepted = ruling{verdict: spec.Accepted, share: 1}

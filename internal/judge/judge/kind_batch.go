@@ -5,7 +5,6 @@ import (
 	"io"
 	"io/fs"
 
-	"podium/internal/judge/sandbox"
 	"podium/internal/judge/workdir"
 	"podium/internal/model/spec"
 	"podium/internal/text/fault"
@@ -45,12 +44,12 @@ func (b *batch) run(ctx context.Context, s *session, test testCase) (attempt, er
 		return err
 	}
 
-	command := b.submission.command(b.submission.limits)
+	command := b.submission.commandFor(s, test)
 	if revision.InputFile == "" {
 		command.StdinFile = test.inputPath
 	} else {
 		// Programs open it for writing too, as std::fstream does unasked.
-		command.Copies = []sandbox.Mount{mountAt(test.inputPath, revision.InputFile)}
+		command.Copies = append(command.Copies, mountAt(test.inputPath, revision.InputFile))
 	}
 	var unread *ruling
 	if revision.OutputFile == "" {

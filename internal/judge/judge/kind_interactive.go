@@ -41,15 +41,19 @@ func (k *interactive) prepare(ctx context.Context, s *session) (err error) {
 	if k.interactor, err = s.buildJuryProgram(ctx, declared.Convention, declared.Program); err != nil {
 		return err
 	}
-	// Each side waits for the other. The submission's clock must run out first, so that a deadlock
-	// is its fault.
-	k.submission.limits.Wall += k.submission.limits.CPU + interactorAllowance
-	k.interactor.limits.CPU += k.submission.limits.Wall
-	k.interactor.limits.Wall += k.submission.limits.Wall * sandbox.BusyHostFactor
-	if s.job.Revision.ChecksTranscript() {
+	giveTimeToTalk(&k.submission, k.interactor)
+	if s.job.Revision.ChecksTranscript() && k.checker == nil {
 		k.checker, err = s.buildChecker(ctx)
 	}
 	return err
+}
+
+// giveTimeToTalk allows for each side waiting for the other. The submission's clock must run out first, so that a
+// deadlock is its fault.
+func giveTimeToTalk(entrant *submission, jury *juryProgram) {
+	entrant.limits.Wall += entrant.limits.CPU + interactorAllowance
+	jury.limits.CPU += entrant.limits.Wall
+	jury.limits.Wall += entrant.limits.Wall * sandbox.BusyHostFactor
 }
 
 func (k *interactive) dependsOnName() bool { return false }
@@ -78,7 +82,7 @@ func (k *interactive) run(ctx context.Context, s *session, test testCase) (attem
 	if k.checker != nil {
 		k.keepTranscript(&juryCommand, test)
 	}
-	entrantCommand := k.submission.command(k.submission.limits)
+	entrantCommand := k.submission.commandFor(s, test)
 	entrantCommand.Pipes = &sandbox.Pipes{In: entrantIn, Out: entrantOut}
 
 	// Each side's input is drained once it has ended, so that the other neither blocks nor dies of

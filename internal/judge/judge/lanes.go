@@ -68,8 +68,8 @@ func (s *session) runsOf(tests []testCase, prepared kind) []*run {
 	runs, byIdentity := make([]*run, len(tests)), map[string]*run{}
 	for i, test := range tests {
 		identity := fmt.Sprintf("%s %s %q", test.Input.Hash, test.Answer.Hash, test.CheckerArgs)
-		if test.Tokens != nil {
-			identity += cacheKey(test.Tokens)
+		if test.Tokens != nil || len(test.Args)+len(test.Files) > 0 {
+			identity += cacheKey(test.Tokens, test.Args, test.Files)
 		}
 		if s.job.Revision.Checker.Points == spec.AsPoints {
 			identity += test.Points.String()

@@ -53,6 +53,7 @@ type declaration struct {
 	Version         []string       `yaml:"version"`
 	VersionJar      string         `yaml:"version_jar"`
 	Compile         []string       `yaml:"compile"`
+	Define          string         `yaml:"define"`
 	Shown           string         `yaml:"shown"`
 	Lenient         []string       `yaml:"lenient"`
 	CompileSeconds  float64        `yaml:"compile_seconds"`

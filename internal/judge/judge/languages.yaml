@@ -7,6 +7,7 @@ c:
   tools: [{name: gcc}]
   version: ["{gcc}", --version]
   compile: ["{gcc}", -std=gnu17, -O2, -pipe, -DONLINE_JUDGE, -I., -o, program, "{sources}", -lm, -pthread]
+  define: -D
   run: ["{dir}/program"]
   too_large_to_link: [relocation truncated to fit]
   self_test: |
@@ -20,6 +21,7 @@ cpp:
   tools: [{name: g++}]
   version: ["{g++}", --version]
   compile: ["{g++}", -std=gnu++20, -O2, -pipe, -DONLINE_JUDGE, -I., -o, program, "{sources}", -pthread]
+  define: -D
   # Checkers outlive the standard that they were written in.
   lenient: ["{g++}", -std=gnu++11, -fpermissive, -w, -O2, -pipe, -I., -include, bits/stdc++.h, -o, program, "{sources}", -pthread]
   run: ["{dir}/program"]

@@ -63,7 +63,7 @@ func newScoreSheet(work job.Job) *scoreSheet {
 }
 
 func (s *scoreSheet) wants(test spec.Test) bool {
-	if s.seeking {
+	if s.seeking || s.job.Revision.Grader != nil {
 		return true
 	}
 	if s.failed && s.job.StopAtFailure {
@@ -80,7 +80,7 @@ func (s *scoreSheet) decides(test spec.Test) bool {
 		return true
 	}
 	t := s.subtasks[test.Subtask]
-	return t != nil && (t.required || t.Points > 0 && (test.Points > 0 || t.Aggregate == spec.Min))
+	return t != nil && (t.required || t.Points > 0 && (test.Points > 0 || t.Aggregate.NeedsAll()))
 }
 
 func (s *scoreSheet) add(test spec.Test, result job.TestResult) {
@@ -94,7 +94,7 @@ func (s *scoreSheet) add(test spec.Test, result job.TestResult) {
 		t.left--
 		t.scores = append(t.scores, result.Score)
 		t.failed = t.failed || failed
-		t.lost = t.lost || t.Aggregate == spec.Min && failed && result.Score == 0
+		t.lost = t.lost || t.Aggregate.NeedsAll() && failed && result.Score == 0
 	} else {
 		result.Score = 0
 	}
@@ -108,7 +108,15 @@ func (t *tally) score() spec.Score {
 	}
 	var score spec.Score
 	switch t.Aggregate {
-	case spec.Min:
+	case spec.Product:
+		share := 1.0
+		for _, part := range t.scores {
+			share *= float64(part) / float64(max(t.Points, 1))
+		}
+		if t.left == 0 {
+			score = spec.RoundScore(share * t.Points.Points())
+		}
+	case spec.Min, spec.Threshold:
 		if t.left == 0 {
 			score = slices.Min(t.scores)
 		}
@@ -132,6 +140,11 @@ func (s *scoreSheet) result() job.Result {
 	}
 	for _, subtask := range s.job.Revision.Subtasks {
 		score := s.subtasks[subtask.Name].score()
+		if s.job.Revision.Grader != nil {
+			score = 0
+		} else if places := s.job.Revision.Precision; places != nil && score < subtask.Points {
+			score = min(score.Round(*places), subtask.Points)
+		}
 		result.Subtasks = append(result.Subtasks, score)
 		result.Score += score
 	}

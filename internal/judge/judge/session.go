@@ -34,6 +34,12 @@ type session struct {
 }
 
 func (s *session) judgeJob(ctx context.Context) (job.Result, error) {
+	switch {
+	case s.job.Revision.Unmade() > 0:
+		return s.makeTests(ctx)
+	case len(s.job.Validators) > 0:
+		return s.validateInputs(ctx)
+	}
 	kind, tests, err := s.plan()
 	if err != nil {
 		return job.Result{}, err
@@ -64,7 +70,10 @@ func (s *session) judgeJob(ctx context.Context) (job.Result, error) {
 	}
 	result := sheet.result()
 	result.CompilerMessage, result.Found = s.conceal.apply(s.compilerMessage), s.found
-	return result, nil
+	if s.job.Revision.Grader != nil && len(result.Subtasks) > 0 && !s.job.CheckOnly {
+		err = s.regrade(ctx, &result)
+	}
+	return result, err
 }
 
 func inTest(name string, err error) error {
@@ -117,14 +126,21 @@ func (s *session) pathOf(file spec.Blob) string {
 }
 
 func (s *session) report(test testCase, tried attempt) job.TestResult {
+	subtask := s.subtaskCalled(test.Subtask)
+	if subtask.Aggregate == spec.Threshold {
+		tried.ruling = tried.againstThreshold(subtask.Threshold)
+	}
 	result := job.TestResult{
 		Name: test.Name, Verdict: tried.verdict, TimeMS: tried.timeMS, MemoryKB: tried.memoryKB,
 		Score:          spec.RoundScore(test.Points.Points() * tried.share),
 		JuryMessage:    excerpt([]byte(tried.juryMessage), job.ExcerptBytes),
 		EntrantMessage: excerpt([]byte(tried.entrantMessage), job.ExcerptBytes),
 	}
-	if tried.points != nil {
-		result.Score = min(*tried.points, cmp.Or(test.Points, s.subtaskPoints(test.Subtask)))
+	if tried.points != nil && s.job.Revision.Grader != nil {
+		// The grader may scale it.
+		result.Score = *tried.points
+	} else if tried.points != nil {
+		result.Score = min(*tried.points, cmp.Or(test.Points, subtask.Points))
 	}
 	if test.Sample || tried.verdict != spec.Accepted {
 		result.Output = excerpt(tried.output, s.outputExcerptBytes())
@@ -133,12 +149,12 @@ func (s *session) report(test testCase, tried attempt) job.TestResult {
 	return result
 }
 
-func (s *session) subtaskPoints(name string) spec.Score {
+func (s *session) subtaskCalled(name string) spec.Subtask {
 	subtasks := s.job.Revision.Subtasks
 	if at := slices.IndexFunc(subtasks, func(subtask spec.Subtask) bool { return subtask.Name == name }); at >= 0 {
-		return subtasks[at].Points
+		return subtasks[at]
 	}
-	return 0
+	return spec.Subtask{}
 }
 
 func (s *session) outputExcerptBytes() int {

@@ -35,6 +35,19 @@ func WithTestlib(revision spec.Revision, header spec.Blob, blobs Source) (spec.R
 	return revision, err
 }
 
+// ValidatorsWithTestlib is WithTestlib for validators.
+func ValidatorsWithTestlib(validators []spec.Validator, header spec.Blob, blobs Source) ([]spec.Validator, error) {
+	validators = slices.Clone(validators)
+	for i, validator := range validators {
+		completed, err := WithTestlib(spec.Revision{Checker: spec.Checker{Program: &validator.Program}}, header, blobs)
+		if err != nil {
+			return nil, err
+		}
+		validators[i].Program = *completed.Checker.Program
+	}
+	return validators, nil
+}
+
 // LacksTestlib reports whether a checker or interactor includes testlib.h and has no copy.
 func LacksTestlib(revision spec.Revision, blobs Source) (bool, error) {
 	lacking, err := lackingTestlib(&revision, blobs)

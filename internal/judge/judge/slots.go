@@ -12,8 +12,18 @@ import (
 // slot keeps the submission and the setter's programs in separate boxes.
 type slot struct {
 	entrant, jury *sandbox.Box
+	// others are for a submission's further processes.
+	others []*sandbox.Box
 	// lastJob is when a job last gave it back.
 	lastJob time.Time
+}
+
+// entrantBox returns the box of one of a submission's processes, counted from 0.
+func (s *session) entrantBox(process int) *sandbox.Box {
+	for len(s.slot.others) < process {
+		s.slot.others = append(s.slot.others, s.host.NewBox())
+	}
+	return append([]*sandbox.Box{s.slot.entrant}, s.slot.others...)[process]
 }
 
 // idleAfter is how long a slot must have had no job to count as idle. Between two jobs of a busy queue it is free for less.

@@ -33,6 +33,16 @@ type submission struct {
 	limits sandbox.Limits
 }
 
+// commandFor starts the program with a test's own arguments and files.
+func (built submission) commandFor(s *session, test testCase) sandbox.Command {
+	command := built.command(built.limits, test.Args...)
+	command.Copies = slices.Clone(test.copies)
+	for _, file := range test.Files {
+		command.Copies = append(command.Copies, mountAt(s.pathOf(file.Blob), file.Name))
+	}
+	return command
+}
+
 // buildSubmission compiles the job's files together with the problem's harness, once.
 func (s *session) buildSubmission(ctx context.Context) (submission, error) {
 	if s.built == nil {
@@ -63,7 +73,7 @@ func (s *session) compileSubmission(ctx context.Context) (submission, error) {
 		return submission{}, err
 	}
 	s.compilerMessage, err = s.compile(ctx, build{
-		language: l, command: l.Compile, files: files, box: s.slot.entrant, into: dir,
+		language: l, command: l.Compile, files: files, box: s.slot.entrant, into: dir, defines: s.job.Revision.Defines,
 		time: time.Duration(l.CompileSeconds * float64(time.Second)),
 	})
 	if failure, isRefusal := errors.AsType[*compileError](err); isRefusal {
@@ -117,11 +127,14 @@ func (s *session) assemble(l *language) ([]job.File, error) {
 	if err != nil {
 		return nil, err
 	}
+	if stem := s.job.Revision.SourceStem; stem != "" && len(files) == 1 && len(added) > 0 {
+		files[0].Name = stem + path.Ext(l.File)
+	}
 	nameFiles(l, files, added)
 	files = slices.DeleteFunc(files, func(file job.File) bool { return hasFile(added, file.Name) })
 	files = append(files, added...)
 	if len(added) > 0 {
-		startFirst(l, files, stem(spec.MainModule), "grader", "main")
+		startFirst(l, files, stem(spec.MainModule), cmp.Or(s.job.Revision.Kind.Traits().StartsAt, "grader"), "grader", "main")
 	}
 	return files, checkNames(files)
 }

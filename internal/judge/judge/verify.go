@@ -46,6 +46,14 @@ func (j *Judge) Verify(
 	return v.results, v.revision.Limits.TimeMS, ctx.Err()
 }
 
+// Validate runs a package's validators on its inputs.
+func (j *Judge) Validate(ctx context.Context, pkg spec.Package, blobs *blob.Dir) (job.Result, error) {
+	if len(pkg.Validators) == 0 {
+		return job.Result{}, nil
+	}
+	return j.Run(ctx, job.Job{Revision: pkg.Revision, Validators: pkg.Validators}, blobs)
+}
+
 // FallbackTimeMS is the time limit where none is stored and none can be derived, as in DOMjudge.
 const FallbackTimeMS = 10_000
 

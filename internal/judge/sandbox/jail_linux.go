@@ -263,6 +263,9 @@ func (j *jail) makeWorkDir(seed string) error {
 
 // copyIn runs in the helper, so the copy's pages are not charged to the run.
 func (j *jail) copyIn(source io.Reader, path string) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+		return err
+	}
 	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644)
 	if err != nil {
 		return err

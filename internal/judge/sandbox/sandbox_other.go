@@ -41,3 +41,9 @@ func (*Box) Close() error { return nil }
 
 // Pipe refuses.
 func Pipe() (read, write *os.File, err error) { return nil, nil, unsupported() }
+
+// MakeFIFO refuses.
+func MakeFIFO(string) error { return unsupported() }
+
+// Nudge does nothing.
+func Nudge(string) {}

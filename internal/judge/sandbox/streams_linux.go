@@ -102,3 +102,13 @@ func (w workFiles) Open(name string) (fs.File, error) {
 	}
 	return file, nil
 }
+
+// MakeFIFO makes a named pipe that the programs of any box can open, even through a read-only mount.
+func MakeFIFO(path string) error { return errors.Join(unix.Mkfifo(path, 0o666), os.Chmod(path, 0o666)) }
+
+// Nudge lets go a program that waits for the other end of a named pipe to be opened. It finds that end closed.
+func Nudge(fifo string) {
+	if fd, err := unix.Open(fifo, unix.O_RDWR|unix.O_NONBLOCK|unix.O_CLOEXEC, 0); err == nil {
+		closeAll(fd)
+	}
+}

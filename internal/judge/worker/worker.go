@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"log/slog"
+	"os"
 	"runtime"
 	"slices"
 	"time"
@@ -16,6 +17,7 @@ import (
 
 	"podium/internal/judge/judge"
 	"podium/internal/model/job"
+	"podium/internal/model/spec"
 	"podium/internal/store/blob"
 	"podium/internal/text/fault"
 )
@@ -28,6 +30,7 @@ type Queue interface {
 	Renew(ctx context.Context, ticket job.Ticket) error
 	Finish(ctx context.Context, outcome job.Outcome) error
 	OpenBlob(ctx context.Context, hash string) (io.ReadCloser, error)
+	PutBlob(ctx context.Context, content io.Reader) (spec.Blob, error)
 	Upcoming(ctx context.Context) (job.Upcoming, error)
 }
 
@@ -207,10 +210,28 @@ func (w *Worker) judge(ctx context.Context, work job.Job) (job.Result, error) {
 	if !w.prove(ctx, work.Language, w.Judge.SelfTest) {
 		return job.Result{}, errUnproven
 	}
-	release, err := w.cache.hold(ctx, work.Revision.Blobs())
+	release, err := w.cache.hold(ctx, work.Blobs())
 	defer release()
 	if err != nil {
 		return job.Result{}, err
 	}
-	return w.Judge.Run(ctx, work, w.Blobs)
+	result, err := w.Judge.Run(ctx, work, w.Blobs)
+	if err != nil || w.CacheBytes == 0 {
+		return result, err
+	}
+	return result, w.send(ctx, spec.Revision{Tests: result.Made}.Blobs())
+}
+
+// send copies files that a job has made from the cache to the site's store.
+func (w *Worker) send(ctx context.Context, made []spec.Blob) error {
+	release, err := w.cache.hold(ctx, made)
+	defer release()
+	for i := 0; i < len(made) && err == nil; i++ {
+		var file *os.File
+		if file, err = w.Blobs.Open(made[i].Hash); err == nil {
+			_, err = w.Queue.PutBlob(ctx, file)
+			_ = file.Close() // The request may have closed it.
+		}
+	}
+	return err
 }

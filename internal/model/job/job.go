@@ -32,6 +32,13 @@ type Job struct {
 	// CheckOnly takes Files as the outputs for the tests, as an output-only problem does, whatever
 	// the revision's kind. It is for trying a checker.
 	CheckOnly bool `json:"check_only,omitempty"`
+	// Validators, if there are any, are run on the inputs instead. A test that one refuses is WrongAnswer.
+	Validators []spec.Validator `json:"validators,omitempty"`
+}
+
+// Blobs returns all that the job needs from the file store.
+func (j Job) Blobs() []spec.Blob {
+	return spec.Package{Revision: j.Revision, Validators: j.Validators}.Blobs()
 }
 
 // Trial is a run on an entrant's own input. Nothing is checked: its one TestResult is Accepted if
@@ -59,6 +66,8 @@ type Result struct {
 	Tests []TestResult `json:"tests,omitempty"`
 	// Found holds the tests of a suite whose list is not fixed yet, with what its report says of them.
 	Found []spec.Test `json:"found,omitempty"`
+	// Made holds the tests that a job has made whose revision lacked some. Their files are in the store.
+	Made []spec.Test `json:"made,omitempty"`
 }
 
 // ExcerptBytes bounds each piece of text in a TestResult, but for the output of a Trial.

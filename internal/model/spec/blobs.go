@@ -12,18 +12,24 @@ func (r Revision) Blobs() []Blob {
 		blobs = appendBlobs(blobs, r.Suite.Files)
 	}
 	for _, test := range r.Tests {
-		blobs = append(blobs, test.Input, test.Answer)
+		blobs = appendBlobs(append(blobs, test.Input, test.Answer), test.Files)
 	}
 	return distinct(blobs)
 }
 
-// programFiles returns the files of the checker, the interactor and every harness.
+// programFiles returns the files of all the setter's programs.
 func (r Revision) programFiles() (files []File) {
 	if r.Checker.Program != nil {
 		files = append(files, r.Checker.Program.Files...)
 	}
 	if r.Interactor != nil {
 		files = append(files, r.Interactor.Program.Files...)
+	}
+	if r.Grader != nil {
+		files = append(files, r.Grader.Program.Files...)
+	}
+	for _, name := range slices.Sorted(maps.Keys(r.Generators)) {
+		files = append(files, r.Generators[name].Files...)
 	}
 	for _, language := range slices.Sorted(maps.Keys(r.Harness)) {
 		files = append(files, r.Harness[language].Files...)
@@ -41,6 +47,9 @@ func (p Package) Blobs() []Blob {
 	}
 	if p.Revision.Challenge != nil {
 		blobs = append(blobs, p.Revision.Challenge.Service.contexts()...)
+	}
+	for _, validator := range p.Validators {
+		blobs = appendBlobs(blobs, validator.Program.Files)
 	}
 	for _, solution := range p.Solutions {
 		blobs = appendBlobs(blobs, solution.Program.Files)

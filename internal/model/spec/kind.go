@@ -62,6 +62,10 @@ type KindTraits struct {
 	Unfinished func(Revision) error
 	// Interacts says that the program talks to an interactor, whose inputs are secret even in samples.
 	Interacts bool
+	// Managed says that this interactor is a manager of CMS's, and Repeats that a test may take several passes.
+	Managed, Repeats bool
+	// StartsAt is the name, without its extension, of the setter's file at which a submission starts, beside the usual ones.
+	StartsAt string
 	// NamedFiles says that files can take the place of the standard streams.
 	NamedFiles bool
 

@@ -21,6 +21,17 @@ var laterOptions = map[string]func(Revision) bool{
 	"interactor-decider": func(r Revision) bool {
 		return r.Interactor != nil && r.Interactor.Convention == Testlib && r.ChecksTranscript() != (r.Checker.Program != nil)
 	},
+	"cms-checker": func(r Revision) bool { return r.Checker.Convention == CMS },
+	"cms-build":   func(r Revision) bool { return r.SourceStem != "" || len(r.Defines) > 0 },
+	"cms-scoring": func(r Revision) bool {
+		return r.Precision != nil ||
+			slices.ContainsFunc(r.Subtasks, func(subtask Subtask) bool { return subtask.Aggregate == Product || subtask.Aggregate == Threshold })
+	},
+	"own-grader": func(r Revision) bool { return r.Grader != nil },
+	"test-extras": func(r Revision) bool {
+		return slices.ContainsFunc(r.Tests, func(test Test) bool { return len(test.Args)+len(test.Files) > 0 })
+	},
+	Generating: func(r Revision) bool { return r.Unmade() > 0 },
 	"main-module": func(r Revision) bool {
 		return slices.ContainsFunc(r.programFiles(), func(file File) bool { return file.Name == MainModule })
 	},
@@ -48,7 +59,7 @@ func (k Kind) ability() string { return "kind:" + string(k) }
 
 // Abilities names, in order, all the Needs that a judge of this release meets if it has the given kinds.
 func Abilities(judged []Kind) []string {
-	abilities := slices.Collect(maps.Keys(laterOptions))
+	abilities := slices.AppendSeq([]string{Validating}, maps.Keys(laterOptions))
 	for _, kind := range judged {
 		if !slices.Contains(firstKinds, kind) {
 			abilities = append(abilities, kind.ability())

@@ -14,8 +14,9 @@ type Package struct {
 	Attachments []File
 	Revision    Revision
 	// TimeRule derives Revision.Limits.TimeMS where the package stores none.
-	TimeRule  TimeRule
-	Solutions []Solution
+	TimeRule   TimeRule
+	Solutions  []Solution
+	Validators []Validator
 	// Warnings name what the package holds and Podium cannot honour.
 	Warnings []string
 }

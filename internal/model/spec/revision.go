@@ -29,6 +29,18 @@ type Revision struct {
 	// InputFile and OutputFile, if set, take the place of the standard streams.
 	InputFile  string `json:"input_file,omitempty"`
 	OutputFile string `json:"output_file,omitempty"`
+	// Passes bounds how often a test of a kind that Repeats is run. It is 0 for UsualPasses.
+	Passes int `json:"passes,omitempty"`
+	// Precision, unless nil, is the number of decimal places to which each subtask's score is rounded.
+	Precision *int `json:"precision,omitempty"`
+	// Grader, unless nil, gives the score of the only subtask.
+	Grader *Grader `json:"grader,omitempty"`
+	// Generators holds, by name, the programs of the tests that are still to be made.
+	Generators map[string]Program `json:"generators,omitempty"`
+	// SourceStem, if set, is what a lone source is called beside a harness, without its extension.
+	SourceStem string `json:"source_stem,omitempty"`
+	// Defines are set for the compilers that have a preprocessor.
+	Defines []string `json:"defines,omitempty"`
 	// Harness holds the setter's code that is built with a submission, by language id or AnyLanguage.
 	Harness map[string]Harness `json:"harness,omitempty"`
 	// Challenge is all that a Flag problem has.
@@ -57,6 +69,11 @@ type Test struct {
 	Input  Blob   `json:"input"`
 	Answer Blob   `json:"answer"`
 	Sample bool   `json:"sample,omitempty"`
+	// Recipe is set for as long as the input or the answer is still to be made.
+	Recipe *Recipe `json:"recipe,omitempty"`
+	// Args go to the submission, and Files into its folder.
+	Args  []string `json:"args,omitempty"`
+	Files []File   `json:"files,omitempty"`
 	// CheckerArgs go to a checker program or interactor, after those of its convention.
 	CheckerArgs []string `json:"checker_args,omitempty"`
 	// Tokens, if set, replaces the checker's options for this test.
@@ -77,7 +94,14 @@ const (
 	Sum Aggregate = "sum"
 	Min Aggregate = "min"
 	Max Aggregate = "max"
+	// Product multiplies the shares that the tests have earned.
+	Product Aggregate = "product"
+	// Threshold is Min where a test passes if its checker's number is above 0 and at most the subtask's Threshold.
+	Threshold Aggregate = "threshold"
 )
+
+// NeedsAll reports whether one test that earns nothing leaves the subtask nothing.
+func (a Aggregate) NeedsAll() bool { return a == Min || a == Product || a == Threshold }
 
 // Subtask is a group of tests that is scored together. A problem's score is the sum over them.
 type Subtask struct {
@@ -85,6 +109,7 @@ type Subtask struct {
 	// Points is the most that the subtask can give.
 	Points    Score     `json:"points"`
 	Aggregate Aggregate `json:"aggregate"`
+	Threshold float64   `json:"threshold,omitempty"`
 	// Requires names earlier subtasks. Unless all their tests pass, this one scores nothing.
 	Requires []string `json:"requires,omitempty"`
 	Shown    Shown    `json:"shown,omitempty"`
@@ -100,6 +125,7 @@ const (
 	Kattis  Convention = "kattis"
 	Testlib Convention = "testlib"
 	HUSTOJ  Convention = "hustoj"
+	CMS     Convention = "cms"
 )
 
 // Checker decides whether an output is right.
@@ -160,6 +186,10 @@ type Interactor struct {
 	Program    Program    `json:"program"`
 	// DecidedBy is for testlib's convention. If it is empty, only a checker program has a say.
 	DecidedBy Decider `json:"decided_by,omitempty"`
+	// Processes is how many of the submission a manager talks to, or 0 for one. FIFOs gives them the paths of their pipes as
+	// arguments, where otherwise those are their standard streams.
+	Processes int  `json:"processes,omitempty"`
+	FIFOs     bool `json:"fifos,omitempty"`
 }
 
 // Decider says who has the last word on a test that a testlib interactor has accepted.

@@ -84,3 +84,9 @@ func Share(total Score, i, count int, step Score) Score {
 	}
 	return share
 }
+
+// Round returns the score with fewer decimal places. A half goes to the even neighbour.
+func (s Score) Round(places int) Score {
+	step := Score(math.Pow10(4 - places))
+	return Score(math.RoundToEven(float64(s)/float64(step))) * step
+}

@@ -27,7 +27,10 @@ const (
 	MaxAttachments = 1_000
 )
 
-var hashPattern = regexp.MustCompile(`^[0-9a-f]{64}$`)
+var (
+	hashPattern = regexp.MustCompile(`^[0-9a-f]{64}$`)
+	plainWord   = regexp.MustCompile(`^\w[\w.-]{0,99}$`)
+)
 
 // MaxScore returns what a solution gets that passes everything.
 func (r Revision) MaxScore() Score {
@@ -47,6 +50,9 @@ func (r Revision) Validate() error { return cmp.Or(r.ValidateDraft(), r.Unfinish
 
 // Unfinished names the first thing that a setter has yet to add before the revision can be judged.
 func (r Revision) Unfinished() error {
+	if r.Unmade() > 0 {
+		return ErrUnmade
+	}
 	if unfinished := r.Kind.Traits().Unfinished; unfinished != nil {
 		return unfinished(r)
 	}
@@ -68,6 +74,9 @@ func (r Revision) lacksTests() error {
 	}
 	return nil
 }
+
+// ErrUnmade is what a revision lacks whose generators have not finished.
+var ErrUnmade = fault.Invalid("tests_not_made", "Some tests are still to be made by the package's generators.")
 
 var errInteractor = fault.Invalid("invalid_interactor", "An interactive problem needs an interactor, and no other kind takes one.")
 
@@ -113,7 +122,11 @@ func (r Revision) validateTests() error {
 		switch {
 		case seen[test.Name]:
 			return fault.Invalid("invalid_test", "The test name %q is empty or used twice. Give each test its own name.", test.Name)
-		case r.Suite == nil && (!hashPattern.MatchString(test.Input.Hash) || !hashPattern.MatchString(test.Answer.Hash)):
+		case test.Recipe != nil && r.validateRecipe(test) != nil:
+			return r.validateRecipe(test)
+		case validateNames(test.Files) != nil:
+			return validateNames(test.Files)
+		case r.Suite == nil && test.Recipe == nil && (!hashPattern.MatchString(test.Input.Hash) || !hashPattern.MatchString(test.Answer.Hash)):
 			return fault.Invalid("invalid_test", "The test %s lacks its input or its answer.", test.Name)
 		case test.Points < 0 || test.Points > MaxScore:
 			return fault.Invalid("invalid_score", "The points of %s are not between 0 and %s.", test.Name, MaxScore)
@@ -132,13 +145,18 @@ func (r Revision) validateSubtasks() error {
 	if len(r.Subtasks) > MaxSubtasks {
 		return fault.TooLarge("too_many_subtasks", "The problem has %d subtasks, past the limit of %d.", len(r.Subtasks), MaxSubtasks)
 	}
+	if r.Precision != nil && (*r.Precision < 0 || *r.Precision > 4) {
+		return fault.Invalid("invalid_precision", "Scores can be rounded to between 0 and 4 decimal places.")
+	}
 	earlier := map[string]bool{}
 	for _, subtask := range r.Subtasks {
 		switch {
 		case subtask.Name == "" || earlier[subtask.Name]:
 			return fault.Invalid("invalid_subtask", "The subtask name %q is empty or used twice. Give each subtask its own name.", subtask.Name)
-		case !slices.Contains([]Aggregate{Sum, Min, Max}, subtask.Aggregate):
-			return fault.Invalid("invalid_subtask", "The subtask %s is scored by %q. Use sum, min or max.", subtask.Name, string(subtask.Aggregate))
+		case !slices.Contains([]Aggregate{Sum, Min, Max, Product, Threshold}, subtask.Aggregate):
+			return fault.Invalid("invalid_subtask", "The subtask %s is scored by %q. Use sum, min, max, product or threshold.", subtask.Name, string(subtask.Aggregate))
+		case subtask.Aggregate == Threshold && !(subtask.Threshold > 0):
+			return fault.Invalid("invalid_subtask", "The subtask %s needs a threshold above 0.", subtask.Name)
 		case subtask.Points < 0 || subtask.Points > MaxScore:
 			return fault.Invalid("invalid_score", "The points of %s are not between 0 and %s.", subtask.Name, MaxScore)
 		}
@@ -161,8 +179,14 @@ func (r Revision) validateChecker() error {
 	if !r.Kind.Traits().Interacts && r.Interactor != nil {
 		return errInteractor
 	}
-	if r.Interactor != nil {
-		if r.Interactor.Convention != Kattis && r.Interactor.Convention != Testlib {
+	if r.Passes < 0 || r.Passes > MaxPasses {
+		return fault.Invalid("invalid_limit", "A test can have at most %d passes.", MaxPasses)
+	}
+	if managed := r.Kind.Traits().Managed; r.Interactor != nil {
+		if managed && (r.Interactor.Convention != CMS || r.Interactor.Processes < 0 || r.Interactor.Processes > MaxManaged) {
+			return fault.Invalid("invalid_interactor", "A manager has the convention cms, and talks to at most %d processes.", MaxManaged)
+		}
+		if !managed && r.Interactor.Convention != Kattis && r.Interactor.Convention != Testlib {
 			return fault.Invalid("invalid_interactor", "%q is not a convention for interactors. Use kattis or testlib.",
 				string(r.Interactor.Convention))
 		}
@@ -185,13 +209,13 @@ func (r Revision) validateChecker() error {
 	switch r.Checker.Convention {
 	case Lines, Tokens:
 		return r.Checker.Tokens.validate()
-	case Kattis, Testlib, HUSTOJ:
+	case Kattis, Testlib, HUSTOJ, CMS:
 		if r.Checker.Program == nil {
 			return fault.Invalid("invalid_checker", "A %s checker needs a program. Add its source.", string(r.Checker.Convention))
 		}
 		return r.Checker.Program.validate()
 	}
-	return fault.Invalid("invalid_checker", "%q is not a kind of checker. Use lines, tokens, kattis, testlib or hustoj.",
+	return fault.Invalid("invalid_checker", "%q is not a kind of checker. Use lines, tokens, kattis, testlib, hustoj or cms.",
 		string(r.Checker.Convention))
 }
 
@@ -222,6 +246,11 @@ func (r Revision) validateFiles() error {
 	for _, name := range []string{r.InputFile, r.OutputFile} {
 		if name != "" && (!ValidFileName(name) || name != path.Base(name)) {
 			return invalidFileName(name)
+		}
+	}
+	for _, word := range append([]string{cmp.Or(r.SourceStem, "a")}, r.Defines...) {
+		if !plainWord.MatchString(word) {
+			return invalidFileName(word)
 		}
 	}
 	for _, harness := range r.Harness {

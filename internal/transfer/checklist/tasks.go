@@ -2,6 +2,7 @@ package checklist
 
 import (
 	"context"
+	"maps"
 	"net/url"
 	"slices"
 	"strings"
@@ -119,6 +120,13 @@ func (t taskCheck) checkFlags() {
 }
 
 func (t taskCheck) checkJudging(ctx context.Context) error {
+	if made, err := t.references.Generation(ctx, t.problem.ID, t.revision); err != nil {
+		return err
+	} else if made != nil && made.Failure == "" {
+		t.find(Waiting, "making_tests", t.editor(),
+			locale.Say("The generators have made %d of %d tests. Until all are there, nothing is judged.", made.Made, made.Total))
+		return nil
+	}
 	if lack := fault.As(t.revision.Unfinished()); lack != nil {
 		t.find(Error, "unfinished", t.editor(), locale.Phrase{Format: lack.Format, Args: lack.Args})
 		return nil //nolint:nilerr // A refusal is a finding, and no failure of the checklist.
@@ -155,5 +163,24 @@ func (t taskCheck) checkJudging(ctx context.Context) error {
 	if trial != nil && trial.Finding != reference.CheckerWaiting && trial.Finding != reference.CheckerSound {
 		t.find(Warning, "checker_suspect", t.editor(), locale.Say("Its checker failed its trial on right and wrong answers."))
 	}
+	if err := t.checkInputs(ctx); err != nil {
+		return err
+	}
 	return t.checkSolutions(ctx)
+}
+
+func (t taskCheck) checkInputs(ctx context.Context) error {
+	validation, err := t.references.Validation(ctx, t.problem)
+	switch {
+	case validation == nil:
+	case validation.Waiting:
+		t.find(Waiting, "validating_inputs", t.editor(), locale.Say("The inputs are waiting to be validated on a worker."))
+	case len(validation.Invalid) > 0:
+		names := slices.Sorted(maps.Keys(validation.Invalid))
+		t.find(Error, "invalid_inputs", t.editor(),
+			locale.Say("A validator refuses %d of its inputs, such as %s.", len(names), strings.Join(names[:min(len(names), 3)], ", ")))
+	case validation.Failure != "":
+		t.find(Warning, "validator_broken", t.editor(), locale.Say("One of its validators cannot be run."))
+	}
+	return err
 }

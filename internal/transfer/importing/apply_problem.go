@@ -30,8 +30,8 @@ func (a *application) storeProblem(ctx context.Context, wanted *wantedTask) (err
 	if err != nil || a.DryRun {
 		return err
 	}
-	if !wanted.problem.Ready {
-		return a.references.Calibrate(ctx, a.by, wanted.problem)
+	if err := a.references.Prepare(ctx, a.by, wanted.problem); err != nil || !wanted.problem.Ready {
+		return err
 	}
 	_, err = a.references.RunSolutions(ctx, a.by, wanted.problem, wanted.problem.Solutions, 0)
 	return err

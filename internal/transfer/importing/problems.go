@@ -110,7 +110,7 @@ func (s *Service) createProblems(
 			if err != nil {
 				return err
 			}
-			if err := s.references.Calibrate(ctx, by, added); err != nil {
+			if err := s.references.Prepare(ctx, by, added); err != nil {
 				return err
 			}
 			if added, err = s.problems.ByID(ctx, added.ID); err != nil {

@@ -54,6 +54,7 @@ func (s *Service) compare(ctx context.Context, old *problem.Problem, pack spec.P
 		"statements":  {old.Statements, pack.Statements},
 		"attachments": {old.Attachments, pack.Attachments},
 		"solutions":   {old.Solutions, pack.Solutions},
+		"validators":  {old.Validators, pack.Validators},
 	}), judging...)
 	return r, nil
 }
@@ -71,6 +72,7 @@ func (s *Service) replace(ctx context.Context, r replacement) (*problem.Problem,
 	return s.contests.UpdateProblem(ctx, r.old.ID, func(p *problem.Problem, revision *spec.Revision) (bool, error) {
 		p.Title, p.Source, p.Tags, p.Color, p.Warnings = pack.Title, pack.Source, pack.Tags, pack.Color, pack.Warnings
 		p.Statements, p.Attachments, p.Solutions, p.TimeRule = pack.Statements, pack.Attachments, pack.Solutions, pack.TimeRule
+		p.Validators = pack.Validators
 		p.LimitDerived = p.LimitDerived && r.keepsLimit
 		*revision = pack.Revision
 		return r.revises, nil
@@ -156,10 +158,7 @@ func (s *Service) replaceOnRequest(ctx context.Context, by *account.User, seat *
 	if err != nil {
 		return nil, err
 	}
-	if !replaced.Ready {
-		err = s.references.Calibrate(ctx, by, replaced)
-	}
-	if err != nil {
+	if err := s.references.Prepare(ctx, by, replaced); err != nil {
 		return nil, err
 	}
 	var contestID int64

@@ -83,7 +83,7 @@
     if (field.type === "checkbox") field.checked = !field.checked;
     else if (field.type === "select-one") field.selectedIndex = (field.selectedIndex + step) % field.length;
     else if (field.type === "number") field.value = Number(field.value) + step;
-    else field.value = `edit${tried.size}-${step}.org`;
+    else field.value = `edit${tried.size}-${fieldsOf(field.form).indexOf(field)}-${step}.org`;
     return stateOf(field);
   }
 

@@ -25,7 +25,6 @@
 "The answer %s has no input. Add %s.in, or remove it.": "答案 %s 没有对应的输入。请添加 %s.in，或删除该答案。"
 "The input %s has no answer. Add %[2]s.out or %[2]s.ans.": "输入 %s 没有对应的答案。请添加 %[2]s.out 或 %[2]s.ans。"
 "%s is not valid XML: %s.": "%s 不是有效的 XML：%s。"
-"The file %s is missing. Download the full package from Polygon, which holds generated tests and answers.": "缺少文件 %s。请从 Polygon 下载完整题目包，其中包含生成的测试数据和答案。"
 "Line %d is past the limit of %d KiB.": "第 %d 行超过了 %d KiB 的上限。"
 "Line %d has more cells than the header. Put quotes around a value that contains %q.": "第 %d 行的单元格比表头多。含有 %q 的值请用引号括起来。"
 "%q is not a known character set. Use a name such as utf-8, gb18030 or windows-1252.": "%q 不是已知的字符集。请使用 utf-8、gb18030 或 windows-1252 这样的名称。"

@@ -43,7 +43,6 @@
 "The tests in data/%s are in no group, and are worth nothing.": "data/%s 中的测试点不属于任何分组，不计分。"
 "data/%s has no highest score. Podium needs one, and takes 100.": "data/%s 没有最高分。Podium 需要最高分，因此取 100。"
 "In this draft of the format, a score may be that of a group or of each of its tests. It is read as the group's.": "在该格式的这份草案中，分数可能属于整个分组，也可能属于其中每个测试点。现按整个分组读取。"
-"The package's own grader only adds the scores up. Podium does that without running it.": "题目包自带的评分器只是把分数相加。Podium 会直接求和，不运行它。"
 "The validator's scores in %s have no upper bound, and Podium needs one. Set %s there.": "检查器在 %s 中给出的分数没有上限，而 Podium 需要上限。请在那里设置 %s。"
 "The groups add up to %s points, where the package's range ends at %v.": "各分组合计 %s 分，而题目包的分数上限是 %v。"
 "data/%s has no range, so a score from the validator counts up to %v points a test.": "data/%s 没有分数范围，因此检查器给出的分数每个测试点最多计 %v 分。"

@@ -1,4 +1,3 @@
-"The Kattis format has no test suites. Download its files under Test suite.": "Kattis 格式不支持测试套件。请在“测试套件”中下载其文件。"
 "The tests will be removed, since the new kind has others. Earlier revisions keep them.": "新的题型使用不同的测试，现有测试将被移除。之前的版本仍会保留它们。"
 "This problem is not a test suite.": "这道题不是测试套件。"
 "Give tests their points in a change of its own.": "请单独设置测试的分值。"
