@@ -25,7 +25,15 @@ type SubtaskChange struct {
 func SubtaskOf(revision *spec.Revision, subtaskName string) (SubtaskChange, error) {
 	for _, subtask := range revision.Subtasks {
 		if subtask.Name == subtaskName {
-			return SubtaskChange{subtask.Name, subtask.Name, subtask.Points, subtask.Aggregate, subtask.Threshold, subtask.Requires, subtask.Shown}, nil
+			return SubtaskChange{
+				subtask.Name,
+				subtask.Name,
+				subtask.Points,
+				subtask.Aggregate,
+				subtask.Threshold,
+				subtask.Requires,
+				subtask.Shown,
+			}, nil
 		}
 	}
 	return SubtaskChange{}, missing(subtaskName)

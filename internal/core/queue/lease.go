@@ -102,9 +102,19 @@ func (q *Session) look(ctx context.Context, offer job.Offer, passedOver Priority
 		Free bool `db:"is_free"`
 	}
 	now := db.Now()
-	err = q.service.db.Select(ctx, &rows,
+	err = q.service.db.Select(
+		ctx,
+		&rows,
 		"SELECT * FROM ("+mostUrgent+") urgent UNION ALL SELECT * FROM ("+nextFreed+") held ORDER BY priority, turn, id",
-		now, q.workerID, append(orNone(offer.Languages), offer.Abilities...), int64(passedOver), int64(Calibration), orNone(offer.Abilities), q.workerID, now)
+		now,
+		q.workerID,
+		append(orNone(offer.Languages), offer.Abilities...),
+		int64(passedOver),
+		int64(Calibration),
+		orNone(offer.Abilities),
+		q.workerID,
+		now,
+	)
 	for _, row := range rows {
 		if row.Free {
 			free = append(free, row.Job)

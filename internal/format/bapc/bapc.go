@@ -76,7 +76,12 @@ func Read(text string, expand func(string) string) (Plan, error) {
 	if err := yamlfile.Decode(File, text, &document); err != nil {
 		return Plan{}, err
 	}
-	p := &parser{Plan: Plan{map[string]Case{}, map[string]string{}, map[string][]string{}}, expand: expand, next: 1, byKey: map[string][]string{}}
+	p := &parser{
+		Plan:   Plan{map[string]Case{}, map[string]string{}, map[string][]string{}},
+		expand: expand,
+		next:   1,
+		byKey:  map[string][]string{},
+	}
 	root := &document
 	if root.Kind == yaml.DocumentNode {
 		root = root.Content[0]

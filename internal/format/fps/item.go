@@ -30,6 +30,8 @@ var languages = map[string]language{
 	"c": {"c", "main.c"}, "clang": {"c", "main.c"}, "c++": {"cpp", "main.cpp"}, "clang++": {"cpp", "main.cpp"},
 	"java": {"java", "Main.java"}, "python": {"python3", "main.py"}, "python3": {"python3", "main.py"}, "go": {"go", "main.go"},
 	"javascript": {"javascript", "main.js"}, "rust": {"rust", "main.rs"}, "kotlin": {"kotlin", "main.kt"},
+	"c#": {"csharp", "main.cs"}, "pascal": {"pascal", "main.pas"}, "ruby": {"ruby", "main.rb"}, "php": {"php", "main.php"},
+	"lua": {"lua", "main.lua"},
 }
 
 // units are in milliseconds and KiB.

@@ -43,7 +43,11 @@ func (r *reader) runOwnGrader(root *group) {
 }
 
 func (r *reader) graderGroup(g *group) spec.GraderGroup {
-	graded := spec.GraderGroup{Own: g.hasOwnGrader(), Flags: strings.Fields(g.Inherited.GraderFlags), Stops: g.Inherited.OnReject != "continue"}
+	graded := spec.GraderGroup{
+		Own:   g.hasOwnGrader(),
+		Flags: strings.Fields(g.Inherited.GraderFlags),
+		Stops: g.Inherited.OnReject != "continue",
+	}
 	graded.RejectScore, _ = strconv.ParseFloat(g.Inherited.RejectScore, 64) // None is 0.
 	// The tests were read in the order of their names, groups among them.
 	parts := map[int]spec.GraderGroup{}

@@ -52,7 +52,12 @@ func (r *reader) readValidators() {
 				r.Warn("%s is not run, since a link in it leads to no file of the package.", full)
 				continue
 			}
-			validator := spec.Validator{Path: full, Convention: spec.Kattis, Program: r.withConstants(full, r.Tool(full)), Args: map[string][]string{}}
+			validator := spec.Validator{
+				Path:       full,
+				Convention: spec.Kattis,
+				Program:    r.withConstants(full, r.Tool(full)),
+				Args:       map[string][]string{},
+			}
 			for test, given := range r.validatorArgs {
 				for _, key := range []string{"", strings.TrimSuffix(name, path.Ext(name)), name} {
 					if len(given[key]) > 0 {

@@ -60,7 +60,11 @@ func Write(to io.Writer, p spec.Package, from *blob.Dir, version Version) (warni
 	}
 	inexpressible := slices.DeleteFunc(p.Revision.Needs(), func(need string) bool { return !slices.Contains(unwritable, need) })
 	if len(inexpressible) > 0 {
-		return nil, fault.Invalid("cannot_export", "A Kattis package is not written for a problem that uses: %s.", strings.Join(inexpressible, ", "))
+		return nil, fault.Invalid(
+			"cannot_export",
+			"A Kattis package is not written for a problem that uses: %s.",
+			strings.Join(inexpressible, ", "),
+		)
 	}
 	if version != Current && version != Legacy {
 		return nil, fault.Invalid("unknown_format_version", "%q is not a version of the format. Use 2025-09 or legacy.", string(version))

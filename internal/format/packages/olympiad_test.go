@@ -66,10 +66,19 @@ func TestAnExportOfTPSSharesTestsBetweenSubtasks(t *testing.T) {
 	files := map[string]string{
 		"a/problem.json": `{"code": "msg", "name": "Message", "time_limit": 1.5, "memory_limit": 2147483648, "task_type": "Communication",
 			"task_type_params": "{\"task_type_parameters_Communication_num_processes\": 2}"}`,
-		"a/graders/manager.cpp": `#include "testlib.h"`, "a/graders/testlib.h": "", "a/graders/stub.cpp": "", "a/graders/msg.h": "",
-		"a/tests/1-01.in": "1", "a/tests/1-01.out": "", "a/tests/2-01.in": "2", "a/tests/2-01.out": "", "a/statements/zh_TW.pdf": "%PDF",
-		"a/subtasks/01-few.json": `{"score": 10, "testcases": ["1-01"]}`, "a/subtasks/02-full.json": `{"score": 90, "testcases": ["1-01", "2-01"]}`,
-		"a/solutions/model_solution/a.cpp": "", "a/solutions/time_limit/b.cpp": "",
+		"a/graders/manager.cpp":            `#include "testlib.h"`,
+		"a/graders/testlib.h":              "",
+		"a/graders/stub.cpp":               "",
+		"a/graders/msg.h":                  "",
+		"a/tests/1-01.in":                  "1",
+		"a/tests/1-01.out":                 "",
+		"a/tests/2-01.in":                  "2",
+		"a/tests/2-01.out":                 "",
+		"a/statements/zh_TW.pdf":           "%PDF",
+		"a/subtasks/01-few.json":           `{"score": 10, "testcases": ["1-01"]}`,
+		"a/subtasks/02-full.json":          `{"score": 90, "testcases": ["1-01", "2-01"]}`,
+		"a/solutions/model_solution/a.cpp": "",
+		"a/solutions/time_limit/b.cpp":     "",
 	}
 	p, err := readFolder(t, files)
 	check(t, err)

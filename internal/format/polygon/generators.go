@@ -12,8 +12,13 @@ import (
 // giveFiles gives a test its input and answer, or else the recipe for them.
 func (r *reader) giveFiles(test *spec.Test, stated statedTest, input, answer string) {
 	missing := func(name string) {
-		r.Fail(fault.Invalid("missing_file", "The file %s is missing, and the package has no program to make it. Download the full package from Polygon.",
-			r.Tree.Path(name)))
+		r.Fail(
+			fault.Invalid(
+				"missing_file",
+				"The file %s is missing, and the package has no program to make it. Download the full package from Polygon.",
+				r.Tree.Path(name),
+			),
+		)
 	}
 	if r.Tree.IsFile(input) && r.Tree.IsFile(answer) {
 		test.Input, test.Answer = r.TestFile(input), r.TestFile(answer)

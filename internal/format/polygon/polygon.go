@@ -174,6 +174,8 @@ var graderLanguages = map[string]string{
 	"go":     "go",
 	"rust":   "rust",
 	"kotlin": "kotlin",
+	"pas":    "pascal",
+	"csharp": "csharp",
 }
 
 func (r *reader) readGraders() {

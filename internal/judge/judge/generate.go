@@ -157,7 +157,11 @@ func (m maker) makeAnswer(ctx context.Context, test *spec.Test) (err error) {
 
 func (m maker) buildSolver(ctx context.Context, name string) (*solver, error) {
 	revision, source := m.job.Revision, m.job.Revision.Generators[name]
-	revision.Limits = spec.Limits{TimeMS: toolTime.Milliseconds(), MemoryKB: max(revision.Limits.MemoryKB, juryMemory>>10), OutputKB: MaxMadeBytes >> 10}
+	revision.Limits = spec.Limits{
+		TimeMS:   toolTime.Milliseconds(),
+		MemoryKB: max(revision.Limits.MemoryKB, juryMemory>>10),
+		OutputKB: MaxMadeBytes >> 10,
+	}
 	work, err := SolutionJob(revision, spec.Solution{Program: source}, m.blobs)
 	if err != nil {
 		return nil, err

@@ -22,7 +22,12 @@ type grade struct {
 }
 
 var graderWords = map[spec.Verdict]string{
-	spec.Accepted: "AC", spec.WrongAnswer: "WA", spec.TimeLimit: "TLE", spec.MemoryLimit: "RTE", spec.OutputLimit: "WA", spec.RuntimeError: "RTE",
+	spec.Accepted:     "AC",
+	spec.WrongAnswer:  "WA",
+	spec.TimeLimit:    "TLE",
+	spec.MemoryLimit:  "RTE",
+	spec.OutputLimit:  "WA",
+	spec.RuntimeError: "RTE",
 }
 
 // worstFirst is the order of the default grader.
@@ -123,7 +128,17 @@ func defaultGrade(flags []string, parts []grade) grade {
 	}
 	whole, scores := grade{verdict: "AC"}, []float64{}
 	for _, part := range parts {
-		mode, worse := last("worst_error", "first_error", "always_accept"), slices.Index(worstFirst, part.verdict) < slices.Index(worstFirst, whole.verdict)
+		mode, worse := last(
+			"worst_error",
+			"first_error",
+			"always_accept",
+		), slices.Index(
+			worstFirst,
+			part.verdict,
+		) < slices.Index(
+			worstFirst,
+			whole.verdict,
+		)
 		if mode == "worst_error" && worse || mode == "first_error" && whole.verdict == "AC" {
 			whole.verdict = part.verdict
 		}

@@ -41,6 +41,8 @@ type Declared struct {
 	File string `json:"file" yaml:"file"`
 	// DialectOf names the language whose harness serves where a problem has none for this one.
 	DialectOf string `json:"dialect_of,omitempty" yaml:"dialect_of"`
+	// OtherStandard marks a dialect that the same compiler builds, so that a jury's solution is not tried in it too.
+	OtherStandard bool `json:"-" yaml:"other_standard"`
 	// Shebang tells languages with one extension apart by a word in a script's first line.
 	Shebang string `json:"-" yaml:"shebang"`
 }
@@ -68,6 +70,8 @@ type declaration struct {
 	NamedAfterClass bool           `yaml:"named_after_class"`
 	Cache           *cacheRules    `yaml:"cache"`
 	SelfTest        string         `yaml:"self_test"`
+	// GivesWay marks a language that was built in after operators could declare their own of that id or extension.
+	GivesWay bool `yaml:"gives_way"`
 }
 
 type tool struct {
@@ -145,7 +149,16 @@ func readDeclarations(languagesFile string) ([]*declaration, error) {
 			return nil, fault.Invalid("invalid_languages_file", "The languages file %s cannot be used: %v.", languagesFile, err)
 		}
 	}
-	return slices.DeleteFunc(declarations, func(d *declaration) bool { return d.Disabled }), nil
+	// The first language that has an extension claims it.
+	var ordered []*declaration
+	for _, last := range []bool{false, true} {
+		for _, d := range declarations {
+			if !d.Disabled && d.GivesWay == last {
+				ordered = append(ordered, d)
+			}
+		}
+	}
+	return ordered, nil
 }
 
 // overlay adds a file's languages. For a known id, it replaces only the fields that the file has.
@@ -153,7 +166,8 @@ func overlay(declarations []*declaration, content []byte) ([]*declaration, error
 	// Only a decoder can refuse unknown fields, and only nodes keep the file's order.
 	strict := yaml.NewDecoder(bytes.NewReader(content))
 	strict.KnownFields(true)
-	if err := strict.Decode(&map[string]declaration{}); errors.Is(err, io.EOF) {
+	stated := map[string]declaration{}
+	if err := strict.Decode(&stated); errors.Is(err, io.EOF) {
 		return declarations, nil
 	} else if err != nil {
 		return nil, err
@@ -165,6 +179,9 @@ func overlay(declarations []*declaration, content []byte) ([]*declaration, error
 	for entry := range slices.Chunk(document.Content[0].Content, 2) {
 		id := entry[0].Value
 		at := slices.IndexFunc(declarations, func(d *declaration) bool { return d.ID == id })
+		if whole := stated[id].Extensions != nil && stated[id].Run != nil; at >= 0 && whole && declarations[at].GivesWay {
+			declarations, at = slices.Delete(declarations, at, at+1), -1
+		}
 		if at < 0 {
 			at = len(declarations)
 			declarations = append(declarations, &declaration{Declared: Declared{ID: id}, TimeFactor: 1, CompileSeconds: defaultCompileSeconds})

@@ -20,7 +20,8 @@ func languagesFile(t *testing.T, content string) string {
 
 func TestAnOperatorAddsChangesAndDisablesLanguages(t *testing.T) {
 	declarations, err := readDeclarations(languagesFile(t, "\ufeffjava: {time_factor: 2}\r\n"+
-		"python2: {disabled: true}\r\ncpp: {compile: [g++, '{sources}']}\r\nruby: {extensions: [.rb], run: [ruby, '{main}']}\r\n"))
+		"python2: {disabled: true}\r\ncpp: {compile: [g++, '{sources}']}\r\nruby: {extensions: [.rb], run: [ruby, '{main}']}\r\n"+
+		"lua: {time_factor: 3}\r\ndotnet: {extensions: [.cs], run: [dotnet]}\r\n"))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -34,6 +35,13 @@ func TestAnOperatorAddsChangesAndDisablesLanguages(t *testing.T) {
 	if byID["python2"] != nil || byID["cpp"].Cache != nil || byID["ruby"].File != "main.rb" || byID["ruby"].TimeFactor != 1 {
 		t.Errorf("got %+v", catalogOf(declarations))
 	}
+	// What an operator declared before a language was built in means what it meant then.
+	if found := Detect(catalogOf(declarations), []job.File{{Name: "a.cs"}}); found != "dotnet" || byID["ruby"].Tools != nil {
+		t.Errorf("a.cs is %s, and ruby is %+v", found, byID["ruby"])
+	}
+	if lua := byID["lua"]; lua.TimeFactor != 3 || lua.Tools == nil {
+		t.Errorf("lua is %+v", lua)
+	}
 }
 
 func TestABadLanguagesFileIsRefusedWithTheCause(t *testing.T) {
@@ -41,7 +49,7 @@ func TestABadLanguagesFileIsRefusedWithTheCause(t *testing.T) {
 		"java: {time_facter: 2}":               "time_facter",
 		"java: {time_factor: 0}":               "time_factor",
 		"ruby: {extensions: [rb], run: [x]}":   "extensions",
-		"ruby: {extensions: [.rb]}":            "run",
+		"perl: {extensions: [.pl]}":            "run",
 		"Ruby!: {extensions: [.rb], run: [x]}": "id",
 		"cpp: {cache: {when: '('}}":            "regexp",
 		"- java":                               "seq",

@@ -14,7 +14,7 @@ c:
     #include <stdio.h>
     int main(void) { int a, b; return scanf("%d %d", &a, &b) != 2 || printf("和 %d\n", a + b) < 0; }
 
-cpp:
+cpp: &cpp
   name: C++
   extensions: [.cpp, .cc, .cxx, .c++, .C]
   highlight: cpp
@@ -29,8 +29,8 @@ cpp:
   too_large_to_link: [relocation truncated to fit]
   cache:
     # Only comments may come first, so that the header means what it would mean uncompiled.
-    when: '\A(\s|//[^\n\\]*\n|/\*([^*]|\*+[^*/])*\*+/)*#[ \t]*include[ \t]*[<"]bits/stdc\+\+\.h[>"]'
-    files: {bits/stdc++.h: "#include_next <bits/stdc++.h>\n", all.h: "#include <bits/stdc++.h>\n"}
+    when: &onlyCommentsFirst '\A(\s|//[^\n\\]*\n|/\*([^*]|\*+[^*/])*\*+/)*#[ \t]*include[ \t]*[<"]bits/stdc\+\+\.h[>"]'
+    files: &wholeLibrary {bits/stdc++.h: "#include_next <bits/stdc++.h>\n", all.h: "#include <bits/stdc++.h>\n"}
     build: ["{g++}", -std=gnu++20, -O2, -pipe, -DONLINE_JUDGE, -pthread, -x, c++-header, -o, bits/stdc++.h.gch, all.h]
     flags: ["-I{cache}"]
   self_test: |
@@ -221,3 +221,145 @@ kotlin:
   crashed: [Exception in thread]
   self_test: |
     fun main() = println("和 " + readLine()!!.split(" ").map { it.toInt() }.sum())
+
+cpp17:
+  <<: *cpp
+  name: C++17
+  gives_way: true
+  dialect_of: cpp
+  other_standard: true
+  compile: ["{g++}", -std=gnu++17, -O2, -pipe, -DONLINE_JUDGE, -I., -o, program, "{sources}", -pthread]
+  cache:
+    when: *onlyCommentsFirst
+    files: *wholeLibrary
+    build: ["{g++}", -std=gnu++17, -O2, -pipe, -DONLINE_JUDGE, -pthread, -x, c++-header, -o, bits/stdc++.h.gch, all.h]
+    flags: ["-I{cache}"]
+
+cpp23:
+  <<: *cpp
+  name: C++23
+  gives_way: true
+  dialect_of: cpp
+  other_standard: true
+  compile: ["{g++}", -std=gnu++23, -O2, -pipe, -DONLINE_JUDGE, -I., -o, program, "{sources}", -pthread]
+  cache:
+    when: *onlyCommentsFirst
+    files: *wholeLibrary
+    build: ["{g++}", -std=gnu++23, -O2, -pipe, -DONLINE_JUDGE, -pthread, -x, c++-header, -o, bits/stdc++.h.gch, all.h]
+    flags: ["-I{cache}"]
+
+csharp:
+  name: C#
+  gives_way: true
+  extensions: [.cs]
+  highlight: csharp
+  tools: [{name: mcs}, {name: mono, needs: [bin, lib, /etc/mono]}]
+  version: ["{mcs}", --version]
+  compile: ["{mcs}", -optimize+, -codepage:utf8, -define:ONLINE_JUDGE, -r:System.Numerics, -out:program.exe, "{sources}"]
+  define: "-define:"
+  run: ["{mono}", "--gc-params=soft-heap-limit={memory}m,minor=simple,major=marksweep", "{dir}/program.exe"]
+  env: [MONO_CRASH_NOFILE=1, MONO_DISABLE_SHARED_AREA=1]
+  extra_memory_mb: 32
+  out_of_memory: [System.OutOfMemoryException]
+  crashed: [Unhandled Exception]
+  self_test: |
+    using System;
+    using System.Linq;
+    class Sum { static void Main() => Console.WriteLine("和 " + Console.ReadLine().Split().Sum(int.Parse)); }
+
+haskell:
+  name: Haskell
+  gives_way: true
+  extensions: [.hs]
+  highlight: haskell
+  tools: [{name: ghc, needs: [bin, lib, /var/lib/ghc]}, {name: gcc}]
+  version: ["{ghc}", --version]
+  compile: ["{ghc}", -v0, -O2, -outputdir, /tmp/objects, -o, program, "{sources}"]
+  define: -D
+  compile_seconds: 45
+  run: ["{dir}/program"]
+  out_of_memory: [out of memory, heap exhausted]
+  self_test: |
+    main = interact $ ("和 " ++) . show . sum . map read . words
+
+pascal:
+  name: Pascal
+  gives_way: true
+  extensions: [.pas]
+  highlight: objectpascal
+  tools: [{name: fpc, needs: [bin, lib, /etc/fpc*.cfg]}]
+  version: ["{fpc}", -iV]
+  compile: ["{fpc}", -O2, -Sg, -XS, -l-, -v0ew, -dONLINE_JUDGE, -FU/tmp, -oprogram, "{main}"]
+  define: -d
+  run: ["{dir}/program"]
+  out_of_memory: [Runtime error 203, EOutOfMemory]
+  too_large_to_link: [relocation truncated to fit, Data element too large]
+  crashed: [Runtime error, An unhandled exception]
+  self_test: |
+    var a, b: longint;
+    begin readln(a, b); writeln('和 ', a + b) end.
+
+ruby:
+  name: Ruby
+  gives_way: true
+  extensions: [.rb]
+  highlight: ruby
+  tools: [{name: ruby, locate: [-e, print RbConfig.ruby]}]
+  version: ["{ruby}", --version]
+  compile: [/bin/sh, -c, 'exec "$0" -c "$1" >/dev/null', "{ruby}", "{main}"]
+  shown: ruby -c {main}
+  run: ["{ruby}", "{dir}/{main}"]
+  env: ["RUBY_THREAD_VM_STACK_SIZE={stack_kb}000"]
+  extra_memory_mb: 16
+  out_of_memory: [NoMemoryError]
+  crashed: ["Error)\n"]
+  self_test: |
+    puts "和 #{gets.split.sum(&:to_i)}"
+
+php:
+  name: PHP
+  gives_way: true
+  extensions: [.php]
+  highlight: php
+  tools: [{name: php, needs: [bin, lib, /etc/php/*/cli, /etc/php/*/mods-available]}]
+  version: ["{php}", --version]
+  compile: [/bin/sh, -c, 'exec "$0" -d display_errors=stderr -d log_errors=0 -d short_open_tag=1 -l "$1" >/dev/null', "{php}", "{main}"]
+  shown: php -l {main}
+  run: ["{php}", -d, memory_limit=-1, -d, display_errors=stderr, -d, log_errors=0, -d, short_open_tag=1, "{dir}/{main}"]
+  extra_memory_mb: 16
+  out_of_memory: [Out of memory]
+  crashed: [Fatal error]
+  self_test: |
+    <?php echo "和 ", array_sum(fscanf(STDIN, "%d %d"));
+
+ocaml:
+  name: OCaml
+  gives_way: true
+  extensions: [.ml]
+  highlight: ocaml
+  tools: [{name: ocamlopt}, {name: ocamldep}, {name: gcc}]
+  version: ["{ocamlopt}", -version]
+  # A module must be linked after those that it uses.
+  compile: [/bin/sh, -ec, 'order=$("{ocamldep}" -sort "$@");
+            "$0" -inline 100 -I +str -I +unix -o program str.cmxa unix.cmxa $order; rm -f *.cm? *.o', "{ocamlopt}", "{sources}"]
+  shown: ocamlopt -inline 100 str.cmxa unix.cmxa {sources}
+  run: ["{dir}/program"]
+  out_of_memory: [Out_of_memory, out of memory]
+  crashed: ["Fatal error: exception"]
+  self_test: |
+    let () = Scanf.scanf " %d %d" (fun a b -> Printf.printf "和 %d\n" (a + b))
+
+lua:
+  name: Lua
+  gives_way: true
+  extensions: [.lua]
+  highlight: lua
+  tools: [{name: lua5.4}, {name: luac5.4}]
+  version: ["{lua5.4}", -v]
+  compile: ["{luac5.4}", -p, "{main}"]
+  run: ["{lua5.4}", "{dir}/{main}"]
+  env: ["LUA_PATH={dir}/?.lua"]
+  out_of_memory: [not enough memory]
+  crashed: [stack traceback]
+  self_test: |
+    print("和 " .. io.read("n") + io.read("n"))

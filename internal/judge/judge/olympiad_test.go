@@ -156,10 +156,16 @@ func TestGeneratorsMakeTestsAndValidatorsCheckThem(t *testing.T) {
 	result := f.expect(t, spec.WrongAnswer, job.Job{Revision: made, Validators: []spec.Validator{
 		{Path: "broken", Program: *f.source("a.unknown", "")},
 		{Path: "digits", Convention: spec.Kattis, Program: *f.script(`grep -q '^[0-9]' && exit 42; echo no digit >&2; exit 43`)},
-		{Path: "small", Convention: spec.CMS, Program: *f.script(`[ -z "$2" ] || [ $(cat $1) -le $2 ]`), Args: map[string][]string{"file": {"4"}}},
+		{
+			Path:       "small",
+			Convention: spec.CMS,
+			Program:    *f.script(`[ -z "$2" ] || [ $(cat $1) -le $2 ]`),
+			Args:       map[string][]string{"file": {"4"}},
+		},
 	}})
 	got := fmt.Sprint(result.Tests[0].JuryMessage, result.Tests[1].Verdict, result.Tests[2].Verdict)
-	if got != "digits: The program exited with status 43.\nno digitAC WA" || !strings.HasPrefix(result.CompilerMessage, "broken cannot be run") {
+	if got != "digits: The program exited with status 43.\nno digitAC WA" ||
+		!strings.HasPrefix(result.CompilerMessage, "broken cannot be run") {
 		t.Errorf("got %q and %q", got, result.CompilerMessage)
 	}
 }

@@ -57,7 +57,7 @@ func EntryFirst(files []job.File, entry string) {
 func SolutionLanguages(catalog []Declared, installed []job.Language, work job.Job, derivedLimit bool) []string {
 	ids := []string{cmp.Or(work.Language, Detect(catalog, work.Files))}
 	for _, language := range catalog {
-		if work.Language == "" && language.DialectOf != "" && language.DialectOf == ids[0] {
+		if work.Language == "" && language.DialectOf != "" && language.DialectOf == ids[0] && !language.OtherStandard {
 			ids = append(ids, language.ID)
 		}
 	}

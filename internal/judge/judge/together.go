@@ -100,8 +100,14 @@ func (built submission) assessAll(processes []*party) (tried attempt, brokePipe 
 	var failed *party
 	var total sandbox.Outcome
 	for _, p := range processes {
-		total.CPU, total.Memory, total.Stderr = total.CPU+p.outcome.CPU, max(total.Memory, p.outcome.Memory), append(total.Stderr, p.outcome.Stderr...)
-		if !p.outcome.Succeeded() && !p.stopped && (failed == nil || failed.brokePipe() || !p.brokePipe() && p.outcome.Ended < failed.outcome.Ended) {
+		total.CPU, total.Memory, total.Stderr = total.CPU+p.outcome.CPU, max(
+			total.Memory,
+			p.outcome.Memory,
+		), append(
+			total.Stderr,
+			p.outcome.Stderr...)
+		if !p.outcome.Succeeded() && !p.stopped &&
+			(failed == nil || failed.brokePipe() || !p.brokePipe() && p.outcome.Ended < failed.outcome.Ended) {
 			failed = p
 		}
 	}

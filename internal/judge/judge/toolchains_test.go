@@ -23,14 +23,9 @@ int main(void) {
   if (word == 'e') for (;;) kept = memset(malloc(1 << 20), 1, 1 << 20);
   puts("好");
 }`,
-	"cpp": `#include <cstdio>
-#include <vector>
-int main() {
-  int word = getchar();
-  if (word == 's') for (volatile int i = 0;;) i = 1;
-  if (word == 'e') return std::vector<char>(1LL << 50, word)[word];
-  puts("好");
-}`,
+	"cpp":   cppThreeWay,
+	"cpp17": cppThreeWay + "static_assert(__cplusplus == 201703);",
+	"cpp23": cppThreeWay + "static_assert(__cplusplus > 202002);",
 	"java": `// public class Comment {}
 package contest.round1;
 class Helper { public static class Inner {} }
@@ -76,7 +71,62 @@ if (depth(300000)) console.log("好");`,
   while (word == "eat") kept.add(LongArray(1 shl 17))
   println("好")
 }`,
+	"csharp": `using System;
+class Task {
+  static int Depth(int n) => n == 0 ? 0 : 1 + Depth(n - 1);
+  static void Main() {
+    var word = Console.ReadLine();
+    while (word == "spin") {}
+    var kept = new System.Collections.Generic.List<string>();
+    while (word == "eat") kept.Add(new string('x', 1 << 19));
+    if (Depth(300000) > System.Numerics.BigInteger.One) Console.WriteLine("好");
+  }
+}`,
+	"haskell": `import qualified Data.Set as Set
+main = getLine >>= \word -> case word of
+  "spin" -> print (until (< 0) (+ 1) (toInteger (length word)))
+  "eat" -> print (Set.size (Set.fromDistinctAscList [length word ..]))
+  _ -> if foldr (+) 0 [1 .. 75000 * length word] > 0 then putStrLn "好" else pure ()`,
+	"pascal": `var word: string; kept: pointer;
+function depth(n: longint): longint;
+begin if n = 0 then depth := 0 else depth := 1 + depth(n - 1) end;
+begin
+  readln(word);
+  while word = 'spin' do;
+  while word = 'eat' do begin getmem(kept, 1 shl 20); fillchar(kept^, 1 shl 20, 1) end;
+  if depth(300000) > 0 then writeln('好')
+end.`,
+	"ruby": `word, kept = gets, []
+nil while word == "spin"
+kept << "x" * (1 << 20) while word == "eat"
+def depth(n) = n == 0 ? 0 : 1 + depth(n - 1)
+puts "好" if depth(300_000) > 0`,
+	"php": `<?php $word = fgets(STDIN);
+while ($word == "spin");
+while ($word == "eat") $kept[] = str_repeat("x", 1 << 20);
+function depth($n) { return $n ? 1 + depth($n - 1) : 0; }
+if (depth(300000) && ctype_digit("1")) echo "好";`,
+	"ocaml": `let rec depth n = if n = 0 then 0 else 1 + depth (n - 1)
+let word, kept = read_line (), ref []
+let () =
+  while word = "spin" do () done;
+  while word = "eat" do kept := Bytes.make (1 lsl 20) 'x' :: !kept done;
+  if depth 1_000_000 > 0 then print_string "好"`,
+	"lua": `local word, kept = io.read(), {}
+while word == "spin" do end
+while word == "eat" do kept[#kept + 1] = string.rep("12345678", 1 << 17) end
+local function depth(n) return n == 0 and 0 or 1 + depth(n - 1) end
+if depth(150000) > 0 then print("好") end`,
 }
+
+const cppThreeWay = `#include <cstdio>
+#include <vector>
+int main() {
+  int word = getchar();
+  if (word == 's') for (volatile int i = 0;;) i = 1;
+  if (word == 'e') return std::vector<char>(1LL << 50, word)[word];
+  puts("好");
+}`
 
 const pythonThreeWay = `word, kept = input(), []
 while word == "spin": pass
@@ -96,7 +146,7 @@ func TestEachLanguageGivesEachVerdict(t *testing.T) {
 			if result.Tests[0].Verdict != spec.Accepted || result.Tests[2].Verdict != spec.TimeLimit {
 				t.Errorf("got %+v", result.Tests)
 			}
-			if result := f.expect(t, spec.CompileError, submit(problem, id, "this is (not a program")); result.CompilerMessage == "" {
+			if result := f.expect(t, spec.CompileError, submit(problem, id, "<?php this is (not a program")); result.CompilerMessage == "" {
 				t.Error("the compiler's message is missing")
 			}
 		})

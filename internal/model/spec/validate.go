@@ -154,7 +154,12 @@ func (r Revision) validateSubtasks() error {
 		case subtask.Name == "" || earlier[subtask.Name]:
 			return fault.Invalid("invalid_subtask", "The subtask name %q is empty or used twice. Give each subtask its own name.", subtask.Name)
 		case !slices.Contains([]Aggregate{Sum, Min, Max, Product, Threshold}, subtask.Aggregate):
-			return fault.Invalid("invalid_subtask", "The subtask %s is scored by %q. Use sum, min, max, product or threshold.", subtask.Name, string(subtask.Aggregate))
+			return fault.Invalid(
+				"invalid_subtask",
+				"The subtask %s is scored by %q. Use sum, min, max, product or threshold.",
+				subtask.Name,
+				string(subtask.Aggregate),
+			)
 		case subtask.Aggregate == Threshold && !(subtask.Threshold > 0):
 			return fault.Invalid("invalid_subtask", "The subtask %s needs a threshold above 0.", subtask.Name)
 		case subtask.Points < 0 || subtask.Points > MaxScore:

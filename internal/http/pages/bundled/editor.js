@@ -2,10 +2,15 @@
 
 import { indentWithTab } from "@codemirror/commands";
 import { HighlightStyle, indentUnit, StreamLanguage, syntaxHighlighting } from "@codemirror/language";
-import { c, cpp, java, kotlin } from "@codemirror/legacy-modes/mode/clike";
+import { c, cpp, csharp, java, kotlin } from "@codemirror/legacy-modes/mode/clike";
 import { go } from "@codemirror/legacy-modes/mode/go";
+import { haskell } from "@codemirror/legacy-modes/mode/haskell";
 import { javascript } from "@codemirror/legacy-modes/mode/javascript";
+import { lua } from "@codemirror/legacy-modes/mode/lua";
+import { oCaml as ocaml } from "@codemirror/legacy-modes/mode/mllike";
+import { pascal } from "@codemirror/legacy-modes/mode/pascal";
 import { python } from "@codemirror/legacy-modes/mode/python";
+import { ruby } from "@codemirror/legacy-modes/mode/ruby";
 import { rust } from "@codemirror/legacy-modes/mode/rust";
 import { Compartment } from "@codemirror/state";
 import { EditorView, keymap, placeholder } from "@codemirror/view";
@@ -13,7 +18,23 @@ import { tags } from "@lezer/highlight";
 import { basicSetup } from "codemirror";
 
 /** @type {Record<string, import("@codemirror/language").StreamParser<unknown>>} */
-const modes = { c, cpp, java, kotlin, go, javascript, python, pypy: python, rust };
+const modes = {
+  c,
+  cpp,
+  java,
+  kotlin,
+  go,
+  javascript,
+  python,
+  pypy: python,
+  rust,
+  csharp,
+  haskell,
+  lua,
+  ocaml,
+  pascal,
+  ruby,
+};
 
 const colours = HighlightStyle.define([
   { tag: [tags.keyword, tags.meta], color: "var(--code-keyword)" },

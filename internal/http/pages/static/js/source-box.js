@@ -5,7 +5,19 @@ import { one } from "./dom.js";
 import { setState } from "./fields.js";
 
 /** @type {Record<string, string>} The extensions that are not themselves the id of a language. */
-const languages = { cc: "cpp", cxx: "cpp", py: "python3", rs: "rust", js: "javascript", kt: "kotlin" };
+const languages = {
+  cc: "cpp",
+  cxx: "cpp",
+  py: "python3",
+  rs: "rust",
+  js: "javascript",
+  kt: "kotlin",
+  cs: "csharp",
+  hs: "haskell",
+  ml: "ocaml",
+  pas: "pascal",
+  rb: "ruby",
+};
 
 /** @param {HTMLElement} box */
 export default async function sourceBox(box) {
