@@ -68,16 +68,25 @@ func Decode(content []byte, charset string) (string, error) {
 				charset)
 		}
 	}
-	decoded, _, err := transform.Bytes(unicode.BOMOverride(named.NewDecoder()), content)
+	// Each step writes into room that is made once, since every further copy of a large file stays until the next collection.
+	var decoded, plain strings.Builder
+	decoded.Grow(len(content))
+	_, err := io.Copy(&decoded, transform.NewReader(bytes.NewReader(content), unicode.BOMOverride(named.NewDecoder())))
+	text := decoded.String()
 	// ContainsRune also finds bytes that are not UTF-8.
-	if err != nil || bytes.ContainsRune(decoded, utf8.RuneError) || bytes.IndexByte(decoded, 0) >= 0 {
+	if err != nil || strings.ContainsRune(text, utf8.RuneError) || strings.ContainsRune(text, 0) {
 		if charset != "" {
 			return "", fault.Invalid("charset_needed", "The file is not text in %s. Save it as CSV UTF-8, or name its real character set.", charset)
 		}
 		return "", fault.Invalid("charset_needed",
 			"The file is not Unicode text. Save it as CSV UTF-8, or name its character set, such as gb18030 or windows-1252.")
 	}
-	return strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n").Replace(string(decoded)), nil
+	if !strings.ContainsRune(text, '\r') {
+		return text, nil
+	}
+	plain.Grow(len(text))
+	_, err = strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n").WriteString(&plain, text)
+	return plain.String(), err
 }
 
 // needsLenience reports whether a quote stands inside a value, as in Robert "Bob" Lee. A quote that

@@ -3,6 +3,7 @@ package sheet
 import (
 	"bytes"
 	"fmt"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -130,4 +131,16 @@ func FuzzRead(f *testing.F) {
 			t.Errorf("not a refusal: %v", err)
 		}
 	})
+}
+
+func TestDecodingCopiesAFileAtMostTwice(t *testing.T) {
+	content := bytes.Repeat([]byte("ada,Ada Lovelace\r\n"), 200_000)
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	text, err := Decode(content, "")
+	runtime.ReadMemStats(&after)
+	check(t, err)
+	if copies := float64(after.TotalAlloc-before.TotalAlloc) / float64(len(content)); copies > 2.2 || len(text) != len(content)-200_000 {
+		t.Errorf("%d bytes came of %.1f copies", len(text), copies)
+	}
 }
