@@ -25,10 +25,16 @@ import (
 	"podium/internal/ctf/webhook"
 	"podium/internal/ctf/writeup"
 	"podium/internal/hall/balloon"
+	"podium/internal/hall/claim"
 	"podium/internal/hall/clarification"
 	"podium/internal/hall/clicsapi"
+	"podium/internal/hall/emblem"
 	"podium/internal/hall/printing"
+	"podium/internal/hall/resubmission"
 	"podium/internal/hall/results"
+	"podium/internal/hall/shadow"
+	"podium/internal/hall/triage"
+	"podium/internal/hall/verification"
 	"podium/internal/hall/virtual"
 	"podium/internal/judge/judge"
 	"podium/internal/people/account"
@@ -66,9 +72,10 @@ func (s *Site) build(catalog []judge.Declared, deployment *instance.Deployment) 
 	s.Boards = live.New(s.Ledger, s.Bus)
 	s.buildPeople()
 	s.buildCore(catalog)
+	s.Pictures = picture.New(s.DB, s.Accounts.ShowsPicture, s.Brand.ShowsPicture, s.Contests.ShowsPicture,
+		func(ctx context.Context, hash string) (bool, error) { return s.Emblems.ShowsPicture(ctx, hash) })
 	s.buildFeatures(deployment)
 	s.Sweeper = sweep.New(s.DB, s.Blobs, s.Problems.FilesInUse, s.Submissions.FilesInUse, s.Showcases.FilesInUse, s.WriteUps.FilesInUse)
-	s.Pictures = picture.New(s.DB, s.Accounts.ShowsPicture, s.Brand.ShowsPicture, s.Contests.ShowsPicture)
 }
 
 func (s *Site) buildPeople() {
@@ -110,7 +117,10 @@ func (s *Site) buildCore(catalog []judge.Declared) {
 	s.Queue = queue.New(s.DB, s.Bus, s.Blobs, s.Ledger, s.Boards, s.Audit, s.Problems, s.Contests, catalog)
 	s.Submissions = submission.New(s.DB, s.Blobs, s.Ledger, s.Boards, s.Audit, s.Accounts, s.Problems, s.Contests, s.Tasks, s.Queue)
 	s.Runs = testrun.New(s.DB, s.Bus, s.Problems, s.Contests, s.Tasks, s.Queue, s.Submissions)
-	s.Rejudges = rejudge.New(s.DB, s.Ledger, s.Boards, s.Audit, s.Problems, s.Contests, s.Queue, s.Submissions)
+	s.Rejudges = rejudge.New(s.DB, s.Ledger, s.Boards, s.Audit, s.Problems, s.Contests, s.Queue, s.Submissions,
+		func(ctx context.Context, contestID int64) (bool, error) {
+			return s.Verification.Required(ctx, contestID)
+		})
 	hasBoughtHints := func(ctx context.Context, entrantID int64) (bool, error) {
 		return s.Challenges.HasBoughtHints(ctx, entrantID)
 	}
@@ -122,10 +132,16 @@ func (s *Site) buildFeatures(deployment *instance.Deployment) {
 	s.Editors = editor.New(s.DB, s.Blobs, s.Audit, s.Problems, s.Contests, s.References, s.Queue.Catalog(), s.ScratchDir)
 
 	s.Clarifications = clarification.New(s.DB, s.Bus, s.Ledger, s.Boards, s.Audit, s.Contests, s.Inbox)
+	s.Claims = claim.New(s.DB, s.Ledger, s.Boards, s.Submissions, s.Clarifications)
+	s.Verification = verification.New(s.DB, s.Ledger, s.Boards, s.Audit, s.Queue, s.Submissions, s.Claims)
+	s.Triage = triage.New(s.DB, s.Boards, s.Problems, s.Contests, s.Queue)
+	s.Resubmissions = resubmission.New(s.DB, s.Problems, s.Submissions)
+	s.Emblems = emblem.New(s.DB, s.Pictures, s.Contests)
+	s.Shadows = shadow.New(s.DB, s.Bus, s.Boards, s.Problems, s.Contests, s.Enrolment, s.Queue, s.Submissions, s.Claims)
 	s.Balloons = balloon.New(s.DB, s.Bus, s.Boards, s.Contests)
 	s.Printing = printing.New(s.DB, s.Bus, s.Ledger, s.Boards, s.Audit, s.Contests, s.Config.PrintCommand)
 	s.Results = results.New(s.DB, s.Ledger, s.Boards, s.Audit, s.Problems, s.Contests, s.Enrolment, s.Submissions, s.Rejudges,
-		s.Clarifications)
+		s.Clarifications, s.Verification)
 	s.Virtual = virtual.New(s.DB, s.Boards, s.Contests, s.Submissions)
 	s.Clics = clicsapi.New(s.Bus, s.Ledger, s.Problems, s.Contests, s.Queue, s.Submissions, s.Clarifications)
 

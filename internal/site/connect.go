@@ -25,7 +25,7 @@ func (s *Site) connect() {
 	s.Submissions.DecideWith(spec.QuizKind, s.Quizzes.Decide)
 
 	// Who builds each job of the queue, and takes its result.
-	s.Queue.Serve(submission.Jobs, s.Submissions)
+	s.Queue.Serve(submission.Jobs, s.Verification)
 	s.Queue.Serve(testrun.Jobs, s.Runs)
 	s.Queue.Serve(rejudge.Jobs, s.Rejudges)
 	s.Queue.Serve(reference.Jobs, s.References)
@@ -47,6 +47,12 @@ func (s *Site) connect() {
 	s.Submissions.BeforeRuling.Add(s.Grading.KeepGrade)
 	s.Rejudges.Closed.Add(s.Archive.FollowRejudge)
 	s.Forum.Written.Add(s.Search.IndexPost)
+	s.Contests.SavingEntrant.Add(s.Emblems.Complete)
+	s.Enrolment.CountriesNamed.Add(s.Emblems.TakeCountries)
+
+	// What a judge's claim keeps other judges from.
+	s.Submissions.Deciding.Add(s.Claims.DecideSubmission)
+	s.Clarifications.Answering.Add(s.Claims.DecideQuestion)
 
 	// Who may refuse power over an account.
 	s.Accounts.CustodyClaimed.Add(s.Contests.CheckCustody, s.Courses.CheckCustody)
@@ -84,6 +90,9 @@ func (s *Site) connectDeleting() {
 		s.Instances.ForgetContest,
 	)
 	s.Contests.Deleting.Add(s.EntryForms.ForgetContest, s.Showcases.ForgetContest, s.WriteUps.ForgetContest)
+	s.Contests.Deleting.Add(
+		s.Claims.ForgetContest, s.Verification.ForgetContest, s.Triage.ForgetContest, s.Emblems.ForgetContest, s.Shadows.ForgetContest,
+	)
 	s.Problems.Deleting.Add(
 		s.Rejudges.ForgetProblem, s.Forum.ForgetProblem, s.Search.ForgetProblem, s.Submissions.ForgetProblem, s.Archive.ForgetProblem,
 	)

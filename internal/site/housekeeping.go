@@ -36,9 +36,7 @@ func (s *Site) releaseAvatars(ctx context.Context, gone *contest.Contest) error 
 	entrants, err := s.Contests.AllEntrants(ctx, gone.ID)
 	db.AfterCommit(ctx, func() {
 		for _, entrant := range entrants {
-			if err := s.Pictures.Release(context.Background(), entrant.Avatar); err != nil {
-				slog.Warn("a picture that is no longer shown was not deleted", "error", err)
-			}
+			s.Pictures.LetGo(context.Background(), entrant.Pictures()...)
 		}
 	})
 	return err

@@ -30,10 +30,16 @@ import (
 	"podium/internal/ctf/webhook"
 	"podium/internal/ctf/writeup"
 	"podium/internal/hall/balloon"
+	"podium/internal/hall/claim"
 	"podium/internal/hall/clarification"
 	"podium/internal/hall/clicsapi"
+	"podium/internal/hall/emblem"
 	"podium/internal/hall/printing"
+	"podium/internal/hall/resubmission"
 	"podium/internal/hall/results"
+	"podium/internal/hall/shadow"
+	"podium/internal/hall/triage"
+	"podium/internal/hall/verification"
 	"podium/internal/hall/virtual"
 	"podium/internal/judge/judge"
 	"podium/internal/people/account"
@@ -110,6 +116,12 @@ type Site struct {
 	Results        *results.Service
 	Virtual        *virtual.Service
 	Clics          *clicsapi.Service
+	Claims         *claim.Service
+	Verification   *verification.Service
+	Triage         *triage.Service
+	Resubmissions  *resubmission.Service
+	Emblems        *emblem.Service
+	Shadows        *shadow.Service
 
 	Flags      *flagcheck.Service
 	Instances  *instance.Service

@@ -11,12 +11,13 @@ import (
 	"podium/internal/site"
 )
 
-func init() { register("contest", "Set up, check and import contests.", &contestCommand{}) }
+func init() { register("contest", "Set up, check, import and shadow contests.", &contestCommand{}) }
 
 type contestCommand struct {
 	List   contestListCommand   `cmd:"" help:"List the contests that you may read."`
 	Apply  contestApplyCommand  `cmd:"" help:"Create a contest from its podium.yaml, or bring it up to the file."`
 	Check  contestCheckCommand  `cmd:"" help:"List what would go wrong if a contest ran now."`
+	Shadow contestShadowCommand `cmd:"" help:"Follow a contest on another system, judge it here too, and show what differs."`
 	Import contestImportCommand `cmd:"" help:"Load a CLICS record as a finished contest, and print its slug. A server may be running meanwhile."`
 }
 

@@ -109,6 +109,8 @@ type Service struct {
 	ScoreLowered db.Hook[LoweredScore]
 	// TimerChanged runs in each transaction that changes the length of a contest's personal timer.
 	TimerChanged db.Hook[*Edit]
+	// SavingEntrant runs before an entrant is written, and may complete it.
+	SavingEntrant db.Hook[*Entrant]
 	// Deleting runs under a contest's lock, before it is deleted. Each owner of rows that belong to it deletes them.
 	Deleting db.Hook[*Contest]
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"database/sql"
+	"path"
 	"slices"
 	"strings"
 	"time"
@@ -56,6 +57,9 @@ type Placement struct {
 type EntrantDetails struct {
 	Profile
 	Placement
+	// Emblem repeats that of the organisation. A follower of SavingEntrant sets it.
+	event.Emblem
+	Photo event.Picture `json:"photo,omitzero" required:"false"`
 	// Avatar is the hash of a picture, or empty.
 	Avatar      string `json:"avatar,omitempty"`
 	BanReason   string `json:"ban_reason,omitempty"`
@@ -109,12 +113,23 @@ func AvatarPath(hash string) string {
 	return "/pictures/" + hash
 }
 
+// HashesOf returns the hashes of a picture's two sizes, or nothing for no picture.
+func HashesOf(picture event.Picture) []string {
+	if picture.URL == "" {
+		return nil
+	}
+	return []string{path.Base(picture.URL), path.Base(picture.Thumbnail)}
+}
+
+// Pictures returns the hashes of the entrant's own pictures.
+func (e *Entrant) Pictures() []string { return append(HashesOf(e.Photo), e.Avatar) }
+
 // Entry returns the entrant as the ledger records it.
 func (e *Entrant) Entry() event.Entrant {
 	return event.Entrant{
 		Name: e.Name, Organization: e.Organization, OrganizationKind: e.OrganizationKind, Avatar: AvatarPath(e.Avatar), Groups: e.Groups,
 		Banned: e.Banned, Cheated: e.Cheated, Hidden: e.Hidden, Unofficial: e.Unofficial, StartsAt: e.StartsAt, EndsAt: e.EndsAt,
-		ExtraMinutes: e.ExtraMinutes, TimerEndsAt: e.Timer.EndsAt,
+		ExtraMinutes: e.ExtraMinutes, TimerEndsAt: e.Timer.EndsAt, Emblem: e.Emblem, Photo: e.Photo,
 	}
 }
 
@@ -215,9 +230,12 @@ func (e *Edit) SaveEntrant(ctx context.Context, entrant *Entrant) (err error) {
 	if err := entrant.Normalize(e.Contest); err != nil {
 		return err
 	}
+	entrant.ContestID = e.ID
+	if err := e.service.SavingEntrant.Run(ctx, entrant); err != nil {
+		return err
+	}
 	invitation := sql.NullString{String: entrant.Invitation, Valid: entrant.IsTeam()}
 	if entrant.ID == 0 {
-		entrant.ContestID = e.ID
 		entrant.ID, err = e.service.db.Insert(ctx,
 			"INSERT INTO entrants (contest_id, name_key, look_key, invitation, details, created_at) VALUES (?, ?, ?, ?, ?, ?)",
 			e.ID, name.Key(entrant.Name), name.Look(entrant.Name), invitation, db.AsJSON(entrant.EntrantDetails), db.At(e.Now))
@@ -275,9 +293,9 @@ func (s *Service) TeamByInvitation(ctx context.Context, contestID int64, invitat
 	return teams[0], err
 }
 
-// ShowsPicture reports whether any entrant has a picture as its avatar.
+// ShowsPicture reports whether any entrant has a picture as its avatar or its photo.
 func (s *Service) ShowsPicture(ctx context.Context, hash string) (bool, error) {
 	// The pattern only spares decoding the entrants whose details do not hold the hash at all.
 	candidates, err := s.selectEntrants(ctx, "details LIKE ? ESCAPE '!'", db.Contains(hash))
-	return slices.ContainsFunc(candidates, func(entrant *Entrant) bool { return entrant.Avatar == hash }), err
+	return slices.ContainsFunc(candidates, func(entrant *Entrant) bool { return slices.Contains(entrant.Pictures(), hash) }), err
 }

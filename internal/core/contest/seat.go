@@ -24,6 +24,12 @@ type Seat struct {
 	over bool
 }
 
+// Act is a judge's dealing with one submission or question.
+type Act struct {
+	Seat *Seat
+	On   int64
+}
+
 // Seat returns a user's seat in a contest, usually without a query.
 func (s *Service) Seat(ctx context.Context, contest *Contest, user *account.User) (seat *Seat, err error) {
 	seat = &Seat{Contest: contest, User: user}

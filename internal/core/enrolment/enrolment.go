@@ -21,6 +21,8 @@ import (
 type Service struct {
 	// Entering runs in the transaction in which someone enters by themselves, and may refuse it.
 	Entering db.Hook[Entered]
+	// CountriesNamed runs before the entrants of a list or a registration are saved.
+	CountriesNamed db.Hook[Countries]
 
 	db          *db.DB
 	accounts    *account.Service

@@ -150,8 +150,16 @@ type Registration struct {
 	contest.Placement
 	// Members may be empty, as for a team whose accounts come later. The first is the captain.
 	Members []*account.User
+	// Country, if set, becomes that of the entrant's organisation.
+	Country string
 	// SelfManaged leaves the entrant's name and members to itself, although it has another system's id.
 	SelfManaged bool
+}
+
+// Countries is what a list or another system says of the countries of organisations. A country may be empty, or no code.
+type Countries struct {
+	Edit           *contest.Edit
+	ByOrganization map[string]string
 }
 
 // Register enters users or teams on the jury's word, at any time and all or none. One with a single
@@ -168,6 +176,13 @@ func (s *Service) Register(
 				return err
 			}
 			groups = groupsOf(present)
+		}
+		countries := Countries{Edit: e, ByOrganization: map[string]string{}}
+		for _, registration := range registrations {
+			countries.ByOrganization[registration.Organization] = cmp.Or(registration.Country, countries.ByOrganization[registration.Organization])
+		}
+		if err := s.CountriesNamed.Run(ctx, countries); err != nil {
+			return err
 		}
 		for _, registration := range registrations {
 			registration.Groups = spell(groups, registration.Groups)

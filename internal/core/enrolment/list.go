@@ -122,6 +122,13 @@ type enrolling struct {
 }
 
 func (w *enrolling) run(ctx context.Context, teams []*teamlist.Team, accounts []*teamlist.Account, secrets []secret) error {
+	countries := Countries{Edit: w.edit, ByOrganization: map[string]string{}}
+	for _, team := range teams {
+		countries.ByOrganization[team.Organization] = team.Country
+	}
+	if err := w.CountriesNamed.Run(ctx, countries); err != nil {
+		return err
+	}
 	if err := w.loadEntrants(ctx); err != nil {
 		return err
 	}

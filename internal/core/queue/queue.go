@@ -88,5 +88,5 @@ const (
 	// JobRows has the jobs that wait or are being judged.
 	JobRows = "(SELECT submission_id, generation, priority, pinned_to, lease <> '' AS is_leased, held_until FROM jobs)"
 	// JudgementRows has every generation of every judgement, with its job.Result.
-	JudgementRows = "(SELECT submission_id, generation, revision_id, worker_id, result FROM judgements)"
+	JudgementRows = "(SELECT submission_id, generation, revision_id, worker_id, verdict, result FROM judgements)"
 )

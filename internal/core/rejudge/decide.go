@@ -33,6 +33,8 @@ type heldResult struct {
 	CurrentGeneration int32              `db:"current_generation"`
 	CurrentVerdict    spec.Verdict       `db:"current_verdict"`
 	CurrentScore      spec.Score         `db:"current_score"`
+	// unconfirmed says that the result takes the place of one that waits for a judge, and so waits too.
+	unconfirmed bool
 }
 
 func (r heldResult) judgement() event.Judgement {
@@ -46,6 +48,11 @@ func (s *Service) heldResults(ctx context.Context, rejudgeID int64) (results []h
 			s.generation AS current_generation, s.judged_verdict AS current_verdict, s.score AS current_score
 		FROM rejudge_items i JOIN `+submission.Rows+` s ON s.id = i.submission_id
 		WHERE i.rejudge_id = ? AND i.verdict NOT IN (0, ?) ORDER BY i.submission_id`, rejudgeID, int64(spec.SystemError))
+	for i := 0; i < len(results) && err == nil; i++ {
+		if result := &results[i]; result.CurrentVerdict == spec.Unjudged && result.Purpose == submission.ForContest {
+			result.unconfirmed, err = s.verifies(ctx, result.ContestID)
+		}
+	}
 	return results, err
 }
 
@@ -53,7 +60,7 @@ func (s *Service) heldResults(ctx context.Context, rejudgeID int64) (results []h
 func judgementsByContest(results []heldResult) map[int64][]event.Judgement {
 	judgements := map[int64][]event.Judgement{}
 	for _, result := range results {
-		if result.Purpose == submission.ForContest {
+		if result.Purpose == submission.ForContest && !result.unconfirmed {
 			judgements[result.ContestID] = append(judgements[result.ContestID], result.judgement())
 		}
 	}
@@ -108,6 +115,9 @@ func (s *Service) countResults(ctx context.Context, results []heldResult) error 
 			held.Generation = raised.Generation
 		}
 		result := submission.Result{Judgement: held.judgement(), TimeMS: held.TimeMS, MemoryKB: held.MemoryKB}
+		if held.unconfirmed {
+			result = submission.Result{Judgement: event.Judgement{Submission: held.SubmissionID, Generation: held.Generation}}
+		}
 		if !overtaken && held.Verdict == held.CurrentVerdict && held.Score == held.CurrentScore {
 			unchanged = append(unchanged, result)
 		} else if err := s.submissions.Replace(ctx, result); err != nil {

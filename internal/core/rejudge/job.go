@@ -40,6 +40,13 @@ func (s *Service) Judged(ctx context.Context, done queue.Job, result job.Result)
 	if err != nil {
 		return nil, err
 	}
+	if current.Unconfirmed {
+		held, err := s.queue.Judgement(ctx, current.ID, current.Generation)
+		if err != nil {
+			return nil, err
+		}
+		current.JudgedVerdict, current.JudgedScore = held.Result.V.Verdict, held.Result.V.Score
+	}
 	return nil, s.db.Exec(ctx, `UPDATE rejudge_items SET verdict = ?, score = ?, subtasks = ?, time_ms = ?, memory_kb = ?,
 		old_verdict = ?, old_score = ? WHERE rejudge_id = ? AND submission_id = ?`,
 		int64(result.Verdict), int64(result.Score), db.AsJSON(result.Subtasks), result.TimeMS, result.MemoryKB,

@@ -32,15 +32,18 @@ type Service struct {
 	contests    *contest.Service
 	queue       *queue.Service
 	submissions *submission.Service
+	// verifies reports whether a contest holds its verdicts until a judge confirms them.
+	verifies func(ctx context.Context, contestID int64) (bool, error)
 }
 
 // New returns the rejudges in a database.
 func New(
 	database *db.DB, ledgers *ledger.Ledger, boards *live.Boards, log *audit.Log, problems *problem.Service, contests *contest.Service,
-	jobs *queue.Service, submissions *submission.Service,
+	jobs *queue.Service, submissions *submission.Service, verifies func(ctx context.Context, contestID int64) (bool, error),
 ) *Service {
 	return &Service{
 		db: database, ledger: ledgers, boards: boards, audit: log, problems: problems, contests: contests, queue: jobs, submissions: submissions,
+		verifies: verifies,
 	}
 }
 

@@ -65,7 +65,8 @@ func (r Request) narrow(where string, args []any) (string, []any, error) {
 	// No worker knows what the request decides, even where that is sent as files.
 	and("s.problem_id NOT IN (SELECT id FROM "+problem.Rows+" p WHERE kind IN (?))", spec.KindsDecided(spec.ByRequest))
 	// One that still waits will meet the present tests anyway. One that is being judged may not have.
-	and("(s.judged_verdict <> 0 OR EXISTS (SELECT 1 FROM " + queue.JobRows + " j WHERE j.submission_id = s.id AND j.is_leased))")
+	and("(s.judged_verdict <> 0 OR " + submission.IsUnconfirmed + " OR EXISTS (SELECT 1 FROM " + queue.JobRows +
+		" j WHERE j.submission_id = s.id AND j.is_leased))")
 	if r.Submission != 0 {
 		and("s.id = ?", r.Submission)
 	}
@@ -78,7 +79,9 @@ func (r Request) narrow(where string, args []any) (string, []any, error) {
 	var verdict spec.Verdict
 	err := verdict.UnmarshalText([]byte(r.Verdict))
 	if verdict != spec.Unjudged {
-		and("s.judged_verdict = ?", int64(verdict))
+		// A verdict that is not confirmed yet stands only in its judgement.
+		and("(s.judged_verdict = ? OR EXISTS (SELECT 1 FROM "+queue.JudgementRows+
+			" v WHERE v.submission_id = s.id AND v.generation = s.generation AND v.verdict = ?))", int64(verdict), int64(verdict))
 	}
 	return where, args, cmp.Or(err, name.Prose(locale.Say("The reason"), r.Reason, 2000))
 }

@@ -1,6 +1,7 @@
 package submission
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -58,6 +59,7 @@ type JuryView struct {
 	JudgedVerdict spec.Verdict `json:"judged_verdict,omitempty"`
 	JudgedAt      time.Time    `json:"judged_at,omitzero"`
 	Worker        string       `json:"worker,omitempty"`
+	Generation    int32        `json:"generation,omitempty" doc:"Numbers the judgement. A rejudge raises it."`
 	Failure       string       `json:"failure,omitempty" doc:"Why the verdict is SE."`
 }
 
@@ -80,7 +82,7 @@ func (s *Service) Detail(ctx context.Context, user *account.User, id int64) (det
 	if seen.jury {
 		detail.Jury = &JuryView{Address: submission.Address, JudgedVerdict: submission.JudgedVerdict}
 	}
-	if seen.withheld || submission.JudgedVerdict == spec.Unjudged {
+	if seen.withheld || (submission.JudgedVerdict == spec.Unjudged && !seen.jury) {
 		return detail, nil
 	}
 	judgement, err := s.queue.Judgement(ctx, id, submission.Generation)
@@ -89,6 +91,7 @@ func (s *Service) Detail(ctx context.Context, user *account.User, id int64) (det
 	}
 	if seen.jury {
 		detail.Jury.JudgedAt, detail.Jury.Worker = judgement.JudgedAt.Time, judgement.Worker
+		detail.Jury.JudgedVerdict, detail.Jury.Generation = cmp.Or(submission.JudgedVerdict, judgement.Result.V.Verdict), judgement.Generation
 	}
 	if seen.secrets() {
 		detail.Jury.Failure = judgement.Failure

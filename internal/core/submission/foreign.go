@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"podium/internal/core/contest"
+	"podium/internal/core/queue"
 	"podium/internal/model/event"
 	"podium/internal/model/spec"
 	"podium/internal/store/db"
@@ -89,5 +90,23 @@ func (s *Service) AdoptFlags(ctx context.Context, contestID int64, foreign []For
 			entries = append(entries, stored...)
 		}
 		return entries, nil
+	})
+}
+
+// Relay stores a program that another system has taken from an entrant, to be judged here too. It counts as received at
+// the request's time, under the name of whoever relays it, and no limit of the entrant's applies.
+func (s *Service) Relay(ctx context.Context, seat *contest.Seat, entrantID int64, request Request) (*Submission, error) {
+	task, target, err := s.tasks.Open(ctx, seat, request.Task)
+	if err != nil {
+		return nil, err
+	}
+	d := &draft{Submission: newSubmission(seat.User, target, request), seat: seat, task: task}
+	d.Purpose, d.ContestID, d.TaskID, d.EntrantID = ForContest, seat.ID, task.ID, entrantID
+	if err := s.takeContent(ctx, d, target, request); err != nil {
+		return nil, err
+	}
+	return d.Submission, s.ledger.Write(ctx, seat.ID, func(ctx context.Context) ([]event.Entry, error) {
+		err := s.store(ctx, d, queue.LiveContest)
+		return d.entries(), err
 	})
 }

@@ -22,16 +22,13 @@ func (s *Service) Rule(
 		return nil, err
 	}
 	err = s.ledger.Write(ctx, seat.ID, func(ctx context.Context) (_ []event.Entry, err error) {
-		if ruled, err = s.ByID(ctx, id); err != nil {
+		if ruled, err = s.OnBoardByID(ctx, seat.ID, id); err != nil {
 			return nil, err
 		}
-		if ruled.ContestID != seat.ID {
-			return nil, notFound(id)
-		}
-		if ruled.Purpose != ForContest {
-			return nil, fault.Conflict("not_on_board", "Submission %d is on no board, so there is nothing to rule on.", id)
-		}
 		if ruled.Ruling.V, err = s.withScore(ctx, ruling, ruled); err != nil {
+			return nil, err
+		}
+		if err := s.Deciding.Run(ctx, contest.Act{Seat: seat, On: id}); err != nil {
 			return nil, err
 		}
 		if err := s.audit.Record(ctx, seat.ID, seat.User, describeRuling(id, ruled.Ruling.V, reason)); err != nil {
@@ -47,6 +44,20 @@ func (s *Service) Rule(
 		return []event.Entry{event.Rule(time.Now(), id, ruled.Ruling.V)}, err
 	})
 	return ruled, err
+}
+
+// OnBoardByID returns a submission of a contest that its jury can decide on.
+func (s *Service) OnBoardByID(ctx context.Context, contestID, id int64) (*Submission, error) {
+	found, err := s.ByID(ctx, id)
+	switch {
+	case err != nil:
+		return nil, err
+	case found.ContestID != contestID:
+		return nil, notFound(id)
+	case found.Purpose != ForContest:
+		return nil, fault.Conflict("not_on_board", "Submission %d is on no board, so there is nothing to rule on.", id)
+	}
+	return found, nil
 }
 
 // withScore gives an overriding verdict its score: the one asked for, or all or nothing.

@@ -79,11 +79,13 @@ type Submission struct {
 	Veil db.JSON[*event.Veil] `db:"veil"`
 	// Leased says that a worker has the job.
 	Leased bool `db:"is_leased"`
+	// Unconfirmed says that it has been judged, and that the result waits for a judge. No field above tells of that result.
+	Unconfirmed bool `db:"is_unconfirmed"`
 }
 
 const selectSubmissions = `SELECT s.id, s.purpose, s.user_id, s.problem_id, s.contest_id, s.task_id, s.entrant_id, s.language, s.text,
 		s.address, s.received_at, s.generation, s.judged_verdict, s.score, s.time_ms, s.memory_kb, s.ruling, s.repeats, s.is_part,
-		s.veil, s.handed_in_by, COALESCE(j.is_leased, FALSE) AS is_leased
+		s.veil, s.handed_in_by, COALESCE(j.is_leased, FALSE) AS is_leased, ` + IsUnconfirmed + ` AS is_unconfirmed
 	FROM submissions s LEFT JOIN ` + queue.JobRows + ` j ON j.submission_id = s.id AND j.generation = s.generation `
 
 // Verdict returns the verdict that counts: the jury's if it has ruled, otherwise the judge's.
@@ -97,7 +99,7 @@ func (s *Submission) Status() Status {
 	switch {
 	case s.Verdict() != spec.Unjudged:
 		return Done
-	case s.Leased:
+	case s.Leased, s.Unconfirmed:
 		return Judging
 	}
 	return Pending
@@ -114,6 +116,8 @@ type Service struct {
 	VerdictChanged db.Hook[*Submission]
 	// BeforeRuling runs before the jury's ruling is stored, and may amend or refuse it.
 	BeforeRuling db.Hook[*Submission]
+	// Deciding runs before a judge's ruling changes anything, and may refuse that judge.
+	Deciding db.Hook[contest.Act]
 	// Deleting runs before submissions go with their contest or problem. It gets a few hundred ids at a time.
 	Deleting db.Hook[[]int64]
 

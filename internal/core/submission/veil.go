@@ -148,7 +148,7 @@ func (s *Service) Reveil(ctx context.Context, contestID, problemID int64) error 
 	var judged []veilable
 	err = s.db.Select(ctx, &judged, `SELECT s.id, s.entrant_id, s.generation, s.veil, j.revision_id
 		FROM submissions s JOIN `+queue.JudgementRows+` j ON j.submission_id = s.id AND j.generation = s.generation
-		WHERE s.contest_id = ? AND `+db.Unindexed("s.problem_id")+` = ?
+		WHERE s.contest_id = ? AND `+db.Unindexed("s.problem_id")+` = ? AND s.judged_verdict <> 0
 			AND (s.veil IS NOT NULL OR EXISTS (SELECT 1 FROM `+problem.HidingRows+` h WHERE h.revision_id IN (j.revision_id, ?)))
 		ORDER BY s.id`, contestID, problemID, target.RevisionID)
 	if err != nil {

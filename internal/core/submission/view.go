@@ -49,6 +49,7 @@ type View struct {
 	// Withheld results are always done, since even the time that judging took says something.
 	Withheld    bool   `json:"withheld,omitempty" doc:"The rules hide the result for now."`
 	Held        bool   `json:"held,omitempty" doc:"It gets its result when the grades are released."`
+	Unconfirmed bool   `json:"unconfirmed,omitempty" doc:"Its verdict waits for a judge to confirm it. Only the jury is told."`
 	Provisional bool   `json:"provisional,omitempty" doc:"The verdict and the score leave out tests that are shown later."`
 	Ignored     bool   `json:"ignored,omitempty" doc:"The jury has taken it out of the scoring."`
 	Overridden  bool   `json:"overridden,omitempty" doc:"The result is the jury's, not the judge's."`
@@ -159,6 +160,6 @@ func (v *View) showResult(submission *Submission, seen visibility) {
 			v.TimeMS, v.MemoryKB = &submission.TimeMS, &submission.MemoryKB
 		}
 	default:
-		v.Status = submission.Status()
+		v.Status, v.Unconfirmed = submission.Status(), seen.jury && submission.Unconfirmed
 	}
 }

@@ -29,7 +29,8 @@ type contestObject struct {
 }
 
 type stateObject struct {
-	Started instant `json:"started"`
+	Started      instant `json:"started"`
+	EndOfUpdates instant `json:"end_of_updates"`
 }
 
 type judgementTypeObject struct {
@@ -80,11 +81,13 @@ type teamObject struct {
 
 type submissionObject struct {
 	identity
-	LanguageID  scalar  `json:"language_id"`
-	ProblemID   scalar  `json:"problem_id"`
-	TeamID      scalar  `json:"team_id"`
-	Time        instant `json:"time"`
-	ContestTime span    `json:"contest_time"`
+	LanguageID  scalar     `json:"language_id"`
+	ProblemID   scalar     `json:"problem_id"`
+	TeamID      scalar     `json:"team_id"`
+	Time        instant    `json:"time"`
+	ContestTime span       `json:"contest_time"`
+	EntryPoint  scalar     `json:"entry_point"`
+	Files       sourceLink `json:"files"`
 }
 
 type judgementObject struct {

@@ -79,6 +79,7 @@ type notification struct {
 	ID       scalar          `json:"id"`
 	Op       string          `json:"op"`
 	Data     json.RawMessage `json:"data"`
+	Token    scalar          `json:"token"`
 }
 
 // ReadFeed reads an event feed to its end.
@@ -116,7 +117,13 @@ func (o *objects) applyLine(endpoints map[string]endpoint, line []byte) error {
 	if err := json.Unmarshal(line, &n); err != nil {
 		return err
 	}
-	kind := cmp.Or(n.Type, n.Endpoint)
+	return o.apply(endpoints, n)
+}
+
+func (n notification) kind() string { return cmp.Or(n.Type, n.Endpoint) }
+
+func (o *objects) apply(endpoints map[string]endpoint, n notification) error {
+	kind := n.kind()
 	if kind == "" {
 		return errors.New("it has no type")
 	}

@@ -22,6 +22,8 @@ type Record struct {
 	Groups        []Group
 	Organizations []Organization
 	Languages     []Language
+	// Verdicts holds those that the judgement types can tell apart.
+	Verdicts []spec.Verdict
 	// Submissions is in order of time, and includes those before the start and after the end.
 	Submissions []Submission
 	// Warnings says in English what was assumed or left out.
@@ -38,6 +40,8 @@ type Problem struct {
 // Team is an entrant. It is hidden if it says so, or if one of its groups does.
 type Team struct {
 	ID, Label, ICPCID, OrganizationID string
+	// CountryCode is that of its organisation, as the record writes it.
+	CountryCode string
 	event.Entrant
 }
 
@@ -56,6 +60,8 @@ type Language struct{ ID, Name string }
 // Submission is one submission with the judgement that counts.
 type Submission struct {
 	ID, LanguageID string
+	// Source is the href of its zip, which only a jury's feed has.
+	Source, EntryPoint string
 	// Team and Problem are indexes into the record's lists.
 	Team, Problem int
 	// At is the start plus the contest time, so removed intervals are already taken out.

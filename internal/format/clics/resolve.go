@@ -147,7 +147,7 @@ func (r *Record) addTeams(o *objects) {
 		}
 		r.Teams = append(r.Teams, Team{
 			ID: string(team.id), Label: string(t.Label), ICPCID: string(t.ICPCID),
-			OrganizationID: string(o.organizations.items[t.OrganizationID].id), Entrant: entrant,
+			OrganizationID: string(o.organizations.items[t.OrganizationID].id), CountryCode: organization.Country, Entrant: entrant,
 		})
 	}
 }
@@ -161,6 +161,11 @@ func (r *Record) addSubmissions(o *objects) error {
 		problems[scalar(problem.ID)] = i
 	}
 	types, judgements, strays := r.newVerdicts(o), currentJudgements(o), 0
+	for _, declared := range o.judgementTypes.list() {
+		if verdict, _ := types.of(declared.id); !slices.Contains(r.Verdicts, verdict) {
+			r.Verdicts = append(r.Verdicts, verdict)
+		}
+	}
 	for _, submission := range o.submissions.list() {
 		object := submission.object
 		team, hasTeam := teams[object.TeamID]
@@ -170,6 +175,7 @@ func (r *Record) addSubmissions(o *objects) error {
 			continue
 		}
 		s := Submission{ID: string(submission.id), LanguageID: string(object.LanguageID), Team: team, Problem: problem}
+		s.Source, s.EntryPoint = string(object.Files), string(object.EntryPoint)
 		switch {
 		case object.ContestTime.set:
 			s.At = r.Settings.StartsAt.Add(object.ContestTime.Duration)

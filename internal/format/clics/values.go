@@ -89,3 +89,14 @@ func (p *penalty) UnmarshalJSON(data []byte) error {
 	}
 	return p.span.UnmarshalJSON(data)
 }
+
+// sourceLink is the href of a submission's zip. A record is scored without it, so files in any other form give none.
+type sourceLink string
+
+func (l *sourceLink) UnmarshalJSON(data []byte) error {
+	var files []struct{ Href string }
+	if json.Unmarshal(data, &files) == nil && len(files) > 0 {
+		*l = sourceLink(files[0].Href)
+	}
+	return nil
+}

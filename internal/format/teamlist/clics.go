@@ -23,6 +23,7 @@ type object struct {
 	Name           scalar   `json:"name" yaml:"name"`
 	DisplayName    scalar   `json:"display_name" yaml:"display_name"`
 	FormalName     scalar   `json:"formal_name" yaml:"formal_name"`
+	Country        scalar   `json:"country" yaml:"country"`
 	Label          scalar   `json:"label" yaml:"label"`
 	OrganizationID scalar   `json:"organization_id" yaml:"organization_id"`
 	GroupIDs       []scalar `json:"group_ids" yaml:"group_ids"`
@@ -167,11 +168,15 @@ func (f *clicsFiles) list() *List {
 		}
 	}
 	named := func(kind, id scalar) string { return string(cmp.Or(names[[2]scalar{kind, id}], id)) }
+	countries := map[scalar]scalar{}
+	for _, o := range f.objects["organizations"] {
+		countries[o.ID] = o.Country
+	}
 	list := &List{}
 	for _, o := range f.objects["teams"] {
 		team := &Team{
 			Place: o.place, ID: string(o.ID), Name: string(cmp.Or(o.DisplayName, o.Name, o.ID)),
-			Organization: named("organizations", o.OrganizationID), Seat: o.seat(), Hidden: o.Hidden,
+			Organization: named("organizations", o.OrganizationID), Country: string(countries[o.OrganizationID]), Seat: o.seat(), Hidden: o.Hidden,
 		}
 		for _, id := range o.GroupIDs {
 			if id != "" {

@@ -47,8 +47,10 @@ func (p Place) Blame(err error) error {
 type Team struct {
 	Place
 	ID, Name, Organization, Seat string
-	Groups                       []string
-	Hidden                       bool
+	// Country is that of the organisation, as the file writes it.
+	Country string
+	Groups  []string
+	Hidden  bool
 	// WantsAccount asks for an account to be made up if the team has none.
 	WantsAccount bool
 }

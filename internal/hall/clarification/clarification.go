@@ -3,6 +3,7 @@
 package clarification
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -15,6 +16,7 @@ import (
 	"podium/internal/store/bus"
 	"podium/internal/store/db"
 	"podium/internal/store/limit"
+	"podium/internal/text/fault"
 )
 
 const (
@@ -68,6 +70,9 @@ type Thread struct {
 
 // Service holds the clarifications of a site.
 type Service struct {
+	// Answering runs before a judge's answer changes anything, and may refuse that judge.
+	Answering db.Hook[contest.Act]
+
 	db       *db.DB
 	bus      *bus.Bus
 	ledger   *ledger.Ledger
@@ -142,6 +147,15 @@ func (s *Service) read(ctx context.Context, seat *contest.Seat, rest string, res
 // Messages lists all that a seat may read, oldest first.
 func (s *Service) Messages(ctx context.Context, seat *contest.Seat) ([]Message, error) {
 	return s.read(ctx, seat, "ORDER BY id")
+}
+
+// Question returns one that a seat may read.
+func (s *Service) Question(ctx context.Context, seat *contest.Seat, id int64) (Message, error) {
+	found, err := s.read(ctx, seat, "AND id = ? AND is_question", id)
+	if len(found) == 0 {
+		return Message{}, cmp.Or(err, fault.NotFound("question_not_found", "The contest has no question %d.", id))
+	}
+	return found[0], err
 }
 
 // Latest returns the newest message that calls for a seat's attention, or nil: for the jury a

@@ -58,11 +58,13 @@ func (s *Service) Ask(ctx context.Context, seat *contest.Seat, label, text strin
 // question too, but not who asked it, nor earlier private answers.
 func (s *Service) Answer(ctx context.Context, seat *contest.Seat, questionID int64, text string, everyone bool) (Message, error) {
 	return s.send(ctx, seat, "", text, func(ctx context.Context, answer *Message) error {
-		found, err := s.read(ctx, seat, "AND id = ? AND is_question", questionID)
-		if len(found) == 0 {
-			return cmp.Or(err, fault.NotFound("question_not_found", "The contest has no question %d.", questionID))
+		question, err := s.Question(ctx, seat, questionID)
+		if err != nil {
+			return err
 		}
-		question := found[0]
+		if err := s.Answering.Run(ctx, contest.Act{Seat: seat, On: question.ID}); err != nil {
+			return err
+		}
 		answer.ReplyTo, answer.TaskID, answer.EntrantID, answer.Public = question.ID, question.TaskID, question.EntrantID, everyone
 		if err := s.db.Exec(ctx, "UPDATE clarifications SET is_waiting = FALSE, is_public = ? WHERE id = ?", question.Public || everyone,
 			question.ID); err != nil {

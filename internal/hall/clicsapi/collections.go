@@ -6,8 +6,12 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/language"
+
+	"podium/internal/core/contest"
 	"podium/internal/model/event"
 	"podium/internal/model/spec"
+	"podium/internal/people/picture"
 	"podium/internal/standings/board"
 	"podium/internal/standings/score"
 )
@@ -25,8 +29,9 @@ func (r *reading) judgementTypes(context.Context) (objects []Object, _ error) {
 	return objects, nil
 }
 
-func (r *reading) languageObjects(ctx context.Context) (objects []Object, err error) {
-	offered, err := r.queue.LanguagesAmong(ctx, r.seat.Languages)
+// Languages returns those that a contest takes now.
+func (s *Service) Languages(ctx context.Context, seat *contest.Seat) (objects []Object, _ error) {
+	offered, err := s.queue.LanguagesAmong(ctx, seat.Languages)
 	for _, language := range offered {
 		object := languageObject{identity: identity{idOf(language.ID)}, Name: language.Name, Extensions: []string{}}
 		for _, extension := range language.Extensions {
@@ -34,6 +39,12 @@ func (r *reading) languageObjects(ctx context.Context) (objects []Object, err er
 		}
 		objects = append(objects, object)
 	}
+	return objects, err
+}
+
+// languageObjects adds those that submissions have had.
+func (r *reading) languageObjects(ctx context.Context) ([]Object, error) {
+	objects, err := r.Languages(ctx, r.seat)
 	for _, id := range r.languages {
 		if find(objects, id) == nil {
 			objects = append(objects, languageObject{identity: identity{id}, Name: id, Extensions: []string{}})
@@ -72,27 +83,37 @@ func (r *reading) problems(ctx context.Context) (objects []Object, _ error) {
 	return objects, nil
 }
 
-// named returns an object for each name that the entrants have, in alphabetical order.
-func (r *reading) named(namesOf func(*event.Entrant) []string) (objects []Object) {
-	names := map[string]bool{}
+func (r *reading) groups(context.Context) (objects []Object, _ error) {
+	var names []string
 	for _, entrant := range r.entrants {
-		for _, name := range namesOf(entrant) {
-			names[name] = true
+		names = append(names, entrant.Groups...)
+	}
+	slices.Sort(names)
+	for _, name := range slices.Compact(names) {
+		objects = append(objects, groupObject{identity{idOf(name)}, name})
+	}
+	return objects, nil
+}
+
+func (r *reading) organizations(context.Context) (objects []Object, _ error) {
+	emblems := map[string]event.Emblem{}
+	for _, entrant := range r.entrants {
+		emblems[entrant.Organization] = entrant.Emblem
+	}
+	delete(emblems, "")
+	for _, name := range slices.Sorted(maps.Keys(emblems)) {
+		object := organizationObject{identity: identity{idOf(name)}, Name: name}
+		if region, err := language.ParseRegion(emblems[name].Country); err == nil {
+			object.Country = region.ISO3()
 		}
+		if logo, small := emblems[name].Logo, picture.SmallEmblem.Size(); logo.URL != "" {
+			object.Logo = []fileReference{
+				imageAt(logo.URL, "logo", "png", logo.Width, logo.Height), imageAt(logo.Thumbnail, "logo", "png", small.X, small.Y),
+			}
+		}
+		objects = append(objects, object)
 	}
-	delete(names, "")
-	for _, name := range slices.Sorted(maps.Keys(names)) {
-		objects = append(objects, namedObject{identity{idOf(name)}, name})
-	}
-	return objects
-}
-
-func (r *reading) groups(context.Context) ([]Object, error) {
-	return r.named(func(entrant *event.Entrant) []string { return entrant.Groups }), nil
-}
-
-func (r *reading) organizations(context.Context) ([]Object, error) {
-	return r.named(func(entrant *event.Entrant) []string { return []string{entrant.Organization} }), nil
+	return objects, nil
 }
 
 func (r *reading) teams(context.Context) (objects []Object, _ error) {
@@ -108,6 +129,9 @@ func (r *reading) teams(context.Context) (objects []Object, _ error) {
 		}
 		if entrant.Organization != "" {
 			team.OrganizationID = idOf(entrant.Organization)
+		}
+		if photo := entrant.Photo; photo.URL != "" {
+			team.Photo = []fileReference{imageAt(photo.URL, "photo", "jpeg", photo.Width, photo.Height)}
 		}
 		for _, group := range entrant.Groups {
 			team.GroupIDs = append(team.GroupIDs, idOf(group))

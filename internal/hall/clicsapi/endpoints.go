@@ -35,8 +35,8 @@ var (
 		{"judgement-types", judgementTypeObject{}, (*reading).judgementTypes, true},
 		{"languages", languageObject{}, (*reading).languageObjects, false},
 		{"problems", problemObject{}, (*reading).problems, false},
-		{"groups", namedObject{}, (*reading).groups, true},
-		{"organizations", namedObject{}, (*reading).organizations, true},
+		{"groups", groupObject{}, (*reading).groups, true},
+		{"organizations", organizationObject{}, (*reading).organizations, true},
 		{"teams", teamObject{}, (*reading).teams, true},
 		{"accounts", accountObject{}, (*reading).accounts, false},
 	}
@@ -227,5 +227,9 @@ func Access(seat *contest.Seat) any {
 			endpoints = append(endpoints, described)
 		}
 	}
-	return map[string]any{"capabilities": []string{}, "endpoints": endpoints}
+	capabilities := []string{}
+	if seat.Entrant != nil {
+		capabilities = append(capabilities, "team_submit", "team_clar")
+	}
+	return map[string]any{"capabilities": capabilities, "endpoints": endpoints}
 }

@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"regexp"
+	"strings"
 	"time"
 
 	"podium/internal/model/spec"
@@ -103,19 +104,26 @@ type problemObject struct {
 	MaxScore      *spec.Score `json:"max_score,omitempty"`
 }
 
-// namedObject is a group or an organisation.
-type namedObject struct {
+type groupObject struct {
 	identity
 	Name string `json:"name"`
 }
 
+type organizationObject struct {
+	identity
+	Name    string          `json:"name"`
+	Country string          `json:"country,omitempty"`
+	Logo    []fileReference `json:"logo,omitempty"`
+}
+
 type teamObject struct {
 	identity
-	Label          string   `json:"label"`
-	Name           string   `json:"name"`
-	OrganizationID string   `json:"organization_id,omitempty"`
-	GroupIDs       []string `json:"group_ids"`
-	Hidden         bool     `json:"hidden"`
+	Label          string          `json:"label"`
+	Name           string          `json:"name"`
+	OrganizationID string          `json:"organization_id,omitempty"`
+	GroupIDs       []string        `json:"group_ids"`
+	Hidden         bool            `json:"hidden"`
+	Photo          []fileReference `json:"photo,omitempty"`
 }
 
 type accountObject struct {
@@ -129,6 +137,14 @@ type fileReference struct {
 	Href     string `json:"href"`
 	Filename string `json:"filename"`
 	Mime     string `json:"mime"`
+	Width    int    `json:"width,omitempty"`
+	Height   int    `json:"height,omitempty"`
+}
+
+// imageAt refers to one of the site's pictures, which are served under the API's base too.
+func imageAt(url, role, format string, width, height int) fileReference {
+	filename := fmt.Sprintf("%s.%dx%d.%s", role, width, height, format)
+	return fileReference{strings.TrimPrefix(url, "/"), filename, "image/" + format, width, height}
 }
 
 type submissionObject struct {

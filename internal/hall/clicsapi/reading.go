@@ -81,12 +81,8 @@ func (m *mirror) snapshot(view board.View, medals contest.Medals) *snapshot {
 	l.latest = &snapshot{
 		seq: m.seq, view: view, settings: settings, rules: score.For(settings.Rules), state: m.state(view), unfrozenAt: m.unfrozenAt,
 		count: l.count, at: l.at, columns: table.Tasks, medals: medals, leaders: map[string][]board.Row{},
-		tasks: maps.Clone(m.tasks), entrants: map[int64]*event.Entrant{}, teamIDs: m.teamIDs,
+		tasks: maps.Clone(m.tasks), entrants: map[int64]*event.Entrant{}, teamIDs: m.teamIDsIn(view),
 		languages: slices.Sorted(maps.Keys(l.languages)), changes: l.changes, scoreboards: map[string]func() (*prepared.JSON, error){},
-	}
-	// In homework the id from elsewhere is the student's number.
-	if view == board.Public && l.latest.rules.Traits().Coursework {
-		l.latest.teamIDs = nil
 	}
 	l.latest.honoured = rowsThat(table.Rows, func(row board.Row) bool {
 		return leads(row) || row.FirstBloods > 0 || results.MedalOf(medals, row) != ""
@@ -100,6 +96,14 @@ func (m *mirror) snapshot(view board.View, medals contest.Medals) *snapshot {
 		}
 	}
 	return l.latest
+}
+
+// teamIDsIn returns none to the public of homework, where the id from elsewhere is the student's number.
+func (m *mirror) teamIDsIn(view board.View) map[int64]string {
+	if view == board.Public && score.TraitsOf(m.board.Settings().Rules).Coursework {
+		return nil
+	}
+	return m.teamIDs
 }
 
 // rowsThat returns copies, which do not keep the whole table in memory.

@@ -1,6 +1,6 @@
 // Package clicsapi presents contests as the CLICS Contest API 2023-06 has them: objects, a scoreboard
-// and an event feed. The jury gets the truth and everyone else the public view. It only reads, and
-// knows nothing of routes or of how a caller is recognised.
+// and an event feed. The jury gets the truth and everyone else the public view. It hands what
+// teams send to its owners, and knows nothing of routes or of how a caller is recognised.
 //
 // Submissions and judgements come from a mirror, which folds the ledger and numbers the entries that
 // change what a view shows. Those numbers are the feed's tokens, so they are the same on every node

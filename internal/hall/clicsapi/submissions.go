@@ -107,7 +107,7 @@ func (r *reading) submission(c *change) submissionObject {
 	}
 	if r.view == board.Jury {
 		href := fmt.Sprintf("contests/%s/submissions/%d/files", r.seat.Slug, c.id)
-		object.Files = append(object.Files, fileReference{href, "files.zip", "application/zip"})
+		object.Files = append(object.Files, fileReference{Href: href, Filename: "files.zip", Mime: "application/zip"})
 	}
 	return object
 }

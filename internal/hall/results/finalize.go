@@ -15,10 +15,11 @@ import (
 // Obstacles is what keeps results from being final. The zero value is nothing.
 type Obstacles struct {
 	// RunsUntil is zero once the contest, and each entrant with an end of their own, has ended.
-	RunsUntil  time.Time `json:"runs_until,omitzero" doc:"The end of the contest or of its last entrant, if that is still to come."`
-	Unsettled  int       `json:"unsettled,omitempty" doc:"Submissions in time that are unjudged or SE."`
-	Unanswered int       `json:"unanswered,omitempty" doc:"Clarifications that wait for the jury."`
-	Rejudges   []int64   `json:"rejudges,omitempty" doc:"Those that are neither applied nor discarded."`
+	RunsUntil   time.Time `json:"runs_until,omitzero" doc:"The end of the contest or of its last entrant, if that is still to come."`
+	Unsettled   int       `json:"unsettled,omitempty" doc:"Submissions in time that are unjudged or SE."`
+	Unconfirmed int       `json:"unconfirmed,omitempty" doc:"Verdicts that wait for a judge to confirm them, while any submission is unsettled."`
+	Unanswered  int       `json:"unanswered,omitempty" doc:"Clarifications that wait for the jury."`
+	Rejudges    []int64   `json:"rejudges,omitempty" doc:"Those that are neither applied nor discarded."`
 }
 
 // Refusal names the obstacles, or is nil if there are none.
@@ -26,6 +27,9 @@ func (o Obstacles) Refusal() error {
 	switch {
 	case !o.RunsUntil.IsZero():
 		return fault.Conflict("not_ended", "The results cannot be final before the contest has ended for every entrant.")
+	case o.Unconfirmed > 0:
+		return fault.Conflict("unconfirmed_verdicts", "The results cannot be final while verdicts wait for a judge (%d). Confirm them first.",
+			o.Unconfirmed)
 	case o.Unsettled > 0 && o.Unanswered > 0:
 		return fault.Conflict("unsettled_submissions",
 			"The results cannot be final while submissions are unjudged or SE (%d) and clarifications are unanswered (%d). Settle them first.",
@@ -62,6 +66,11 @@ func (s *Service) obstacles(ctx context.Context, host *contest.Contest, unsettle
 		obstacles.RunsUntil = slices.MaxFunc([]time.Time{host.EndsAt, now.Add(time.Minute).UTC()}, time.Time.Compare)
 	case last > now.UnixMicro():
 		obstacles.RunsUntil = time.UnixMicro(last).UTC()
+	}
+	if unsettled > 0 {
+		if obstacles.Unconfirmed, err = s.verification.Count(ctx, host.ID); err != nil {
+			return obstacles, err
+		}
 	}
 	if obstacles.Rejudges, err = s.rejudges.OpenIn(ctx, host.ID); err != nil {
 		return obstacles, err

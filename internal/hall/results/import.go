@@ -70,7 +70,7 @@ func (s *Service) Import(
 		if err != nil {
 			return err
 		}
-		entrants, err := s.enrolment.Register(ctx, seat, registrations(record.Teams)...)
+		entrants, err := s.enrolment.Register(ctx, seat, Registrations(record.Teams)...)
 		if err != nil {
 			return err
 		}
@@ -94,6 +94,14 @@ func (s *Service) Import(
 
 var shortColor = regexp.MustCompile(`^#(.)(.)(.)$`)
 
+// TaskFor returns another system's label and colour of a problem as they would be here.
+func TaskFor(label, color string) contest.TaskSettings {
+	if name.CheckSlug(locale.Phrase{}, label) != nil {
+		label = name.Slug(label)
+	}
+	return contest.TaskSettings{Label: label, Color: shortColor.ReplaceAllString(color, "#$1$1$2$2$3$3")}
+}
+
 func (s *Service) importTasks(
 	ctx context.Context, seat *contest.Seat, problems []clics.Problem, link bool,
 ) (tasks []*contest.Task, err error) {
@@ -102,11 +110,7 @@ func (s *Service) importTasks(
 		if err != nil {
 			return nil, err
 		}
-		settings := contest.TaskSettings{Label: recorded.Label, Color: shortColor.ReplaceAllString(recorded.Color, "#$1$1$2$2$3$3")}
-		if name.CheckSlug(locale.Phrase{}, settings.Label) != nil {
-			settings.Label = name.Slug(settings.Label)
-		}
-		task, err := s.contests.AddTask(ctx, seat, placed, settings)
+		task, err := s.contests.AddTask(ctx, seat, placed, TaskFor(recorded.Label, recorded.Color))
 		if err != nil {
 			return nil, err
 		}
@@ -129,14 +133,15 @@ func (s *Service) problemFor(ctx context.Context, seat *contest.Seat, recorded c
 		score.FullScore(&recorded.Task))
 }
 
-func registrations(teams []clics.Team) []enrolment.Registration {
+// Registrations returns another system's teams as they would be entered here, without members.
+func Registrations(teams []clics.Team) []enrolment.Registration {
 	all := make([]enrolment.Registration, len(teams))
 	for i, team := range teams {
 		all[i].Profile = contest.Profile{
 			Name:         cmp.Or(name.ForeignLine(team.Name), name.ForeignLine(team.ID), "?"),
 			Organization: name.ForeignLine(team.Organization),
 		}
-		all[i].Placement = contest.Placement{ExternalID: name.ForeignLine(team.ID), Hidden: team.Hidden}
+		all[i].Placement, all[i].Country = contest.Placement{ExternalID: name.ForeignLine(team.ID), Hidden: team.Hidden}, team.CountryCode
 		for _, group := range team.Groups {
 			all[i].Groups = append(all[i].Groups, cmp.Or(name.ForeignLine(group), "?"))
 		}

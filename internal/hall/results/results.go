@@ -13,6 +13,7 @@ import (
 	"podium/internal/core/rejudge"
 	"podium/internal/core/submission"
 	"podium/internal/hall/clarification"
+	"podium/internal/hall/verification"
 	"podium/internal/model/event"
 	"podium/internal/people/audit"
 	"podium/internal/standings/board"
@@ -33,6 +34,7 @@ type Service struct {
 	submissions    *submission.Service
 	rejudges       *rejudge.Service
 	clarifications *clarification.Service
+	verification   *verification.Service
 
 	mu sync.Mutex
 	// stirred holds the contests that Run has yet to look at, and wake has a signal if there are any.
@@ -46,6 +48,7 @@ type Service struct {
 func New(
 	database *db.DB, ledgers *ledger.Ledger, boards *live.Boards, log *audit.Log, problems *problem.Service, contests *contest.Service,
 	entrants *enrolment.Service, submissions *submission.Service, rejudges *rejudge.Service, clarifications *clarification.Service,
+	verdicts *verification.Service,
 ) *Service {
 	return &Service{
 		db:             database,
@@ -58,6 +61,7 @@ func New(
 		submissions:    submissions,
 		rejudges:       rejudges,
 		clarifications: clarifications,
+		verification:   verdicts,
 		stirred:        map[int64]bool{},
 		wake:           make(chan struct{}, 1),
 		exporting:      make(chan struct{}, 1),

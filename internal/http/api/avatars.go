@@ -2,7 +2,6 @@ package api
 
 import (
 	"context"
-	"log/slog"
 	"net/http"
 
 	"podium/internal/core/contest"
@@ -40,9 +39,7 @@ func (a *api) replacePicture(c *route.Call, shape picture.Shape, change func(rep
 	if err != nil {
 		old = sent
 	}
-	if err := a.Pictures.Release(context.WithoutCancel(c), old); err != nil {
-		slog.Warn("a picture that is no longer shown was not deleted", "error", err)
-	}
+	a.Pictures.LetGo(c, old)
 	return err
 }
 

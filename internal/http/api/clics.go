@@ -14,7 +14,7 @@ import (
 func init() {
 	subject(func(a *api) {
 		get := func(path string, access route.Access, run route.Handler) {
-			a.table.Handle(route.Route{Method: http.MethodGet, Path: route.BasicPrefix + path, Access: access}, run, refuseClics)
+			a.table.Handle(route.Route{Method: http.MethodGet, Path: route.ClicsPrefix + path, Access: access}, run, refuseClics)
 		}
 		getJSON := func(path string, access route.Access, read func(*route.Call) (any, error)) {
 			get(path, access, func(c *route.Call) error {
@@ -41,6 +41,7 @@ func init() {
 		}
 		get(contest+"submissions/{id}/files", route.Observer, a.serveClicsFiles)
 		get(contest+"event-feed", route.Spectator, a.serveClicsFeed)
+		get("/pictures/{hash}", route.Anyone, (*route.Call).ServePicture)
 		get("/{unknown...}", route.Anyone, func(c *route.Call) error {
 			return fault.NotFound("route_not_found", "The Contest API has no endpoint %s here.", c.Request.URL.Path)
 		})

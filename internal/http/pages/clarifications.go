@@ -2,6 +2,7 @@ package pages
 
 import (
 	"podium/internal/core/tasklist"
+	"podium/internal/hall/claim"
 	"podium/internal/hall/clarification"
 	"podium/internal/http/route"
 	"podium/internal/text/locale"
@@ -30,6 +31,8 @@ type clarificationsData struct {
 	Threads []clarification.Thread
 	Tasks   []tasklist.Standing
 	Next    int64
+	// Claims is empty for all but the jury.
+	Claims map[int64]*claim.Claim
 }
 
 func (p *pages) loadClarifications(c *route.Call) (*clarificationsData, error) {
@@ -43,5 +46,9 @@ func (p *pages) loadClarifications(c *route.Call) (*clarificationsData, error) {
 		return nil, err
 	}
 	tasks, err := p.Tasks.List(c, c.Seat)
-	return &clarificationsData{Threads: threads, Next: next, Tasks: tasks}, err
+	data := &clarificationsData{Threads: threads, Next: next, Tasks: tasks}
+	if err == nil && c.Seat.Observes() {
+		data.Claims, err = p.Claims.On(c, c.Seat, claim.Question)
+	}
+	return data, err
 }

@@ -32,7 +32,7 @@ func init() {
 			entrant, err := p.Contests.Entrant(c, c.Seat.ID, c.ID("id"))
 			return &entrantAccountData{Entrant: entrant}, err
 		})
-		p.file("/pictures/{hash}", route.Anyone|route.Always, p.servePicture)
+		p.file("/pictures/{hash}", route.Anyone|route.Always, (*route.Call).ServePicture)
 	})
 }
 
@@ -103,14 +103,4 @@ func (p *pages) loadPrintouts(c *route.Call) (*printoutsData, error) {
 		Left:       max(0, rules.Quota-used),
 		HasPrinter: p.Printing.HasPrinter(),
 	}, err
-}
-
-func (p *pages) servePicture(c *route.Call) error {
-	content, err := p.Pictures.Get(c, c.Path("hash"))
-	if err == nil {
-		c.Writer.Header().Set("Content-Type", "image/png")
-		c.Writer.Header().Set("Cache-Control", "public, max-age=31536000, immutable")
-		_, _ = c.Writer.Write(content)
-	}
-	return err
 }

@@ -2,7 +2,9 @@ package pages
 
 import (
 	"cmp"
+	"fmt"
 	"html/template"
+	"net/http"
 	"path"
 	"strings"
 	"unicode/utf8"
@@ -13,6 +15,7 @@ import (
 	"podium/internal/http/route"
 	"podium/internal/model/job"
 	"podium/internal/teaching/grading"
+	"podium/internal/text/difference"
 	"podium/internal/text/locale"
 	"podium/internal/text/markup"
 )
@@ -25,6 +28,11 @@ func init() {
 		addPage(p, "/contests/{contest}/jury/submissions", route.Observer, "jury-submissions", p.loadJurySubmissions).
 			in(juryMenu, 20, locale.Say("Submissions")).markedBy(queue.TopicSubmissions)
 		addPage(p, "/submissions/{id}", route.Submitter, "submission", p.loadSubmission)
+		// DOMjudge's submit script prints this address.
+		p.file("/team/submission/{id}", route.Anyone|route.Always, func(c *route.Call) error {
+			http.Redirect(c.Writer, c.Request, fmt.Sprint("/submissions/", c.ID("id")), http.StatusSeeOther)
+			return nil
+		})
 	})
 }
 
@@ -141,29 +149,8 @@ func (p *pages) loadSubmission(c *route.Call) (*submissionData, error) {
 	return &submissionData{Submission: detail, Files: shown, Feedback: feedback}, err
 }
 
-// linePair is one line of an output beside that of the answer.
-type linePair struct {
-	Number         int
-	Output, Answer string
-	Differs        bool
-}
-
 // Compare lays the start of a test's output beside that of its answer. The marks only guide the
 // eye: the checker decides what is right.
-func (*view) Compare(test submission.TestView) []linePair {
-	split := func(text string) []string { return strings.Split(strings.TrimRight(text, " \r\n"), "\n") }
-	output, answer := split(test.Output), split(test.Answer)
-	pairs := make([]linePair, max(len(output), len(answer)))
-	for i := range pairs {
-		pair := linePair{Number: i + 1}
-		if i < len(output) {
-			pair.Output = output[i]
-		}
-		if i < len(answer) {
-			pair.Answer = answer[i]
-		}
-		pair.Differs = strings.TrimSpace(pair.Output) != strings.TrimSpace(pair.Answer)
-		pairs[i] = pair
-	}
-	return pairs
+func (*view) Compare(test submission.TestView) difference.Table {
+	return difference.OfOutputs(test.Output, test.Answer)
 }

@@ -133,7 +133,7 @@ func (c *Call) authenticate() (err error) {
 		c.User, err = c.site.Accounts.Authenticate(c, token)
 	} else if c.isForCTFdTools() && c.Path("name") != "" && c.Query("token") != "" {
 		c.User, err = c.site.Accounts.TicketHolder(c, c.Query("token"), ctfdapi.FileKey(c.Path("contest"), c.Path("challenge"), c.Path("name")))
-	} else if userName, secret, sent := c.Request.BasicAuth(); sent && strings.HasPrefix(c.Request.URL.Path, BasicPrefix) {
+	} else if userName, secret, sent := c.Request.BasicAuth(); sent && c.takesBasic() {
 		c.User, err = c.basicUser(userName, secret)
 	} else if session := c.Cookie(sessionCookie); session != "" {
 		// A browser always says where a socket is opened from, and the handshake checks that.
@@ -150,8 +150,16 @@ func (c *Call) authenticate() (err error) {
 	return err
 }
 
-// BasicPrefix is where HTTP Basic is taken. Anywhere else the header may be meant for a proxy.
-const BasicPrefix = "/api/clics"
+// Where the Contest API lies, and the part of DOMjudge's that its submit script calls.
+const (
+	ClicsPrefix    = "/api/clics"
+	DOMjudgePrefix = "/api/contests"
+)
+
+// takesBasic tells where HTTP Basic is taken. Anywhere else the header may be meant for a proxy.
+func (c *Call) takesBasic() bool {
+	return strings.HasPrefix(c.Request.URL.Path, ClicsPrefix) || strings.HasPrefix(c.Request.URL.Path, DOMjudgePrefix)
+}
 
 // basicUser takes a password or, under any user name, an API token.
 func (c *Call) basicUser(userName, secret string) (*account.User, error) {

@@ -55,3 +55,14 @@ func (c *Call) describeFile(disposition, name, contentType string) {
 	c.Writer.Header().Set("Content-Type", contentType)
 	c.Writer.Header().Set("Content-Disposition", mime.FormatMediaType(disposition, map[string]string{"filename": path.Base(name)}))
 }
+
+// ServePicture answers with the picture {hash}, which never changes.
+func (c *Call) ServePicture() error {
+	content, err := c.site.Pictures.Get(c, c.Path("hash"))
+	if err == nil {
+		c.Writer.Header().Set("Content-Type", http.DetectContentType(content))
+		c.Writer.Header().Set("Cache-Control", "public, max-age=31536000, immutable")
+		_, _ = c.Writer.Write(content)
+	}
+	return err
+}

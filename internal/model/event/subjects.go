@@ -68,6 +68,8 @@ type Entrant struct {
 	OrganizationKind string `json:"organization_kind,omitempty"`
 	// Avatar is the URL of a picture.
 	Avatar string `json:"avatar,omitempty"`
+	Emblem
+	Photo Picture `json:"photo,omitzero"`
 	// Groups names the groups, each of which has a board of its own.
 	Groups  []string `json:"groups,omitempty"`
 	Banned  bool     `json:"banned,omitempty"`
@@ -83,6 +85,20 @@ type Entrant struct {
 	// TimerEndsAt, where it comes before the entrant's end, takes its place. ExtraMinutes does not move it.
 	TimerEndsAt *time.Time `json:"timer_ends_at,omitempty"`
 	Removed     bool       `json:"removed,omitempty"`
+}
+
+// Emblem is what stands for an organisation beside its name.
+type Emblem struct {
+	Country string  `json:"country,omitempty" doc:"The two letters of ISO 3166-1."`
+	Logo    Picture `json:"logo,omitzero" required:"false"`
+}
+
+// Picture is a logo or a photo. The zero value is none.
+type Picture struct {
+	URL       string `json:"url"`
+	Width     int    `json:"width"`
+	Height    int    `json:"height"`
+	Thumbnail string `json:"thumbnail" doc:"The URL of a small square one."`
 }
 
 // Judgement is one result for a submission.

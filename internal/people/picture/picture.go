@@ -1,24 +1,16 @@
-// Package picture takes avatars and logos, and keeps them as small PNG files of its own making, so
+// Package picture takes avatars, logos and photos, and keeps them as small files of its own making, so
 // that nothing of an upload but its pixels is ever served. It does not know who shows them.
 package picture
 
 import (
-	"bytes"
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
 	"image"
-	"image/png"
 	"io"
+	"log/slog"
 	"strconv"
 	"time"
-
-	// These register their formats.
-	_ "image/gif"
-	_ "image/jpeg"
-
-	"golang.org/x/image/draw"
-	_ "golang.org/x/image/webp" // As above.
 
 	"podium/internal/store/db"
 	"podium/internal/store/limit"
@@ -30,22 +22,6 @@ const (
 	MaxBytes  = 8 << 20
 	MaxPixels = 25_000_000
 )
-
-// Shape says how a picture is cut and scaled.
-type Shape func(source image.Rectangle) (cut, size image.Rectangle)
-
-// Avatar is the square in the middle, 128 pixels wide.
-func Avatar(source image.Rectangle) (cut, size image.Rectangle) {
-	side := min(source.Dx(), source.Dy())
-	corner := source.Min.Add(image.Pt((source.Dx()-side)/2, (source.Dy()-side)/2))
-	return image.Rect(0, 0, side, side).Add(corner), image.Rect(0, 0, 128, 128)
-}
-
-// Logo is the whole picture, fitted into 512 by 128 pixels.
-func Logo(source image.Rectangle) (cut, size image.Rectangle) {
-	scale := min(512/float64(source.Dx()), 128/float64(source.Dy()))
-	return source, image.Rect(0, 0, max(1, int(float64(source.Dx())*scale)), max(1, int(float64(source.Dy())*scale)))
-}
 
 // InUse reports whether one kind of thing, such as an account, shows a picture.
 type InUse func(ctx context.Context, hash string) (bool, error)
@@ -74,49 +50,37 @@ func (s *Store) Put(ctx context.Context, userID int64, upload io.Reader, shape S
 	if err != nil {
 		return "", err
 	}
+	kept, err := s.Keep(ctx, content, shape)
+	return kept.Hash, err
+}
+
+// Kept is a stored picture.
+type Kept struct {
+	Hash    string
+	Size    image.Point
+	Content []byte
+}
+
+// Keep is Put for a jury, who may bring hundreds at once.
+func (s *Store) Keep(ctx context.Context, content []byte, shape Shape) (kept Kept, err error) {
 	select {
 	case s.decoding <- struct{}{}:
 		defer func() { <-s.decoding }()
 	case <-ctx.Done():
-		return "", ctx.Err()
+		return kept, ctx.Err()
 	}
-	if content, err = redraw(content, shape); err != nil {
-		return "", err
+	if kept, err = redraw(content, shape); err != nil {
+		return kept, err
 	}
-	sum := sha256.Sum256(content)
-	hash = hex.EncodeToString(sum[:])
-	if err = s.db.Exec(ctx, "INSERT INTO pictures (hash, png) VALUES (?, ?)", hash, content); s.db.IsDuplicate(err) {
+	sum := sha256.Sum256(kept.Content)
+	kept.Hash = hex.EncodeToString(sum[:])
+	if err = s.db.Exec(ctx, "INSERT INTO pictures (hash, png) VALUES (?, ?)", kept.Hash, kept.Content); s.db.IsDuplicate(err) {
 		err = nil
 	}
-	return hash, err
+	return kept, err
 }
 
-var errUnreadable = fault.Invalid("invalid_picture", "The file is not a whole PNG, JPEG, GIF or WebP picture.")
-
-func redraw(content []byte, shape Shape) ([]byte, error) {
-	config, _, err := image.DecodeConfig(bytes.NewReader(content))
-	if err != nil {
-		return nil, errUnreadable
-	}
-	if int64(config.Width)*int64(config.Height) > MaxPixels {
-		return nil, fault.TooLarge("picture_too_large", "The picture has more than the limit of %d megapixels. Scale it down.",
-			MaxPixels/1_000_000)
-	}
-	source, _, err := image.Decode(bytes.NewReader(content))
-	if err != nil || source.Bounds().Empty() {
-		return nil, errUnreadable
-	}
-	cut, size := shape(source.Bounds())
-	// A smooth scaler's memory grows with its source, so a rough one goes first.
-	rough, smooth := image.NewRGBA(image.Rectangle{Max: size.Max.Mul(4)}), image.NewRGBA(size)
-	draw.ApproxBiLinear.Scale(rough, rough.Rect, source, cut, draw.Src, nil)
-	draw.CatmullRom.Scale(smooth, size, rough, rough.Rect, draw.Src, nil)
-	var encoded bytes.Buffer
-	err = png.Encode(&encoded, smooth)
-	return encoded.Bytes(), err
-}
-
-// Get returns a picture as a PNG file.
+// Get returns a picture as a PNG or JPEG file.
 func (s *Store) Get(ctx context.Context, hash string) (content []byte, err error) {
 	found, err := s.db.Find(ctx, &content, "SELECT png FROM pictures WHERE hash = ?", hash)
 	if err == nil && !found {
@@ -140,4 +104,13 @@ func (s *Store) Release(ctx context.Context, hash string) error {
 		}
 		return s.db.Exec(ctx, "DELETE FROM pictures WHERE hash = ?", hash)
 	})
+}
+
+// LetGo is Release for a caller whose own work is done, and does not fail for a picture that stays.
+func (s *Store) LetGo(ctx context.Context, hashes ...string) {
+	for _, hash := range hashes {
+		if err := s.Release(context.WithoutCancel(ctx), hash); err != nil {
+			slog.Warn("a picture that is no longer shown was not deleted", "error", err)
+		}
+	}
 }

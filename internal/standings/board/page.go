@@ -3,6 +3,7 @@ package board
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"time"
 
 	"podium/internal/model/event"
@@ -72,8 +73,16 @@ type Profile struct {
 	Organization     string `json:"organization,omitempty"`
 	OrganizationKind string `json:"organization_kind,omitempty"`
 	Avatar           string `json:"avatar,omitempty"`
+	Country          string `json:"country,omitempty" doc:"The organisation's, as the two letters of ISO 3166-1."`
+	Logo             string `json:"logo,omitempty" doc:"The organisation's."`
+	Photo            string `json:"photo,omitempty"`
 	Unofficial       bool   `json:"unofficial,omitempty"`
 	Cheated          bool   `json:"cheated,omitempty"`
+}
+
+// Flag returns the emoji of the row's country: its letters as regional indicators.
+func (p Profile) Flag() string {
+	return strings.Map(func(letter rune) rune { return letter - 'A' + '🇦' }, p.Country)
 }
 
 // Progress holds the figures of a row that repricing leaves alone.
@@ -163,8 +172,8 @@ func (p place) bareRow() Row {
 	return Row{
 		Rank: p.rank, Entrant: e.id, Score: p.total.Score,
 		Profile: Profile{
-			Name: e.Name, Organization: e.Organization, OrganizationKind: e.OrganizationKind, Avatar: e.Avatar,
-			Unofficial: e.Unofficial, Cheated: e.Cheated,
+			Name: e.Name, Organization: e.Organization, OrganizationKind: e.OrganizationKind, Avatar: cmp.Or(e.Avatar, e.Photo.Thumbnail),
+			Country: e.Country, Logo: e.Logo.Thumbnail, Photo: e.Photo.URL, Unofficial: e.Unofficial, Cheated: e.Cheated,
 		},
 	}
 }

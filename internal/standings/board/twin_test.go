@@ -440,8 +440,8 @@ func (w *twin) table(group string) *board.Page {
 	rows := map[int64]*twinRow{}
 	for id, e := range w.entrants {
 		rows[id] = &twinRow{Row: board.Row{Entrant: id, Profile: board.Profile{
-			Name: e.Name, Organization: e.Organization, OrganizationKind: e.OrganizationKind, Avatar: e.Avatar,
-			Unofficial: e.Unofficial, Cheated: e.Cheated,
+			Name: e.Name, Organization: e.Organization, OrganizationKind: e.OrganizationKind, Avatar: cmp.Or(e.Avatar, e.Photo.Thumbnail),
+			Country: e.Country, Logo: e.Logo.Thumbnail, Photo: e.Photo.URL, Unofficial: e.Unofficial, Cheated: e.Cheated,
 		}}}
 	}
 	shown := slices.DeleteFunc(slices.Sorted(maps.Keys(w.tasks)), func(id int64) bool {

@@ -51,7 +51,7 @@ func TestDeletingEverythingLeavesNothingOfIt(t *testing.T) {
 			asked := careful(f.Admin).Try("DELETE", "/contests/icpc", nil).Refused(409, "deletes_contest")
 			expectText(t, asked.Text("detail"), "Entrants: 2. Submissions: 3.")
 
-			for _, path := range []string{"/contests/icpc", "/contests/ctf", "/contests/over", "/contests/empty", "/courses/cs"} {
+			for _, path := range strings.Fields("/contests/icpc /contests/ctf /contests/over /contests/empty /contests/shadow /courses/cs") {
 				f.Admin.Delete(path)
 			}
 			f.Admin.Get("/audit").Expect("entries.0.action", "course_deleted", "entries.1.action", "contest_deleted")

@@ -18,7 +18,7 @@ var (
 )
 
 // furnished is a site with something awkward on every page. It has the frozen contest "icpc", the
-// contests "ctf", "over" and "empty", the public problem "piles", the challenge "riddle", and the
+// contests "ctf", "over", "shadow" and "empty", the public problem "piles", the challenge "riddle", and the
 // course "cs" with the homework "h". The player takes part in all of them.
 type furnished struct {
 	*sitetest.Site
@@ -38,6 +38,7 @@ func furnish(s *sitetest.Site) *furnished {
 	f.addArchive()
 	f.addContest()
 	f.addEndedContest()
+	f.addShadow()
 	f.addCTF()
 	f.addCourse()
 	f.addQuiz()
@@ -108,6 +109,36 @@ func (f *furnished) addEndedContest() {
 	f.rival.Submit("over", "A")
 	f.Record(job.Result{Verdict: spec.WrongAnswer, Score: 40 * spec.Point})
 	f.Admin.Patch("/contests/over", M{"ends_at": time.Now()})
+}
+
+// addShadow makes the contest "shadow", in which a verdict waits for a judge and another differs from the origin's.
+func (f *furnished) addShadow() {
+	const path = "/contests/shadow"
+	f.Contest("shadow", nil, "A")
+	began := time.Now().Add(-time.Hour)
+	var sent []M
+	for id := range 3 {
+		sent = append(sent, M{"id": fmt.Sprint(id), "team": "t", "label": "A", "at": began.Add(time.Duration(id) * time.Minute), "verdict": "WA"})
+	}
+	f.Admin.Put(path+"/shadow", M{
+		"url": "https://judge.example/api/contests/" + unbroken, "id": "x", "starts_at": began, "ends_at": began.Add(5 * time.Hour),
+		"problems": []M{{"id": "b", "label": "B"}}, "teams": []M{{"id": "t", "name": unbroken, "organization": unbroken, "country": "NLD"}},
+		"submissions": sent, "standings": []M{{"team": "t", "rank": 1}},
+	})
+	f.Admin.Put(path+"/verification", M{"required": true})
+	f.Admin.Post(path+"/shadow/sources", M{"id": "2", "trouble": unbroken})
+	for id, source := range []string{sitetest.WrongCpp, sitetest.RightCpp + unbroken} {
+		zip := sitetest.Zip(f.T, sitetest.Files(map[string]string{"a.cpp": source}))
+		f.Admin.Post(path+"/shadow/sources", M{"id": fmt.Sprint(id), "zip": zip.Content})
+		f.Record(job.Result{Verdict: spec.Accepted, TimeMS: 1900})
+	}
+	first := f.Admin.Post(path+"/verification/next", M{}).Text("id")
+	f.Admin.Post(path+"/submissions/"+first+"/confirm", M{})
+	f.submission["shadow"] = f.Admin.Post(path+"/verification/next", M{}).Text("id")
+	f.Admin.Post(path+"/leads/first_solve-"+first+"/dismiss", M{})
+	f.Admin.Post(path+"/pictures", sitetest.Zip(f.T, sitetest.Files(map[string]string{
+		"logos/" + unbroken + ".png": pngOf(9, 9), "photos/t.png": pngOf(1, 40),
+	})))
 }
 
 func (f *furnished) addCTF() {

@@ -24,10 +24,12 @@ func sumWithAnswer(answer string) fstest.MapFS {
 	return pack
 }
 
-func expectText(t *testing.T, text, part string) {
+func expectText(t *testing.T, text string, parts ...string) {
 	t.Helper()
-	if !strings.Contains(text, part) {
-		t.Errorf("%q is not in %.2000q", part, text)
+	for _, part := range parts {
+		if !strings.Contains(text, part) {
+			t.Errorf("%q is not in %.2000q", part, text)
+		}
 	}
 }
 

@@ -24,8 +24,10 @@ type visit struct {
 }
 
 var (
-	notAPage   = regexp.MustCompile(`^/(api|static|pictures|ctfd|files)/|^/(healthz|readyz|metrics|lti/(login|jwks|register))$|/grading/next$`)
+	notAPage = regexp.MustCompile(
+		`^/(api|static|pictures|ctfd|files)/|^/(healthz|readyz|metrics|lti/(login|jwks|register))$|/grading/next$|^/team/`)
 	forCTFs    = regexp.MustCompile(`/(challenges?|flags|webhooks|tasks/new|entry-form|write-ups)$|/pages|\}/entrants/`)
+	forShadows = regexp.MustCompile(`/(shadow|verification|organizations)$`)
 	forCourses = regexp.MustCompile(`/(grading|insight|similarity|rubrics|regrades|quizzes)`)
 )
 
@@ -37,6 +39,8 @@ func (f *furnished) everyPage(routes []route.Route) (visits []visit) {
 		}
 		contest, problem := "icpc", "piles"
 		switch {
+		case forShadows.MatchString(r.Path):
+			contest = "shadow"
 		case forCTFs.MatchString(r.Path):
 			contest, problem = "ctf", "riddle"
 		case forCourses.MatchString(r.Path):
@@ -82,7 +86,7 @@ func (f *furnished) otherStates() (visits []visit) {
 			"/submissions/" + f.submission["icpc"], "/submissions/" + f.submission["ctf"], "/contests/icpc/clarifications",
 			"/contests/ctf/jury/tasks",
 			"/contests/ctf/jury/settings", "/contests/h/jury/settings", "/contests/over/jury/results", "/contests/empty/jury",
-			"/contests/empty/board",
+			"/contests/empty/board", "/contests/shadow/jury", "/contests/shadow/board", "/submissions/" + f.submission["shadow"],
 			"/forum/reports", "/threads/" + f.thread, "/submissions/" + f.submission["quiz"],
 		},
 	} {

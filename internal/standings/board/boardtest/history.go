@@ -205,6 +205,10 @@ func (g *generator) entrant(id int64) event.Entry {
 		Groups: pick(g, nil, []string{"north"}, []string{"south", "north"}),
 		Banned: g.oneIn(8), Cheated: g.oneIn(8), Hidden: g.oneIn(12), Unofficial: g.oneIn(8), Removed: g.oneIn(30),
 	}
+	if entrant.Organization != "" {
+		entrant.Emblem = event.Emblem{Country: "NL", Logo: event.Picture{URL: "/logos/1", Thumbnail: "/logos/2"}}
+		entrant.Photo = event.Picture{URL: "/photos/1", Thumbnail: "/photos/2"}
+	}
 	if g.oneIn(6) {
 		entrant.StartsAt, entrant.EndsAt = new(g.minute(100)), new(g.minute(200).Add(120*time.Minute))
 	}

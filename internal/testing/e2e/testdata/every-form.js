@@ -75,8 +75,8 @@
             ":disabled, [readonly], [data-json], [data-with], [name=slug], [name=label], [name=user], [name=reason]",
           ),
       )
-      // What is typed here is no path.
-      .filter((field) => !field.pattern?.startsWith("/"))
+      // What is typed here is neither a path nor a country's code.
+      .filter((field) => !field.pattern?.startsWith("/") && field.name !== "country")
       .filter((field) => !form.dataset.api.includes(`?${field.name}=`))
       .sort((a, b) => kindOf(a) - kindOf(b));
   function edit(field, step) {

@@ -42,6 +42,9 @@
  * @property {string} [organization]
  * @property {string} [organization_kind]
  * @property {string} [avatar]
+ * @property {string} [country]
+ * @property {string} [logo]
+ * @property {string} [photo]
  * @property {boolean} [unofficial]
  * @property {boolean} [cheated]
  * @property {Cell[]} cells

@@ -224,9 +224,20 @@ function dot(color) {
   return picture;
 }
 
+/**
+ * A flag's emoji is the country's letters as regional indicators.
+ *
+ * @param {Row} row
+ */
+export function flag({ country }) {
+  if (!country) return "";
+  const indicators = [...country].map((letter) => letter.charCodeAt(0) - 0x41 + 0x1f1e6);
+  return make("abbr", { class: "country", title: country }, String.fromCodePoint(...indicators));
+}
+
 /** @param {Row} row */
-function profileKey({ name, organization, avatar, cheated, unofficial }) {
-  return [name, organization, avatar, cheated, unofficial].join("\n");
+function profileKey({ name, organization, avatar, country, logo, photo, cheated, unofficial }) {
+  return [name, organization, avatar, country, logo, photo, cheated, unofficial].join("\n");
 }
 
 /**
@@ -234,10 +245,17 @@ function profileKey({ name, organization, avatar, cheated, unofficial }) {
  * @param {string} [address] Of the entrant's own page.
  */
 function profile(row, address) {
+  const avatar = make("img", {
+    class: "avatar",
+    src: row.avatar,
+    alt: row.photo ? t("Photo") : "",
+    loading: "lazy",
+  });
   return make(
     "div",
     {},
-    !!row.avatar && make("img", { class: "avatar", src: row.avatar, alt: "", loading: "lazy" }),
+    !!row.logo && make("img", { class: "emblem", src: row.logo, alt: "", loading: "lazy" }),
+    row.photo ? make("a", { class: "photo", href: row.photo }, avatar) : !!row.avatar && avatar,
     make(
       address ? "a" : "span",
       { href: address },
@@ -246,6 +264,7 @@ function profile(row, address) {
         row.organization !== row.name &&
         make("small", {}, make("bdi", {}, row.organization)),
     ),
+    flag(row),
     row.cheated && make("span", { class: "pill bad" }, t("Cheating")),
     row.unofficial && make("span", { class: "pill" }, t("Unofficial")),
   );

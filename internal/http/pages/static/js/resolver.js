@@ -1,7 +1,7 @@
 // The award ceremony. The server wrote its script; this plays it by keyboard, and computes no score.
 
 import { call, Refusal } from "./api.js";
-import { BoardTable } from "./board-table.js";
+import { BoardTable, flag } from "./board-table.js";
 import { all, make, one } from "./dom.js";
 import { t } from "./text.js";
 
@@ -35,6 +35,9 @@ export default async function resolver(element) {
   }
   const { steps } = ceremony;
   const table = new BoardTable(one(element, "table"));
+  // A medallist's photo must be there when the room is told.
+  for (const { settled, row } of steps)
+    if (settled && row.photo && (ceremony.medals[row.entrant] || row.rank === 1)) new Image().src = row.photo;
   let taken = 0;
   let playing = 0;
 
@@ -181,13 +184,15 @@ function draw(element, table, ceremony, taken) {
 function citation(row, medal) {
   const honours = [row.rank === 1 && t("Champion"), medal && medalNames[medal]()].filter(Boolean).join(" · ");
   return [
+    row.photo ? make("img", { class: "photo", src: row.photo, alt: "" }) : "",
     make("span", { class: `medal ${medal ?? "gold"}` }, row.rank),
     make(
       "div",
       {},
       make("small", {}, honours),
       make("b", {}, make("bdi", {}, row.name)),
-      make("small", {}, make("bdi", {}, row.organization)),
+      make("small", {}, make("bdi", {}, row.organization), " ", flag(row)),
     ),
+    row.logo ? make("img", { class: "emblem", src: row.logo, alt: "" }) : "",
   ];
 }
