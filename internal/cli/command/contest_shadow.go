@@ -35,7 +35,9 @@ func (c *contestShadowCommand) Run(ctx context.Context) error {
 		return err
 	}
 	watcher := shadowWatcher{told: map[string]bool{}}
-	run := shadowing.Shadowing{Origin: origin, Server: api.Client, Contest: c.Into, Languages: c.Language, Once: c.Once, Watch: watcher.watch}
+	run := shadowing.Shadowing{
+		Origin: origin, Server: api.Client, ServerURL: api.address, Contest: c.Into, Languages: c.Language, Once: c.Once, Watch: watcher.watch,
+	}
 	report, err := run.Run(ctx)
 	if err != nil {
 		return err

@@ -6,7 +6,6 @@ package shadowing
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"net/http"
@@ -91,14 +90,14 @@ func (o *Origin) fetch(ctx context.Context, address *url.URL, mostBytes int64) (
 	return content, err
 }
 
-// source fetches a submission's zip. It asks the origin's own host whatever the link names, so the password goes nowhere else.
-func (o *Origin) source(ctx context.Context, href string) ([]byte, error) {
-	if href == "" {
-		return nil, errors.New("the feed links to no source: read it with an account of the jury")
-	}
-	address, err := o.base.Parse(href)
-	if err != nil {
-		return nil, err
+// source fetches a submission's zip, from the usual place if the feed links to none. It asks the origin's own host whatever
+// the link names, so the password goes nowhere else.
+func (o *Origin) source(ctx context.Context, sent clics.Submission) (_ []byte, err error) {
+	address := o.contest.JoinPath("submissions", url.PathEscape(sent.ID), "files")
+	if sent.Source != "" {
+		if address, err = o.base.Parse(sent.Source); err != nil {
+			return nil, err
+		}
 	}
 	address.Scheme, address.Host, address.User = o.base.Scheme, o.base.Host, nil
 	return o.fetch(ctx, address, clics.MaxSourceBytes)

@@ -8,6 +8,7 @@ import (
 	"net/url"
 	"path"
 	"slices"
+	"strings"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -32,6 +33,8 @@ const (
 type Shadowing struct {
 	Origin *Origin
 	Server *client.Client
+	// ServerURL is the address that Server calls.
+	ServerURL string
 	// Contest is the slug. If it is empty, the origin's id is taken. A contest that does not exist is made.
 	Contest string
 	// Languages holds, by the origin's id, the language to judge in.
@@ -116,6 +119,10 @@ func (s *Shadowing) call(ctx context.Context, method, path string, body, reply a
 
 func (s *Shadowing) findContest(ctx context.Context, record *clics.Record) error {
 	s.Contest = cmp.Or(s.Contest, name.Slug(record.ID), "shadow")
+	// Each copy would come back through the feed, to be copied again.
+	if strings.EqualFold(s.Origin.contest.String(), s.ServerURL+"/api/clics/contests/"+s.Contest) {
+		return fault.Invalid("own_origin", "A contest cannot shadow itself. Name another with --into.")
+	}
 	slog.Info("shadowing", "contest", s.Contest, "teams", len(record.Teams), "submissions so far", len(record.Submissions))
 	// A server that has never answered is more likely to be mistyped than away, so this is not tried again.
 	err := s.Server.Call(ctx, http.MethodGet, "/contests/"+url.PathEscape(s.Contest), nil, nil)
@@ -162,7 +169,7 @@ func (s *Shadowing) tell(ctx context.Context, record *clics.Record) error {
 
 func (s *Shadowing) carry(ctx context.Context, sent clics.Submission) (err error) {
 	source := shadow.Source{ID: sent.ID, Language: cmp.Or(s.Languages[sent.LanguageID], sent.LanguageID), EntryPoint: sent.EntryPoint}
-	if source.Zip, err = s.Origin.source(ctx, sent.Source); err != nil {
+	if source.Zip, err = s.Origin.source(ctx, sent); err != nil {
 		source.Trouble = name.ForeignLine(err.Error())
 	}
 	var reply struct{ Trouble string }

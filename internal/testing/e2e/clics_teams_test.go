@@ -88,6 +88,12 @@ func TestTheCallsOfDOMjudgesSubmitScriptLeadToAVerdict(t *testing.T) {
 	script.Fetch("POST", "/api/contests/c/submissions", upload).Expect("id", 1)
 	s.Judge(spec.Accepted)
 	expectText(t, ada.Page(ada.Fetch("GET", "/team/submission/1", nil).Header.Get("Location")), "Accepted")
+
+	s.Contest("exam", M{"exam": true}, "A")
+	ada.Post("/contests/exam/entrants", M{})
+	script.Fetch("GET", "/api/contests", nil).Expect("*.id", "[exam]")
+	script.Fetch("POST", "/api/contests/c/submissions", upload).Expect("code", 403)
+	script.Fetch("POST", "/api/contests/exam/submissions", upload).Expect("id", 2)
 }
 
 func pngOf(width, height int) string {

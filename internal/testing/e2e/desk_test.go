@@ -75,7 +75,7 @@ func TestAHeldVerdictChangesNoByteOfAnyRouteOrSocket(t *testing.T) {
 
 func TestHeldVerdictsWaitThroughTheFreezeAndKeepResultsFromBeingFinal(t *testing.T) {
 	t.Parallel()
-	sitetest.Each(t, func(t *testing.T, s *sitetest.Site) {
+	sitetest.Each(t, func(_ *testing.T, s *sitetest.Site) {
 		s.Contest("c", M{"freezes_at": time.Now().Add(time.Hour)}, "A", "B")
 		ada := s.Entrant("c", "ada")
 		s.Admin.Put("/contests/c/verification", M{"required": true})

@@ -38,7 +38,7 @@ func startShadow(s *sitetest.Site, address, password string) (stop func(), wait 
 	ctx, stop := context.WithTimeout(s.T.Context(), 2*time.Minute)
 	ended := make(chan error, 1)
 	go func() {
-		_, err := (&shadowing.Shadowing{Origin: origin, Server: server, Watch: func(shadow.Report) {}}).Run(ctx)
+		_, err := (&shadowing.Shadowing{Origin: origin, Server: server, ServerURL: s.URL, Watch: func(shadow.Report) {}}).Run(ctx)
 		if err != nil && ctx.Err() == nil {
 			s.T.Error(err)
 		}
@@ -141,6 +141,9 @@ func TestOnePodiumShadowsAnotherAndFindsExactlyThePlantedDifferences(t *testing.
 	if status != 1 || !strings.Contains(stderr, "/contests/c/jury/shadow") {
 		t.Errorf("the command ended with %d: %s", status, stderr)
 	}
+	_, stderr, _ = sitetest.Run(t, "contest", "shadow", here.URL+"/api/clics/contests/c", "--once", "--feed-password", here.Admin.Token,
+		"--server", here.URL, "--token", here.Admin.Token)
+	expectText(t, stderr, "cannot shadow itself")
 }
 
 // The origin has no MLE, loses one source, and breaks off in the middle of an event.

@@ -75,6 +75,8 @@ func newHistory(t *testing.T, seed uint64) *history {
 	h.addProblem(h.ctf, &modelTask{label: "A", problem: &modelProblem{slug: "riddle", isChallenge: true}})
 	h.addProblem(h.ctf, &modelTask{label: "B", problem: &modelProblem{slug: "sequel", isChallenge: true}, locked: true})
 	h.submit(ada, h.homework)
+	// The second has the first among its changes.
+	h.submit(ada, h.homework)
 	h.grade(h.sent[0])
 	return h
 }

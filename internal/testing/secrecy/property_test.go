@@ -63,7 +63,7 @@ func TestNoRouteGivesASecretToACallerWhomTheModelRefusesIt(t *testing.T) {
 			}
 			for _, kind := range []string{
 				"flag", "hint", "test", "source", "grade", "number", "text", "announcement",
-				"hint through CTFd's API", "text through CTFd's API", "announcement through CTFd's API",
+				"hint through CTFd's API", "text through CTFd's API", "announcement through CTFd's API", "source among changes",
 			} {
 				if !c.reached[kind] {
 					t.Errorf("no %s was found anywhere, so its absence proves nothing", kind)
@@ -138,6 +138,9 @@ func (c *crawler) check(caller person, path string, text []byte, excused map[str
 			c.reached[string(match[1])] = true
 			if strings.HasPrefix(path, "/ctfd/") {
 				c.reached[string(match[1])+" through CTFd's API"] = true
+			}
+			if strings.Contains(path, "/changes") {
+				c.reached[string(match[1])+" among changes"] = true
 			}
 		default:
 			c.T.Errorf("%q finds %s at %s", caller, marker, path)

@@ -70,6 +70,7 @@
 "The scoreboard is not in the form of CLICS: %s.": "榜单不符合 CLICS 格式：%s。"
 "%s is in use, and a shadow would overwrite its times. Shadow into a new contest.": "%s 正在使用中，影子评测会覆盖它的时间。请使用一场新比赛。"
 "%s shadows %s already. Shadow into a new contest.": "%s 已在跟随 %s。请使用一场新比赛。"
+"A contest cannot shadow itself. Name another with --into.": "比赛不能跟随自身。请用 --into 指定另一场比赛。"
 "The origin lists the submission %q twice.": "源系统两次列出了提交 %q。"
 "The origin needs a url and an id.": "源系统需要 url 和 id。"
 "No entrant has the id %q.": "没有编号为 %q 的参赛者。"
