@@ -48,6 +48,7 @@ import (
 	"podium/internal/practice/archive"
 	"podium/internal/practice/forum"
 	"podium/internal/practice/search"
+	"podium/internal/practice/training"
 	"podium/internal/standings/ledger"
 	"podium/internal/standings/live"
 	"podium/internal/store/outbox"
@@ -164,6 +165,7 @@ func (s *Site) buildFeatures(deployment *instance.Deployment) {
 
 	s.Archive = archive.New(s.DB, s.Bus, s.Accounts, s.Problems, s.Contests, s.Submissions, s.Runs)
 	s.Forum = forum.New(s.DB, s.Bus, s.Problems, s.Contests, s.Courses, s.Inbox)
+	s.Training = training.New(s.DB, s.Problems, s.Archive, s.Courses)
 	s.Search = search.New(s.DB, s.Bus, s.Problems, s.Contests, s.Tasks, s.Forum)
 
 	s.Imports = importing.New(s.DB, s.Blobs, s.Audit, s.Accounts, s.Problems, s.Contests, s.Enrolment, s.Submissions, s.References,

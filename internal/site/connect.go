@@ -96,7 +96,7 @@ func (s *Site) connectDeleting() {
 	s.Problems.Deleting.Add(
 		s.Rejudges.ForgetProblem, s.Forum.ForgetProblem, s.Search.ForgetProblem, s.Submissions.ForgetProblem, s.Archive.ForgetProblem,
 	)
-	s.Courses.Deleting.Add(s.Forum.ForgetCourse)
+	s.Courses.Deleting.Add(s.Training.ForgetCourse, s.Forum.ForgetCourse)
 	s.Submissions.Deleting.Add(s.Rejudges.ForgetSubmissions, s.Grading.ForgetSubmissions, s.Archive.ForgetSubmissions)
 	s.Forum.Deleting.Add(s.Search.ForgetPosts)
 }

@@ -52,6 +52,7 @@ import (
 	"podium/internal/practice/archive"
 	"podium/internal/practice/forum"
 	"podium/internal/practice/search"
+	"podium/internal/practice/training"
 	"podium/internal/standings/ledger"
 	"podium/internal/standings/live"
 	"podium/internal/store/blob"
@@ -139,9 +140,10 @@ type Site struct {
 	Invitations *invitation.Service
 	LMS         *lms.Service
 
-	Archive *archive.Service
-	Forum   *forum.Service
-	Search  *search.Service
+	Archive  *archive.Service
+	Forum    *forum.Service
+	Training *training.Service
+	Search   *search.Service
 
 	Imports     *importing.Service
 	Checklist   *checklist.Service

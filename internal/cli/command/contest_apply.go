@@ -12,7 +12,7 @@ import (
 )
 
 type contestApplyCommand struct {
-	File   string `arg:"" optional:"" default:"." help:"The contest file, or the folder of a podium.yaml." type:"path"`
+	File   string `arg:"" optional:"" default:"." help:"The contest file, or the folder of a podium.yaml or a contest.yaml." type:"path"`
 	DryRun bool   `help:"Check everything and show the difference, but change nothing."`
 	Prune  bool   `help:"Remove the tasks that the file does not list. One with submissions is refused."`
 	JSON   bool   `help:"Print the result as JSON."`

@@ -64,6 +64,7 @@ type Details struct {
 	LimitDerived bool             `json:"limit_derived,omitempty"`
 	Solutions    []spec.Solution  `json:"solutions,omitempty"`
 	Validators   []spec.Validator `json:"validators,omitempty"`
+	Editorial    []spec.File      `json:"editorial,omitempty"`
 	// Warnings name what the imported package held and Podium could not honour.
 	Warnings []string `json:"warnings,omitempty"`
 }

@@ -195,10 +195,12 @@ func (s *Service) PublicFile(ctx context.Context, problem *Problem, fileName str
 			files = append(files, spec.File{Name: PDFName(statement), Blob: *statement.PDF})
 		}
 	}
-	for _, file := range files {
-		if file.Name == fileName {
-			return file, nil
-		}
+	return findFile(files, fileName)
+}
+
+func findFile(files []spec.File, fileName string) (spec.File, error) {
+	if at := slices.IndexFunc(files, func(file spec.File) bool { return file.Name == fileName }); at >= 0 {
+		return files[at], nil
 	}
 	return spec.File{}, fault.NotFound("file_not_found", "The problem has no file called %s.", fileName)
 }

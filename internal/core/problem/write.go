@@ -64,7 +64,7 @@ func (s *Service) Create(ctx context.Context, owner *account.User, pack spec.Pac
 		Slug: pack.Slug, Title: pack.Title, Kind: pack.Revision.Kind, OwnerID: owner.ID, CreatedAt: db.Now(),
 		Details: Details{
 			Source: pack.Source, Tags: pack.Tags, Color: pack.Color, Statements: pack.Statements, Attachments: pack.Attachments,
-			TimeRule: pack.TimeRule, Solutions: pack.Solutions, Validators: pack.Validators, Warnings: pack.Warnings,
+			TimeRule: pack.TimeRule, Solutions: pack.Solutions, Validators: pack.Validators, Editorial: pack.Editorial, Warnings: pack.Warnings,
 		},
 	}
 	if err := problem.normalize(); err != nil {

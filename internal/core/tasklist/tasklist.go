@@ -131,3 +131,12 @@ func (s *Service) names(ctx context.Context, seat *contest.Seat, labels ...strin
 	}
 	return strings.Join(names, ", ")
 }
+
+// Editorial returns the editorial of a task, if the caller may read it by now.
+func (s *Service) Editorial(ctx context.Context, seat *contest.Seat, label string) (problem.Editorial, error) {
+	task, _, err := s.Open(ctx, seat, label)
+	if err != nil {
+		return nil, err
+	}
+	return s.contests.EditorialOfTask(ctx, seat, task)
+}

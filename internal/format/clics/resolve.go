@@ -55,18 +55,23 @@ func (o *objects) start() time.Time {
 	return time.Date(2000, time.January, 1, 0, 0, 0, 0, time.UTC)
 }
 
+func (c *contestObject) rules() event.Rules {
+	if strings.EqualFold(c.ScoreboardType, "score") {
+		return event.IOI
+	}
+	return event.ICPC
+}
+
 func (r *Record) setSettings(contest *contestObject, start time.Time) error {
 	duration := contest.Duration.Duration
 	if duration <= 0 {
 		return fault.Invalid("no_duration", "The contest object has no duration. Give it one, like \"5:00:00\".")
 	}
-	r.Settings = event.Settings{Rules: event.ICPC, StartsAt: start, EndsAt: start.Add(duration)}
+	r.Settings = event.Settings{Rules: contest.rules(), StartsAt: start, EndsAt: start.Add(duration)}
 	if frozen := min(contest.FreezeDuration.Duration, duration); frozen > 0 {
 		r.Settings.FreezesAt = new(r.Settings.EndsAt.Add(-frozen))
 	}
-	if strings.EqualFold(contest.ScoreboardType, "score") {
-		r.Settings.Rules = event.IOI
-	} else if penalty := contest.PenaltyTime; penalty.set {
+	if penalty := contest.PenaltyTime; penalty.set && r.Settings.Rules == event.ICPC {
 		r.Settings.PenaltyMinutes = new(int(penalty.Duration / time.Minute))
 		if penalty.Duration%time.Minute != 0 {
 			r.warn("the penalty of %s is cut to whole minutes", penalty.Duration)

@@ -156,16 +156,21 @@ func (r *tps) readTests() {
 // addStatements takes the PDFs in a folder's statements/, which are named by their languages.
 func (t task) addStatements(from *tree.Tree) {
 	for _, name := range from.List("statements") {
-		if path.Ext(name) != ".pdf" {
-			continue
-		}
-		file, err := from.Open("statements/" + name)
-		t.Fail(err)
-		if err == nil {
-			t.Statement(strings.ReplaceAll(stem(name), "_", "-")).PDF = new(t.Stream(file))
-			_ = file.Close()
+		if path.Ext(name) == ".pdf" {
+			t.Statement(strings.ReplaceAll(stem(name), "_", "-")).PDF = new(t.storeFrom(from, "statements/"+name))
 		}
 	}
+}
+
+// storeFrom stores a file that may lie outside the export.
+func (t task) storeFrom(from *tree.Tree, name string) spec.Blob {
+	file, err := from.Open(name)
+	if err != nil {
+		t.Fail(err)
+		return spec.Blob{}
+	}
+	defer file.Close()
+	return t.Stream(file)
 }
 
 // required holds the verdicts of which the solutions in each folder must get one. They may get any other too, since the
@@ -216,7 +221,14 @@ func ReadPublished(from *tree.Tree, into *blob.Dir) (pack spec.Package, err erro
 		if names := inner.List(""); len(names) == 1 && inner.IsDir(names[0]) {
 			inner = inner.Sub(names[0])
 		}
-		pack, err = readTPS(inner, into, func(t task) { t.addStatements(from) })
+		pack, err = readTPS(inner, into, func(t task) {
+			t.addStatements(from)
+			for _, name := range from.List("") {
+				if strings.HasSuffix(name, "editorial.pdf") {
+					t.Editorial = append(t.Editorial, spec.File{Name: name, Blob: t.storeFrom(from, name)})
+				}
+			}
+		})
 		return err
 	})
 	return pack, err

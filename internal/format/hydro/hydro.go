@@ -161,14 +161,13 @@ func (r *reader) readExtras() {
 	if len(r.config.TimeRates)+len(r.config.MemoryRates) > 0 {
 		r.Warn("The package scales its limits by language. In Podium, each language has its own factor.")
 	}
-	for _, folder := range []string{"solution", "std"} {
-		if r.Tree.IsDir(folder) {
-			r.Warn("The folder %s is left out.", folder)
-		}
+	if r.Tree.IsDir("std") {
+		r.Warn("The folder %s is left out.", "std")
 	}
 }
 
 func (r *reader) readStatements() {
+	r.KeepEditorial("solution", r.Tree.Files("solution")...)
 	for _, name := range r.Tree.List("") {
 		match := statementName.FindStringSubmatch(name)
 		if match == nil {

@@ -99,6 +99,7 @@ func Read(from *tree.Tree, into *blob.Dir) (spec.Package, error) {
 	r.readIncludes()
 	r.AttachFolder("attachments")
 	r.readStatements()
+	r.readEditorial()
 	r.readSolutions()
 	if exact != nil {
 		r.Revision = *exact

@@ -42,6 +42,16 @@ func (r *reader) readStatements() {
 	}
 }
 
+// readEditorial also looks beside the statement, where BAPCtools kept it before the format had a folder for it.
+func (r *reader) readEditorial() {
+	r.KeepEditorial("solution", r.Tree.Files("solution")...)
+	for _, name := range r.Tree.List("problem_statement") {
+		if strings.HasPrefix(name, "solution.") {
+			r.KeepEditorial("problem_statement", name)
+		}
+	}
+}
+
 func (r *reader) readStatement(name, language string) {
 	statement := r.Statement(language)
 	if path.Ext(name) == ".pdf" {

@@ -83,6 +83,7 @@ func Write(to io.Writer, p spec.Package, from *blob.Dir, version Version) (warni
 		w.writeStatements()
 		w.writeData()
 		w.writeSolutions()
+		w.files("solution", p.Editorial)
 	}
 	w.writeDOMjudgeSettings()
 	w.writeValidator()

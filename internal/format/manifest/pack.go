@@ -9,6 +9,7 @@ import (
 
 	"github.com/klauspost/compress/flate"
 
+	"podium/internal/format/clics"
 	"podium/internal/format/ctfcli"
 	"podium/internal/format/tree"
 	"podium/internal/text/fault"
@@ -21,22 +22,37 @@ type File struct {
 	text []byte
 }
 
-// Open reads a contest file of any name, or the podium.yaml of a folder.
-func Open(path string) (*File, error) {
-	if info, err := os.Stat(path); err == nil && info.IsDir() {
-		path = filepath.Join(path, Name)
+// Open reads a contest file of any name, or the podium.yaml of a folder, or else the folder's contest.yaml.
+func Open(path string) (file *File, err error) {
+	exists := func(name string) bool {
+		_, err := os.Stat(filepath.Join(path, name))
+		return err == nil
 	}
+	info, err := os.Stat(path)
+	file = &File{dir: path}
+	switch {
+	case err != nil || !info.IsDir():
+		file.dir = filepath.Dir(path)
+		file.text, err = readText(path)
+	case exists(clics.ContestFile) && !exists(Name):
+		file.text, err = ofContestFolder(path)
+	default:
+		file.text, err = readText(filepath.Join(path, Name))
+	}
+	if err != nil {
+		return nil, err
+	}
+	file.Manifest, err = Parse(file.text)
+	return file, err
+}
+
+func readText(path string) ([]byte, error) {
 	opened, err := os.Open(path)
 	if err != nil {
 		return nil, err
 	}
 	defer opened.Close()
-	file := &File{dir: filepath.Dir(path)}
-	if file.text, err = io.ReadAll(io.LimitReader(opened, MaxBytes+1)); err != nil {
-		return nil, err
-	}
-	file.Manifest, err = Parse(file.text)
-	return file, err
+	return io.ReadAll(io.LimitReader(opened, MaxBytes+1))
 }
 
 // Pack writes a zip of the file and what it names, and tells after each entry that it is done.

@@ -124,7 +124,7 @@ const fpsFile = `<?xml version="1.0" encoding="UTF-8"?>
 </sample_output>
 <test_input><![CDATA[a]]]]><![CDATA[>b` + "\x1a\r\n" + `]]></test_input><test_output>1</test_output>
 <test_input>2</test_input><test_input>4</test_input>
-<prepend language="C++">// before</prepend><append language="C++">int main() {}</append><template language="Pascal">x</template>
+<prepend language="C++">// before</prepend><append language="C++">int main() {}</append><template language="Fortran">x</template>
 <solution language="C++">// before
 int f;
 int main() {}</solution><solution language="Pascal">begin end.</solution><spj language="C">int main() {}</spj></item>
@@ -143,7 +143,7 @@ func TestFPS(t *testing.T) {
 	equal(t, "picture", p.content(p.Attachments[0].Blob), "PNG")
 	equal(t, "hidden code", p.Revision.Harness["cpp"].Before+p.content(p.Solutions[0].Program.Files[0].Blob), "// before\nint f;\n")
 	equal(t, "checkers", []any{p.Revision.Checker.Convention, problems[1].Revision.Checker.Convention}, "[hustoj testlib]")
-	for _, warning := range []string{"Remote", "pascal", "test_input stands"} {
+	for _, warning := range []string{"Remote", "fortran", "test_input stands"} {
 		p.warns(warning)
 	}
 	problems[1].warns("no tests but its samples")

@@ -126,6 +126,12 @@ func (f *finder) search(t *tree.Tree) error {
 		}
 	}
 	before, names := f.count(), t.List("")
+	taken, list, err := f.searchListed(t)
+	if err != nil {
+		return err
+	}
+	listed := len(f.problems)
+	names = slices.DeleteFunc(names, func(name string) bool { return slices.Contains(taken, name) })
 	slices.SortStableFunc(names, plain.CompareNatural)
 	for _, name := range names {
 		if t.IsDir(name) {
@@ -141,6 +147,9 @@ func (f *finder) search(t *tree.Tree) error {
 		} else if err := f.addIfQuiz(t, name); err != nil {
 			return err
 		}
+	}
+	if list != "" {
+		markUnlisted(f.problems[listed:], list)
 	}
 	if refusal := refuseForeign(t); refusal != nil && f.count() == before {
 		return f.add(spec.Package{}, refusal)

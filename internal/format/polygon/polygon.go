@@ -28,6 +28,7 @@ type descriptor struct {
 		Value    string `xml:"value,attr"`
 	} `xml:"names>name"`
 	Statements []file `xml:"statements>statement"`
+	Tutorials  []file `xml:"tutorials>tutorial"`
 	Judging    struct {
 		InputFile  string    `xml:"input-file,attr"`
 		OutputFile string    `xml:"output-file,attr"`
@@ -93,6 +94,11 @@ func Read(from *tree.Tree, into *blob.Dir) (spec.Package, error) {
 	r.readPointScale()
 	r.readGraders()
 	r.readStatements()
+	for _, tutorial := range r.problem.Tutorials {
+		if tutorial.Type != "text/html" {
+			r.KeepEditorial("statements", strings.TrimPrefix(tutorial.Path, "statements/"))
+		}
+	}
 	r.readSolutions()
 	r.readValidators()
 	return r.Finish()

@@ -2,6 +2,7 @@ package pages
 
 import (
 	"cmp"
+	"errors"
 
 	"podium/internal/core/problem"
 	"podium/internal/format/kattis"
@@ -52,7 +53,7 @@ func (p *pages) loadProblemSettings(c *route.Call) (*problemSettingsData, error)
 	data := &problemSettingsData{editing: opened}
 	data.ExportWarnings, err = e.ExportWarnings(c, kattis.Current)
 	// A refusal says that the problem is unfinished, or has no form as a package.
-	if fault.As(err) != nil {
+	if _, refused := errors.AsType[*fault.Error](err); refused {
 		return data, nil
 	}
 	data.Exportable = true

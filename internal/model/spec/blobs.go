@@ -39,7 +39,7 @@ func (r Revision) programFiles() (files []File) {
 
 // Blobs returns every distinct blob that the package refers to.
 func (p Package) Blobs() []Blob {
-	blobs := appendBlobs(p.Revision.Blobs(), p.Attachments)
+	blobs := appendBlobs(p.Revision.Blobs(), slices.Concat(p.Attachments, p.Editorial))
 	for _, statement := range p.Statements {
 		if statement.PDF != nil {
 			blobs = append(blobs, *statement.PDF)

@@ -17,6 +17,11 @@ type Package struct {
 	TimeRule   TimeRule
 	Solutions  []Solution
 	Validators []Validator
+	// Editorial explains the solution. Its Markdown files are shown, and the others are its pictures or downloads.
+	Editorial []File
+	// Label is the problem's in the contest that it came with. Unlisted says that that contest does not use it.
+	Label    string
+	Unlisted bool
 	// Warnings name what the package holds and Podium cannot honour.
 	Warnings []string
 }

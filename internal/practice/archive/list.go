@@ -93,10 +93,29 @@ func (s *Service) progressOf(ctx context.Context, user *account.User) (map[int64
 	err := s.db.Select(ctx, &tallies, "SELECT problem_id, is_solved FROM archive_tallies WHERE user_id = ?", user.ID)
 	progress := make(map[int64]Progress, len(tallies))
 	for _, t := range tallies {
-		progress[t.ProblemID] = Tried
-		if t.Solved {
-			progress[t.ProblemID] = Solved
+		progress[t.ProblemID] = t.progress()
+	}
+	return progress, err
+}
+
+func (t tally) progress() Progress {
+	if t.Solved {
+		return Solved
+	}
+	return Tried
+}
+
+// ProgressOfUsers returns how far some users have come with some problems, by user and then by problem.
+func (s *Service) ProgressOfUsers(ctx context.Context, userIDs, problemIDs []int64) (map[int64]map[int64]Progress, error) {
+	var tallies []tally
+	err := s.db.Select(ctx, &tallies, "SELECT user_id, problem_id, is_solved FROM archive_tallies WHERE user_id IN (?) AND problem_id IN (?)",
+		append([]int64{0}, userIDs...), append([]int64{0}, problemIDs...))
+	progress := map[int64]map[int64]Progress{}
+	for _, t := range tallies {
+		if progress[t.UserID] == nil {
+			progress[t.UserID] = map[int64]Progress{}
 		}
+		progress[t.UserID][t.ProblemID] = t.progress()
 	}
 	return progress, err
 }
@@ -118,6 +137,7 @@ func (f Filter) takes(c card, progress Progress) bool {
 
 // Entry is a problem in the list.
 type Entry struct {
+	ID         int64     `json:"-"`
 	Slug       string    `json:"slug"`
 	Title      string    `json:"title"`
 	Kind       spec.Kind `json:"kind"`
@@ -156,13 +176,49 @@ func (s *Service) List(
 		}
 	}
 	ids, next = db.Cut(page, ids, func(id int64) int64 { return id })
-	records, err := s.recordsOf(ctx, ids...)
-	listing.Problems = make([]Entry, len(ids))
-	for i, id := range ids {
-		c := findCard(cards, id)
-		listing.Problems[i] = Entry{c.Slug, c.title(language), c.Kind, c.Tags, c.Difficulty, progress[id], records[id]}
-	}
+	listing.Problems, err = s.entries(ctx, cards, progress, language, ids)
 	return listing, next, err
+}
+
+// Entries returns those of some problems that are public, in the order given.
+func (s *Service) Entries(ctx context.Context, user *account.User, language locale.Language, ids []int64) ([]Entry, error) {
+	cards, cardsErr := s.allCards(ctx)
+	progress, progressErr := s.progressOf(ctx, user)
+	if err := cmp.Or(cardsErr, progressErr); err != nil {
+		return nil, err
+	}
+	return s.entries(ctx, cards, progress, language, ids)
+}
+
+// Tally counts those of each group of problems that are public, and those of them that the user has solved.
+func (s *Service) Tally(ctx context.Context, user *account.User, groups [][]int64) (public, solved []int, err error) {
+	cards, cardsErr := s.allCards(ctx)
+	progress, progressErr := s.progressOf(ctx, user)
+	public, solved = make([]int, len(groups)), make([]int, len(groups))
+	for i, ids := range groups {
+		for _, id := range ids {
+			if findCard(cards, id).ID != 0 {
+				public[i]++
+			}
+			if progress[id] == Solved {
+				solved[i]++
+			}
+		}
+	}
+	return public, solved, cmp.Or(cardsErr, progressErr)
+}
+
+func (s *Service) entries(
+	ctx context.Context, cards []card, progress map[int64]Progress, language locale.Language, ids []int64,
+) ([]Entry, error) {
+	records, err := s.recordsOf(ctx, ids...)
+	entries := []Entry{}
+	for _, id := range ids {
+		if c := findCard(cards, id); c.ID != 0 {
+			entries = append(entries, Entry{id, c.Slug, c.title(language), c.Kind, c.Tags, c.Difficulty, progress[id], records[id]})
+		}
+	}
+	return entries, err
 }
 
 func (s *Service) recordsOf(ctx context.Context, problemIDs ...int64) (map[int64]Record, error) {

@@ -24,8 +24,8 @@ type furnished struct {
 	*sitetest.Site
 	player, rival *sitetest.Client
 	// These are ids. The player's entrants and first submissions are kept by contest.
-	entrant, submission   map[string]string
-	copied, thread, batch string
+	entrant, submission, lists map[string]string
+	copied, thread, batch      string
 }
 
 func furnish(s *sitetest.Site) *furnished {
@@ -42,6 +42,12 @@ func furnish(s *sitetest.Site) *furnished {
 	f.addCTF()
 	f.addCourse()
 	f.addQuiz()
+	f.lists = map[string]string{}
+	for _, place := range []string{"/archive/training", "/courses/cs/training"} {
+		f.lists[place] = f.Admin.Post(place, M{"title": longTitle, "description": unbroken, "problems": []string{"piles"}}).Text("id")
+	}
+	f.player.Put("/archive/training/"+f.lists["/archive/training"]+"/joined", M{"joined": true})
+	f.Admin.Patch("/problems/piles/editorial/files/editorial.md", M{"markdown": unbroken + " $a + b$"})
 	tests := map[string]string{"tests/test_" + unbroken + ".py": shopTests, "starter/" + unbroken + ".py": halfShop}
 	f.Admin.Patch("/problems/"+f.Import(sitetest.Files(tests)), M{"slug": "suite"})
 	f.batch = s.Admin.Post("/contests/icpc/rejudges", M{"verdict": "WA", "reason": unbroken}).Text("id")

@@ -56,7 +56,9 @@ func (f *furnished) everyPage(routes []route.Route) (visits []visit) {
 			"contest": contest, "problem": problem, "course": "cs", "page": "rules", "label": "A", "name": f.player.Name, "user": f.player.Name,
 			"id": f.submission[contest], "first": f.submission["h"], "second": f.copied,
 		}
-		for list, id := range map[string]string{"/entrants/": f.entrant[contest], "/threads/": f.thread, "/rejudges/": f.batch} {
+		for list, id := range map[string]string{"/entrants/": f.entrant[contest], "/threads/": f.thread, "/rejudges/": f.batch,
+			"/archive/training/": f.lists["/archive/training"], "}/training/": f.lists["/courses/cs/training"],
+		} {
 			if strings.Contains(r.Path, list) {
 				values["id"] = id
 			}

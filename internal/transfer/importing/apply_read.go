@@ -3,6 +3,7 @@ package importing
 import (
 	"cmp"
 	"context"
+	"maps"
 	"slices"
 
 	"podium/internal/core/contest"
@@ -47,7 +48,13 @@ func (a *application) readEntry(ctx context.Context, entry manifest.Entry, uploa
 		packs, err := packages.ReadTree(from, a.staged)
 		for _, pack := range packs {
 			pack.Title = cmp.Or(pack.Title, pack.Slug, "problem")
-			a.wanted = append(a.wanted, &wantedTask{entry: entry, pack: pack})
+			listed := entry
+			if pack.Label != "" && entry.Settings["label"] == nil && !a.fresh {
+				// So a change to the folder's list moves the labels of tasks that are already there.
+				listed.Settings = manifest.Fields{"label": stored(pack.Label)}
+				maps.Copy(listed.Settings, entry.Settings)
+			}
+			a.wanted = append(a.wanted, &wantedTask{entry: listed, pack: pack})
 		}
 		return err
 	})

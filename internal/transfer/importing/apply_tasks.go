@@ -145,7 +145,10 @@ func (a *application) place(ctx context.Context, wanted *wantedTask) (err error)
 	if wanted.task != nil {
 		return nil
 	}
-	var settings contest.TaskSettings
+	settings, err := a.taskFor(ctx, a.seat, &wanted.pack)
+	if err != nil {
+		return err
+	}
 	if wanted.challenge != nil {
 		present, err := a.contests.ByID(ctx, a.seat.ID)
 		if err != nil {

@@ -6,6 +6,7 @@ import (
 	"io"
 	"io/fs"
 	"path/filepath"
+	"slices"
 
 	"podium/internal/core/contest"
 	"podium/internal/core/problem"
@@ -15,6 +16,7 @@ import (
 	"podium/internal/people/account"
 	"podium/internal/store/blob"
 	"podium/internal/text/fault"
+	"podium/internal/text/locale"
 )
 
 // ImportProblems adds every problem in an uploaded archive, or none. The file's name, which may be
@@ -106,6 +108,12 @@ func (s *Service) createProblems(
 			if err := s.references.WarnOfEquipment(ctx, &pack); err != nil {
 				return err
 			}
+			var settings contest.TaskSettings
+			if seat != nil {
+				if settings, err = s.taskFor(ctx, seat, &pack); err != nil {
+					return err
+				}
+			}
 			added, err := s.problems.Create(ctx, by, pack)
 			if err != nil {
 				return err
@@ -120,11 +128,25 @@ func (s *Service) createProblems(
 			if seat == nil {
 				continue
 			}
-			if _, err := s.contests.AddTask(ctx, seat, added, contest.TaskSettings{}); err != nil {
+			if _, err := s.contests.AddTask(ctx, seat, added, settings); err != nil {
 				return err
 			}
 		}
 		return nil
 	})
 	return created, err
+}
+
+// taskFor returns the settings of a package's new task, as the folder of its contest gave them.
+func (s *Service) taskFor(ctx context.Context, seat *contest.Seat, pack *spec.Package) (contest.TaskSettings, error) {
+	settings := contest.TaskSettings{Label: pack.Label, Held: pack.Unlisted}
+	if pack.Label == "" {
+		return settings, nil
+	}
+	present, err := s.contests.ByID(ctx, seat.ID)
+	if err == nil && present.Task(pack.Label) != nil {
+		settings.Label = ""
+		pack.Warnings = append(slices.Clip(pack.Warnings), locale.Say("Its label %s is taken, so it has the next free one.", pack.Label).String())
+	}
+	return settings, err
 }

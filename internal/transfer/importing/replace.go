@@ -44,6 +44,10 @@ func (s *Service) compare(ctx context.Context, old *problem.Problem, pack spec.P
 	if r.keepsLimit {
 		r.pack.Revision.Limits.TimeMS = oldRevision.Limits.TimeMS
 	}
+	if len(pack.Editorial) == 0 {
+		// It is often written here, after the contest.
+		r.pack.Editorial = old.Editorial
+	}
 	r.pack.Revision = r.pack.Revision.KeepingListOf(*oldRevision)
 	judging := revisionChanges(*oldRevision, r.pack.Revision)
 	r.revises, r.tests = len(judging) > 0, problem.TestChanges(oldRevision.Tests, r.pack.Revision.Tests)
@@ -55,6 +59,7 @@ func (s *Service) compare(ctx context.Context, old *problem.Problem, pack spec.P
 		"attachments": {old.Attachments, pack.Attachments},
 		"solutions":   {old.Solutions, pack.Solutions},
 		"validators":  {old.Validators, pack.Validators},
+		"editorial":   {old.Editorial, r.pack.Editorial},
 	}), judging...)
 	return r, nil
 }
@@ -72,7 +77,7 @@ func (s *Service) replace(ctx context.Context, r replacement) (*problem.Problem,
 	return s.contests.UpdateProblem(ctx, r.old.ID, func(p *problem.Problem, revision *spec.Revision) (bool, error) {
 		p.Title, p.Source, p.Tags, p.Color, p.Warnings = pack.Title, pack.Source, pack.Tags, pack.Color, pack.Warnings
 		p.Statements, p.Attachments, p.Solutions, p.TimeRule = pack.Statements, pack.Attachments, pack.Solutions, pack.TimeRule
-		p.Validators = pack.Validators
+		p.Validators, p.Editorial = pack.Validators, pack.Editorial
 		p.LimitDerived = p.LimitDerived && r.keepsLimit
 		*revision = pack.Revision
 		return r.revises, nil

@@ -5,9 +5,11 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"maps"
 	"time"
 
 	"podium/internal/core/contest"
+	"podium/internal/format/clics"
 	"podium/internal/format/ctfd"
 	"podium/internal/format/manifest"
 	"podium/internal/format/tree"
@@ -42,7 +44,11 @@ func (s *Service) Start(ctx context.Context, by *account.User, upload io.Reader,
 	a := &application{Service: s, ApplyOptions: ApplyOptions{Options: options.Options}, forms: forms, by: by, fresh: true}
 	err = a.receive(upload, options.FileName, func(path string, from *tree.Tree) error {
 		if !ctfd.Detect(from) {
-			return a.run(ctx, &manifest.Manifest{Settings: options.fields(), Entries: []manifest.Entry{{Path: "."}}}, from)
+			fields := options.fields()
+			if err := a.addContestFile(fields, options, from); err != nil {
+				return err
+			}
+			return a.run(ctx, &manifest.Manifest{Settings: fields, Entries: []manifest.Entry{{Path: "."}}}, from)
 		}
 		imported, err := s.ImportCTFd(ctx, by, path, CTFdOptions{
 			Slug: options.Slug, Public: options.Public, Accounts: by.IsAdmin(), Names: options.Names, typed: &options,
@@ -57,6 +63,20 @@ func (s *Service) Start(ctx context.Context, by *account.User, upload io.Reader,
 		return err
 	})
 	return a.result, err
+}
+
+// addContestFile takes from a contest.yaml what the form does not ask for.
+func (a *application) addContestFile(fields manifest.Fields, typed StartOptions, from *tree.Tree) error {
+	stated, err := clics.ReadContestFile(from)
+	if stated == nil {
+		return err
+	}
+	maps.Copy(fields, manifest.ScoringOf(stated, typed.StartsAt, typed.EndsAt))
+	if !stated.Start.IsZero() && !(stated.Start.Equal(typed.StartsAt) && stated.Duration == typed.EndsAt.Sub(typed.StartsAt)) {
+		a.result.Surprises = append(a.result.Surprises, locale.Say("The times that you typed are used. %s has the start %s and the length %s.",
+			clics.ContestFile, stated.Start.Format(time.RFC3339), stated.Duration.String()))
+	}
+	return nil
 }
 
 func (o StartOptions) fields() manifest.Fields {

@@ -72,7 +72,7 @@
       .filter(
         (field) =>
           !field.matches(
-            ":disabled, [readonly], [data-json], [data-with], [name=slug], [name=label], [name=user], [name=reason]",
+            ":disabled, [readonly], [data-json], [data-with], [name=slug], [name=problems], [name=label], [name=user], [name=reason]",
           ),
       )
       // What is typed here is neither a path nor a country's code.
