@@ -9,6 +9,7 @@ import (
 	"podium/internal/authoring/reference"
 	"podium/internal/core/contest"
 	"podium/internal/core/enrolment"
+	"podium/internal/core/privacy"
 	"podium/internal/core/problem"
 	"podium/internal/core/queue"
 	"podium/internal/core/rejudge"
@@ -52,6 +53,7 @@ import (
 	"podium/internal/standings/ledger"
 	"podium/internal/standings/live"
 	"podium/internal/store/outbox"
+	"podium/internal/store/personal"
 	"podium/internal/store/retry"
 	"podium/internal/store/sweep"
 	"podium/internal/teaching/course"
@@ -59,6 +61,7 @@ import (
 	"podium/internal/teaching/invitation"
 	"podium/internal/teaching/lms"
 	"podium/internal/teaching/quiz"
+	"podium/internal/teaching/retention"
 	"podium/internal/transfer/checklist"
 	"podium/internal/transfer/importing"
 	"podium/internal/transfer/staticsite"
@@ -77,6 +80,9 @@ func (s *Site) build(catalog []judge.Declared, deployment *instance.Deployment) 
 		func(ctx context.Context, hash string) (bool, error) { return s.Emblems.ShowsPicture(ctx, hash) })
 	s.buildFeatures(deployment)
 	s.Sweeper = sweep.New(s.DB, s.Blobs, s.Problems.FilesInUse, s.Submissions.FilesInUse, s.Showcases.FilesInUse, s.WriteUps.FilesInUse)
+	s.Holders = personal.New(s.DB)
+	s.Privacy = privacy.New(s.DB, s.Holders, s.Sweeper, s.Boards, s.Audit, s.Pictures, s.Contests)
+	s.Retention = retention.New(s.DB, s.Audit, s.Inbox, s.Contests, s.Submissions, s.Privacy, s.Courses)
 }
 
 func (s *Site) buildPeople() {

@@ -30,6 +30,8 @@ type Config struct {
 	Services instance.Config
 	// Environments holds, by name, the folders of dependencies that the site's own worker has.
 	Environments map[string]string
+	// AddressDays, unless 0, is how long network addresses are kept.
+	AddressDays uint16
 	Connections
 }
 

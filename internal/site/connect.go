@@ -59,6 +59,7 @@ func (s *Site) connect() {
 
 	s.connectDeleting()
 	s.connectOutbox()
+	s.connectPersonal()
 
 	// What is woken after a commit on this node.
 	s.Rejudges.Closed.Add(func(ctx context.Context, contestIDs []int64) error {
@@ -119,6 +120,24 @@ func (s *Site) connectOutbox() {
 
 	s.Contests.Deleting.Add(s.LMS.ForgetContest)
 	s.Courses.Deleting.Add(s.LMS.ForgetCourse, s.Invitations.ForgetCourse)
+}
+
+// connectPersonal lists all who hold something of people. Those in the first line find out who a person is, each from those before it.
+func (s *Site) connectPersonal() {
+	s.Holders.Add(s.Accounts.Personal(), s.Courses.Personal(), s.Submissions.Personal(), s.Enrolment.Personal(), s.Contests.Personal(),
+		s.Ledger.Personal())
+	s.Holders.Add(s.Retries.Personal(), s.Outbox.Personal(), s.Audit.Personal(), s.Inbox.Personal(), s.Mailing.Personal())
+	s.Holders.Add(s.Pictures.Personal(), s.Problems.Personal(), s.Queue.Personal(), s.Rejudges.Personal())
+	s.Holders.Add(s.Clarifications.Personal(), s.Balloons.Personal(), s.Printing.Personal(), s.Virtual.Personal(), s.Results.Personal())
+	s.Holders.Add(s.Claims.Personal())
+	s.Holders.Add(s.Challenges.Personal(), s.EntryForms.Personal(), s.Instances.Personal(), s.Webhooks.Personal(), s.WriteUps.Personal())
+	s.Holders.Add(s.Grading.Personal(), s.Quizzes.Personal(), s.LMS.Personal())
+	s.Holders.Add(s.Archive.Personal(), s.Forum.Personal(), s.Training.Personal())
+
+	s.WriteUps.Discarded.Add(s.Sweeper.NoteErased)
+	s.Inbox.Retracted.Add(s.Mailing.Retract)
+	s.Retention.Erasing.Add(s.Quizzes.ForgetContest)
+	s.Courses.Deleting.Add(s.Retention.ForgetCourse)
 }
 
 // onContest listens to a topic whose messages are contests' ids.

@@ -31,6 +31,29 @@ func (s *Site) keepHouse(ctx context.Context) {
 	}
 }
 
+// enforcePrivacy calls EnforcePrivacy every hour.
+func (s *Site) enforcePrivacy(ctx context.Context) {
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case <-time.After(time.Hour):
+		}
+		if err := s.EnforcePrivacy(ctx, time.Now()); err != nil && ctx.Err() == nil {
+			slog.Error("what has had its time was not erased; trying again in an hour", "error", err)
+		}
+	}
+}
+
+// EnforcePrivacy erases the work, the addresses and the files whose time is over. Any number of nodes may do so at once.
+func (s *Site) EnforcePrivacy(ctx context.Context, now time.Time) error {
+	err := s.Retention.Enforce(ctx, now)
+	if days := int(s.Config.AddressDays); days > 0 {
+		err = errors.Join(err, s.Holders.ExpireAddresses(ctx, now.AddDate(0, 0, -days)))
+	}
+	return errors.Join(err, s.Privacy.Tidy(ctx, now))
+}
+
 // releaseAvatars lets go of the pictures of a contest's entrants, once it has been deleted.
 func (s *Site) releaseAvatars(ctx context.Context, gone *contest.Contest) error {
 	entrants, err := s.Contests.AllEntrants(ctx, gone.ID)

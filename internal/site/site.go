@@ -15,6 +15,7 @@ import (
 	"podium/internal/authoring/reference"
 	"podium/internal/core/contest"
 	"podium/internal/core/enrolment"
+	"podium/internal/core/privacy"
 	"podium/internal/core/problem"
 	"podium/internal/core/queue"
 	"podium/internal/core/rejudge"
@@ -60,6 +61,7 @@ import (
 	"podium/internal/store/db"
 	"podium/internal/store/disk"
 	"podium/internal/store/outbox"
+	"podium/internal/store/personal"
 	"podium/internal/store/retry"
 	"podium/internal/store/sweep"
 	"podium/internal/teaching/course"
@@ -67,6 +69,7 @@ import (
 	"podium/internal/teaching/invitation"
 	"podium/internal/teaching/lms"
 	"podium/internal/teaching/quiz"
+	"podium/internal/teaching/retention"
 	"podium/internal/transfer/checklist"
 	"podium/internal/transfer/importing"
 	"podium/internal/transfer/staticsite"
@@ -85,6 +88,7 @@ type Site struct {
 	Retries *retry.Store
 	Outbox  *outbox.Outbox
 	Sweeper *sweep.Sweeper
+	Holders *personal.Holders
 
 	Ledger *ledger.Ledger
 	Boards *live.Boards
@@ -107,6 +111,7 @@ type Site struct {
 	Runs        *testrun.Service
 	Rejudges    *rejudge.Service
 	Enrolment   *enrolment.Service
+	Privacy     *privacy.Service
 
 	References *reference.Service
 	Editors    *editor.Service
@@ -139,6 +144,7 @@ type Site struct {
 
 	Invitations *invitation.Service
 	LMS         *lms.Service
+	Retention   *retention.Service
 
 	Archive  *archive.Service
 	Forum    *forum.Service
@@ -184,7 +190,7 @@ func (s *Site) Run(ctx context.Context) {
 	var loops sync.WaitGroup
 	for _, loop := range []func(context.Context){
 		s.Contests.RunClock, s.Results.Run, s.Clics.Run, s.Printing.Run, s.Webhooks.Run, s.Instances.Run, s.Quizzes.Run, s.keepHouse,
-		s.Outbox.Run, s.LMS.Run,
+		s.Outbox.Run, s.LMS.Run, s.enforcePrivacy,
 	} {
 		loops.Go(func() { loop(ctx) })
 	}

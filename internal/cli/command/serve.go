@@ -55,10 +55,11 @@ type serveCommand struct {
 	judgingFlags
 	site.Connections
 	networkFlags
-	Services instance.Config `embed:"" group:"Challenge services"`
-	Redis    string          `help:"A redis:// URL, through which nodes wake each other and share rate limits." placeholder:"URL"`
-	LogJSON  bool            `help:"Write the log as lines of JSON." name:"log-json"`
-	Demo     bool            `help:"Add sample problems and a running contest with simulated entrants."`
+	Services    instance.Config `embed:"" group:"Challenge services"`
+	Redis       string          `help:"A redis:// URL, through which nodes wake each other and share rate limits." placeholder:"URL"`
+	AddressDays uint16          `help:"Forget the network addresses of sign-ins and submissions after so many days. By default a submission keeps its own." placeholder:"DAYS"`
+	LogJSON     bool            `help:"Write the log as lines of JSON." name:"log-json"`
+	Demo        bool            `help:"Add sample problems and a running contest with simulated entrants."`
 }
 
 func (c *serveCommand) Run(ctx context.Context) error {
@@ -72,7 +73,7 @@ func (c *serveCommand) Run(ctx context.Context) error {
 	config := c.config()
 	config.Environments = c.Environment
 	config.LanguagesFile, config.RedisURL, config.MaxSockets, config.Connections = c.Languages, c.Redis, c.MaxSockets, c.Connections
-	config.Services = c.Services
+	config.Services, config.AddressDays = c.Services, c.AddressDays
 	if err := c.refuseSharedHost(); err != nil {
 		return err
 	}

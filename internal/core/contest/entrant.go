@@ -234,18 +234,25 @@ func (e *Edit) SaveEntrant(ctx context.Context, entrant *Entrant) (err error) {
 	if err := e.service.SavingEntrant.Run(ctx, entrant); err != nil {
 		return err
 	}
-	invitation := sql.NullString{String: entrant.Invitation, Valid: entrant.IsTeam()}
 	if entrant.ID == 0 {
 		entrant.ID, err = e.service.db.Insert(ctx,
 			"INSERT INTO entrants (contest_id, name_key, look_key, invitation, details, created_at) VALUES (?, ?, ?, ?, ?, ?)",
-			e.ID, name.Key(entrant.Name), name.Look(entrant.Name), invitation, db.AsJSON(entrant.EntrantDetails), db.At(e.Now))
+			e.ID, name.Key(entrant.Name), name.Look(entrant.Name), entrant.storedInvitation(), db.AsJSON(entrant.EntrantDetails), db.At(e.Now))
 	} else if err = e.noteOwnExamStart(ctx, entrant.ID); err == nil {
-		e.service.entrants.Forget(ctx, key(entrant.ID))
-		err = e.service.db.Exec(ctx, "UPDATE entrants SET name_key = ?, look_key = ?, invitation = ?, details = ? WHERE id = ?",
-			name.Key(entrant.Name), name.Look(entrant.Name), invitation, db.AsJSON(entrant.EntrantDetails), entrant.ID)
+		err = e.updateEntrant(ctx, entrant)
 	}
 	e.Append(event.SetEntrant(e.Now, entrant.ID, entrant.Entry()))
 	return err
+}
+
+func (e *Entrant) storedInvitation() sql.NullString {
+	return sql.NullString{String: e.Invitation, Valid: e.IsTeam()}
+}
+
+func (e *Edit) updateEntrant(ctx context.Context, entrant *Entrant) error {
+	e.service.entrants.Forget(ctx, key(entrant.ID))
+	return e.service.db.Exec(ctx, "UPDATE entrants SET name_key = ?, look_key = ?, invitation = ?, details = ? WHERE id = ?",
+		name.Key(entrant.Name), name.Look(entrant.Name), entrant.storedInvitation(), db.AsJSON(entrant.EntrantDetails), entrant.ID)
 }
 
 // EntrantIfAny is Entrant for an id that may be 0 or that of a removed entrant, which give nil.

@@ -193,7 +193,11 @@ func (s *Service) Source(ctx context.Context, user *account.User, id int64) ([]F
 	if _, err := s.visibilityFor(ctx, user, submission); err != nil {
 		return nil, err
 	}
-	files, err := s.Files(ctx, id)
+	return s.namedFiles(ctx, submission)
+}
+
+func (s *Service) namedFiles(ctx context.Context, submission *Submission) ([]File, error) {
+	files, err := s.Files(ctx, submission.ID)
 	if len(files) == 1 && files[0].Name == "" {
 		files[0].Name = "submission.txt"
 		for _, language := range s.queue.Catalog() {

@@ -31,6 +31,10 @@ func (s *Service) news(ctx context.Context, contestID int64) (n news, err error)
 // message is what is said of one subject. The body is empty if another message covers it.
 type message struct{ subject, body string }
 
+func solveSubject(task any, entrantID int64) string {
+	return fmt.Sprintf("solve/%v/%d", task, entrantID)
+}
+
 // payload is a message in plain JSON.
 type payload struct {
 	Event   string `json:"event"`
@@ -53,7 +57,7 @@ func (n news) messages(host *contest.Contest, settings Settings, known map[strin
 		all[0].body = settings.Format.encode(payload{Event: "release", Contest: host.Slug, Tasks: wave}, describeWave(wave))
 	}
 	for _, solve := range n.bloods {
-		if subject := fmt.Sprint("solve/", solve.TaskID, "/", solve.Entrant); solve.Blood <= *settings.Bloods && !known[subject] {
+		if subject := solveSubject(solve.TaskID, solve.Entrant); solve.Blood <= *settings.Bloods && !known[subject] {
 			text := fmt.Sprintf("%s on **%s** goes to **%s**.", bloodNames[solve.Blood-1], escape(solve.Title), escape(solve.Name))
 			all = append(all, message{subject, settings.Format.encode(payload{Event: "blood", Contest: host.Slug, Solve: &solve}, text)})
 		}

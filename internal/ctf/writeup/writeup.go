@@ -66,19 +66,22 @@ func (w WriteUp) Path() string {
 
 // Service holds the write-ups of a site.
 type Service struct {
+	// Discarded gets the file of a write-up that is replaced or removed. No row says any more whose it was, so an erasure would miss it.
+	Discarded db.Hook[[]string]
+
 	db       *db.DB
 	blobs    *blob.Dir
 	contests *contest.Service
 	terms    *setting.Store[Terms]
-	// uploads counts by entrant, since a file that is replaced stays on the disk for days.
+	// uploads counts by entrant, since a file that is replaced stays on the disk for a while.
 	uploads *limit.Limiter
 }
 
 // New returns the write-ups in a database.
 func New(database *db.DB, messages *bus.Bus, blobs *blob.Dir, contests *contest.Service) *Service {
 	return &Service{
-		database, blobs, contests, setting.New[Terms](database, messages, "write-ups"),
-		limit.New(MaxFiles, 10*time.Minute).Across(messages, "write-ups"),
+		db: database, blobs: blobs, contests: contests, terms: setting.New[Terms](database, messages, "write-ups"),
+		uploads: limit.New(MaxFiles, 10*time.Minute).Across(messages, "write-ups"),
 	}
 }
 
@@ -170,7 +173,7 @@ func (s *Service) store(ctx context.Context, seat *contest.Seat, sent *WriteUp) 
 	for _, other := range earlier {
 		if name.Key(other.Path()) != name.Key(sent.Path()) {
 			count, bytes = count+1, bytes+other.Size
-		} else if err := s.db.Exec(ctx, "DELETE FROM write_ups WHERE id = ?", other.ID); err != nil {
+		} else if err := s.discard(ctx, other); err != nil {
 			return err
 		}
 	}
@@ -179,8 +182,8 @@ func (s *Service) store(ctx context.Context, seat *contest.Seat, sent *WriteUp) 
 			MaxFiles, MaxTotalBytes>>20)
 	}
 	sent.ID, err = s.db.Insert(ctx,
-		"INSERT INTO write_ups (contest_id, entrant_id, task_id, name, blob_hash, size, sent_at) VALUES (?, ?, ?, ?, ?, ?, ?)",
-		seat.ID, sent.Entrant, sent.TaskID, sent.Name, sent.Hash, sent.Size, sent.SentAt)
+		"INSERT INTO write_ups (contest_id, entrant_id, user_id, task_id, name, blob_hash, size, sent_at) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+		seat.ID, sent.Entrant, seat.User.ID, sent.TaskID, sent.Name, sent.Hash, sent.Size, sent.SentAt)
 	return err
 }
 
@@ -235,11 +238,20 @@ func (s *Service) Remove(ctx context.Context, seat *contest.Seat, id int64) erro
 		if err := s.Admit(ctx, seat); err != nil {
 			return err
 		}
-		return s.db.Exec(ctx, "DELETE FROM write_ups WHERE id = ?", id)
+		return s.discard(ctx, gone)
 	}
 	return s.contests.Write(ctx, seat.ID, seat.User, func(ctx context.Context, e *contest.Edit) error {
 		e.Record("write_up_removed", "", locale.Say("Removed the file %s.", gone.Path()))
-		return s.db.Exec(ctx, "DELETE FROM write_ups WHERE id = ?", id)
+		return s.discard(ctx, gone)
+	})
+}
+
+func (s *Service) discard(ctx context.Context, gone WriteUp) error {
+	return s.db.Tx(ctx, func(ctx context.Context) error {
+		if err := s.db.Exec(ctx, "DELETE FROM write_ups WHERE id = ?", gone.ID); err != nil {
+			return err
+		}
+		return s.Discarded.Run(ctx, []string{gone.Hash})
 	})
 }
 

@@ -44,6 +44,21 @@ type document struct {
 	Rows  []board.Row  `json:"rows"`
 }
 
+func (d document) encode() (text []byte, digest string, err error) {
+	text, err = json.Marshal(d)
+	sum := sha256.Sum256(text)
+	return text, hex.EncodeToString(sum[:]), err
+}
+
+func pack(text []byte) []byte {
+	var packed bytes.Buffer
+	packer := gzip.NewWriter(&packed)
+	// A bytes.Buffer takes every write.
+	_, _ = packer.Write(text)
+	_ = packer.Close()
+	return packed.Bytes()
+}
+
 type head struct {
 	Edition
 	LedgerSeq int64           `db:"ledger_seq"`
@@ -73,12 +88,10 @@ func (s *Service) store(ctx context.Context, contestID int64, f *fold) error {
 			row.Cells[i].AtValue = false
 		}
 	}
-	text, err := json.Marshal(document{page.Rules, page.Tasks, page.Rows})
+	text, digest, err := document{page.Rules, page.Tasks, page.Rows}.encode()
 	if err != nil {
 		return err
 	}
-	sum := sha256.Sum256(text)
-	digest := hex.EncodeToString(sum[:])
 	host, err := s.contests.ByID(ctx, contestID)
 	if err != nil {
 		return err
@@ -86,14 +99,9 @@ func (s *Service) store(ctx context.Context, contestID int64, f *fold) error {
 	if same := digest == last.Digest && host.Medals == last.Awards.V.Medals; last.Number > 0 && (same || f.Unsettled() > 0) {
 		return s.db.Exec(ctx, "UPDATE final_tables SET ledger_seq = ? WHERE contest_id = ? AND number = ?", f.seq, contestID, last.Number)
 	}
-	var packed bytes.Buffer
-	packer := gzip.NewWriter(&packed)
-	// A bytes.Buffer takes every write.
-	_, _ = packer.Write(text)
-	_ = packer.Close()
 	return s.db.Exec(ctx,
 		"INSERT INTO final_tables (contest_id, number, ledger_seq, digest, document, awards, created_at) VALUES (?, ?, ?, ?, ?, ?, ?)",
-		contestID, last.Number+1, f.seq, digest, packed.Bytes(), db.AsJSON(Awards{host.Medals}), db.Now())
+		contestID, last.Number+1, f.seq, digest, pack(text), db.AsJSON(Awards{host.Medals}), db.Now())
 }
 
 // refresh stores a new table if a final contest's ledger has grown so as to change it, or its medals have changed.

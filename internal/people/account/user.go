@@ -207,11 +207,12 @@ func (s *Service) ByName(ctx context.Context, userName string) (*User, error) {
 	return user, nil
 }
 
-// List returns users in the order of their creation, those whose name or address contains search if it is set.
+// List returns the users who are not erased in the order of their creation, those whose name or address contains search if it is set.
 func (s *Service) List(ctx context.Context, search string, page db.Page) (users []*User, next int64, err error) {
 	part := db.Contains(name.Key(search))
-	err = s.db.Select(ctx, &users, selectUsers+`WHERE id > ? AND (name_key LIKE ? ESCAPE '!' OR LOWER(display_name) LIKE ? ESCAPE '!'
-		OR LOWER(email) LIKE ? ESCAPE '!') ORDER BY id LIMIT ?`, page.After, part, part, part, page.Fetch())
+	err = s.db.Select(ctx, &users, selectUsers+`WHERE id > ? AND origin <> ?
+		AND (name_key LIKE ? ESCAPE '!' OR LOWER(display_name) LIKE ? ESCAPE '!' OR LOWER(email) LIKE ? ESCAPE '!')
+		ORDER BY id LIMIT ?`, page.After, string(erased), part, part, part, page.Fetch())
 	users, next = db.Cut(page, users, func(u *User) int64 { return u.ID })
 	return users, next, err
 }
@@ -229,6 +230,9 @@ func (s *Service) Update(ctx context.Context, id int64, edit func(*User) error) 
 	return user, s.db.Tx(ctx, func(ctx context.Context) error {
 		if err := s.db.Get(ctx, user, selectUsers+"WHERE id = ?"+s.db.ForUpdate(), id); err != nil {
 			return err
+		}
+		if user.IsErased() {
+			return fault.Conflict("user_erased", "%s is what is left of an erased user, and cannot be changed.", user.Name)
 		}
 		before := *user
 		if err := edit(user); err != nil {

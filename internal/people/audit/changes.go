@@ -19,13 +19,16 @@ func Snapshot(value any) (snapshot map[string]json.RawMessage) {
 	return snapshot
 }
 
+// oldValueMark stands in each change, between the new value and the old.
+const oldValueMark = " (was "
+
 // Changes describes the difference between two snapshots for the audit log, with the new and the old values.
 func Changes(before, after map[string]json.RawMessage) (changes []string) {
 	names := maps.Clone(before)
 	maps.Copy(names, after)
 	for _, field := range slices.Sorted(maps.Keys(names)) {
 		if value, old := cmp.Or(string(after[field]), "null"), cmp.Or(string(before[field]), "null"); value != old {
-			changes = append(changes, field+" = "+shortened(value)+" (was "+shortened(old)+")")
+			changes = append(changes, field+" = "+shortened(value)+oldValueMark+shortened(old)+")")
 		}
 	}
 	return changes

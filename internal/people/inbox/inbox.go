@@ -19,11 +19,12 @@ const MaxListed = 200
 // Kind says what has happened. The names are stored.
 type Kind string
 
-// The kinds. Their subjects are a contest, a submission and a thread.
+// The kinds. Their subjects are a contest, a submission, a thread and a course.
 const (
 	GradesReleased  Kind = "grades_released"
 	RegradeAnswered Kind = "regrade_answered"
 	QuestionAsked   Kind = "question_asked"
+	WorkExpiring    Kind = "work_expiring"
 )
 
 // The kinds that are only passed on. The subject of the first two is a clarification, and of the others a post.
@@ -37,9 +38,9 @@ const (
 // Message tells of one thing.
 type Message struct {
 	ID        int64   `json:"id" db:"id"`
-	Kind      Kind    `json:"kind" db:"kind" doc:"grades_released, regrade_answered or question_asked."`
+	Kind      Kind    `json:"kind" db:"kind" doc:"grades_released, regrade_answered, question_asked or work_expiring."`
 	SubjectID int64   `json:"-" db:"subject_id"`
-	Title     string  `json:"title" db:"title" doc:"Of the homework or the thread."`
+	Title     string  `json:"title" db:"title" doc:"Of the homework, the thread or the course."`
 	Path      string  `json:"url" db:"path" doc:"The page to open, from the site's root."`
 	SentAt    db.Time `json:"at" db:"sent_at"`
 }
@@ -51,6 +52,8 @@ func (m Message) Says() locale.Phrase {
 		return locale.Say("The grades of %s have been released.", m.Title)
 	case RegradeAnswered:
 		return locale.Say("Your regrade request in %s has been answered.", m.Title)
+	case WorkExpiring:
+		return locale.Say("The work that was handed in to %s will soon be erased. Download what you want to keep.", m.Title)
 	case Announced, StaffPosted:
 		return locale.Say("Announcement: %s", m.Title)
 	case QuestionAnswered, StaffReplied:
@@ -70,6 +73,8 @@ type Delivery struct {
 type Service struct {
 	// Sent runs in the transaction that stores a message, for whatever else carries it to its readers.
 	Sent db.Hook[Delivery]
+	// Retracted runs for each message that must not be carried any further. It gets the kind and the subject.
+	Retracted db.Hook[Message]
 
 	db *db.DB
 	// unread holds each user's messages, since every page counts them.
@@ -105,6 +110,14 @@ func (s *Service) PassOn(ctx context.Context, message Message, userIDs []int64) 
 // Withdraw takes the messages about some subjects from all who have not read them.
 func (s *Service) Withdraw(ctx context.Context, kind Kind, subjectIDs ...int64) error {
 	return s.remove(ctx, "kind = ? AND subject_id IN (?)", string(kind), subjectIDs)
+}
+
+// Retract is Withdraw for a message that must not leave the site either.
+func (s *Service) Retract(ctx context.Context, kind Kind, subjectID int64) error {
+	if err := s.Withdraw(ctx, kind, subjectID); err != nil {
+		return err
+	}
+	return s.Retracted.Run(ctx, Message{Kind: kind, SubjectID: subjectID})
 }
 
 // WithdrawFrom is Withdraw for one user.

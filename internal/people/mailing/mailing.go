@@ -69,11 +69,18 @@ func (s *Service) Follow(ctx context.Context, delivery inbox.Delivery) error {
 	if err != nil {
 		return err
 	}
-	batch, mails := fmt.Sprint(delivery.Kind, "/", delivery.SubjectID), make([]outbox.Message, len(delivery.UserIDs))
+	batch, mails := batchOf(delivery.Message), make([]outbox.Message, len(delivery.UserIDs))
 	for i, userID := range delivery.UserIDs {
 		mails[i] = outbox.Message{Key: fmt.Sprint(batch, "/", userID), Batch: batch, UserID: userID, Document: string(document)}
 	}
 	return s.outbox.Put(ctx, News, mails...)
+}
+
+func batchOf(message inbox.Message) string { return fmt.Sprint(message.Kind, "/", message.SubjectID) }
+
+// Retract takes the mails about a message out of the outbox.
+func (s *Service) Retract(ctx context.Context, message inbox.Message) error {
+	return s.outbox.Forget(ctx, batchOf(message))
 }
 
 // SendNews is the outbox's sender of News.

@@ -1,5 +1,5 @@
 // Package backup writes a whole site to one zip file, and makes a site from one, on any of the
-// databases and file stores. Of what tables mean, it knows only where problems name their files.
+// databases and file stores. Of what tables mean, it knows only which name stored files.
 //
 // The file holds podium.json, each table as tables/NAME.jsonl, and each stored file as blobs/HASH.
 package backup
@@ -68,18 +68,21 @@ func fill(ctx context.Context, archive *zip.Writer, from Place, progress Progres
 	create := func(name string) (io.Writer, error) {
 		return archive.CreateHeader(&zip.FileHeader{Name: name, Method: zip.Deflate, Modified: taken.TakenAt})
 	}
-	named := namedFiles{}
+	named, erased := namedFiles{}, erasedFiles{}
 	taken.Schema, err = db.Dump(ctx, from.DatabaseURL, from.DataDir, func(table string) (io.Writer, error) {
 		to, err := create(tableName(table))
 		if slices.Contains(namingTables, table) {
 			to = io.MultiWriter(to, named)
+		} else if table == "unused_files" {
+			to = io.MultiWriter(to, erased)
 		}
 		return to, err
 	})
 	if err != nil {
 		return err
 	}
-	// A file is stored before any row names it and outlasts its last row by days, so listing them now misses none.
+	// A file is stored before any row names it and, but for an erasure, outlasts its last row by days. So listing them now
+	// misses none that matters.
 	blobs, err := blob.Open(ctx, from.BlobsURL, from.DataDir)
 	if err != nil {
 		return err
@@ -91,6 +94,7 @@ func fill(ctx context.Context, archive *zip.Writer, from Place, progress Progres
 	if err := named.checkAmong(hashes); err != nil {
 		return err
 	}
+	hashes = slices.DeleteFunc(hashes, func(hash string) bool { return erased[hash] && !named[hash] })
 	for i, hash := range hashes {
 		err := copyBlob(create, blobs, hash)
 		// One that nothing refers to may have been swept since it was listed.

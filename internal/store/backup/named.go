@@ -7,8 +7,8 @@ import (
 	"podium/internal/text/fault"
 )
 
-// namingTables name stored files: problems as a spec.Blob in their JSON documents, and submissions in a column.
-var namingTables = []string{"problems", "problem_revisions", "submission_files"}
+// namingTables name stored files: problems as a spec.Blob in their JSON documents, and the others in a column.
+var namingTables = []string{"problems", "problem_revisions", "submission_files", "write_ups", "contest_files"}
 
 // dumpedHash matches within a document that a dump has quoted once more, or a whole column.
 var dumpedHash = regexp.MustCompile(`(?:\\"hash\\":\\|,)"([0-9a-f]{64})\\?"`)
@@ -19,6 +19,18 @@ type namedFiles map[string]bool
 func (n namedFiles) Write(row []byte) (int, error) {
 	for _, match := range dumpedHash.FindAllSubmatch(row, -1) {
 		n[string(match[1])] = true
+	}
+	return len(row), nil
+}
+
+// erasedFiles collects, from the dumped rows of unused_files, those that have gone with an erased user's rows.
+type erasedFiles map[string]bool
+
+var dumpedAsErased = regexp.MustCompile(`^\["([0-9a-f]{64})",0\]`)
+
+func (e erasedFiles) Write(row []byte) (int, error) {
+	if match := dumpedAsErased.FindSubmatch(row); match != nil {
+		e[string(match[1])] = true
 	}
 	return len(row), nil
 }

@@ -29,11 +29,28 @@ type DB struct {
 	dialect *dialect
 	// On the servers these are one pool. SQLite has one writer beside its readers.
 	reader, writer *sqlx.DB
-	reads, writes  atomic.Int64
+	// purger is nil on the servers. On SQLite it connects only for PurgeLog.
+	purger        *sqlx.DB
+	reads, writes atomic.Int64
 }
 
 // Close closes every connection.
-func (d *DB) Close() error { return errors.Join(d.reader.Close(), d.writer.Close()) }
+func (d *DB) Close() (err error) {
+	if d.purger != nil {
+		err = d.purger.Close()
+	}
+	return errors.Join(err, d.reader.Close(), d.writer.Close())
+}
+
+// PurgeLog empties SQLite's write-ahead log, which holds pages as they were before an erasure. Writers wait meanwhile, so it
+// gives up after a moment if a reader, such as a backup, still needs those pages. A server's logs are its operator's business.
+func (d *DB) PurgeLog(ctx context.Context) (done bool, err error) {
+	var busy bool
+	if d.purger != nil {
+		err = d.purger.QueryRowContext(ctx, "PRAGMA wal_checkpoint(TRUNCATE)").Scan(&busy, new(int), new(int))
+	}
+	return !busy && err == nil, err
+}
 
 // Ping reports whether the database answers.
 func (d *DB) Ping(ctx context.Context) error { return d.reader.PingContext(ctx) }

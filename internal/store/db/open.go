@@ -102,6 +102,8 @@ func openSQLite(path string) (*DB, error) {
 		"cache_size(-16000)", "wal_autocheckpoint(10000)",
 		// A statement of many rows copies each page that it touches, to be able to fail alone.
 		"temp_store(MEMORY)",
+		// Otherwise what has been erased stays in the file's free space.
+		"secure_delete(ON)",
 	}})
 	if err != nil {
 		return nil, err
@@ -110,7 +112,11 @@ func openSQLite(path string) (*DB, error) {
 	if err != nil {
 		return nil, errors.Join(err, writer.Close())
 	}
-	return &DB{dialect: sqlite, reader: reader, writer: writer}, nil
+	purger, err := pool(1, url.Values{"_pragma": {"busy_timeout(500)", "synchronous(FULL)"}})
+	if err != nil {
+		return nil, errors.Join(err, reader.Close(), writer.Close())
+	}
+	return &DB{dialect: sqlite, reader: reader, writer: writer, purger: purger}, nil
 }
 
 func openPostgres(address string) (*DB, error) {

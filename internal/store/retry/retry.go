@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"podium/internal/store/db"
+	"podium/internal/store/personal"
 	"podium/internal/text/fault"
 )
 
@@ -37,6 +38,8 @@ func (s *Store) Once(
 			found, err := s.db.Find(ctx, &reply, "SELECT reply FROM retries WHERE retry_key = ? AND digest = ?", key, digest)
 			if err == nil && !found {
 				err = fault.Invalid("idempotency_key_reused", "This Idempotency-Key came with a different request before. Use a new key.")
+			} else if reply == personal.Erased {
+				err = fault.Conflict("already_done", "This has been done already, but its reply is no longer kept. Load the page again.")
 			}
 			return err
 		}

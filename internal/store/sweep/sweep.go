@@ -39,11 +39,9 @@ func (s *Sweeper) Sweep(ctx context.Context, now time.Time) (removed int, err er
 	if err != nil {
 		return 0, err
 	}
-	used := map[string]bool{}
-	for _, owner := range s.owners {
-		if err := owner(ctx, func(hash string) { used[hash] = true }); err != nil {
-			return 0, err
-		}
+	used, err := s.used(ctx)
+	if err != nil {
+		return 0, err
 	}
 	since, err := s.note(ctx, slices.DeleteFunc(stored, func(hash string) bool { return used[hash] }), now)
 	if err != nil {
@@ -61,6 +59,16 @@ func (s *Sweeper) Sweep(ctx context.Context, now time.Time) (removed int, err er
 		}
 	}
 	return removed, s.blobs.DropCopies(used, limit)
+}
+
+func (s *Sweeper) used(ctx context.Context) (map[string]bool, error) {
+	used := map[string]bool{}
+	for _, owner := range s.owners {
+		if err := owner(ctx, func(hash string) { used[hash] = true }); err != nil {
+			return nil, err
+		}
+	}
+	return used, nil
 }
 
 // note makes the table hold exactly the unused files, and returns since when each of the earlier ones has been there.

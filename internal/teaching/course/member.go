@@ -269,9 +269,7 @@ func (s *Service) Admit(ctx context.Context, courseID int64, user *account.User,
 		if err != nil || present.Role == role {
 			return err
 		}
-		othersTeach, err := s.db.Find(ctx, new(int64),
-			"SELECT user_id FROM course_members WHERE course_id = ? AND role = 'teacher' AND user_id <> ? LIMIT 1", courseID, user.ID)
-		if !othersTeach {
+		if othersTeach, err := s.othersTeach(ctx, courseID, user.ID); !othersTeach {
 			return err
 		}
 		present.Role, present.Willing = role, true
@@ -282,4 +280,9 @@ func (s *Service) Admit(ctx context.Context, courseID int64, user *account.User,
 			Code: "course_member_changed", Description: locale.Say("Put %s into the course %s as %s.", user.Name, course.Slug, role),
 		})
 	})
+}
+
+func (s *Service) othersTeach(ctx context.Context, courseID, userID int64) (bool, error) {
+	return s.db.Find(ctx, new(int64), "SELECT user_id FROM course_members WHERE course_id = ? AND role = 'teacher' AND user_id <> ? LIMIT 1",
+		courseID, userID)
 }

@@ -100,8 +100,8 @@ func (s *Service) AskRegrade(ctx context.Context, seat *contest.Seat, id int64, 
 			return nil, cmp.Or(err, fault.Conflict("regrade_asked",
 				"You have asked about this submission before, or another request on this task still waits for its answer."))
 		}
-		return nil, s.db.Exec(ctx, `INSERT INTO regrade_requests (submission_id, contest_id, text, asked_at, answer, answered_at)
-			VALUES (?, ?, ?, ?, '', 0)`, id, seat.ID, text, db.Now())
+		return nil, s.db.Exec(ctx, `INSERT INTO regrade_requests (submission_id, contest_id, user_id, text, asked_at, answer, answered_at)
+			VALUES (?, ?, ?, ?, ?, '', 0)`, id, seat.ID, seat.User.ID, text, db.Now())
 	})
 }
 

@@ -242,7 +242,7 @@ func (s *Service) handInDraft(ctx context.Context, row draftRow) error {
 	return err
 }
 
-// ForgetContest deletes the drafts of a contest that is being deleted.
+// ForgetContest deletes the drafts of a contest that is being deleted, or whose work is being erased.
 func (s *Service) ForgetContest(ctx context.Context, gone *contest.Contest) error {
 	return s.db.Exec(ctx, "DELETE FROM quiz_drafts WHERE contest_id = ?", gone.ID)
 }

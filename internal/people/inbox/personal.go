@@ -1,0 +1,14 @@
+package inbox
+
+import (
+	"podium/internal/store/personal"
+)
+
+// Personal says what the inboxes hold of people.
+func (s *Service) Personal() personal.Holder {
+	return personal.Holder{
+		Rows: []personal.Rows{
+			{Table: "inbox_messages", User: "user_id", Export: "sent_at, kind, title, path", Erase: personal.Delete},
+		},
+	}
+}
