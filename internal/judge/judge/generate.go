@@ -167,7 +167,7 @@ func (m maker) buildSolver(ctx context.Context, name string) (*solver, error) {
 		return nil, err
 	}
 	built := &solver{session: &session{Judge: m.Judge, slot: m.slot, dir: m.dir, blobs: m.blobs, job: work}}
-	built.kind = &batch{checker: built}
+	built.kind = aloneFor(revision, built)
 	if revision.ChecksTranscript() {
 		built.kind = &interactive{checker: built}
 	}

@@ -21,6 +21,20 @@ type kind interface {
 	dependsOnName() bool
 }
 
+// runsAlone is a kind whose program cannot be started as a batch one where it is only to turn an input into an output:
+// in a trial, and to make an answer.
+type runsAlone interface{ alone(reader checker) kind }
+
+// aloneFor returns what runs a revision's programs in that way.
+func aloneFor(revision spec.Revision, reader checker) kind {
+	if newKind, known := kinds[revision.Kind]; known {
+		if own, differs := newKind().(runsAlone); differs {
+			return own.alone(reader)
+		}
+	}
+	return &batch{checker: reader}
+}
+
 var kinds = map[spec.Kind]func() kind{
 	spec.Batch:                func() kind { return &batch{} },
 	spec.Interactive:          func() kind { return &interactive{} },

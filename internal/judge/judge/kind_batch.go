@@ -32,17 +32,22 @@ func (b *batch) prepare(ctx context.Context, s *session) (err error) {
 
 func (b *batch) dependsOnName() bool { return false }
 
-func (b *batch) run(ctx context.Context, s *session, test testCase) (attempt, error) {
-	revision := s.job.Revision
-	start := head{limit: s.outputExcerptBytes()}
-	read := func(output io.Reader) error {
-		if err := b.checker.read(test, io.TeeReader(output, &start)); err != nil {
+// reader returns what gives an output to the checker, and keeps its start.
+func (b *batch) reader(test testCase, start *head) func(io.Reader) error {
+	return func(output io.Reader) error {
+		if err := b.checker.read(test, io.TeeReader(output, start)); err != nil {
 			return err
 		}
 		// The checker may have stopped at an early difference.
-		_, err := io.Copy(&start, io.LimitReader(output, int64(start.limit-len(start.data))))
+		_, err := io.Copy(start, io.LimitReader(output, int64(start.limit-len(start.data))))
 		return err
 	}
+}
+
+func (b *batch) run(ctx context.Context, s *session, test testCase) (attempt, error) {
+	revision := s.job.Revision
+	start := head{limit: s.outputExcerptBytes()}
+	read := b.reader(test, &start)
 
 	command := b.submission.commandFor(s, test)
 	if revision.InputFile == "" {

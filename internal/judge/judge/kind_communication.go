@@ -75,3 +75,20 @@ func (k *communication) run(ctx context.Context, s *session, test testCase) (att
 	}
 	return tried, err
 }
+
+func (k *communication) alone(reader checker) kind { return &unmanaged{batch{checker: reader}} }
+
+// unmanaged runs the first process with the arguments that its stub expects. The input plays the manager's part.
+type unmanaged struct{ batch }
+
+func (k *unmanaged) run(ctx context.Context, s *session, test testCase) (attempt, error) {
+	if manager := s.job.Revision.Interactor; manager != nil {
+		if manager.FIFOs {
+			test.Args = []string{"/dev/stdin", "/dev/stdout"}
+		}
+		if manager.Processes > 1 {
+			test.Args = append(test.Args, "0")
+		}
+	}
+	return k.batch.run(ctx, s, test)
+}

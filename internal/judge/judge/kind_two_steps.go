@@ -2,7 +2,6 @@ package judge
 
 import (
 	"context"
-	"io"
 
 	"podium/internal/model/spec"
 )
@@ -13,6 +12,8 @@ type twoSteps struct {
 	batch
 	channel channel
 }
+
+func (k *twoSteps) alone(reader checker) kind { return &twoSteps{batch: batch{checker: reader}} }
 
 func (k *twoSteps) prepare(ctx context.Context, s *session) (err error) {
 	if err := k.batch.prepare(ctx, s); err != nil {
@@ -31,7 +32,7 @@ func (k *twoSteps) run(ctx context.Context, s *session, test testCase) (attempt,
 	}
 	start := head{limit: s.outputExcerptBytes()}
 	steps[0].command.StdinFile = test.inputPath
-	steps[1].command.ReadStdout = func(output io.Reader) error { return k.checker.read(test, io.TeeReader(output, &start)) }
+	steps[1].command.ReadStdout = k.reader(test, &start)
 	if err := runTogether(ctx, steps); err != nil {
 		return attempt{}, err
 	}

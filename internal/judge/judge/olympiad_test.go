@@ -15,6 +15,14 @@ func (f *fixture) script(text string) *spec.Program {
 	return &spec.Program{Language: "sh", Files: f.source("script.sh", text).Files}
 }
 
+func (f *fixture) expectTrial(t *testing.T, work job.Job, input, output string) {
+	t.Helper()
+	work.Revision.Tests, work.Revision.Subtasks, work.Trial = nil, nil, &job.Trial{Input: []byte(input)}
+	if got := f.expect(t, spec.Accepted, work).Tests[0]; got.Output != output {
+		t.Errorf("the trial printed %q and %q, not %q", got.Output, got.Errors, output)
+	}
+}
+
 func TestOnlyTheCheckersFolderLastsFromOnePassToTheNext(t *testing.T) {
 	t.Parallel()
 	f := open(t)
@@ -58,9 +66,12 @@ func TestAManagerTalksToProcessesThatShareNothing(t *testing.T) {
 	f.expect(t, spec.WrongAnswer, submit(revision, "sh", `read n; [ $1 = 0 ] && echo $n >/tmp/n; [ $1 = 1 ] && cat /tmp/n input.txt; echo 0`))
 	f.expect(t, spec.TimeLimit, submit(revision, "sh", `[ $1 = 0 ] && read n || while :; do :; done`))
 
+	f.expectTrial(t, submit(revision, "sh", right), "4\n", "8\n")
+
 	// With named pipes a process may end without ever opening them, while the manager waits for that.
 	revision.Interactor.FIFOs = true
 	f.expect(t, spec.Accepted, submit(revision, "sh", `exec <$1 >$2; shift 2; `+right))
+	f.expectTrial(t, submit(revision, "sh", `exec <$1 >$2; shift 2; `+right), "4\n", "8\n")
 	f.expect(t, spec.WrongAnswer, submit(revision, "sh", ":"))
 	f.expect(t, spec.RuntimeError, submit(revision, "sh", "exit 3"))
 	revision.Interactor.Program = *f.script("echo many")
@@ -77,6 +88,16 @@ func TestTheSecondStepKnowsOnlyWhatTheFirstHasSent(t *testing.T) {
 	f.expect(t, spec.Accepted, submit(revision, "sh", `encode() { echo $(($1 + 1)); }; decode() { echo $(($1 - 1)); }`))
 	f.expect(t, spec.WrongAnswer, submit(revision, "sh", `encode() { echo 0; }; decode() { cat; }`))
 	f.expect(t, spec.RuntimeError, submit(revision, "sh", `exit 1`))
+
+	const arithmetic = `encode() { echo $(($1 + 1)); }; decode() { echo $(($1 * 2)); }`
+	f.expectTrial(t, submit(revision, "sh", arithmetic), "4\n", "10\n")
+	revision.Generators = map[string]spec.Program{"model": *f.script(arithmetic)}
+	revision.Tests[0].Answer, revision.Tests[0].Recipe = spec.Blob{}, &spec.Recipe{Solution: "model"}
+	made, err := f.Generate(t.Context(), revision, f.blobs, func(int) {})
+	check(t, err)
+	if made.Tests[0].Answer != f.put("16\n") {
+		t.Error("the answer was not made in two steps")
+	}
 }
 
 func TestScoresAreThoseOfCMS(t *testing.T) {
@@ -150,6 +171,7 @@ func TestGeneratorsMakeTestsAndValidatorsCheckThem(t *testing.T) {
 			t.Errorf("the test %s is not %q", test.Name, want)
 		}
 	}
+	f.expectFault(t, "nothing can be judged", submit(revision, "sh", "exit 1"))
 	revision.Tests[1].Recipe.Args = []string{"fail"}
 	f.expectFault(t, "In test 4: gen failed", job.Job{Revision: revision})
 

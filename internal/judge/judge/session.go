@@ -35,6 +35,9 @@ type session struct {
 
 func (s *session) judgeJob(ctx context.Context) (job.Result, error) {
 	switch {
+	case s.job.Revision.Unmade() > 0 && len(s.job.Files) > 0:
+		// Making them would pass for the program's own success.
+		return job.Result{}, fault.Invalid("nothing_to_judge", "The problem has no tests, so nothing can be judged.")
 	case s.job.Revision.Unmade() > 0:
 		return s.makeTests(ctx)
 	case len(s.job.Validators) > 0:

@@ -64,6 +64,9 @@ func (m *suiteMarks) found() (tests []spec.Test) {
 			continue
 		}
 		test := spec.Test{Name: name, Shown: line.Shown, Points: max(0, *cmp.Or(line.Points, line.Score, new(spec.Score)))}
+		if line.Points == nil {
+			test.OutOf = test.Points
+		}
 		if ownTotal {
 			whole.Points, test.Points = whole.Points+test.Points, 0
 			if slices.Index(spec.Showings(), test.Shown) > slices.Index(spec.Showings(), whole.Shown) {
@@ -74,6 +77,7 @@ func (m *suiteMarks) found() (tests []spec.Test) {
 	}
 	if ownTotal {
 		whole.Points = max(whole.Points, *m.Total)
+		whole.OutOf = whole.Points
 		tests = append(tests, whole)
 	}
 	return tests
@@ -85,6 +89,10 @@ func (m *suiteMarks) fit(listed []spec.Test) {
 	isListed := map[string]bool{}
 	for _, test := range listed {
 		isListed[test.Name] = true
+		// Without a maximum, the report alone cannot tell that a score falls short.
+		if line := m.lines[test.Name]; line != nil && line.Points == nil && line.Score != nil && *line.Score < test.OutOf {
+			line.Status = report.Failed
+		}
 	}
 	for _, name := range m.names {
 		if first := m.repeats[name]; first != "" && !isListed[name] && m.lines[name].Status != report.Passed {
@@ -94,7 +102,7 @@ func (m *suiteMarks) fit(listed []spec.Test) {
 	total := *cmp.Or(m.Total, new(m.sum()))
 	if last := listed[len(listed)-1]; last.Name == totalLine && m.lines[totalLine] == nil && (m.Total != nil || len(m.Lines) > 0) {
 		m.lines[totalLine] = &suite.Line{Line: report.Line{Score: &total, Message: m.Message}}
-		if total >= last.Points {
+		if total >= cmp.Or(last.OutOf, last.Points) {
 			m.lines[totalLine].Status = report.Passed
 		}
 		return
@@ -135,7 +143,7 @@ func (m *suiteMarks) of(test spec.Test) attempt {
 	if line.Score != nil {
 		// A teacher may have given the test other points than its script does.
 		tried.share = 0
-		if most := *cmp.Or(line.Points, &test.Points); most > 0 {
+		if most := *cmp.Or(line.Points, new(cmp.Or(test.OutOf, test.Points))); most > 0 {
 			tried.share = min(max(float64(*line.Score)/float64(most), 0), 1)
 		}
 	}

@@ -10,11 +10,11 @@ import (
 	"podium/internal/model/spec"
 )
 
-// planTrial runs the submission as a batch one, also for an interactive problem: the entrant's
+// planTrial runs the submission alone, also for an interactive problem: the entrant's
 // input then plays the interactor's lines.
 func planTrial(s *session) (kind, []testCase, error) {
 	test := testCase{Test: spec.Test{Name: "trial", Sample: true}, inputPath: filepath.Join(s.dir, "input")}
-	return &batch{checker: anyOutput{}}, []testCase{test}, workdir.WriteFile(test.inputPath, bytes.NewReader(s.job.Trial.Input))
+	return aloneFor(s.job.Revision, anyOutput{}), []testCase{test}, workdir.WriteFile(test.inputPath, bytes.NewReader(s.job.Trial.Input))
 }
 
 // anyOutput is the checker of a run that has no answer.

@@ -46,6 +46,7 @@ func (r Revision) WithMade(made []Test) Revision {
 	for i, test := range r.Tests {
 		if done := byName[test.Name]; test.Recipe != nil && reflect.DeepEqual(done.Recipe, test.Recipe) {
 			r.Tests[i].Input, r.Tests[i].Answer, r.Tests[i].Recipe = done.Input, done.Answer, nil
+			r.Tests[i].MadeFrom = r.making(test, done)
 		}
 	}
 	if r.Unmade() == 0 {
@@ -53,6 +54,34 @@ func (r Revision) WithMade(made []Test) Revision {
 	}
 	r.FitOutputLimit()
 	return r
+}
+
+// KeepingMadeOf returns a revision that has been read anew with those tests of its earlier edition that it would make in
+// the same way. A generator need not give the same twice, and a running contest must not wait for it.
+func (r Revision) KeepingMadeOf(earlier Revision) Revision {
+	byName := map[string]Test{}
+	for _, test := range earlier.Tests {
+		byName[test.Name] = test
+	}
+	var kept []Test
+	for _, test := range r.Tests {
+		if done := byName[test.Name]; test.Recipe != nil && done.MadeFrom == r.making(test, done) {
+			done.Recipe = test.Recipe
+			kept = append(kept, done)
+		}
+	}
+	if kept == nil {
+		return r
+	}
+	return r.WithMade(kept)
+}
+
+// making returns the MadeFrom of a test whose recipe has given the files of done.
+func (r Revision) making(test, done Test) string {
+	return Digest([]any{
+		test.Recipe, r.Generators[test.Recipe.Generator], r.Generators[test.Recipe.Solution], test.Input, test.Answer, test.Args, test.Files,
+		r.Kind, r.Harness, r.Interactor, r.InputFile, r.OutputFile, r.Defines, done.Input, done.Answer,
+	})
 }
 
 // FitOutputLimit keeps the jury's own answer from being too much output, and reports whether that has raised the limit.

@@ -71,6 +71,8 @@ type Test struct {
 	Sample bool   `json:"sample,omitempty"`
 	// Recipe is set for as long as the input or the answer is still to be made.
 	Recipe *Recipe `json:"recipe,omitempty"`
+	// MadeFrom takes its place then. It is a digest of the two files with all that they came from.
+	MadeFrom string `json:"made_from,omitempty"`
 	// Args go to the submission, and Files into its folder.
 	Args  []string `json:"args,omitempty"`
 	Files []File   `json:"files,omitempty"`
@@ -82,6 +84,8 @@ type Test struct {
 	Subtask string `json:"subtask,omitempty"`
 	// Points is what passing gives, before its subtask aggregates. A checker may give a part.
 	Points Score `json:"points,omitempty"`
+	// OutOf is the score that a suite's report gives the solution, where it states no maximum.
+	OutOf Score `json:"out_of,omitempty"`
 	// Shown, if set, replaces that of the test's subtask.
 	Shown Shown `json:"shown,omitempty"`
 }

@@ -30,7 +30,7 @@ func (r Revision) WithList(found []Test) Revision {
 		if !isKnown {
 			old.Subtask = wholeSuite
 		}
-		r.Tests[i] = Test{Name: test.Name, Subtask: old.Subtask, Points: old.Points, Shown: cmp.Or(old.Shown, test.Shown)}
+		r.Tests[i] = Test{Name: test.Name, Subtask: old.Subtask, Points: old.Points, OutOf: test.OutOf, Shown: cmp.Or(old.Shown, test.Shown)}
 		if stated {
 			r.Tests[i].Points = test.Points
 		}

@@ -13,13 +13,14 @@ func TestARemoteWorkerMakesAndValidatesAPackagesTests(t *testing.T) {
 	t.Parallel()
 	s := sitetest.Start(t)
 	s.Contest("c", M{})
-	slug := s.Import(sitetest.Files(map[string]string{
+	files := sitetest.Files(map[string]string{
 		"problem.yaml":               "problem_format_version: 2025-09\nname: Double\n",
 		"generators/generators.yaml": "data: {sample: {data: [a: gen.py 1]}, secret: {data: [b: gen.py 20]}}",
 		"generators/gen.py":          "import sys; print(sys.argv[1])",
 		"input_validators/v.py":      "int(input()); exit(42)",
 		"submissions/accepted/a.py":  "print(2 * int(input()))",
-	}))
+	})
+	slug := s.Import(files)
 	problem := "/problems/" + slug
 	s.Admin.Post("/contests/c/tasks", M{"problem": slug, "label": "A"})
 	player := s.Entrant("c", "ada")
@@ -35,6 +36,9 @@ func TestARemoteWorkerMakesAndValidatesAPackagesTests(t *testing.T) {
 	if answer := s.Admin.Get(problem + "/tests/secret/2-b.ans").Body; string(answer) != "40\n" {
 		t.Errorf("the answer is %q", answer)
 	}
+	revisions := s.Admin.Get(problem + "/revisions").Int("revisions.#")
+	s.Admin.Post("/problems/import?replace=true", sitetest.Zip(t, files)).Expect("problems.0.slug", slug)
+	s.Admin.Get(problem+"/revisions").Expect("revisions.#", revisions)
 	s.Admin.Put(problem+"/tests", M{"name": "fruit", "input": "banana", "answer": "2"})
 	sitetest.Eventually(t, "the validator", func() bool { return s.Admin.Get(problem+"/judging").At("validation.invalid.fruit") != nil })
 	window.Go(problem + "/tests")

@@ -48,7 +48,7 @@ func (s *Service) compare(ctx context.Context, old *problem.Problem, pack spec.P
 		// It is often written here, after the contest.
 		r.pack.Editorial = old.Editorial
 	}
-	r.pack.Revision = r.pack.Revision.KeepingListOf(*oldRevision)
+	r.pack.Revision = r.pack.Revision.KeepingListOf(*oldRevision).KeepingMadeOf(*oldRevision)
 	judging := revisionChanges(*oldRevision, r.pack.Revision)
 	r.revises, r.tests = len(judging) > 0, problem.TestChanges(oldRevision.Tests, r.pack.Revision.Tests)
 	r.parts = append(differing(map[string][2]any{
