@@ -88,8 +88,8 @@ type Listed struct {
 func ReadProblemList(from *tree.Tree) (list []Listed, file string, err error) {
 	type item struct {
 		ID, Label, Letter, RGB string
-		ShortName              string  `yaml:"short-name"`
-		TimeLimit              float64 `yaml:"time_limit"`
+		ShortName              string `yaml:"short-name"`
+		TimeLimit              string `yaml:"time_limit"`
 	}
 	var stated struct{ Problems []item }
 	for _, file = range []string{"problems.yaml", "problemset.yaml", ContestFile} {
@@ -111,9 +111,11 @@ func ReadProblemList(from *tree.Tree) (list []Listed, file string, err error) {
 		}
 	}
 	for _, one := range stated.Problems {
-		list = append(list, Listed{
-			cmp.Or(one.ID, one.ShortName), cmp.Or(one.Label, one.Letter), fullColor(one.RGB), time.Duration(one.TimeLimit * float64(time.Second)),
-		})
+		limit, err := time.ParseDuration(cmp.Or(one.TimeLimit, "0") + "s")
+		if err != nil {
+			return nil, "", fault.Invalid("invalid_contest_file", "In %s, the time_limit %q is not a number of seconds.", file, one.TimeLimit)
+		}
+		list = append(list, Listed{cmp.Or(one.ID, one.ShortName), cmp.Or(one.Label, one.Letter), fullColor(one.RGB), limit})
 	}
 	return list, file, nil
 }

@@ -88,6 +88,10 @@ func TestTheSecondStepKnowsOnlyWhatTheFirstHasSent(t *testing.T) {
 	f.expect(t, spec.Accepted, submit(revision, "sh", `encode() { echo $(($1 + 1)); }; decode() { echo $(($1 - 1)); }`))
 	f.expect(t, spec.WrongAnswer, submit(revision, "sh", `encode() { echo 0; }; decode() { cat; }`))
 	f.expect(t, spec.RuntimeError, submit(revision, "sh", `exit 1`))
+	bare := f.expect(t, spec.CompileError, submit(revision, "binary", "#!/bin/sh\ncat"))
+	if !strings.Contains(bare.CompilerMessage, "no grader") {
+		t.Errorf("a language without the manager was told %q", bare.CompilerMessage)
+	}
 
 	const arithmetic = `encode() { echo $(($1 + 1)); }; decode() { echo $(($1 * 2)); }`
 	f.expectTrial(t, submit(revision, "sh", arithmetic), "4\n", "10\n")

@@ -127,7 +127,10 @@ func (s *session) assemble(l *language) ([]job.File, error) {
 	if err != nil {
 		return nil, err
 	}
-	if stem := s.job.Revision.SourceStem; stem != "" && len(files) == 1 && len(added) > 0 {
+	if stem := s.job.Revision.SourceStem; stem != "" && len(added) == 0 && len(s.job.Revision.Harness) > 0 {
+		// A program without the grader would read the test's input itself, with all that the grader keeps from it.
+		return nil, refused(locale.Say("This problem has no grader for %s. Use another language.", l.Name))
+	} else if stem != "" && len(files) == 1 && len(added) > 0 {
 		files[0].Name = stem + path.Ext(l.File)
 	}
 	nameFiles(l, files, added)

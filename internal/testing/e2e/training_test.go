@@ -98,7 +98,7 @@ func TestAContestsFolderGivesLabelsColoursLimitsAndTheFreeze(t *testing.T) {
 	files := map[string]string{
 		"nw/contest.yaml": "\ufeffshort-name: NW 31\r\nname: Regional\r\nstart-time: 2031-03-02T09:00:00+01\r\nduration: 5:00:00\r\n" +
 			"scoreboard-freeze-length: 1:00:00\r\npenalty-time: 10\r\n",
-		"nw/problems.yaml":    "- {id: zebra, label: A, rgb: '#f00', time_limit: 2.5}\n- {id: apple, label: K, time_limit: 9}\n- {id: lost, label: L}",
+		"nw/problems.yaml":    "- {id: zebra, label: A, rgb: '#f00', time_limit: 2.5}\n- {id: apple, label: K, time_limit: '9'}\n- {id: lost, label: L}",
 		"nw/apple/.timelimit": "3",
 	}
 	for _, name := range []string{"apple", "spare", "zebra"} {

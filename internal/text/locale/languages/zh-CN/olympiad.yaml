@@ -80,3 +80,5 @@
 "Its label %s is taken, so it has the next free one.": "题号 %s 已被占用，因此改用下一个空闲题号。"
 "The times that you typed are used. %s has the start %s and the length %s.": "采用你填写的时间。%s 中的开始时间是 %s，时长是 %s。"
 "%s needs a start_time and a duration.": "%s 需要 start_time 和 duration。"
+"This problem has no grader for %s. Use another language.": "这道题没有 %s 的评测程序。请换一种语言。"
+"In %s, the time_limit %q is not a number of seconds.": "%s 中的 time_limit %q 不是秒数。"
