@@ -120,7 +120,7 @@ linters:
           list-mode: lax
           files: ["**/internal/text/**", "!$test"]
           deny: *up
-          allow: [podium/internal/text/]
+          allow: [podium/internal/text/, podium/docs]
         without-a-database:
           list-mode: lax
           files: ["**/internal/format/**", "**/internal/judge/**", "**/internal/standings/board/**",

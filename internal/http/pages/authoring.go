@@ -24,7 +24,7 @@ func init() {
 		addEditorTab(p, "solutions", 44, locale.Say("Solutions"), p.loadSolutions)
 		addEditorTab(p, "revisions", 45, locale.Say("Revisions"), p.loadRevisions)
 		addPage(p, "/contests/{contest}/jury/solutions", route.Observer, "jury-solutions",
-			p.loadContestSolutions).in(juryMenu, 45, locale.Say("Solutions"))
+			p.loadContestSolutions).in(juryMenu, settingUp+20, locale.Say("Solutions"))
 	})
 }
 

@@ -28,12 +28,12 @@ func init() {
 			draft, err := p.Challenges.Read(c, c.Problem)
 			return &draftData{Draft: draft}, err
 		}).in(problemMenu, 20, locale.Say("Challenge")).when(hasTab("challenge"))
-		addPage(p, jury+"/flags", route.Observer, "jury-flags", p.loadJuryFlags).in(juryMenu, 45, locale.Say("Flags")).
+		addPage(p, jury+"/flags", route.Observer, "jury-flags", p.loadJuryFlags).in(juryMenu, running+15, locale.Say("Flags")).
 			when(func(c *route.Call) bool { return showsTiles(c) || p.hasFlagTask(c) }).markedBy(flagcheck.TopicSharing)
 		addPage(p, jury+"/webhooks", route.Observer, "jury-webhooks", func(c *route.Call) (*webhooksData, error) {
 			hooks, err := p.Webhooks.List(c, c.Seat.ID)
 			return &webhooksData{Webhooks: hooks}, err
-		}).in(juryMenu, 85, locale.Say("Webhooks")).when(outsideCourse)
+		}).in(juryMenu, settingUp+55, locale.Say("Webhooks")).when(outsideCourse)
 
 		addPanel(p, "library-tools", 20, route.Staff, "challenge-new", nothing)
 		addPanel(p, "contest-new", 30, route.Staff, "ctfd-import", nothing)

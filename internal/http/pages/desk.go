@@ -14,7 +14,7 @@ import (
 func init() {
 	subject(func(p *pages) {
 		addPage(p, "/contests/{contest}/jury/verification", route.Observer, "jury-verification", p.loadVerification).
-			in(juryMenu, 22, locale.Say("Verification")).when(judgesPrograms).markedBy(verification.Topic)
+			in(juryMenu, running+10, locale.Say("Verification")).when(judgesPrograms).markedBy(verification.Topic)
 		addPanel(p, "desk-stats", 5, route.Observer, "unconfirmed-count", p.loadUnconfirmedCount)
 		addPanel(p, "desk", 30, route.Observer, "leads", p.loadLeads)
 		addPanel(p, "submission-top", 10, route.Submitter, "submission-decision", p.loadDecision)

@@ -22,17 +22,29 @@ func init() {
 	partial := func(c *route.Call) bool { return !c.Seat.Traits().PassOrFail }
 	subject(func(p *pages) {
 		grades := addPage(p, jury+"/grading", route.Observer, "jury-grading", p.loadMarks)
-		grades.in(juryMenu, 12, locale.Say("Grading")).when(partial)
+		grades.in(juryMenu, marking+5, locale.Say("Grading")).when(partial)
 		grades.in(contestMenu, 85, locale.Say("Grading")).when(func(c *route.Call) bool { return c.Seat.Traits().Coursework })
 		p.file(jury+"/grading/next", route.Observer, p.goToUngraded)
 		addPage(p, jury+"/grading/{id}", route.Observer, "jury-grade", p.loadGradePage)
-		addPage(p, jury+"/rubrics", route.Observer, "jury-rubrics", p.loadRubrics).in(juryMenu, 13, locale.Say("Rubrics")).
+		addPage(p, jury+"/rubrics", route.Observer, "jury-rubrics", p.loadRubrics).in(juryMenu, marking+10, locale.Say("Rubrics")).
 			when(func(c *route.Call) bool { return c.Seat.Traits().Coursework })
-		addPage(p, jury+"/insight", route.Observer, "jury-insight", p.loadInsight).in(juryMenu, 14, locale.Say("Statistics")).when(partial)
+		addPage(
+			p,
+			jury+"/insight",
+			route.Observer,
+			"jury-insight",
+			p.loadInsight,
+		).in(
+			juryMenu,
+			finishing+10,
+			locale.Say("Statistics"),
+		).when(
+			partial,
+		)
 		addPage(p, jury+"/similarity", route.Observer, "jury-similarity", func(c *route.Call) (*similarityData, error) {
 			pairs, err := p.Grading.Alike(c, c.Seat, c.Query("task"))
 			return &similarityData{Pairs: pairs}, err
-		}).in(juryMenu, 55, locale.Say("Similarity")).when(func(c *route.Call) bool { return !showsTiles(c) })
+		}).in(juryMenu, finishing+15, locale.Say("Similarity")).when(func(c *route.Call) bool { return !showsTiles(c) })
 		addPage(p, jury+"/similarity/{first}/{second}", route.Observer, "jury-pair", p.loadPair)
 		addPanel(p, "task-tools-jury", 10, route.Judge, "question-new",
 			onlyIf(func(c *route.Call) bool { return c.User.IsStaff() && partial(c) }))

@@ -15,9 +15,21 @@ import (
 func init() {
 	const jury = "/contests/{contest}/jury"
 	subject(func(p *pages) {
-		addPage(p, jury+"/balloons", route.Observer, "jury-balloons", p.loadBalloons).in(juryMenu, 60, locale.Say("Balloons")).when(outsideCourse)
+		addPage(
+			p,
+			jury+"/balloons",
+			route.Observer,
+			"jury-balloons",
+			p.loadBalloons,
+		).in(
+			juryMenu,
+			running+25,
+			locale.Say("Balloons"),
+		).when(
+			outsideCourse,
+		)
 		addPage(p, jury+"/printouts", route.Observer, "jury-printouts", p.loadPrintouts).
-			in(juryMenu, 62, locale.Say("Printouts")).when(outsideCourse).markedBy(printing.Topic)
+			in(juryMenu, running+30, locale.Say("Printouts")).when(outsideCourse).markedBy(printing.Topic)
 		addPage(p, "/contests/{contest}/print", route.Participant, "print", p.loadPrintouts).in(contestMenu, 60, locale.Say("Print")).
 			when(func(c *route.Call) bool {
 				rules, _ := p.Printing.Rules(c, c.Seat.ID)

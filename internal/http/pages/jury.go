@@ -24,12 +24,12 @@ func init() {
 		desk := addPage(p, jury, route.Observer, "jury", p.loadDesk)
 		desk.in(contestMenu, 90, locale.Say("Jury")).markedBy(queue.TopicSubmissions)
 		desk.in(juryMenu, 10, locale.Say("Desk"))
-		addPage(p, jury+"/tasks", route.Observer, "jury-tasks", p.loadJuryTasks).in(juryMenu, 40, locale.Say("Tasks"))
-		addPage(p, jury+"/entrants", route.Observer, "jury-entrants", p.loadEntrants).in(juryMenu, 50, locale.Say("Entrants"))
+		addPage(p, jury+"/tasks", route.Observer, "jury-tasks", p.loadJuryTasks).in(juryMenu, settingUp+15, locale.Say("Tasks"))
+		addPage(p, jury+"/entrants", route.Observer, "jury-entrants", p.loadEntrants).in(juryMenu, settingUp+35, locale.Say("Entrants"))
 		addPage(p, jury+"/entrants/{id}", route.Observer, "jury-entrant", p.loadEntrant)
-		addPage(p, jury+"/settings", route.Judge, "jury-settings", p.loadSettings).in(juryMenu, 80, locale.Say("Settings"))
+		addPage(p, jury+"/settings", route.Judge, "jury-settings", p.loadSettings).in(juryMenu, settingUp+10, locale.Say("Settings"))
 		addPage(p, jury+"/audit", route.Observer, "audit", func(c *route.Call) (*auditData, error) { return p.loadAudit(c, c.Seat.ID) }).
-			in(juryMenu, 90, locale.Say("Audit log"))
+			in(juryMenu, finishing+25, locale.Say("Audit log"))
 		addPage(p, "/new/contest", route.Staff, "contest-new", func(*route.Call) (*newContestData, error) {
 			settings := contest.DefaultSettings()
 			settings.StartsAt = time.Now().Truncate(time.Hour).Add(time.Hour)

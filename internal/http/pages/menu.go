@@ -22,6 +22,25 @@ const (
 	adminMenu   menu = "/admin"
 )
 
+// The jury's menu has groups. A page joins one by adding it to its order.
+const (
+	settingUp = groupSize * (iota + 1)
+	running
+	marking
+	finishing
+)
+
+const groupSize = 100
+
+var groupHeadings = map[int]locale.Phrase{
+	settingUp: locale.Say(
+		"Setting up",
+	),
+	running:   locale.Say("While it runs"),
+	marking:   locale.Say("Grades"),
+	finishing: locale.Say("Afterwards"),
+}
+
 // menuItem is a page that may be linked from a menu, for callers who may open it.
 type menuItem struct {
 	pages   *pages
@@ -57,11 +76,13 @@ type link struct {
 	Label   string
 	Current bool
 	Topics  string
+	// Heading is set on the first link of a group.
+	Heading string
 }
 
 // links returns a menu as the caller sees it, with the link that is nearest to the page marked.
 func (v *view) links(name menu) (links []link) {
-	current, longest := -1, 0
+	current, longest, group := -1, 0, 0
 	for _, item := range v.pages.menus[name] {
 		if !v.Offers(item.access) || (item.shown != nil && !item.shown(v.Call)) {
 			continue
@@ -72,6 +93,9 @@ func (v *view) links(name menu) (links []link) {
 			current, longest = len(links), len(item.pattern)
 		}
 		links = append(links, link{Path: v.fill(item.pattern), Label: v.Language.Phrase(item.label), Topics: item.topics})
+		if own := item.order - item.order%groupSize; name == juryMenu && own != group {
+			group, links[len(links)-1].Heading = own, v.Language.Phrase(groupHeadings[own])
+		}
 	}
 	if current >= 0 {
 		links[current].Current = true

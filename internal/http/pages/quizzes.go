@@ -17,7 +17,7 @@ func init() {
 		addEditorTab(p, "questions", 40, locale.Say("Questions and key"), p.loadQuestions)
 		addPanel(p, "submission", 20, route.Submitter, "quiz-review", p.loadQuizReview)
 		addPage(p, "/contests/{contest}/jury/quizzes", route.Observer, "jury-quizzes",
-			p.loadQuizStatistics).in(juryMenu, 46, locale.Say("Quizzes")).when(func(c *route.Call) bool { return len(p.quizTasks(c)) > 0 })
+			p.loadQuizStatistics).in(juryMenu, settingUp+25, locale.Say("Quizzes")).when(func(c *route.Call) bool { return len(p.quizTasks(c)) > 0 })
 	})
 }
 

@@ -9,7 +9,7 @@ import (
 func init() {
 	subject(func(p *pages) {
 		addPage(p, "/contests/{contest}/jury/regrades", route.Observer, "jury-regrades", p.loadRegrades).
-			in(juryMenu, 13, locale.Say("Regrade requests")).when(func(c *route.Call) bool { return c.Seat.Traits().Coursework })
+			in(juryMenu, marking+15, locale.Say("Regrade requests")).when(func(c *route.Call) bool { return c.Seat.Traits().Coursework })
 	})
 }
 

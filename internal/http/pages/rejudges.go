@@ -10,7 +10,17 @@ import (
 
 func init() {
 	subject(func(p *pages) {
-		addPage(p, "/contests/{contest}/jury/rejudges", route.Observer, "rejudges", p.loadRejudges).in(juryMenu, 25, locale.Say("Rejudges"))
+		addPage(
+			p,
+			"/contests/{contest}/jury/rejudges",
+			route.Observer,
+			"rejudges",
+			p.loadRejudges,
+		).in(
+			juryMenu,
+			running+20,
+			locale.Say("Rejudges"),
+		)
 		addPage(p, "/problems/{problem}/rejudges", route.ProblemEditor, "rejudges", p.loadRejudges).
 			in(problemMenu, 47, locale.Say("Rejudges")).when(hasTab("rejudges"))
 		addPage(p, "/rejudges/{id}", route.SignedIn, "rejudge", p.loadRejudge)

@@ -13,7 +13,7 @@ import (
 func init() {
 	subject(func(p *pages) {
 		addPage(p, "/contests/{contest}/jury/results", route.Observer, "jury-results", p.loadResults).
-			in(juryMenu, 70, locale.Say("Results")).when(outsideCourse)
+			in(juryMenu, finishing+5, locale.Say("Results")).when(outsideCourse)
 		addPage(p, "/contests/{contest}/resolver", route.Observer, "resolver", nothing)
 		addPage(p, "/contests/{contest}/projector", route.Spectator, "projector", p.loadProjector)
 		addPanel(p, "board-tools", 80, route.Spectator, "board-exports", nothing)

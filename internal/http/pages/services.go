@@ -12,7 +12,7 @@ import (
 func init() {
 	subject(func(p *pages) {
 		addPage(p, "/contests/{contest}/jury/services", route.Observer, "jury-services", p.loadServices).
-			in(juryMenu, 47, locale.Say("Services")).when(p.hasFlagTask)
+			in(juryMenu, settingUp+30, locale.Say("Services")).when(p.hasFlagTask)
 		addPanel(p, "desk", 6, route.Observer, "services", p.loadServiceHealth)
 		addPanel(p, "challenge-editor", 10, route.ProblemEditor, "service-form", func(c *route.Call) (*serviceFormData, error) {
 			service, err := p.Challenges.ServiceOf(c, c.Problem)

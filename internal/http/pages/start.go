@@ -17,7 +17,7 @@ func init() {
 			return &startData{Start: start, ContestEnd: start.Add(5 * time.Hour), CTFEnd: start.Add(48 * time.Hour)}, nil
 		})
 		addPage(p, "/contests/{contest}/jury/checklist", route.Observer, "jury-checklist",
-			p.loadChecklist).in(juryMenu, 15, locale.Say("Checklist"))
+			p.loadChecklist).in(juryMenu, settingUp+5, locale.Say("Checklist"))
 		addPanel(p, "desk", 5, route.Observer, "checklist", func(c *route.Call) (*checklistData, error) {
 			// The desk of a running contest is read again every few seconds, and has more urgent things to show.
 			if c.Seat.Phase() != score.Upcoming {

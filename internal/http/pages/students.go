@@ -17,7 +17,7 @@ import (
 func init() {
 	subject(func(p *pages) {
 		addPage(p, "/contests/{contest}/jury/work-groups", route.Observer, "jury-work-groups", p.loadWorkGroups).
-			in(juryMenu, 13, locale.Say("Work groups")).when(func(c *route.Call) bool { return !outsideCourse(c) })
+			in(juryMenu, settingUp+40, locale.Say("Work groups")).when(func(c *route.Call) bool { return !outsideCourse(c) })
 		addPanel(p, "contest-aside", 5, route.Participant, "work-group", p.loadOwnGroup)
 	})
 }

@@ -26,7 +26,7 @@ func init() {
 			return p.loadSubmissions(c, submission.Filter{Mine: true})
 		}).in(contestMenu, 30, locale.Say("My submissions"))
 		addPage(p, "/contests/{contest}/jury/submissions", route.Observer, "jury-submissions", p.loadJurySubmissions).
-			in(juryMenu, 20, locale.Say("Submissions")).markedBy(queue.TopicSubmissions)
+			in(juryMenu, running+5, locale.Say("Submissions")).markedBy(queue.TopicSubmissions)
 		addPage(p, "/submissions/{id}", route.Submitter, "submission", p.loadSubmission)
 		// DOMjudge's submit script prints this address.
 		p.file("/team/submission/{id}", route.Anyone|route.Always, func(c *route.Call) error {

@@ -10,7 +10,7 @@ import (
 
 // topBar is all that the bar at the top of every page shows. It is the same on most of a reader's pages.
 type topBar struct {
-	Site, Logo             string
+	Site, Logo, Help       string
 	Links, Tools, UserMenu template.HTML
 	Language               locale.Language
 	// User is the name that is shown of one who has signed in. SignInPath is for anyone else.
@@ -35,7 +35,7 @@ func (v *view) TopBar() (template.HTML, error) {
 	if err := errors.Join(linksErr, toolsErr, menuErr, sittingErr); err != nil {
 		return "", err
 	}
-	bar := topBar{Site: site.Shown(), Logo: site.Logo, Links: links, Tools: tools, UserMenu: userMenu, Language: v.Language}
+	bar := topBar{Site: site.Shown(), Logo: site.Logo, Help: v.help(), Links: links, Tools: tools, UserMenu: userMenu, Language: v.Language}
 	if v.User != nil {
 		bar.User, bar.Avatar, bar.Sitting = v.User.Shown(), v.User.Avatar, sitting != nil
 	} else {

@@ -14,7 +14,7 @@ func init() {
 		addPage(p, "/contests/{contest}/write-ups", route.Participant, "write-ups", p.loadWriteUps).
 			in(contestMenu, 75, locale.Say("Write-ups")).when(p.takesWriteUps)
 		addPage(p, "/contests/{contest}/jury/write-ups", route.Observer, "jury-write-ups", p.loadWriteUps).
-			in(juryMenu, 72, locale.Say("After the end")).when(showsTiles)
+			in(juryMenu, finishing+20, locale.Say("After the end")).when(showsTiles)
 		addPanel(p, "team", 20, route.Participant, "ctfd-tools", onlyIf(showsTiles))
 	})
 }

@@ -53,7 +53,8 @@ func (f *furnished) everyPage(routes []route.Route) (visits []visit) {
 			contest = "over"
 		}
 		values := map[string]string{
-			"contest": contest, "problem": problem, "course": "cs", "page": "rules", "label": "A", "name": f.player.Name, "user": f.player.Name,
+			"contest": contest, "problem": problem, "course": "cs", "page": "rules", "topic": "judging",
+			"label": "A", "name": f.player.Name, "user": f.player.Name,
 			"id": f.submission[contest], "first": f.submission["h"], "second": f.copied,
 		}
 		for list, id := range map[string]string{"/entrants/": f.entrant[contest], "/threads/": f.thread, "/rejudges/": f.batch,

@@ -1,0 +1,74 @@
+package manual
+
+import (
+	"io/fs"
+	"os"
+	"path"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/yuin/goldmark/text"
+
+	"podium/internal/testing/testenv"
+	"podium/internal/text/locale"
+)
+
+func TestEveryLinkLeadsToAFileAndAHeading(t *testing.T) {
+	project := os.DirFS(testenv.Root())
+	files := []string{"README.md", "internal/http/pages/README.md"}
+	for file := range pages() {
+		files = append(files, "docs/"+file)
+	}
+	listed := map[string]bool{"docs/README.md": true}
+	for _, file := range files {
+		source, err := fs.ReadFile(project, file)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, link := range linksOf(engine.Parser().Parse(text.NewReader(source))) {
+			name, anchor, anchored := strings.Cut(string(link.Destination), "#")
+			target := path.Join(path.Dir(file), name)
+			if name == "" {
+				target = file
+			}
+			listed[target] = listed[target] || file == "docs/README.md"
+			if _, err := fs.Stat(project, target); err != nil && !strings.Contains(name, "://") {
+				t.Errorf("%s links to %s, which is missing", file, name)
+			} else if err == nil && anchored {
+				content, _ := fs.ReadFile(project, target)
+				page, err := render(target, content)
+				if err != nil || !slices.ContainsFunc(page.Sections, func(s Section) bool { return s.Anchor == anchor }) {
+					t.Errorf("%s links to %s, which has no such heading", file, link.Destination)
+				}
+			}
+		}
+	}
+	for file, page := range pages() {
+		if !listed["docs/"+page.Topic+".md"] {
+			t.Errorf("the table of contents lacks %s", file)
+		}
+	}
+}
+
+func TestAPageLinksToPagesAndNotToTheSource(t *testing.T) {
+	page, err := render("a.md", []byte("# A's `b`\n[one](judging.md#results), [two *words*](../go.mod) and [three](README.md)"))
+	const want = `<h1 id="as-b">A's <code>b</code></h1>
+<p><a href="/help/judging#results">one</a>, two <em>words</em> and <a href="/help">three</a></p>
+`
+	if err != nil || string(page.HTML) != want {
+		t.Errorf("got %+v and %v", page, err)
+	}
+}
+
+func TestASearchFindsSectionsInTheReadersLanguage(t *testing.T) {
+	if hits := Search("Password SLIPS", locale.English); len(hits) == 0 || hits[0].Address != "/help/contest-day#password-slips" {
+		t.Errorf("got %+v", hits)
+	}
+	if hits := Search("封榜", "zh-CN"); len(hits) == 0 || !strings.Contains(hits[0].Excerpt+hits[0].Section, "封榜") {
+		t.Errorf("got %+v", hits)
+	}
+	if hits := append(Search("封榜", locale.English), Search("password zqzq", locale.English)...); len(hits) > 0 {
+		t.Errorf("got %+v", hits)
+	}
+}
