@@ -40,7 +40,7 @@ type grading struct {
 	results map[string]job.TestResult
 }
 
-// regrade gives a result the score of the package's own grader. A submission that it rejects gets none.
+// regrade gives a result the score of the package's own grader. A submission that it rejects gets none, and is not accepted.
 func (s *session) regrade(ctx context.Context, result *job.Result) (err error) {
 	revision := s.job.Revision
 	g := grading{session: s, results: map[string]job.TestResult{}}
@@ -54,6 +54,8 @@ func (s *session) regrade(ctx context.Context, result *job.Result) (err error) {
 	if whole.verdict == "AC" {
 		result.Score = spec.RoundScore(min(max(whole.score, 0), revision.MaxScore().Points()))
 		result.Subtasks[0] = result.Score
+	} else if result.Verdict == spec.Accepted {
+		result.Verdict = spec.WrongAnswer
 	}
 	return err
 }

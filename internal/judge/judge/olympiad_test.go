@@ -142,6 +142,10 @@ func TestAPackagesOwnGraderGivesTheScore(t *testing.T) {
 	if score := f.expect(t, spec.WrongAnswer, submit(revision, "sh", "cat")).Score; score != 2*3*(3+1)*spec.Point {
 		t.Errorf("the score is %s", score)
 	}
+	revision.Tests[2].Answer, revision.Grader.Program = f.put("c"), *f.script("echo WA 7")
+	if score := f.expect(t, spec.WrongAnswer, submit(revision, "sh", "cat")).Score; score != 0 {
+		t.Errorf("what the grader rejects has the score %s", score)
+	}
 }
 
 func TestATestsOwnArgumentsAndFilesReachTheSubmission(t *testing.T) {
