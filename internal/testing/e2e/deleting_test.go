@@ -56,6 +56,7 @@ func TestDeletingEverythingLeavesNothingOfIt(t *testing.T) {
 			}
 			f.Admin.Get("/audit").Expect("entries.0.action", "course_deleted", "entries.1.action", "contest_deleted")
 			f.Admin.Delete("/lti/platforms/1")
+			f.Admin.Delete("/archive/training/" + f.lists["/archive/training"])
 			f.Admin.Try("GET", "/contests/h", nil).Refused(404, "contest_not_found")
 			f.Visitor.Get("/archive/ranking").Expect("rows.#", 2)
 			var library struct{ Problems []struct{ Slug string } }
