@@ -38,7 +38,7 @@ func TestHelpShowsExamplesAndAMistakePointsToIt(t *testing.T) {
 
 func TestCompletionOffersCommandsFlagsAndChoices(t *testing.T) {
 	for typed, want := range map[string]string{
-		"log": "login logout", "contest ": "list apply check import", "contest apply --dr": "--dry-run", "board --view ": "public jury",
+		"log": "login logout", "contest ": "list apply check shadow import", "contest apply --dr": "--dry-run", "board --view ": "public jury",
 		"completion z": "zsh", "submit ": "", "submit --task ": "", "nonsense ": "",
 	} {
 		if got := strings.Join(completions(commandTree(t).Model.Node, strings.Split(typed, " ")), " "); got != want {

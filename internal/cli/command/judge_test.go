@@ -23,7 +23,7 @@ func judgingPackage(t *testing.T, extra map[string]string) string {
 		"data/secret/1.in":                  "21\n",
 		"data/secret/1.ans":                 "42\n",
 		"submissions/accepted/right.py":     "print(2 * int(input()))",
-		"submissions/accepted/other.hs":     "main = return ()",
+		"submissions/accepted/other.erl":    "main() -> ok.",
 		"submissions/wrong_answer/wrong.py": "print(0)",
 	}, extra} {
 		for name, content := range files {

@@ -128,7 +128,7 @@ func TestVerifyDerivesTheLimitAndHoldsSolutionsToIt(t *testing.T) {
 		{Program: *f.source("slow.sh", "while :; do :; done"), Required: tle, Permitted: tle},
 		{Program: *f.source("right.sh", "echo ok"), Permitted: ac},
 		{Program: *f.source("wrong.sh", "echo no"), Permitted: ac},
-		{Program: *f.source("other.hs", ""), Permitted: ac},
+		{Program: *f.source("other.erl", ""), Permitted: ac},
 	}}
 	pkg.Revision.Limits.TimeMS = 0
 	all, timeMS, err := f.Verify(t.Context(), pkg, f.blobs, func(Verified) {})
