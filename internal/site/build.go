@@ -97,9 +97,16 @@ func (s *Site) buildPeople() {
 		directory = to.LDAP.Check
 	}
 	if to.OIDC.Issuer != "" {
-		s.OpenID = identity.NewOpenID(to.OIDC, publicURL)
+		s.Providers = append(s.Providers, to.OIDC.Provider(publicURL))
 	}
-	s.OAuth = to.OAuth.Providers(publicURL)
+	if to.CAS.URL != "" {
+		s.Providers = append(s.Providers, to.CAS.Provider(publicURL))
+	}
+	if to.SAML.Metadata != "" {
+		s.SAML = identity.NewSAML(to.SAML, publicURL, s.DB, s.Bus)
+		s.Providers = append(s.Providers, s.SAML.Provider())
+	}
+	s.Providers = append(s.Providers, to.OAuth.Providers(publicURL)...)
 	s.Accounts = account.New(s.DB, s.Bus, mailer, directory)
 	s.Audit = audit.New(s.DB)
 	s.Inbox = inbox.New(s.DB, s.Bus)

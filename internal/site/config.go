@@ -39,21 +39,23 @@ type Config struct {
 type Connections struct {
 	PrintCommand printing.Command `help:"The program that prints its standard input, such as \"lp -d hall\". No shell reads it." placeholder:"COMMAND"`
 	// PublicURL is never taken from a request, whose Host a stranger could choose.
-	PublicURL string               `help:"Where users reach the site, such as https://podium.example.edu. Mail, OpenID Connect and OAuth need it." placeholder:"URL"`
+	PublicURL string               `help:"Where users reach the site, such as https://podium.example.edu. Mail and providers of sign-in need it." placeholder:"URL"`
 	Mail      mail.Config          `embed:"" group:"Mail"`
 	OIDC      identity.OIDCConfig  `embed:"" prefix:"oidc-" group:"OpenID Connect"`
+	CAS       identity.CASConfig   `embed:"" prefix:"cas-" group:"CAS"`
+	SAML      identity.SAMLConfig  `embed:"" prefix:"saml-" group:"SAML 2"`
 	OAuth     identity.OAuthConfig `embed:""`
 	LDAP      identity.LDAP        `embed:"" prefix:"ldap-" group:"LDAP"`
 }
 
 // Validate refuses settings that cannot work. It asks no server, so a site starts while one is away.
 func (c Connections) Validate() error {
-	if c.PublicURL != "" || c.Mail.Server != "" || c.OIDC.Issuer != "" || len(c.OAuth.Providers("")) > 0 {
+	if cmp.Or(c.PublicURL, c.Mail.Server, c.OIDC.Issuer, c.CAS.URL, c.SAML.Metadata) != "" || len(c.OAuth.Providers("")) > 0 {
 		parsed, err := url.Parse(c.PublicURL)
 		if err != nil || (parsed.Scheme != "http" && parsed.Scheme != "https") || parsed.Host == "" ||
 			strings.TrimSuffix(c.PublicURL, "/") != parsed.Scheme+"://"+parsed.Host {
-			return fault.Invalid("invalid_public_url", "Mail, OpenID Connect and OAuth need --public-url, written like https://podium.example.edu.")
+			return fault.Invalid("invalid_public_url", "Mail and providers of sign-in need --public-url, written like https://podium.example.edu.")
 		}
 	}
-	return cmp.Or(c.Mail.Check(), c.OIDC.Check(), c.OAuth.Check(), c.LDAP.CheckSettings())
+	return cmp.Or(c.Mail.Check(), c.OIDC.Check(), c.CAS.Check(), c.SAML.Check(), c.OAuth.Check(), c.LDAP.CheckSettings())
 }

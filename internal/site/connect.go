@@ -32,6 +32,7 @@ func (s *Site) connect() {
 
 	// What follows a change in that change's own transaction.
 	s.Accounts.RoleGiven.Add(s.Audit.RecordGroupRole)
+	s.Accounts.RoleKept.Add(s.Audit.RecordKeptRole)
 	s.Problems.Saved.Add(s.Archive.FollowProblem, s.Search.IndexProblem, s.Tasks.FollowProblem, s.Quizzes.FollowProblem)
 	s.Problems.Saved.Add(s.Submissions.FollowProblem)
 	s.Problems.Saved.Add(s.Instances.FollowProblem)

@@ -99,9 +99,9 @@ type Site struct {
 	Mailing  *mailing.Service
 	Brand    *brand.Service
 	Pictures *picture.Store
-	// OpenID is nil unless the operator has named a provider.
-	OpenID *identity.OpenID
-	OAuth  []*identity.OAuth
+	// Providers are those that the operator has named. SAML is one of them, or nil.
+	Providers []identity.Provider
+	SAML      *identity.SAML
 
 	Problems    *problem.Service
 	Contests    *contest.Service

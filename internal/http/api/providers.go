@@ -1,12 +1,11 @@
 package api
 
 import (
-	"context"
 	"net/http"
 	"strings"
 
 	"podium/internal/http/route"
-	"podium/internal/people/account"
+	"podium/internal/people/identity"
 	"podium/internal/text/fault"
 )
 
@@ -15,6 +14,10 @@ func init() {
 		const anyone = route.Anyone | route.Always
 		handleBody(a, "POST /session/oidc/begin", anyone, "Begin a sign-in at the site's OpenID provider", a.beginElsewhere)
 		handleBody(a, "POST /session/oidc", anyone, "Sign in with what the OpenID provider sent back", a.finishElsewhere)
+		handleBody(a, "POST /session/cas/begin", anyone, "Begin a sign-in at the site's CAS server", a.beginElsewhere)
+		handleBody(a, "POST /session/cas", anyone, "Sign in with the ticket that the CAS server sent back", a.finishElsewhere)
+		handleBody(a, "POST /session/saml/begin", anyone, "Begin a sign-in at the site's SAML provider", a.beginElsewhere)
+		handleBody(a, "POST /session/saml", anyone, "Sign in with the response that the SAML provider sent back", a.finishElsewhere)
 		handleBody(a, "POST /session/oauth/{provider}/begin", anyone, "Begin a sign-in at ctftime, github or oauth", a.beginElsewhere)
 		handleBody(a, "POST /session/oauth/{provider}", anyone, "Sign in with what that provider sent back", a.finishElsewhere)
 	})
@@ -26,20 +29,12 @@ const (
 	attemptSeconds = 30 * 60
 )
 
-// provider is where people sign in by the authorization code flow.
-type provider interface {
-	Begin(ctx context.Context) (address, secret string, err error)
-	Finish(ctx context.Context, secret, state, code string) (account.Identity, error)
-}
-
-// provider returns the one that the path names, or without a name that of OpenID.
-func (a *api) provider(c *route.Call) (provider, error) {
-	if c.Path("provider") == "" && a.OpenID != nil {
-		return a.OpenID, nil
-	}
-	for _, other := range a.OAuth {
-		if other.Name == c.Path("provider") {
-			return other, nil
+// provider returns the one whose name is in the path.
+func (a *api) provider(c *route.Call) (identity.Flow, error) {
+	wanted := strings.TrimSuffix(strings.TrimPrefix(c.Request.URL.Path, prefix+"/session/"), "/begin")
+	for _, provider := range a.Providers {
+		if provider.Name == wanted {
+			return provider, nil
 		}
 	}
 	return nil, fault.NotFound("no_provider", "This site has no such provider of sign-in.")
@@ -67,8 +62,8 @@ func (a *api) beginElsewhere(c *route.Call, _ nothing) (providerReply, error) {
 }
 
 type providerAnswerBody struct {
-	State string `json:"state" maxLength:"256"`
-	Code  string `json:"code" maxLength:"8192"`
+	State string `json:"state" maxLength:"256" doc:"In SAML, the RelayState."`
+	Code  string `json:"code" maxLength:"262144" doc:"In CAS, the ticket. In SAML, the SAMLResponse."`
 }
 
 func (a *api) finishElsewhere(c *route.Call, body providerAnswerBody) (userReply, error) {
@@ -76,11 +71,11 @@ func (a *api) finishElsewhere(c *route.Call, body providerAnswerBody) (userReply
 	if err != nil {
 		return userReply{}, err
 	}
-	identity, err := elsewhere.Finish(c, c.Cookie(attemptCookie), body.State, body.Code)
+	person, err := elsewhere.Finish(c, c.Cookie(attemptCookie), body.State, body.Code)
 	if err != nil {
 		return userReply{}, err
 	}
 	a.setAttempt(c, "", -1)
-	user, err := a.Accounts.Recognize(c, identity)
+	user, err := a.Accounts.Recognize(c, person)
 	return a.signedIn(c, user, err)
 }

@@ -13,8 +13,6 @@ func init() {
 		addPage(p, "/sign-up/confirmed", route.Anyone, "sign-up", func(*route.Call) (*waysInData, error) {
 			return &waysInData{Confirmed: true}, nil
 		})
-		addPage(p, identity.CallbackPath, route.Anyone|route.Always, "sign-in-return", nothing)
-		addPage(p, identity.OAuthCallbackPath+"{provider}", route.Anyone|route.Always, "sign-in-return", nothing)
 		addPage(p, "/password/forgotten", route.Anyone|route.Always, "password-forgotten", p.loadWaysIn)
 		addPage(p, "/setup", route.Anyone, "setup", nothing)
 		addPage(p, "/password", route.Anyone|route.Always, "password", nothing)
@@ -27,25 +25,15 @@ func init() {
 
 type tokensData struct{ Tokens []account.Credential }
 
-// providerButton begins a sign-in elsewhere, at a path of the API.
-type providerButton struct{ Label, Path string }
-
 type waysInData struct {
 	Policy                account.Policy
 	HasMail, HasDirectory bool
-	Providers             []providerButton
+	Providers             []identity.Provider
 	// Confirmed says that the reader has come by a mailed link.
 	Confirmed bool
 }
 
 func (p *pages) loadWaysIn(c *route.Call) (*waysInData, error) {
 	policy, err := p.Accounts.Policy(c)
-	data := &waysInData{Policy: policy, HasMail: p.Accounts.HasMail(), HasDirectory: p.Accounts.HasDirectory()}
-	if p.OpenID != nil {
-		data.Providers = append(data.Providers, providerButton{p.OpenID.Label(), "/session/oidc/begin"})
-	}
-	for _, provider := range p.OAuth {
-		data.Providers = append(data.Providers, providerButton{provider.Label, "/session/oauth/" + provider.Name + "/begin"})
-	}
-	return data, err
+	return &waysInData{Policy: policy, HasMail: p.Accounts.HasMail(), HasDirectory: p.Accounts.HasDirectory(), Providers: p.Providers}, err
 }

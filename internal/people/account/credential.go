@@ -22,6 +22,8 @@ const (
 	passwordLink credentialKind = "password"
 	// The label of a signUpLink is the address that it was mailed to.
 	signUpLink credentialKind = "signup"
+	// A spentProof opens nothing: it keeps a provider's answer from being used again.
+	spentProof credentialKind = "spent"
 )
 
 const (

@@ -5,7 +5,9 @@ import (
 	"context"
 	"fmt"
 	"strings"
+	"time"
 
+	"podium/internal/store/db"
 	"podium/internal/text/fault"
 	"podium/internal/text/locale"
 	"podium/internal/text/name"
@@ -27,6 +29,11 @@ type Identity struct {
 	OpenToAll bool
 	// Role is empty where the provider's groups do not decide it.
 	Role Role
+	// GroupsWithheld says that groups would decide the role, but were not told. With NeedsGroup they would also decide whether
+	// the person may sign in, so only someone who has done so before is let in.
+	GroupsWithheld, NeedsGroup bool
+	// Proof, if set, names an answer of the provider's that nothing else keeps from being used twice.
+	Proof string
 }
 
 // Directory checks a password elsewhere. It returns nil for a wrong name or password.
@@ -35,10 +42,16 @@ type Directory func(ctx context.Context, userName, password string) (*Identity, 
 // Recognize returns the account of an identity. At a first sign-in that is the one which a list made
 // for them, or else a new one.
 func (s *Service) Recognize(ctx context.Context, identity Identity) (*User, error) {
+	if err := s.spendProof(ctx, identity.Proof); err != nil {
+		return nil, err
+	}
 	user, err := s.findOrLink(ctx, identity)
 	if s.db.IsDuplicate(err) || fault.Code(err) == "name_taken" {
 		// Another sign-in came first, and may have been this person's.
 		user, err = s.findOrLink(ctx, identity)
+	}
+	if err == nil && identity.GroupsWithheld {
+		return user, s.RoleKept.Run(ctx, GivenRole{User: user, Provider: identity.Provider, Before: user.Role})
 	}
 	if err != nil || identity.Role == "" || identity.Role == user.Role {
 		return user, err
@@ -60,6 +73,22 @@ func (s *Service) Recognize(ctx context.Context, identity Identity) (*User, erro
 	return changed, err
 }
 
+// spendProof remembers a proof for longer than any provider's answer holds.
+func (s *Service) spendProof(ctx context.Context, proof string) error {
+	if proof == "" {
+		return nil
+	}
+	if _, err := s.revoke(ctx, "user_id IS NULL AND expires_at < ?", db.Now()); err != nil {
+		return err
+	}
+	added, err := s.db.InsertNewRows(ctx, "credentials (kind, secret_hash, label, created_at, expires_at)",
+		[][]any{{string(spentProof), HashSecret("proof " + proof), "", db.Now(), db.At(time.Now().Add(time.Hour))}})
+	if added == 0 {
+		return cmp.Or(err, fault.Forbidden("sign_in_used", "This sign-in has been used already. Begin again."))
+	}
+	return nil
+}
+
 func (s *Service) findOrLink(ctx context.Context, identity Identity) (user *User, err error) {
 	subject := identity.subjectHash()
 	err = s.db.Tx(ctx, func(ctx context.Context) error {
@@ -67,6 +96,10 @@ func (s *Service) findOrLink(ctx context.Context, identity Identity) (user *User
 		found, err := s.db.Find(ctx, user, selectUsers+"WHERE id = (SELECT user_id FROM identities WHERE subject_hash = ?)", subject)
 		if found || err != nil {
 			return cmp.Or(err, user.refuseIfSuspended())
+		}
+		if identity.NeedsGroup {
+			return fault.Forbidden("groups_withheld",
+				"You are in so many groups that your provider names none, and only some groups may sign in here. Ask an administrator.")
 		}
 		if user, err = s.claimListed(ctx, identity); user == nil && err == nil {
 			user, err = s.createFor(ctx, identity)

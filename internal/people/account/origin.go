@@ -31,7 +31,7 @@ func (o Origin) ListID(kind string) int64 {
 
 func (o Origin) isList() bool { return strings.Contains(string(o), ":") }
 
-// IsLinked reports whether the user signs in through an OpenID provider or a directory.
+// IsLinked reports whether the user signs in through a provider or a directory.
 func (s *Service) IsLinked(ctx context.Context, user *User) (bool, error) {
 	return s.db.Find(ctx, new(int64), "SELECT user_id FROM identities WHERE user_id = ? LIMIT 1", user.ID)
 }

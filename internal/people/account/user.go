@@ -90,6 +90,8 @@ type Service struct {
 
 	// RoleGiven runs in each transaction in which a provider's groups give a user a role.
 	RoleGiven db.Hook[GivenRole]
+	// RoleKept runs at each sign-in at which a provider has withheld the groups that would decide the role.
+	RoleKept db.Hook[GivenRole]
 	// CustodyClaimed runs whenever power over an account is used, and may refuse it.
 	CustodyClaimed db.Hook[Custody]
 }

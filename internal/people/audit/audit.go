@@ -53,12 +53,19 @@ func (l *Log) Record(ctx context.Context, contestID int64, by *account.User, act
 		by.Ref(), action.Code, db.AsJSON(storedPhrase(action.Description)), action.Reason, db.Now())
 }
 
-// RecordGroupRole notes that the groups of an OpenID provider or a directory have given a user a role.
+// RecordGroupRole notes that the groups of a provider or a directory have given a user a role.
 func (l *Log) RecordGroupRole(ctx context.Context, given account.GivenRole) error {
 	return l.Record(ctx, 0, nil, Action{
 		Code:        "role_changed",
 		Description: WithOld(locale.Say("Groups in %s gave %s the role %s.", given.Provider, given.User.Name, given.User.Role), given.Before),
 	})
+}
+
+// RecordKeptRole says why a provider's groups have not decided a user's role.
+func (l *Log) RecordKeptRole(ctx context.Context, kept account.GivenRole) error {
+	return l.Record(ctx, 0, nil, Action{Code: "role_kept", Description: locale.Say(
+		"%s keeps the role %s: %s named none of their groups, because there are too many. Have it send only this site's groups.",
+		kept.User.Name, kept.User.Role, kept.Provider)})
 }
 
 // MoveToSite puts the entries of a contest that is being deleted into the site's log, each with the contest's slug.

@@ -1,17 +1,11 @@
-// Package identity asks a provider of OpenID or OAuth, or an LDAP directory who someone is. It knows nothing of
-// which account that is here.
 package identity
 
 import (
 	"slices"
-	"time"
 
 	"podium/internal/people/account"
 	"podium/internal/text/fault"
 )
-
-// patience bounds each request to a provider or a directory.
-const patience = 15 * time.Second
 
 // Groups maps a provider's groups to roles. Its tags make the flags; a DN has commas of its own.
 type Groups struct {
@@ -39,4 +33,15 @@ func (g Groups) role(groups []string) (account.Role, error) {
 		return account.Member, nil
 	}
 	return "", nil
+}
+
+// apply gives an identity the role of its groups. Microsoft Entra withholds them all from someone who is in very many, which
+// must not read as being in none.
+func (g Groups) apply(identity *account.Identity, groups []string, withheld bool) (err error) {
+	if withheld && len(g.all()) > 0 {
+		identity.GroupsWithheld, identity.NeedsGroup = true, len(g.MemberGroups) > 0
+		return nil
+	}
+	identity.Role, err = g.role(groups)
+	return err
 }

@@ -17,13 +17,9 @@ import (
 	"podium/internal/people/account"
 )
 
-// OAuthCallbackPath is followed by a provider's name in the page to which that sends people back.
-const OAuthCallbackPath = "/sign-in/oauth/"
-
-// OAuth signs people in by the authorization code flow of RFC 6749, with PKCE, and then asks the provider who they are.
-type OAuth struct {
-	// Name is in the provider's routes, and Label on its button.
-	Name, Label string
+// oauth signs people in by the authorization code flow of RFC 6749, with PKCE, and then asks the provider who they are.
+type oauth struct {
+	name, label string
 	client      oauth2.Config
 	profile     OAuthProfile
 	// emailsURL, if set, lists the person's addresses as GitHub does.
@@ -31,29 +27,28 @@ type OAuth struct {
 	openToAll bool
 }
 
-// Begin returns where to send the browser, and the secret that it must bring back.
-func (o *OAuth) Begin(context.Context) (address, secret string, _ error) {
+func (o *oauth) Begin(context.Context) (address, secret string, _ error) {
 	secret = rand.Text()
 	return o.client.AuthCodeURL(o.state(secret), oauth2.S256ChallengeOption(derive("verifier", secret))), secret, nil
 }
 
 // state names the provider, so that one's answer is never taken for another's.
-func (o *OAuth) state(secret string) string { return derive("state of "+o.Name, secret) }
+func (o *oauth) state(secret string) string { return derive("state of "+o.name, secret) }
 
-// Finish returns who has signed in at the provider. An address that it has not verified is left out.
-func (o *OAuth) Finish(ctx context.Context, secret, state, code string) (account.Identity, error) {
+// Finish leaves out an address that the provider has not verified.
+func (o *oauth) Finish(ctx context.Context, secret, state, code string) (account.Identity, error) {
 	if secret == "" || state != o.state(secret) {
 		return account.Identity{}, errExpired
 	}
 	identity, err := o.redeem(context.WithValue(ctx, oauth2.HTTPClient, providerClient), secret, code)
 	if err != nil {
-		slog.Warn("an OAuth sign-in failed", "provider", o.Name, "error", err)
-		return account.Identity{}, errRefusedBy(o.Label)
+		slog.Warn("an OAuth sign-in failed", "provider", o.name, "error", err)
+		return account.Identity{}, errRefusedBy(o.label)
 	}
 	return identity, nil
 }
 
-func (o *OAuth) redeem(ctx context.Context, secret, code string) (identity account.Identity, _ error) {
+func (o *oauth) redeem(ctx context.Context, secret, code string) (identity account.Identity, _ error) {
 	token, err := o.client.Exchange(ctx, code, oauth2.VerifierOption(derive("verifier", secret)))
 	if err != nil {
 		return identity, err
@@ -67,8 +62,8 @@ func (o *OAuth) redeem(ctx context.Context, secret, code string) (identity accou
 		return identity, fmt.Errorf("the profile has no field %s", o.profile.IDField)
 	}
 	identity = account.Identity{
-		Provider: account.Origin(o.Name), Subject: o.client.Endpoint.TokenURL + "\n" + id, OpenToAll: o.openToAll,
-		Name: cmp.Or(said.at(o.profile.NameField), o.Name+"-"+id),
+		Provider: account.Origin(o.name), Subject: o.client.Endpoint.TokenURL + "\n" + id, OpenToAll: o.openToAll,
+		Name: cmp.Or(said.at(o.profile.NameField), o.name+"-"+id),
 	}
 	identity.DisplayName = identity.Name
 	if said.at(o.profile.VerifiedField) == "true" {
@@ -81,7 +76,7 @@ func (o *OAuth) redeem(ctx context.Context, secret, code string) (identity accou
 	return identity, err
 }
 
-func (o *OAuth) primaryEmail(ctx context.Context, token *oauth2.Token) (string, error) {
+func (o *oauth) primaryEmail(ctx context.Context, token *oauth2.Token) (string, error) {
 	var addresses []struct {
 		Email             string
 		Primary, Verified bool

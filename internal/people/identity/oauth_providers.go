@@ -51,10 +51,10 @@ type OAuthConfig struct {
 
 // Check refuses settings that cannot work. No provider is no fault.
 func (c OAuthConfig) Check() error {
-	for _, provider := range c.Providers("") {
+	for _, provider := range c.registered("") {
 		for _, address := range []string{provider.client.Endpoint.AuthURL, provider.client.Endpoint.TokenURL, provider.profile.UserURL} {
 			if parsed, err := url.Parse(address); err != nil || parsed.Host == "" || provider.client.ClientSecret == "" {
-				return fault.Invalid("invalid_oauth", "--%[1]s-client-id needs --%[1]s-client-secret, and whole URLs for the provider.", provider.Name)
+				return fault.Invalid("invalid_oauth", "--%[1]s-client-id needs --%[1]s-client-secret, and whole URLs for the provider.", provider.name)
 			}
 		}
 	}
@@ -62,11 +62,18 @@ func (c OAuthConfig) Check() error {
 }
 
 // Providers returns those that have a client id, for the site at an address.
-func (c OAuthConfig) Providers(siteURL string) (providers []*OAuth) {
-	add := func(provider OAuth, own Registration, endpoint oauth2.Endpoint, scopes ...string) {
+func (c OAuthConfig) Providers(siteURL string) (providers []Provider) {
+	for _, flow := range c.registered(siteURL) {
+		providers = append(providers, Provider{"oauth/" + flow.name, flow.label, flow})
+	}
+	return providers
+}
+
+func (c OAuthConfig) registered(siteURL string) (providers []*oauth) {
+	add := func(provider oauth, own Registration, endpoint oauth2.Endpoint, scopes ...string) {
 		provider.client = oauth2.Config{
 			ClientID: own.ClientID, ClientSecret: own.ClientSecret, Endpoint: endpoint, Scopes: scopes,
-			RedirectURL: siteURL + OAuthCallbackPath + provider.Name,
+			RedirectURL: siteURL + ReturnPath + "oauth/" + provider.name,
 		}
 		if own.ClientID != "" {
 			providers = append(providers, &provider)
@@ -77,8 +84,8 @@ func (c OAuthConfig) Providers(siteURL string) (providers []*OAuth) {
 	}
 
 	ctftime := cmp.Or(strings.TrimSuffix(c.CTFtime.URL, "/"), "https://oauth.ctftime.org")
-	add(OAuth{
-		Name: "ctftime", Label: "CTFtime", openToAll: true, profile: OAuthProfile{UserURL: ctftime + "/user", IDField: "id", NameField: "name"},
+	add(oauth{
+		name: "ctftime", label: "CTFtime", openToAll: true, profile: OAuthProfile{UserURL: ctftime + "/user", IDField: "id", NameField: "name"},
 	}, c.CTFtime.Registration, inBody(ctftime+"/authorize", ctftime+"/token"), "profile:read")
 
 	github, api := "https://github.com", "https://api.github.com"
@@ -86,16 +93,12 @@ func (c OAuthConfig) Providers(siteURL string) (providers []*OAuth) {
 		github = strings.TrimSuffix(c.GitHub.URL, "/")
 		api = github + "/api/v3"
 	}
-	add(OAuth{
-		Name: "github", Label: "GitHub", openToAll: true, emailsURL: api + "/user/emails",
+	add(oauth{
+		name: "github", label: "GitHub", openToAll: true, emailsURL: api + "/user/emails",
 		profile: OAuthProfile{UserURL: api + "/user", IDField: "id", NameField: "login"},
 	}, c.GitHub.Registration, inBody(github+"/login/oauth/authorize", github+"/login/oauth/access_token"), "user:email")
 
-	label := c.Other.Label
-	if parsed, err := url.Parse(c.Other.AuthURL); err == nil {
-		label = cmp.Or(label, parsed.Hostname())
-	}
-	add(OAuth{Name: "oauth", Label: label, openToAll: !c.Other.Trusted, profile: c.Other.OAuthProfile},
+	add(oauth{name: "oauth", label: labelOr(c.Other.Label, c.Other.AuthURL), openToAll: !c.Other.Trusted, profile: c.Other.OAuthProfile},
 		c.Other.Registration, oauth2.Endpoint{AuthURL: c.Other.AuthURL, TokenURL: c.Other.TokenURL}, c.Other.Scopes...)
 	return providers
 }

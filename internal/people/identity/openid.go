@@ -9,8 +9,9 @@ import (
 	"fmt"
 	"log/slog"
 	"maps"
-	"net/http"
 	"net/url"
+	"slices"
+	"strconv"
 	"strings"
 	"sync/atomic"
 
@@ -21,9 +22,6 @@ import (
 	"podium/internal/text/fault"
 )
 
-// CallbackPath is the page to which a provider sends people back.
-const CallbackPath = "/sign-in/oidc"
-
 // OIDCConfig names an OpenID provider. Its tags make the flags.
 type OIDCConfig struct {
 	Issuer       string   `help:"The provider's issuer, exactly as its tokens spell it." placeholder:"URL"`
@@ -33,6 +31,7 @@ type OIDCConfig struct {
 	Scopes       []string `help:"What to ask for beside openid." default:"profile,email" placeholder:"SCOPE"`
 	NameClaim    string   `help:"A claim that holds a user name which people cannot choose. Listed accounts of that name are linked." placeholder:"CLAIM"`
 	GroupsClaim  string   `help:"The claim that lists a person's groups." default:"groups" placeholder:"CLAIM"`
+	Addresses
 	Groups
 }
 
@@ -44,33 +43,25 @@ func (c OIDCConfig) Check() error {
 	return nil
 }
 
-// OpenID signs people in by the authorization code flow of OpenID Connect Core 1.0, with PKCE.
-type OpenID struct {
+// openID signs people in by the authorization code flow of OpenID Connect Core 1.0, with PKCE.
+type openID struct {
 	config   OIDCConfig
 	callback string
 	// provider is nil until discovery has succeeded.
 	provider atomic.Pointer[oidc.Provider]
 }
 
-// NewOpenID returns the client of a provider for the site at an address.
-func NewOpenID(config OIDCConfig, siteURL string) *OpenID {
-	return &OpenID{config: config, callback: siteURL + CallbackPath}
+// Provider returns the provider as the site at an address uses it.
+func (c OIDCConfig) Provider(siteURL string) Provider {
+	c.Label = labelOr(c.Label, c.Issuer)
+	return Provider{"oidc", c.Label, &openID{config: c, callback: siteURL + ReturnPath + "oidc"}}
 }
 
-// Label returns what the provider is called.
-func (o *OpenID) Label() string {
-	issuer, _ := url.Parse(o.config.Issuer)
-	return cmp.Or(o.config.Label, issuer.Hostname())
-}
-
-var providerClient = &http.Client{Timeout: patience}
-
-func (o *OpenID) client(ctx context.Context) (*oauth2.Config, error) {
+func (o *openID) client(ctx context.Context) (*oauth2.Config, error) {
 	if o.provider.Load() == nil {
 		provider, err := oidc.NewProvider(oidc.ClientContext(ctx, providerClient), o.config.Issuer)
 		if err != nil {
-			slog.Error("discovering the OpenID provider failed", "error", err)
-			return nil, fault.Unavailable("provider_failed", "%s cannot be reached. Try again later.", o.Label())
+			return nil, unreachable(o.config.Label, err)
 		}
 		o.provider.Store(provider)
 	}
@@ -80,18 +71,7 @@ func (o *OpenID) client(ctx context.Context) (*oauth2.Config, error) {
 	}, nil
 }
 
-// An attempt's state, nonce and verifier all derive from one secret that stays in the browser's
-// cookie. So only the browser that began a sign-in can finish it, and it can at any node.
-func derive(purpose, secret string) string { return account.HashSecret(purpose + " " + secret) }
-
-var errExpired = fault.Forbidden("sign_in_expired", "This sign-in was begun in another browser, or too long ago. Begin again.")
-
-func errRefusedBy(provider string) error {
-	return fault.Forbidden("provider_refused", "%s did not confirm the sign-in. Begin again; the server's log has the cause.", provider)
-}
-
-// Begin returns where to send the browser, and the secret that it must bring back.
-func (o *OpenID) Begin(ctx context.Context) (address, secret string, err error) {
+func (o *openID) Begin(ctx context.Context) (address, secret string, err error) {
 	client, err := o.client(ctx)
 	if err != nil {
 		return "", "", err
@@ -101,8 +81,7 @@ func (o *OpenID) Begin(ctx context.Context) (address, secret string, err error) 
 		oauth2.S256ChallengeOption(derive("verifier", secret))), secret, nil
 }
 
-// Finish returns who has signed in at the provider.
-func (o *OpenID) Finish(ctx context.Context, secret, state, code string) (account.Identity, error) {
+func (o *openID) Finish(ctx context.Context, secret, state, code string) (account.Identity, error) {
 	if secret == "" || state != derive("state", secret) {
 		return account.Identity{}, errExpired
 	}
@@ -113,21 +92,21 @@ func (o *OpenID) Finish(ctx context.Context, secret, state, code string) (accoun
 	subject, said, err := o.redeem(oidc.ClientContext(ctx, providerClient), client, secret, code)
 	if err != nil {
 		slog.Warn("an OpenID sign-in failed", "error", err)
-		return account.Identity{}, errRefusedBy(o.Label())
+		return account.Identity{}, errRefusedBy(o.config.Label)
 	}
 	// Section 5.7: only the issuer and the subject together are unique and stable.
 	identity := account.Identity{
 		Provider: "oidc", Subject: o.config.Issuer + "\n" + subject, DisplayName: said.text("name"),
-		Email: said.text("email"), EmailVerified: said.text("email_verified") == "true",
+		Email: said.text("email"), EmailVerified: o.config.trusts(said.text("email")) || slices.ContainsFunc(verifiedClaims, said.isTrue),
 	}
 	mailbox, _, _ := strings.Cut(identity.Email, "@")
 	ownName := said.text(o.config.NameClaim)
 	identity.Name, identity.NameIsTheirs = cmp.Or(ownName, said.text("preferred_username"), mailbox), ownName != ""
-	identity.Role, err = o.config.role(said.list(o.config.GroupsClaim))
+	err = o.config.apply(&identity, said.list(o.config.GroupsClaim), said.withholds(o.config.GroupsClaim))
 	return identity, err
 }
 
-func (o *OpenID) redeem(ctx context.Context, client *oauth2.Config, secret, code string) (subject string, said claims, err error) {
+func (o *openID) redeem(ctx context.Context, client *oauth2.Config, secret, code string) (subject string, said claims, err error) {
 	tokens, err := client.Exchange(ctx, code, oauth2.VerifierOption(derive("verifier", secret)))
 	if err != nil {
 		return "", nil, err
@@ -161,16 +140,32 @@ func (o *OpenID) redeem(ctx context.Context, client *oauth2.Config, secret, code
 		return "", nil, errors.New("the UserInfo endpoint spoke of another subject")
 	}
 	// The word "verified" holds only for the address that came with it.
-	if profile["email"] != nil && profile.text("email") != said.text("email") {
-		delete(said, "email_verified")
-	} else if profile["email"] == nil {
-		delete(profile, "email_verified")
+	for _, verified := range verifiedClaims {
+		if profile["email"] == nil {
+			delete(profile, verified)
+		} else if !strings.EqualFold(profile.text("email"), said.text("email")) {
+			delete(said, verified)
+		}
 	}
 	maps.Copy(said, profile)
 	return token.Subject, said, nil
 }
 
+// verifiedClaims vouch for an address. In place of the standard's, Microsoft Entra says that the address's domain is the tenant's.
+var verifiedClaims = []string{"email_verified", "xms_edov"}
+
 type claims map[string]any
+
+func (c claims) isTrue(claim string) bool {
+	value, _ := strconv.ParseBool(c.text(claim))
+	return value
+}
+
+// withholds reports whether the groups were too many to send. Entra then refers to them as section 5.6.2 has it, or says hasgroups.
+func (c claims) withholds(groupsClaim string) bool {
+	elsewhere, _ := c["_claim_names"].(map[string]any)
+	return c[groupsClaim] == nil && (elsewhere[groupsClaim] != nil || groupsClaim == "groups" && c.isTrue("hasgroups"))
+}
 
 // text also spells out numbers and truth values, which some providers send as strings.
 func (c claims) text(claim string) string {

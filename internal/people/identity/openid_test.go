@@ -28,8 +28,8 @@ func siteWithProvider(t *testing.T) (*sitetest.Site, *mockoidc.MockOIDC) {
 }
 
 // visit begins a sign-in, and returns the browser and what the provider sends it back with.
-func visit(s *sitetest.Site, provider *mockoidc.MockOIDC, user mockoidc.MockUser) (*sitetest.Client, M) {
-	provider.QueueUser(&user)
+func visit(s *sitetest.Site, provider *mockoidc.MockOIDC, user mockoidc.User) (*sitetest.Client, M) {
+	provider.QueueUser(user)
 	begun := s.Visitor.Post("/session/oidc/begin", M{})
 	cookie, _, _ := strings.Cut(begun.Header.Get("Set-Cookie"), ";")
 	back, err := url.Parse(sitetest.NewClient(s.T, begun.Text("url"), "").Fetch("GET", "", nil).Header.Get("Location"))
@@ -44,7 +44,7 @@ func TestAListedAccountIsLinkedOnlyByAVerifiedAddress(t *testing.T) {
 	s.Admin.Post("/contests/c/entrants/import", sitetest.Upload{Content: []byte("username,email\n007,Ada@example.edu\n008,bob@example.edu\n")})
 	signIn := func(subject, email string, verified bool, groups ...string) sitetest.Reply {
 		browser, answer := visit(s, provider,
-			mockoidc.MockUser{Subject: subject, PreferredUsername: "007", Email: email, EmailVerified: verified, Groups: groups})
+			&mockoidc.MockUser{Subject: subject, PreferredUsername: "007", Email: email, EmailVerified: verified, Groups: groups})
 		return browser.Try("POST", "/session/oidc", answer)
 	}
 	signIn("eve", "ada@example.edu", false, "students").Expect("name", "007-2")
@@ -63,14 +63,14 @@ func TestAListedAccountIsLinkedOnlyByAVerifiedAddress(t *testing.T) {
 func TestOnlyTheBrowserThatBeganASignInCanFinishIt(t *testing.T) {
 	t.Parallel()
 	s, provider := siteWithProvider(t)
-	user := mockoidc.MockUser{Subject: "ada", PreferredUsername: "ada", Groups: []string{"students"}}
+	user := &mockoidc.MockUser{Subject: "ada", PreferredUsername: "ada", Groups: []string{"students"}}
 	_, hers := visit(s, provider, user)
 	other, its := visit(s, provider, user)
 	s.Visitor.Try("POST", "/session/oidc", hers).Refused(403, "sign_in_expired")
 	other.Try("POST", "/session/oidc", hers).Refused(403, "sign_in_expired")
 	other.Try("POST", "/session/oidc", M{"state": its["state"], "code": hers["code"]}).Refused(403, "provider_refused")
 
-	provider.QueueUser(&user)
+	provider.QueueUser(user)
 	window := s.Visitor.Window()
 	window.Go("/settings")
 	window.Click("button", "Sign in with Campus")

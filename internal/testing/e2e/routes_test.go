@@ -163,7 +163,8 @@ func TestEveryRouteThatReadsAnswersTheRightCallers(t *testing.T) {
 // TestNoRouteDeclaresLessThanItsPathNeeds catches a route that enforces a level which is too low.
 func TestNoRouteDeclaresLessThanItsPathNeeds(t *testing.T) {
 	t.Parallel()
-	visitorsMayWrite := regexp.MustCompile(`^/api/v1/(session|sign-up|setup|password|unsubscribe$)|^/(lti/login|lti/launch|unsubscribe)$`)
+	visitorsMayWrite := regexp.MustCompile(
+		`^/api/v1/(session|sign-up|setup|password|unsubscribe$)|^/(lti/login|lti/launch|sign-in/saml|unsubscribe)$`)
 	for _, r := range server.Routes(sitetest.Start(t).Site).Routes() {
 		writes := r.Method != http.MethodGet && r.Method != ""
 		var wrong bool
@@ -182,7 +183,7 @@ func TestNoRouteDeclaresLessThanItsPathNeeds(t *testing.T) {
 		case writes:
 			wrong = r.Access.OpenToVisitors() && !visitorsMayWrite.MatchString(r.Path)
 		}
-		if r.CrossOrigin && r.Path != "/lti/login" && r.Path != "/lti/launch" {
+		if r.CrossOrigin && r.Path != "/lti/login" && r.Path != "/lti/launch" && r.Path != "/sign-in/saml" {
 			t.Errorf("%s %s takes forms from other sites", r.Method, r.Path)
 		}
 		if wrong {

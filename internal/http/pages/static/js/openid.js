@@ -1,4 +1,4 @@
-// Takes a sign-in to a provider of OpenID or OAuth, and finishes it on the page that the provider returns to.
+// Takes a sign-in to a provider of OpenID, OAuth, CAS or SAML, and finishes it on the page that the provider returns to.
 
 const returnKey = "after sign-in";
 

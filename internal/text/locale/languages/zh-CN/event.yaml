@@ -151,7 +151,7 @@
 "The check against robots is missing or has run out. Load the page again, and sign up there.": "人机验证缺失或已过期。请刷新页面后在页面上注册。"
 "This link to a file has expired. Read the challenge again for a new one.": "文件链接已过期。请重新读取题目以获取新链接。"
 "--%[1]s-client-id needs --%[1]s-client-secret, and whole URLs for the provider.": "--%[1]s-client-id 需要配合 --%[1]s-client-secret，且提供方的地址必须是完整的 URL。"
-"Mail, OpenID Connect and OAuth need --public-url, written like https://podium.example.edu.": "邮件、OpenID Connect 和 OAuth 需要 --public-url，写法如 https://podium.example.edu。"
+"Mail and providers of sign-in need --public-url, written like https://podium.example.edu.": "邮件和外部登录服务需要 --public-url，写法如 https://podium.example.edu。"
 "Write-ups": "解题报告"
 "A contest exports as a site once it has ended for everyone.": "比赛对所有人都结束后，才能导出为静态网站。"
 "Only a CTF exports as a site. Export the board of this contest instead.": "只有 CTF 可以导出为静态网站。本场比赛请改为导出榜单。"

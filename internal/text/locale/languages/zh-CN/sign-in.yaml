@@ -1,0 +1,6 @@
+"%s keeps the role %s: %s named none of their groups, because there are too many. Have it send only this site's groups.": "%s 保留角色 %s：因所属的组太多，%s 没有提供任何组。请让它只发送本站用到的组。"
+"You are in so many groups that your provider names none, and only some groups may sign in here. Ask an administrator.": "你所属的组太多，登录服务没有提供任何组，而本站只允许部分组登录。请联系管理员。"
+"This sign-in has been used already. Begin again.": "这次登录已被使用，请重新开始。"
+"--cas-url must begin with https://, since nothing else proves that an answer is the server's.": "--cas-url 必须以 https:// 开头，否则无法确认应答来自该服务器。"
+"--saml-metadata must be a file or begin with https://, since it holds the provider's keys.": "--saml-metadata 必须是文件或以 https:// 开头，因为其中含有登录服务的密钥。"
+"--saml-metadata cannot be used: %s": "无法使用 --saml-metadata：%s"
