@@ -53,10 +53,15 @@ require (
 	pgregory.net/rapid v1.3.0
 )
 
-require github.com/aymanbagabas/go-udiff v0.4.2
+require (
+	github.com/aymanbagabas/go-udiff v0.4.2
+	github.com/mileusna/useragent v1.3.5
+	github.com/pquerna/otp v1.5.0
+)
 
 require (
 	github.com/beevik/etree v1.8.1 // indirect
+	github.com/boombuler/barcode v1.0.1-0.20190219062509-6c824513bacc // indirect
 	github.com/jonboulle/clockwork v0.5.0 // indirect
 )
 

@@ -10,6 +10,7 @@ import (
 	"podium/internal/core/contest"
 	"podium/internal/core/enrolment"
 	"podium/internal/core/privacy"
+	"podium/internal/core/examdevice"
 	"podium/internal/core/problem"
 	"podium/internal/core/queue"
 	"podium/internal/core/rejudge"
@@ -127,6 +128,7 @@ func (s *Site) buildCore(catalog []judge.Declared) {
 			return s.Submissions.CountBetween(ctx, contestID, from, until)
 		},
 	})
+	s.Devices = examdevice.New(s.DB, s.Bus, s.Audit)
 	s.Tasks = tasklist.New(s.DB, s.Boards, s.Contests, unlock.New(s.Boards).Locked)
 	s.Queue = queue.New(s.DB, s.Bus, s.Blobs, s.Ledger, s.Boards, s.Audit, s.Problems, s.Contests, catalog)
 	s.Submissions = submission.New(s.DB, s.Blobs, s.Ledger, s.Boards, s.Audit, s.Accounts, s.Problems, s.Contests, s.Tasks, s.Queue)

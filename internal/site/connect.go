@@ -33,6 +33,8 @@ func (s *Site) connect() {
 	// What follows a change in that change's own transaction.
 	s.Accounts.RoleGiven.Add(s.Audit.RecordGroupRole)
 	s.Accounts.RoleKept.Add(s.Audit.RecordKeptRole)
+	s.Accounts.FactorRemoved.Add(s.Audit.RecordFactorRemoval)
+	s.Contests.Opening.Add(s.Devices.Tie)
 	s.Problems.Saved.Add(s.Archive.FollowProblem, s.Search.IndexProblem, s.Tasks.FollowProblem, s.Quizzes.FollowProblem)
 	s.Problems.Saved.Add(s.Submissions.FollowProblem)
 	s.Problems.Saved.Add(s.Instances.FollowProblem)
@@ -95,6 +97,7 @@ func (s *Site) connectDeleting() {
 	s.Contests.Deleting.Add(
 		s.Claims.ForgetContest, s.Verification.ForgetContest, s.Triage.ForgetContest, s.Emblems.ForgetContest, s.Shadows.ForgetContest,
 	)
+	s.Contests.Deleting.Add(s.Devices.ForgetContest)
 	s.Problems.Deleting.Add(
 		s.Rejudges.ForgetProblem, s.Forum.ForgetProblem, s.Search.ForgetProblem, s.Submissions.ForgetProblem, s.Archive.ForgetProblem,
 	)
@@ -128,7 +131,7 @@ func (s *Site) connectPersonal() {
 	s.Holders.Add(s.Accounts.Personal(), s.Courses.Personal(), s.Submissions.Personal(), s.Enrolment.Personal(), s.Contests.Personal(),
 		s.Ledger.Personal())
 	s.Holders.Add(s.Retries.Personal(), s.Outbox.Personal(), s.Audit.Personal(), s.Inbox.Personal(), s.Mailing.Personal())
-	s.Holders.Add(s.Pictures.Personal(), s.Problems.Personal(), s.Queue.Personal(), s.Rejudges.Personal())
+	s.Holders.Add(s.Pictures.Personal(), s.Problems.Personal(), s.Queue.Personal(), s.Rejudges.Personal(), s.Devices.Personal())
 	s.Holders.Add(s.Clarifications.Personal(), s.Balloons.Personal(), s.Printing.Personal(), s.Virtual.Personal(), s.Results.Personal())
 	s.Holders.Add(s.Claims.Personal())
 	s.Holders.Add(s.Challenges.Personal(), s.EntryForms.Personal(), s.Instances.Personal(), s.Webhooks.Personal(), s.WriteUps.Personal())

@@ -16,6 +16,7 @@ import (
 	"podium/internal/core/contest"
 	"podium/internal/core/enrolment"
 	"podium/internal/core/privacy"
+	"podium/internal/core/examdevice"
 	"podium/internal/core/problem"
 	"podium/internal/core/queue"
 	"podium/internal/core/rejudge"
@@ -105,6 +106,7 @@ type Site struct {
 
 	Problems    *problem.Service
 	Contests    *contest.Service
+	Devices     *examdevice.Service
 	Tasks       *tasklist.Service
 	Queue       *queue.Service
 	Submissions *submission.Service

@@ -14,6 +14,8 @@ func init() { register("admin", "Get into a site from the machine that it runs o
 type adminCommand struct {
 	Token adminTokenCommand `cmd:"" help:"Print an administrator's API token, creating the first administrator if need be."`
 	Link  adminLinkCommand  `cmd:"" help:"Print the path of a one-time link that sets a user's password."`
+
+	RemoveSecondFactor adminFactorCommand `cmd:"" help:"Remove a user's second factor, and end their sessions."`
 }
 
 // withSite runs work on a site's data, which a server may be using meanwhile.
@@ -64,6 +66,27 @@ func (c *adminLinkCommand) Run(ctx context.Context) error {
 		link, err := s.Accounts.PasswordLink(ctx, nil, user)
 		if err == nil {
 			fmt.Println(link)
+		}
+		return err
+	})
+}
+
+type adminFactorCommand struct {
+	siteFlags
+	User string `arg:"" help:"Whose second factor."`
+}
+
+func (c *adminFactorCommand) Run(ctx context.Context) error {
+	if err := db.RefuseIfAbsent(c.DB, c.Data); err != nil {
+		return err
+	}
+	return c.withSite(ctx, func(s *site.Site) error {
+		user, err := s.Accounts.ByName(ctx, c.User)
+		if err == nil {
+			err = s.Accounts.RemoveSecondFactor(ctx, nil, user, "")
+		}
+		if err == nil {
+			fmt.Println(user.Name, "has no second factor now.")
 		}
 		return err
 	})

@@ -158,7 +158,8 @@ func (c *loginCommand) tradePassword(ctx context.Context, visitor *client.Client
 	if err != nil {
 		return "", err
 	}
-	return visitor.TokenFor(ctx, c.User, password, login.Label)
+	askCode := func() (string, error) { return askSecret(ctx, "Code of your second factor:") }
+	return visitor.TokenFor(ctx, c.User, password, login.Label, askCode)
 }
 
 type logoutCommand struct{}

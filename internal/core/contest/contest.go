@@ -113,6 +113,8 @@ type Service struct {
 	SavingEntrant db.Hook[*Entrant]
 	// Deleting runs under a contest's lock, before it is deleted. Each owner of rows that belong to it deletes them.
 	Deleting db.Hook[*Contest]
+	// Opening runs before a caller reads a task or starts their timer, and may refuse that.
+	Opening db.Hook[*Seat]
 
 	db       *db.DB
 	bus      *bus.Bus

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"podium/internal/people/account"
 	"podium/internal/standings/score"
 	"podium/internal/text/fault"
 )
@@ -28,6 +29,7 @@ type Proctoring struct {
 	Exam         bool     `json:"exam,omitempty" doc:"Closes the rest of the site to those who sit it, but for handing in other work."`
 	TimerMinutes int      `json:"timer_minutes,omitempty" doc:"Gives each entrant so long from when they start, up to the end."`
 	Networks     []string `json:"networks,omitempty" doc:"The addresses, or ranges such as 10.2.0.0/16, from which entrants may take part; any if empty."`
+	OneDevice    bool     `json:"one_device,omitempty" doc:"Ties each entrant's member to the first device on which they open a task or start the timer."`
 }
 
 func (p *Proctoring) checkProctoring() error {
@@ -68,6 +70,17 @@ func (s *Seat) CheckAddress(address string) error {
 		return nil
 	}
 	return fault.Forbidden("wrong_network", "%s can only be taken from certain addresses, and yours, %s, is not among them.", s.Title, address)
+}
+
+// Device is a browser or a program. Package examdevice ties an exam to one.
+type Device struct {
+	Key string
+	account.Place
+}
+
+// NeedsOwnDevice reports whether the caller may now take part from one device only.
+func (s *Seat) NeedsOwnDevice() bool {
+	return s.OneDevice && s.Entrant != nil && !s.Observes() && underWay(s.Clock(s.Entrant).Phase(time.Now()))
 }
 
 // AwaitsStart reports whether the contest has a personal timer, and the caller's time has not begun.

@@ -20,6 +20,8 @@ type Seat struct {
 	Entrant *Entrant
 	// Unwitting marks a request that a page has made the caller's browser send, which commits them to nothing.
 	Unwitting bool
+	// Device is what the request comes from. It is set only while NeedsOwnDevice.
+	Device Device
 	// over is false wherever it has not been looked up, which keeps things closed.
 	over bool
 }

@@ -138,6 +138,9 @@ func (s *Service) BindsOnOpening(ctx context.Context, seat *Seat) (bool, error) 
 
 // NoteOpening has an exam bind a caller who is about to read one of its tasks.
 func (s *Service) NoteOpening(ctx context.Context, seat *Seat) error {
+	if err := s.Opening.Run(ctx, seat); err != nil {
+		return err
+	}
 	if binds, err := s.BindsOnOpening(ctx, seat); !binds {
 		return err
 	}

@@ -34,6 +34,9 @@ func (s *Service) StartTimer(ctx context.Context, seat *contest.Seat) (entrant *
 		if e.Clock(entrant).Phase(e.Now) != score.Running {
 			return fault.Conflict("not_running", "The timer can only be started while the contest runs.")
 		}
+		if err := s.contests.Opening.Run(ctx, seat); err != nil {
+			return err
+		}
 		entrant.StartsAt, entrant.Timer.Started = &e.Now, true
 		entrant.Timer.EndsAt = timerEnd(e.Contest, entrant)
 		e.Record("timer_started", "", locale.Say("%s started the timer.", entrant.Name))

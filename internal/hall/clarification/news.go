@@ -15,7 +15,7 @@ import (
 // passOn tells students, who do not keep a homework's page open, of the staff's message. What is said in an exam, or only
 // at certain addresses, stays in the site.
 func (s *Service) passOn(ctx context.Context, host *contest.Contest, message Message) error {
-	if message.IsQuestion || host.CourseID == 0 || host.Exam || len(host.Networks) > 0 {
+	if message.IsQuestion || host.CourseID == 0 || host.Exam || host.OneDevice || len(host.Networks) > 0 {
 		return nil
 	}
 	var readers []struct {

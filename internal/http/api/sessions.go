@@ -1,6 +1,8 @@
 package api
 
 import (
+	"time"
+
 	"podium/internal/http/route"
 	"podium/internal/people/account"
 )
@@ -13,6 +15,14 @@ func init() {
 		})
 		handle(a, "DELETE /session", route.Anyone|route.Always, "Sign out", func(c *route.Call, _ *nothing) (nothing, error) {
 			return nothing{}, c.SignOut()
+		})
+		handle(a, "GET /users/{user}/sessions", route.Self, "List the sessions, the newest 200", a.listSessions)
+		handle(a, "DELETE /users/{user}/sessions", route.Self, "End all sessions but the caller's",
+			func(c *route.Call, _ *nothing) (nothing, error) {
+				return nothing{}, a.Accounts.RevokeSessions(c, c.Subject, c.SessionID())
+			})
+		handle(a, "DELETE /users/{user}/sessions/{id}", route.Self, "End a session", func(c *route.Call, _ *nothing) (nothing, error) {
+			return nothing{}, a.Accounts.RevokeSession(c, c.Subject, c.ID("id"))
 		})
 		handleBody(a, "POST /sign-up", route.Anyone, "Create one's own account and sign in", a.signUp)
 		handleBody(a, "POST /sign-up/puzzle", route.Anyone, "Get the work that a sign-up must prove",
@@ -47,6 +57,24 @@ type signInBody struct {
 func (a *api) signIn(c *route.Call, body signInBody) (userReply, error) {
 	user, err := a.Accounts.CheckPassword(c, body.Name, body.Password, c.Address())
 	return a.signedIn(c, user, err)
+}
+
+type sessionReply struct {
+	ID int64 `json:"id"`
+	account.Place
+	CreatedAt time.Time `json:"created_at"`
+	Current   bool      `json:"current,omitempty" doc:"It is the caller's."`
+}
+
+type sessionList struct {
+	Sessions []sessionReply `json:"sessions"`
+}
+
+func (a *api) listSessions(c *route.Call, _ *nothing) (sessionList, error) {
+	sessions, err := a.Accounts.Sessions(c, c.Subject)
+	return sessionList{each(sessions, func(s account.Credential) sessionReply {
+		return sessionReply{s.ID, account.Place{Browser: s.Label, Address: s.Address}, s.CreatedAt.Time, s.ID == c.SessionID()}
+	})}, err
 }
 
 type signUpLinkBody struct {

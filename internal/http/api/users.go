@@ -44,6 +44,8 @@ type userReply struct {
 	UserFields
 	Avatar string         `json:"avatar,omitempty"`
 	Origin account.Origin `json:"origin,omitempty" doc:"What made the account, such as sign-up, admin, ldap, oidc or contest:7."`
+
+	HasSecondFactor bool `json:"has_second_factor,omitempty" doc:"If so, a new session works once it has posted to /session/code."`
 }
 
 func userOf(user *account.User) userReply {
@@ -52,6 +54,7 @@ func userOf(user *account.User) userReply {
 		UserFields{user.DisplayName, user.Email, user.Role, user.Suspended},
 		contest.AvatarPath(user.Avatar),
 		user.Origin,
+		user.HasSecondFactor,
 	}
 }
 

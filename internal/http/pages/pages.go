@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"podium/internal/http/route"
+	"podium/internal/people/account"
 	"podium/internal/site"
 	"podium/internal/store/db"
 	"podium/internal/text/fault"
@@ -87,6 +88,9 @@ func (p *pages) declare(file string, data reflect.Type) {
 func addPage[Data any](p *pages, path string, access route.Access, name string, load func(*route.Call) (*Data, error)) *menuItem {
 	p.declare("pages/"+name, reflect.TypeFor[*Data]())
 	p.file(path, access, func(c *route.Call) error {
+		if c.OwesCode && !strings.HasPrefix(path, "/sign-") && !strings.HasPrefix(path, "/password") {
+			return account.ErrCodeNeeded
+		}
 		parts := c.TakeQuery("part")
 		leave, err := c.TakeTurn()
 		if err != nil {
@@ -153,7 +157,11 @@ func (p *pages) refuse(c *route.Call, refusal *fault.Error) {
 }
 
 func signInPath(c *route.Call) string {
-	return "/sign-in?next=" + url.QueryEscape(c.Request.URL.RequestURI())
+	path := "/sign-in"
+	if c.OwesCode {
+		path = secondFactorPath
+	}
+	return path + "?next=" + url.QueryEscape(c.Request.URL.RequestURI())
 }
 
 // listPage reads which part of a list is asked for.

@@ -78,7 +78,10 @@ func (c *Call) admit(access Access) error {
 	if err := c.admitLevel(access.level()); err != nil {
 		return err
 	}
-	return c.checkConditions(access)
+	if err := c.checkConditions(access); err != nil {
+		return err
+	}
+	return c.checkDevice()
 }
 
 func (c *Call) admitLevel(access Access) (err error) {
@@ -90,7 +93,7 @@ func (c *Call) admitLevel(access Access) (err error) {
 		return err
 	}
 	if c.User == nil && !access.OpenToVisitors() {
-		return ErrSignedOut
+		return c.signedOut()
 	}
 	switch {
 	case access == Self:
@@ -115,7 +118,7 @@ func (c *Call) admitLevel(access Access) (err error) {
 func (c *Call) Check(access Access) error {
 	switch access = access.level(); {
 	case c.User == nil && !access.OpenToVisitors():
-		return ErrSignedOut
+		return c.signedOut()
 	case access == Staff && !c.User.IsStaff():
 		return fault.Forbidden("not_staff", "Only staff and administrators can do that.")
 	case access == Admin && !c.User.IsAdmin():

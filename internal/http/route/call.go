@@ -2,6 +2,7 @@ package route
 
 import (
 	"context"
+	"errors"
 	"net/http"
 	"net/url"
 	"strconv"
@@ -28,6 +29,8 @@ type Call struct {
 
 	// User is nil for a visitor.
 	User *account.User
+	// OwesCode marks a visitor whose session has yet to pass the second factor.
+	OwesCode bool
 	// Each of the rest is set on routes whose Access names it.
 	Subject *account.User
 	Problem *problem.Problem
@@ -38,6 +41,9 @@ type Call struct {
 	site     *site.Site
 	query    url.Values
 	language locale.Language
+	// byCookie says that the session's cookie has proved User. Then session is that one, as it was when the call began.
+	byCookie bool
+	session  account.Credential
 	// access is what the route declares.
 	access Access
 	// sitting is valid once sittingKnown is set.
@@ -111,8 +117,6 @@ func (c *Call) Language() locale.Language {
 	return c.language
 }
 
-const sessionCookie = "podium_session"
-
 func (c *Call) bearer() string {
 	scheme, token, _ := strings.Cut(c.Request.Header.Get("Authorization"), " ")
 	isCTFds := c.isForCTFdTools() && strings.EqualFold(scheme, "Token")
@@ -141,7 +145,10 @@ func (c *Call) authenticate() (err error) {
 			return errCrossOrigin
 		}
 		if c.User, err = c.site.Accounts.Authenticate(c, session); fault.Is(err, fault.KindSignedOut) {
-			err = nil
+			c.OwesCode, err = errors.Is(err, account.ErrCodeNeeded), nil
+		} else if err == nil {
+			c.byCookie = true
+			c.session, _, _ = c.site.Accounts.SessionOf(c, session)
 		}
 	}
 	if err != nil {
@@ -167,30 +174,4 @@ func (c *Call) basicUser(userName, secret string) (*account.User, error) {
 		return c.site.Accounts.Authenticate(c, secret)
 	}
 	return c.site.Accounts.CheckRepeatedPassword(c, userName, secret, c.Address())
-}
-
-// SignIn gives the caller's browser a session for a user who has proved who they are, and notes from where.
-func (c *Call) SignIn(user *account.User) error {
-	if err := c.site.Accounts.NoteAddress(c, user, c.Address()); err != nil {
-		return err
-	}
-	secret, err := c.site.Accounts.StartSession(c, user)
-	if err == nil {
-		c.setSession(secret, int(account.SessionLifetime.Seconds()))
-	}
-	return err
-}
-
-// SignOut ends the session of the caller's browser.
-func (c *Call) SignOut() error {
-	c.setSession("", -1)
-	return c.site.Accounts.EndSession(c, c.Cookie(sessionCookie))
-}
-
-func (c *Call) setSession(secret string, seconds int) {
-	http.SetCookie(c.Writer, &http.Cookie{
-		Name: sessionCookie, Value: secret, Path: "/", MaxAge: seconds, HttpOnly: true, SameSite: http.SameSiteLaxMode,
-		// The browser's own Origin tells of HTTPS even behind a proxy that says nothing of it.
-		Secure: c.Request.TLS != nil || strings.HasPrefix(c.Request.Header.Get("Origin"), "https://"),
-	})
 }

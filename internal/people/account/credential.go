@@ -20,7 +20,7 @@ const (
 	apiToken     credentialKind = "token"
 	setupLink    credentialKind = "setup"
 	passwordLink credentialKind = "password"
-	// The label of a signUpLink is the address that it was mailed to.
+	// The label of a signUpLink is the address that it was mailed to, and that of a session its browser.
 	signUpLink credentialKind = "signup"
 	// A spentProof opens nothing: it keeps a provider's answer from being used again.
 	spentProof credentialKind = "spent"
@@ -44,9 +44,12 @@ type Credential struct {
 	Label     string         `db:"label"`
 	CreatedAt db.Time        `db:"created_at"`
 	ExpiresAt db.Time        `db:"expires_at"`
+	// Address is where a session began, and GaveCode whether it has passed the second factor.
+	Address  string `db:"address"`
+	GaveCode bool   `db:"gave_code"`
 }
 
-const selectCredentials = "SELECT id, user_id, issuer_id, kind, label, created_at, expires_at FROM credentials "
+const selectCredentials = "SELECT id, user_id, issuer_id, kind, label, created_at, expires_at, address, gave_code FROM credentials "
 
 // NewSecret returns a secret to hand out and the hash to store. Having 130 random bits, it needs no
 // slow hash. Its prefix lets people and scanners tell what it is.
@@ -113,39 +116,34 @@ func (s *Service) lookUp(ctx context.Context, secret string) (Credential, error)
 
 var errBadCredential = fault.SignedOut("invalid_token", "The token or session is unknown, revoked or expired. Sign in again.")
 
-// Authenticate returns the user of a session or an API token, usually without a query.
+// Authenticate returns the user of a session or an API token, usually without a query. Every way of signing in ends in a
+// session, so this is where the second factor is asked for: until it is given, the refusal is ErrCodeNeeded.
 func (s *Service) Authenticate(ctx context.Context, secret string) (*User, error) {
-	credential, err := s.lookUp(ctx, secret)
+	credential, user, err := s.holder(ctx, secret)
+	if err == nil && credential.Kind == session && !credential.GaveCode {
+		err = s.RefuseWithoutCode(ctx, user)
+	}
 	if err != nil {
 		return nil, err
 	}
+	return user, nil
+}
+
+// holder returns a session or an API token, and whose it is.
+func (s *Service) holder(ctx context.Context, secret string) (Credential, *User, error) {
+	credential, err := s.lookUp(ctx, secret)
+	if err != nil {
+		return credential, nil, err
+	}
 	if credential.Kind != session && credential.Kind != apiToken {
-		return nil, errBadCredential
+		return credential, nil, errBadCredential
 	}
 	// Suspending revokes every credential, but one may have been issued at the same moment.
 	user, err := s.ByID(ctx, int64(credential.UserID))
 	if err == nil && user.Suspended {
-		return nil, errBadCredential
+		return credential, nil, errBadCredential
 	}
-	return user, err
-}
-
-// StartSession signs in a user who has proved who they are, and returns the cookie's value.
-func (s *Service) StartSession(ctx context.Context, user *User) (secret string, err error) {
-	err = s.db.Tx(ctx, func(ctx context.Context) error {
-		if _, err := s.revoke(ctx, "user_id = ? AND kind = ? AND expires_at < ?", user.ID, string(session), db.Now()); err != nil {
-			return err
-		}
-		secret, err = s.issue(ctx, user, session, "", SessionLifetime)
-		return err
-	})
-	return secret, err
-}
-
-// EndSession signs out.
-func (s *Service) EndSession(ctx context.Context, secret string) error {
-	_, err := s.revoke(ctx, "secret_hash = ? AND kind = ?", HashSecret(secret), string(session))
-	return err
+	return credential, user, err
 }
 
 // CreateToken returns a new API token, which cannot be read again later.

@@ -17,13 +17,16 @@ func (s *Service) Personal() personal.Holder {
 			{Table: "identities", User: "user_id", Export: "provider, subject", Erase: personal.Delete},
 			{Table: "user_addresses", User: "user_id", Export: "seen_at, address", Erase: personal.Delete},
 			{Table: "former_names", User: "user_id", Export: "name_key", Erase: personal.Delete},
-			{Table: "credentials", User: "user_id", Export: "created_at, kind, label, expires_at", Erase: personal.Delete},
+			{Table: "credentials", User: "user_id", Export: "created_at, kind, label, address, expires_at", Erase: personal.Delete},
 			{Table: "credentials", User: "issuer_id"},
+			{Table: "second_factors", User: "user_id", Erase: personal.Delete},
 		},
 		Find:  s.findPerson,
 		Erase: s.erase,
 		ExpireAddresses: func(ctx context.Context, before time.Time) error {
-			return s.db.Exec(ctx, "DELETE FROM user_addresses WHERE seen_at < ?", db.At(before))
+			return s.db.ExecEach(ctx, []string{
+"DELETE FROM user_addresses WHERE seen_at < ?", "UPDATE credentials SET address = '' WHERE created_at < ? AND address <> ''",
+}, db.At(before))
 		},
 	}
 }

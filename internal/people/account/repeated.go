@@ -22,7 +22,7 @@ func wasRight(user *User, password string) *atomic.Bool {
 }
 
 // CheckRepeatedPassword is CheckPassword for a program that sends its password with each request. It
-// hashes a right one again only after a pause of some minutes.
+// hashes a right one again only after a pause of some minutes. Such a program can give no second factor.
 func (s *Service) CheckRepeatedPassword(ctx context.Context, userName, password, address string) (*User, error) {
 	// Without the throttle, what is remembered could be guessed at as fast as requests come.
 	refund, err := s.throttle.take(userName, address)
@@ -31,12 +31,15 @@ func (s *Service) CheckRepeatedPassword(ctx context.Context, userName, password,
 	}
 	refund()
 	if user, err := s.ByName(ctx, userName); err == nil && !user.Suspended && wasRight(user, password).Load() {
-		return user, nil
+		return user, s.RefuseWithoutCode(ctx, user)
 	}
 	user, err := s.CheckPassword(ctx, userName, password, address)
+	if err != nil {
+		return nil, err
+	}
 	// A directory does not say when a password changes, so it is asked each time.
-	if err == nil && user.PasswordHash != "" {
+	if user.PasswordHash != "" {
 		wasRight(user, password).Store(true)
 	}
-	return user, err
+	return user, s.RefuseWithoutCode(ctx, user)
 }

@@ -18,6 +18,8 @@ type throttle struct {
 	nameAtAddress, name, address, signUps *limit.Limiter
 	// mails counts by recipient, so that nobody's inbox can be flooded.
 	mails *limit.Limiter
+	// codes counts by user alone: only someone who has passed the first factor can guess, and one guess in 333,000 is right.
+	codes *limit.Limiter
 }
 
 func newThrottle(messages *bus.Bus) throttle {
@@ -27,6 +29,7 @@ func newThrottle(messages *bus.Bus) throttle {
 		address:       limit.New(5000, 100*time.Millisecond).Across(messages, "accounts-address"),
 		signUps:       limit.New(2000, time.Second).Across(messages, "accounts-signUps"),
 		mails:         limit.New(3, 10*time.Minute).Across(messages, "accounts-mails"),
+		codes:         limit.New(10, 5*time.Minute).Across(messages, "accounts-codes"),
 	}
 }
 

@@ -44,10 +44,12 @@ type User struct {
 	// CreatedBy is the id of the user on whose word the account was made, or 0.
 	CreatedBy int64   `db:"created_by"`
 	CreatedAt db.Time `db:"created_at"`
+
+	HasSecondFactor bool `db:"has_second_factor"`
 }
 
-const selectUsers = "SELECT id, name, display_name, email, password_hash, role, avatar, is_suspended, origin, created_by, created_at " +
-	"FROM users "
+const selectUsers = "SELECT id, name, display_name, email, password_hash, role, avatar, is_suspended, origin, created_by, created_at, " +
+	"EXISTS (SELECT 1 FROM second_factors f WHERE f.user_id = users.id) AS has_second_factor FROM users "
 
 // IsAdmin reports whether the user may do everything.
 func (u *User) IsAdmin() bool { return u != nil && u.Role == Admin }
@@ -78,12 +80,13 @@ func (u *User) refuseIfSuspended() error {
 
 // Service holds the accounts of a site.
 type Service struct {
-	db          *db.DB
-	users       *cache.Cache[*User]
-	credentials *cache.Cache[Credential]
-	throttle    throttle
-	policy      *setting.Store[Policy]
-	sealKey     *setting.Store[string]
+	db           *db.DB
+	users        *cache.Cache[*User]
+	credentials  *cache.Cache[Credential]
+	throttle     throttle
+	policy       *setting.Store[Policy]
+	factorPolicy *setting.Store[FactorPolicy]
+	sealKey      *setting.Store[string]
 	// mailer and directory are nil where the site has none.
 	mailer    *mail.Mailer
 	directory Directory
@@ -94,7 +97,12 @@ type Service struct {
 	RoleKept db.Hook[GivenRole]
 	// CustodyClaimed runs whenever power over an account is used, and may refuse it.
 	CustodyClaimed db.Hook[Custody]
+	// FactorRemoved runs in the transaction that takes a user's second factor away.
+	FactorRemoved db.Hook[Act]
 }
+
+// Act is something done to a user. By is nil if the operator has done it.
+type Act struct{ By, User *User }
 
 // GivenRole is a user who has got their role from a provider.
 type GivenRole struct {
@@ -112,14 +120,15 @@ func (s *Service) HasDirectory() bool { return s.directory != nil }
 // New returns the accounts in a database. The mailer and the directory may be nil.
 func New(database *db.DB, messages *bus.Bus, mailer *mail.Mailer, directory Directory) *Service {
 	return &Service{
-		mailer:      mailer,
-		directory:   directory,
-		db:          database,
-		users:       cache.New[*User](messages, "users", 50_000),
-		credentials: cache.New[Credential](messages, "credentials", 100_000),
-		throttle:    newThrottle(messages),
-		policy:      setting.New[Policy](database, messages, "sign-up"),
-		sealKey:     setting.New[string](database, messages, "seal-key"),
+		mailer:       mailer,
+		directory:    directory,
+		db:           database,
+		users:        cache.New[*User](messages, "users", 50_000),
+		credentials:  cache.New[Credential](messages, "credentials", 100_000),
+		throttle:     newThrottle(messages),
+		policy:       setting.New[Policy](database, messages, "sign-up"),
+		factorPolicy: setting.New[FactorPolicy](database, messages, "second-factor"),
+		sealKey:      setting.New[string](database, messages, "seal-key"),
 	}
 }
 

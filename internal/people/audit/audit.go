@@ -68,6 +68,12 @@ func (l *Log) RecordKeptRole(ctx context.Context, kept account.GivenRole) error 
 		kept.User.Name, kept.User.Role, kept.Provider)})
 }
 
+// RecordFactorRemoval notes that a user's second factor is gone.
+func (l *Log) RecordFactorRemoval(ctx context.Context, act account.Act) error {
+	return l.Record(ctx, 0, act.By,
+		Action{Code: "second_factor_removed", Description: locale.Say("Removed the second factor of %s.", act.User.Name)})
+}
+
 // MoveToSite puts the entries of a contest that is being deleted into the site's log, each with the contest's slug.
 func (l *Log) MoveToSite(ctx context.Context, contestID int64, slug string) error {
 	var entries []Entry

@@ -33,7 +33,8 @@ type Attributes struct {
 type released map[string][]string
 
 func (r released) add(attribute, value string) {
-	if value = strings.TrimSpace(value); attribute != "" && value != "" {
+	value = strings.TrimSpace(value)
+	if attribute != "" && value != "" {
 		r[attribute] = append(r[attribute], value)
 	}
 }

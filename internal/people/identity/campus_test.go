@@ -64,9 +64,8 @@ func TestCASAndSAMLSignARostersStudentIntoTheirCourse(t *testing.T) {
 		window := s.Visitor.Window()
 		window.Go("/courses/algo")
 		window.Click("button", "Sign in with "+provider)
-		window.See("button", "Connect")
-		window.Fill("user", user, "password", user)
-		window.Click("button", "Connect")
+		window.WaitElsewhere(`document.readyState === "complete" && !!window.userfield`)
+		window.Eval(`userfield.value = passwordfield.value = "` + user + `"; userfield.form.submit()`)
 		window.See("h1", "Algorithms")
 	}
 	s.Admin.Get("/users").Expect("users.*.name", "[admin RTyler 20260017]")

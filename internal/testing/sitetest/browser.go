@@ -136,8 +136,14 @@ const ready = "document.readyState === 'complete' && (!document.scripts.length |
 // Wait waits, across page loads, until a script gives something true.
 func (w *Window) Wait(script string) {
 	w.t.Helper()
+	w.WaitElsewhere(ready + " && !!(" + script + ")")
+}
+
+// WaitElsewhere is Wait for a page that need not be Podium's.
+func (w *Window) WaitElsewhere(script string) {
+	w.t.Helper()
 	for deadline := time.Now().Add(patience / 2); ; time.Sleep(50 * time.Millisecond) {
-		if value, _ := w.eval(ready + " && !!(" + script + ")"); value == "true" {
+		if value, _ := w.eval(script); value == "true" {
 			return
 		}
 		if time.Now().After(deadline) {

@@ -54,8 +54,8 @@ export async function send(method, path, body, options = {}) {
     if (!(error instanceof Refusal)) throw error;
     const { code, go_on_with: parameter } = error.problem;
     const user = document.body.dataset.user;
-    if (code === "signed_out" && user) {
-      await signInAgain(user);
+    if ((code === "signed_out" || code === "second_factor_needed") && user) {
+      await (code === "signed_out" ? signInAgain(user) : askCode());
       return send(method, path, body, options);
     }
     if (code === "charset_needed" && !/[?&]charset=/.test(path)) {
@@ -136,4 +136,26 @@ async function signInAgain(name, failure) {
   if (!(await ask(t("Sign in"), content, button))) throw new Cancelled();
   if (password)
     await call("POST", "/session", { name, password }).catch((error) => signInAgain(name, error.message));
+}
+
+/**
+ * @param {string} [failure] Why the last try failed.
+ * @returns {Promise<void>}
+ */
+async function askCode(failure) {
+  const field = make("input", { name: "code", autocomplete: "one-time-code" });
+  const content = [
+    make("h2", {}, t("Second factor")),
+    make("label", {}, t("One-time code"), field),
+    make(
+      "a",
+      { href: "/sign-in/second-factor", target: "_blank" },
+      t("If you have none yet, set one up in a new tab, and then go on here."),
+    ),
+    make("p", { class: "notice bad vanishing", role: "alert" }, failure),
+  ];
+  const button = make("button", { value: "yes", class: "primary" }, t("Go on"));
+  if (!(await ask(t("Second factor"), content, button))) throw new Cancelled();
+  if (field.value)
+    await call("POST", "/session/code", { code: field.value }).catch((error) => askCode(error.message));
 }

@@ -216,7 +216,7 @@ async function succeed(form, reply, edits) {
   const result = all(form, "[data-result]")[0];
   for (const slot of all(form, "[data-field]")) {
     const field = slot.dataset.field ?? "";
-    slot.textContent = (field === "path" ? location.origin : "") + reply[field];
+    slot.textContent = (field === "path" ? location.origin : "") + [reply[field]].flat().join("\n");
   }
   if (result) result.hidden = false;
   else {
