@@ -9,8 +9,9 @@ import (
 	"podium/internal/authoring/reference"
 	"podium/internal/core/contest"
 	"podium/internal/core/enrolment"
-	"podium/internal/core/privacy"
 	"podium/internal/core/examdevice"
+	"podium/internal/core/merging"
+	"podium/internal/core/privacy"
 	"podium/internal/core/problem"
 	"podium/internal/core/queue"
 	"podium/internal/core/rejudge"
@@ -83,6 +84,7 @@ func (s *Site) build(catalog []judge.Declared, deployment *instance.Deployment) 
 	s.Sweeper = sweep.New(s.DB, s.Blobs, s.Problems.FilesInUse, s.Submissions.FilesInUse, s.Showcases.FilesInUse, s.WriteUps.FilesInUse)
 	s.Holders = personal.New(s.DB)
 	s.Privacy = privacy.New(s.DB, s.Holders, s.Sweeper, s.Boards, s.Audit, s.Pictures, s.Contests)
+	s.Merging = merging.New(s.DB, s.Holders, s.Audit, s.Accounts, s.Pictures, s.Contests)
 	s.Retention = retention.New(s.DB, s.Audit, s.Inbox, s.Contests, s.Submissions, s.Privacy, s.Courses)
 }
 

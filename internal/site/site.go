@@ -15,8 +15,9 @@ import (
 	"podium/internal/authoring/reference"
 	"podium/internal/core/contest"
 	"podium/internal/core/enrolment"
-	"podium/internal/core/privacy"
 	"podium/internal/core/examdevice"
+	"podium/internal/core/merging"
+	"podium/internal/core/privacy"
 	"podium/internal/core/problem"
 	"podium/internal/core/queue"
 	"podium/internal/core/rejudge"
@@ -114,6 +115,7 @@ type Site struct {
 	Rejudges    *rejudge.Service
 	Enrolment   *enrolment.Service
 	Privacy     *privacy.Service
+	Merging     *merging.Service
 
 	References *reference.Service
 	Editors    *editor.Service

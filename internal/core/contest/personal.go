@@ -1,6 +1,7 @@
 package contest
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"slices"
@@ -16,12 +17,13 @@ import (
 func (s *Service) Personal() personal.Holder {
 	return personal.Holder{
 		Rows: []personal.Rows{
-			{Table: "entrant_members", User: "user_id", Export: "joined_at, contest_id, entrant_id, opened_at"},
-			{Table: "jurors", User: "user_id", Export: "contest_id, role"},
+			{Table: "entrant_members", User: "user_id", Unique: "contest_id, user_id", Export: "joined_at, contest_id, entrant_id, opened_at"},
+			{Table: "jurors", User: "user_id", Unique: "contest_id, user_id", Export: "contest_id, role"},
 		},
 		Find:   s.findPerson,
 		Export: s.exportPerson,
 		Erase:  s.erasePerson,
+		Merge:  s.mergePeople,
 	}
 }
 
@@ -137,4 +139,26 @@ func (e *Edit) disguise(ctx context.Context, person *personal.Person, of persona
 	// SaveEntrant could refuse times that were right when they were given.
 	e.Append(event.SetEntrant(e.Now, entrant.ID, entrant.Entry()))
 	return e.updateEntrant(ctx, entrant)
+}
+
+// mergePeople moves the places in juries, and forgets which entrants the two are in.
+func (s *Service) mergePeople(ctx context.Context, pair personal.Pair) error {
+	from, into := pair.From.UserID, pair.Into.UserID
+	s.exams.Forget(ctx, key(into))
+	for _, id := range pair.From.Contests {
+		s.memberships.Forget(ctx, membershipKey(id, into))
+		_, err := s.Change(ctx, id, nil, func(ctx context.Context, e *Edit) error {
+			if e.Jury[from] == "" {
+				return nil
+			}
+			if err := e.SetJuror(ctx, &account.User{ID: into}, cmp.Or(e.Jury[into], e.Jury[from])); err != nil {
+				return err
+			}
+			return e.SetJuror(ctx, &account.User{ID: from}, "")
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }

@@ -12,13 +12,17 @@ import (
 func (s *Service) Personal() personal.Holder {
 	return personal.Holder{
 		Rows: []personal.Rows{
-			{Table: "former_members", User: "user_id", Export: "contest_id, entrant_id", Erase: personal.Delete},
+			{
+				Table: "former_members", User: "user_id", Unique: "contest_id, user_id, entrant_id",
+				Export: "contest_id, entrant_id", Erase: personal.Delete,
+			},
 			{Table: "adjustments", Entrant: "entrant_id", Export: "created_at, entrant_id, title, score, penalty, is_revoked"},
 		},
 		Find: func(ctx context.Context, person *personal.Person) error {
 			return s.db.Select(ctx, &person.Left, "SELECT entrant_id FROM former_members WHERE user_id = ?", person.UserID)
 		},
 		Erase: s.eraseTitles,
+		Merge: s.mergePeople,
 	}
 }
 

@@ -8,7 +8,10 @@ import (
 func (s *Service) Personal() personal.Holder {
 	return personal.Holder{
 		Rows: []personal.Rows{
-			{Table: "virtual_runs", User: "user_id", Export: "starts_at, ends_at, contest_id", Erase: personal.Delete},
+			{
+				Table: "virtual_runs", User: "user_id", Unique: "contest_id, user_id",
+				Export: "starts_at, ends_at, contest_id", Erase: personal.Delete,
+			},
 		},
 	}
 }

@@ -12,22 +12,23 @@ import (
 func (s *Service) Personal() personal.Holder {
 	return personal.Holder{
 		Rows: []personal.Rows{
-			{Table: "users", User: "id", Export: "name, display_name, email, vouched_email, role, is_suspended, origin, created_at"},
+			{Table: "users", User: "id", Unmerged: true, Export: "name, display_name, email, vouched_email, role, is_suspended, origin, created_at"},
 			{Table: "users", User: "created_by"},
-			{Table: "identities", User: "user_id", Export: "provider, subject", Erase: personal.Delete},
-			{Table: "user_addresses", User: "user_id", Export: "seen_at, address", Erase: personal.Delete},
-			{Table: "former_names", User: "user_id", Export: "name_key", Erase: personal.Delete},
+			{Table: "identities", User: "user_id", Unique: "user_id, provider", Export: "provider, subject", Erase: personal.Delete},
+			{Table: "user_addresses", User: "user_id", Unique: "user_id, address", Export: "seen_at, address", Erase: personal.Delete},
+			{Table: "former_names", User: "user_id", Unique: "name_key, user_id", Export: "name_key", Erase: personal.Delete},
 			{Table: "credentials", User: "user_id", Export: "created_at, kind, label, address, expires_at", Erase: personal.Delete},
 			{Table: "credentials", User: "issuer_id"},
-			{Table: "second_factors", User: "user_id", Erase: personal.Delete},
+			{Table: "second_factors", User: "user_id", Unique: "user_id", Erase: personal.Delete},
 		},
 		Find:  s.findPerson,
 		Erase: s.erase,
 		ExpireAddresses: func(ctx context.Context, before time.Time) error {
 			return s.db.ExecEach(ctx, []string{
-"DELETE FROM user_addresses WHERE seen_at < ?", "UPDATE credentials SET address = '' WHERE created_at < ? AND address <> ''",
-}, db.At(before))
+				"DELETE FROM user_addresses WHERE seen_at < ?", "UPDATE credentials SET address = '' WHERE created_at < ? AND address <> ''",
+			}, db.At(before))
 		},
+		Merge: s.merge,
 	}
 }
 

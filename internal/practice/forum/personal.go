@@ -13,10 +13,14 @@ func (s *Service) Personal() personal.Holder {
 		Rows: []personal.Rows{
 			{Table: "threads", User: "user_id", Export: "id, course_id, title", Erase: personal.Replace("title")},
 			{Table: "posts", User: "user_id", Export: "id, thread_id, text, created_at, edited_at", Erase: personal.Replace("text")},
-			{Table: "post_reports", User: "user_id", Export: "post_id, reason", Erase: personal.Delete},
-			{Table: "thread_followers", User: "user_id", Export: "thread_id", Erase: personal.Delete},
+			{Table: "post_reports", User: "user_id", Unique: "post_id, user_id", Export: "post_id, reason", Erase: personal.Delete},
+			{Table: "thread_followers", User: "user_id", Unique: "user_id, thread_id", Export: "thread_id", Erase: personal.Delete},
 		},
 		Erase: s.retractPosts,
+		Merge: func(ctx context.Context, pair personal.Pair) error {
+			s.unread.Forget(ctx, key(pair.Into.UserID))
+			return nil
+		},
 	}
 }
 

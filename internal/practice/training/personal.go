@@ -6,6 +6,6 @@ import "podium/internal/store/personal"
 func (s *Service) Personal() personal.Holder {
 	return personal.Holder{Rows: []personal.Rows{
 		{Table: "training_lists", User: "owner_id", Export: "id, title, description"},
-		{Table: "training_members", User: "user_id", Export: "list_id", Erase: personal.Delete},
+		{Table: "training_members", User: "user_id", Unique: "list_id, user_id", Export: "list_id", Erase: personal.Delete},
 	}}
 }

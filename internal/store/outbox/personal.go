@@ -1,6 +1,8 @@
 package outbox
 
 import (
+	"context"
+
 	"podium/internal/store/personal"
 )
 
@@ -8,7 +10,11 @@ import (
 func (o *Outbox) Personal() personal.Holder {
 	return personal.Holder{
 		Rows: []personal.Rows{
-			{Table: "outbox", User: "user_id", Export: "created_at, kind, state", Erase: personal.Delete},
+			{Table: "outbox", User: "user_id", Unmerged: true, Export: "created_at, kind, state", Erase: personal.Delete},
+		},
+		Merge: func(ctx context.Context, pair personal.Pair) error {
+			// A message's key and document name its own account.
+			return o.db.Exec(ctx, "DELETE FROM outbox WHERE user_id = ?", pair.From.UserID)
 		},
 	}
 }

@@ -1,5 +1,5 @@
-// Package personal is how the owner of a table says what it holds of people, and what becomes of that in an export and in an
-// erasure. It knows no table itself.
+// Package personal is how the owner of a table says what it holds of people, and what becomes of that in an export, in an
+// erasure and in a merge. It knows no table itself.
 //
 // Each owner returns a Holder, and the site lists them all. Most rows need only a line of Rows. A test holds those lines against
 // the schema, so a new column that names a user or holds text fails it until somebody has decided about it.
@@ -34,6 +34,10 @@ type Rows struct {
 	Export string
 	// Erase is Delete, the assignments of an UPDATE, or empty for rows that stay or that Holder.Erase deals with.
 	Erase string
+	// Unique lists the columns of a unique key that has User among them. Where two merged accounts both have a row, the kept one's stays.
+	Unique string
+	// Unmerged keeps a merge from giving the rows to the kept account, because they are void or Holder.Merge deals with them.
+	Unmerged bool
 }
 
 // Holder is one package's part. Each function may be nil.
@@ -47,6 +51,8 @@ type Holder struct {
 	Erase func(context.Context, *Person) error
 	// EraseWork is Erase for submissions, which also go without their senders.
 	EraseWork func(context.Context, *Work) error
+	// Merge does what moving the Rows does not, or refuses. It runs before any are moved, under the locks of both people's contests.
+	Merge func(context.Context, Pair) error
 	// ExpireAddresses forgets the network addresses that were seen before a time.
 	ExpireAddresses func(ctx context.Context, before time.Time) error
 }

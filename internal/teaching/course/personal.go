@@ -11,7 +11,7 @@ import (
 func (s *Service) Personal() personal.Holder {
 	return personal.Holder{
 		Rows: []personal.Rows{
-			{Table: "course_members", User: "user_id", Erase: personal.Delete},
+			{Table: "course_members", User: "user_id", Unique: "course_id, user_id", Erase: personal.Delete},
 		},
 		Find: func(ctx context.Context, person *personal.Person) error {
 			places, err := s.placesOf(ctx, person)
@@ -28,6 +28,7 @@ func (s *Service) Personal() personal.Holder {
 			return archive.JSON("courses.json", places)
 		},
 		Erase: s.refuseLastTeacher,
+		Merge: s.mergePeople,
 	}
 }
 
@@ -60,5 +61,24 @@ func (s *Service) refuseLastTeacher(ctx context.Context, person *personal.Person
 		}
 	}
 	s.roles.Forget(ctx, key(person.UserID))
+	return err
+}
+
+// mergePeople refuses two accounts that stand differently in a course, since each role has its own places in the homework.
+func (s *Service) mergePeople(ctx context.Context, pair personal.Pair) error {
+	places, err := s.placesOf(ctx, pair.From)
+	for _, place := range places {
+		if err := s.Lock(ctx, place.CourseID); err != nil {
+			return err
+		}
+		differ, err := s.db.Find(ctx, new(int64), "SELECT user_id FROM course_members WHERE course_id = ? AND user_id = ? AND role <> ?",
+			place.CourseID, pair.Into.UserID, string(place.Role))
+		if differ {
+			return fault.Conflict("roles_differ", "The two accounts have different roles in the course %s. Give them the same first.", place.Slug)
+		} else if err != nil {
+			return err
+		}
+	}
+	s.roles.Forget(ctx, key(pair.Into.UserID))
 	return err
 }

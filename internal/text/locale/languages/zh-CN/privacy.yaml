@@ -25,4 +25,4 @@
 "Download their data": "下载其数据"
 "Erase the user": "抹除用户"
 "Its files are not stored. They have been erased, or only its result was imported.": "未保存其文件。文件已被抹除，或者只导入了结果。"
-"That is not %s, so nobody was erased.": "输入的不是 %s，因此没有抹除任何人。"
+"That is not %s, so nothing was changed.": "输入的不是 %s，因此没有做任何更改。"
