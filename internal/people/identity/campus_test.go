@@ -66,7 +66,7 @@ func TestCASAndSAMLSignARostersStudentIntoTheirCourse(t *testing.T) {
 		window.Click("button", "Sign in with "+provider)
 		window.WaitElsewhere(`document.readyState === "complete" && !!window.userfield`)
 		window.Eval(`userfield.value = passwordfield.value = "` + user + `"; userfield.form.submit()`)
-		window.See("h1", "Algorithms")
+		window.See("main", "No homework has been set yet.")
 	}
 	s.Admin.Get("/users").Expect("users.*.name", "[admin RTyler 20260017]")
 }
