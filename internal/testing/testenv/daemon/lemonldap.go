@@ -23,6 +23,9 @@ func LemonLDAP(t testing.TB, configure func(url string) map[string]any) {
 	storage := map[string]string{"Directory": d.folder, "LockDirectory": d.folder}
 	settings := map[string]any{
 		"cfgNum": 1, "cfgDate": 1, "portal": url + "/", "domain": "localhost", "key": "a secret", "locationRules": map[string]any{},
+		// With SAML its cookies would be SameSite=None, which a browser drops over plain HTTP.
+		"sameSite": "Lax",
+
 		"authentication": "Demo", "userDB": "Same", "passwordDB": "Null",
 		"globalStorage": "Apache::Session::File", "globalStorageOptions": storage, "localSessionStorage": "",
 		"persistentStorage": "Apache::Session::File", "persistentStorageOptions": storage,
