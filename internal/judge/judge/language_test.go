@@ -75,7 +75,7 @@ func TestDetectGoesByExtensionAndShebang(t *testing.T) {
 	}
 	for _, c := range [][3]string{
 		{"a.c", "", "c"}, {"a.C", "", "cpp"}, {"A.CPP", "", "cpp"}, {"a.py", "print(1)", "python3"},
-		{"a.py", "#!/usr/bin/env python2\n", "python2"}, {"a.hs", "", ""},
+		{"a.py", "#!/usr/bin/env python2\n", "python2"}, {"a.erl", "", ""},
 	} {
 		if got := Detect(catalog, []job.File{{Name: "notes.txt"}, {Name: c[0], Content: []byte(c[1])}}); got != c[2] {
 			t.Errorf("%s is %q, want %q", c[0], got, c[2])

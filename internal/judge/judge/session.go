@@ -74,9 +74,11 @@ func (s *session) judgeJob(ctx context.Context) (job.Result, error) {
 	result := sheet.result()
 	result.CompilerMessage, result.Found = s.conceal.apply(s.compilerMessage), s.found
 	if s.job.Revision.Grader != nil && len(result.Subtasks) > 0 && !s.job.CheckOnly {
-		err = s.regrade(ctx, &result)
+		if err := s.regrade(ctx, &result); err != nil {
+			return job.Result{}, err
+		}
 	}
-	return result, err
+	return result, nil
 }
 
 func inTest(name string, err error) error {
