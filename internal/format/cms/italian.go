@@ -165,7 +165,7 @@ func (r *italian) readTest(i int, line genLine) spec.Test {
 		test.Name = "output_" + test.Name
 	}
 	input, answer := fmt.Sprintf("input/input%d.txt", i), fmt.Sprintf("output/output%d.txt", i)
-	switch generator := r.find("gen/generator", "gen/generatore"); {
+	switch generator := r.find("gen/generator", "gen/generatore"); { //nolint:misspell // It is Italian.
 	case !r.Tree.IsFile(input) && line.copied != "":
 		test.Input = r.TestFile(line.copied)
 	case !r.Tree.IsFile(input) && generator != "" && line.args != nil:

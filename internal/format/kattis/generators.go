@@ -26,7 +26,9 @@ func (r *reader) readPlan() {
 	case err != nil:
 		r.Warn("Only the tests in data are taken. %s", fault.As(err))
 	// Another release of BAPCtools may have numbered the same tests otherwise.
-	case slices.ContainsFunc(stored, func(name string) bool { return plan.Cases["data/secret/"+strings.TrimSuffix(name, ".in")].Origin == "" }):
+	case slices.ContainsFunc(stored, func(name string) bool {
+		return plan.Cases["data/secret/"+strings.TrimSuffix(name, ".in")].Origin == ""
+	}):
 		r.Warn("data/secret has tests that %s does not list, so only the tests in data are taken.", bapc.File)
 	default:
 		r.plan = plan

@@ -115,7 +115,8 @@ func TestGeneratorsYAMLAddsTheTestsThatAreNotThere(t *testing.T) {
 	check(t, err)
 	const solution = " submissions/accepted/a.py)"
 	equal(t, "tests", recipesOf(p), `sample/1@ secret/1-small/2-big@ secret/1-small/3-own@([]`+solution+` secret/2-rest/2-big@ `+
-		`secret/2-rest/4-r-1@(generators/gen.py["a b" "1258180747" "1"]`+solution+` secret/2-rest/5-r-2@(generators/gen.py["a b" "2102446929" "2"]`+solution)
+		`secret/2-rest/4-r-1@(generators/gen.py["a b" "1258180747" "1"]`+solution+
+		` secret/2-rest/5-r-2@(generators/gen.py["a b" "2102446929" "2"]`+solution)
 	equal(t, "validator", p.Validators[0].Args, "map[secret/1-small/2-big:[--small] secret/1-small/3-own:[--small]]")
 
 	files["generators/generators.yaml"] = "data: {secret: {data: [a: {generate: gen.py, count: many}]}}"

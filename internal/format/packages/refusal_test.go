@@ -22,7 +22,8 @@ print("%s %f" % (worst, points))
 
 func TestAGraderOfThePackagesOwnIsRunUnlessItOnlySums(t *testing.T) {
 	t.Parallel()
-	own := scoredPackage + "== data/testdata.yaml\n{grading: custom, on_reject: continue, grader_flags: max, accept_score: 0, range: 0 100}\n" +
+	own := scoredPackage +
+		"== data/testdata.yaml\n{grading: custom, on_reject: continue, grader_flags: max, accept_score: 0, range: 0 100}\n" +
 		"== data/secret/testdata.yaml\n{grading: default, grader_flags: first_error}\n== graders/g.py\n"
 	p := read(t, own+summingGrader)
 	equal(t, "subtasks", p.Revision.Subtasks, "[{g1 40 min 0 []} {g2 60 sum 0 []}]")

@@ -24,7 +24,8 @@ const (
 	// Notice is how long the members know of an erasure, at least.
 	Notice = 14 * day
 	// MinDays leaves room for the notice and for grading, and MaxDays is ten years.
-	MinDays, MaxDays = 30, 3653
+	MinDays = 30
+	MaxDays = 3653
 
 	day = 24 * time.Hour
 )

@@ -83,7 +83,8 @@ func TestAnEditorialIsShownOnceTheProblemIsNoLongerInUse(t *testing.T) {
 	s.Admin.Patch("/contests/h", M{"ends_at": time.Now(), "due_at": nil})
 	closed(ada, "/contests/h/tasks/A")
 	class.Teacher.Put("/contests/h/grades/release", M{})
-	for who, subject := range map[*sitetest.Client]string{ada: "/contests/h/tasks/A", bob: "/contests/c/tasks/A", s.Visitor: "/problems/" + slug} {
+	readers := map[*sitetest.Client]string{ada: "/contests/h/tasks/A", bob: "/contests/c/tasks/A", s.Visitor: "/problems/" + slug}
+	for who, subject := range readers {
 		page := who.Page(subject + "/editorial")
 		if !strings.Contains(who.Page(subject), subject+"/editorial") || !strings.Contains(page, "Zqadd them.") ||
 			!strings.Contains(page, `src="/api/v1`+subject+"/editorial/files/zqplot.png") {
@@ -98,7 +99,8 @@ func TestAContestsFolderGivesLabelsColoursLimitsAndTheFreeze(t *testing.T) {
 	files := map[string]string{
 		"nw/contest.yaml": "\ufeffshort-name: NW 31\r\nname: Regional\r\nstart-time: 2031-03-02T09:00:00+01\r\nduration: 5:00:00\r\n" +
 			"scoreboard-freeze-length: 1:00:00\r\npenalty-time: 10\r\n",
-		"nw/problems.yaml":    "- {id: zebra, label: A, rgb: '#f00', time_limit: 2.5}\n- {id: apple, label: K, time_limit: '9'}\n- {id: lost, label: L}",
+		"nw/problems.yaml": "- {id: zebra, label: A, rgb: '#f00', time_limit: 2.5}\n" +
+			"- {id: apple, label: K, time_limit: '9'}\n- {id: lost, label: L}",
 		"nw/apple/.timelimit": "3",
 	}
 	for _, name := range []string{"apple", "spare", "zebra"} {

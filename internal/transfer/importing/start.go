@@ -72,7 +72,7 @@ func (a *application) addContestFile(fields manifest.Fields, typed StartOptions,
 		return err
 	}
 	maps.Copy(fields, manifest.ScoringOf(stated, typed.StartsAt, typed.EndsAt))
-	if !stated.Start.IsZero() && !(stated.Start.Equal(typed.StartsAt) && stated.Duration == typed.EndsAt.Sub(typed.StartsAt)) {
+	if !stated.Start.IsZero() && (!stated.Start.Equal(typed.StartsAt) || stated.Duration != typed.EndsAt.Sub(typed.StartsAt)) {
 		a.result.Surprises = append(a.result.Surprises, locale.Say("The times that you typed are used. %s has the start %s and the length %s.",
 			clics.ContestFile, stated.Start.Format(time.RFC3339), stated.Duration.String()))
 	}
