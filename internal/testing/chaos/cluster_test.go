@@ -15,6 +15,7 @@ import (
 
 	"github.com/redis/go-redis/v9"
 
+	"podium/internal/judge/judge"
 	"podium/internal/model/job"
 	"podium/internal/testing/sitetest"
 	"podium/internal/testing/testenv"
@@ -71,8 +72,10 @@ func newCluster(t *testing.T, kind string) *cluster {
 	// Python is left to the test's own worker, and the others would only slow a start.
 	onlyC := filepath.Join(t.TempDir(), "languages.yaml")
 	var others []byte
-	for _, id := range strings.Fields("cpp java python3 pypy3 python2 go rust javascript kotlin") {
-		others = fmt.Appendf(others, "%s: {disabled: true}\n", id)
+	catalog, err := judge.Catalog("")
+	c.Must(err)
+	for _, language := range catalog {
+		others = fmt.Appendf(others, "%s: {disabled: %t}\n", language.ID, language.ID != "c")
 	}
 	c.Must(os.WriteFile(onlyC, others, 0o600))
 	for i := range c.workers {
