@@ -43,12 +43,20 @@ func (h *history) mark(kind string, rule func(person) bool) string {
 	return marker
 }
 
+// markWork is mark for what an entrant writes, which they can still download once they are no longer one.
+func (h *history) markWork(kind string, author person, c *modelContest) string {
+	marker := h.mark(kind, func(p person) bool { return h.knowsWork(p, author, c) })
+	h.exported[marker] = func(p person) bool { return p == author && !h.closed(p, c) }
+	return marker
+}
+
 func newHistory(t *testing.T, seed uint64) *history {
 	s := sitetest.Start(t)
 	h := &history{Site: s, random: rand.New(rand.NewPCG(seed, 0))}
 	h.clients = map[person]*sitetest.Client{
 		visitor: s.Visitor, teacher: staff(s, teacher), borrower: staff(s, borrower), assistant: s.User(assistant), outsider: s.User(outsider),
 	}
+	h.exported = map[string]func(person) bool{}
 	h.courseStaff, h.secrets = people{teacher: true, assistant: true}, map[string]func(person) bool{}
 	owner := h.clients[teacher]
 	owner.Post("/courses", M{"slug": "cs", "title": "Course"})
@@ -152,7 +160,7 @@ func (h *history) submit(author person, c *modelContest) {
 	if at < 0 {
 		return
 	}
-	source := h.mark("source", func(p person) bool { return h.knowsWork(p, author, c) })
+	source := h.markWork("source", author, c)
 	reply, taken := h.tries(author, "POST", c.path()+"/submissions", M{"task": c.tasks[at].label, "language": "cpp", "source": "// " + source})
 	if !taken {
 		return
@@ -237,7 +245,7 @@ var steps = map[string]func(*history){
 	"hand in, ask and post": func(h *history) {
 		author, c := h.student(), pick(h, h.homework, h.exam, h.loan)
 		h.submit(author, c)
-		h.tries(author, "POST", c.path()+"/clarifications", M{"text": h.mark("note", func(p person) bool { return h.knowsWork(p, author, c) })})
+		h.tries(author, "POST", c.path()+"/clarifications", M{"text": h.markWork("note", author, c)})
 		h.tries(author, "POST", "/courses/cs/forum/threads", M{"title": h.mark("post", h.knowsPost), "text": searchWord})
 	},
 	"play the CTF": func(h *history) {

@@ -54,6 +54,8 @@ type model struct {
 	courseStaff               people
 	// secrets holds, for each marker, who may know it now.
 	secrets map[string]func(person) bool
+	// exported holds, for some markers, who else may find it in the download of their own data.
+	exported map[string]func(person) bool
 }
 
 func (m *model) contests() []*modelContest { return []*modelContest{m.homework, m.exam, m.ctf, m.loan} }

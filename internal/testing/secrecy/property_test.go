@@ -134,6 +134,7 @@ func (c *crawler) check(caller person, path string, text []byte, excused map[str
 		marker := string(match[0])
 		switch mayKnow := c.secrets[marker]; {
 		case mayKnow == nil || excused[marker] || strings.Contains(path, marker):
+		case c.exported[marker] != nil && c.exported[marker](caller) && strings.Contains(path, "/users/"+caller+"/export"):
 		case mayKnow(caller):
 			c.reached[string(match[1])] = true
 			if strings.HasPrefix(path, "/ctfd/") {
