@@ -82,7 +82,7 @@
   function edit(field, step) {
     if (field.type === "checkbox") field.checked = !field.checked;
     else if (field.type === "select-one") field.selectedIndex = (field.selectedIndex + step) % field.length;
-    else if (field.type === "number") field.value = Number(field.value) + step;
+    else if (field.type === "number") field.value = Number(field.value || field.min) + step;
     else field.value = `edit${tried.size}-${fieldsOf(field.form).indexOf(field)}-${step}.org`;
     return stateOf(field);
   }
@@ -152,7 +152,9 @@
         (field) => field.name && field.defaultValue && field.type !== "checkbox",
       );
       expect(!route.startsWith("PUT") || !showsValues, "it shows stored values, and sends them all back");
-      if (route.startsWith("PATCH") && !("transient" in form.dataset) && editable(form).length > 0) {
+      // Two people who change one checkbox agree.
+      const canClash = editable(form).some((field) => field.type !== "checkbox");
+      if (route.startsWith("PATCH") && !("transient" in form.dataset) && canClash) {
         await staleSave(form);
         lines.push(`edits ${route}`);
       }
