@@ -23,8 +23,9 @@ import (
 const (
 	// Notice is how long the members know of an erasure, at least.
 	Notice = 14 * day
-	// MinDays leaves room for the notice and for grading, and MaxDays is ten years.
+	// MinDays leaves room for the notice and for grading.
 	MinDays = 30
+	// MaxDays is ten years.
 	MaxDays = 3653
 
 	day = 24 * time.Hour
