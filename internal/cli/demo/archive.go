@@ -2,8 +2,6 @@ package demo
 
 import (
 	"context"
-	"embed"
-	"io/fs"
 	"math/rand/v2"
 	"time"
 
@@ -17,12 +15,7 @@ import (
 	"podium/internal/store/db"
 )
 
-// The archive has problems of its own, since those of a running contest are closed there.
-//
-//go:embed archive
-var archiveFiles embed.FS
-
-// archiveFolders names them, from difficulty 1 up.
+// archiveFolders names the archive's problems, from difficulty 1 up. It has its own, since those of a running contest are closed there.
 var archiveFolders = []string{"boats", "bells", "stall", "kites"}
 
 func init() { acts = append(acts, practiceArchive) }
@@ -56,11 +49,7 @@ func publicProblemsOf(ctx context.Context, s *site.Site, host *account.User) (pu
 
 func publishProblems(ctx context.Context, s *site.Site, host *account.User) (public []*problem.Problem, err error) {
 	for i, folder := range archiveFolders {
-		files, err := fs.Sub(archiveFiles, "archive/"+folder)
-		if err != nil {
-			return nil, err
-		}
-		imported, err := s.Imports.ImportProblemsFS(ctx, host, nil, files)
+		imported, err := importExample(ctx, s, host, nil, "archive/"+folder)
 		if err != nil {
 			return nil, err
 		}

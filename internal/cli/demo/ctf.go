@@ -1,43 +1,25 @@
 package demo
 
 import (
+	"bytes"
 	"context"
 	_ "embed"
 	"math/rand/v2"
 	"slices"
-	"strings"
 	"time"
 
-	"go.yaml.in/yaml/v4"
-
+	"podium/examples"
 	"podium/internal/core/contest"
 	"podium/internal/core/submission"
 	"podium/internal/core/tasklist"
-	"podium/internal/ctf/challenge"
+	"podium/internal/format/tree"
 	"podium/internal/model/event"
 	"podium/internal/model/spec"
 	"podium/internal/people/account"
 	"podium/internal/site"
-	"podium/internal/text/name"
 )
 
 func init() { acts = append(acts, captureTheFlag) }
-
-//go:embed challenges.yml
-var challengesFile []byte
-
-// sampleChallenge is one entry of challengesFile.
-type sampleChallenge struct {
-	Title, Description, Answer, Requires, File, Content string
-	Tags                                                []string
-	Attempts                                            int
-	// Minutes is how long after the start it opens.
-	Minutes int
-	Hints   []struct {
-		Title, Markdown string
-		Cost            float64
-	}
-}
 
 func captureTheFlag(ctx context.Context, s *site.Site, host *account.User) (func(context.Context) error, error) {
 	settings := contest.DefaultSettings()
@@ -46,16 +28,7 @@ func captureTheFlag(ctx context.Context, s *site.Site, host *account.User) (func
 	settings.Description = "Sign up, enter and open a challenge. Each is worth less as more teams solve it.\n\n" +
 		"The other entrants are **simulated**."
 	running, err := runningContest(ctx, s, host, settings, func(ctx context.Context, seat *contest.Seat) error {
-		var samples []sampleChallenge
-		if err := yaml.Unmarshal(challengesFile, &samples); err != nil {
-			return err
-		}
-		for _, sample := range samples {
-			if err := sample.place(ctx, s, seat); err != nil {
-				return err
-			}
-		}
-		return nil
+		return placeChallenges(ctx, s, seat)
 	})
 	if err != nil {
 		return nil, err
@@ -69,20 +42,19 @@ func captureTheFlag(ctx context.Context, s *site.Site, host *account.User) (func
 	}, err
 }
 
-func (c sampleChallenge) place(ctx context.Context, s *site.Site, seat *contest.Seat) error {
-	draft := challenge.Draft{Title: c.Title, Description: c.Description, Tags: c.Tags}
-	draft.Flags = []spec.Secret{{Value: "podium{" + c.Answer + "}", IgnoreCase: true}}
-	for _, hint := range c.Hints {
-		draft.Hints = append(draft.Hints, spec.Hint{Title: hint.Title, Markdown: hint.Markdown, Cost: spec.RoundScore(hint.Cost)})
+// placeChallenges syncs the examples, and has the one that they hold back open ten minutes in.
+func placeChallenges(ctx context.Context, s *site.Site, seat *contest.Seat) error {
+	packed, err := examples.Zip("challenges")
+	if err != nil {
+		return err
 	}
-	settings := contest.TaskSettings{Label: name.Slug(c.Title), Attempts: c.Attempts, Requires: strings.Fields(name.Slug(c.Requires))}
-	if c.Minutes > 0 {
-		settings.ReleasesAt = new(seat.StartsAt.Add(time.Duration(c.Minutes) * time.Minute))
+	if _, err := s.Imports.SyncChallenges(ctx, seat, bytes.NewReader(packed), tree.Names{}); err != nil {
+		return err
 	}
-	created, _, err := s.Challenges.Place(ctx, seat, draft, settings)
-	if err == nil && c.File != "" {
-		_, err = s.Challenges.Attach(ctx, created, c.File, strings.NewReader(c.Content))
-	}
+	_, err = s.Contests.UpdateTask(ctx, seat, "second-wave", "", func(settings *contest.TaskSettings) error {
+		settings.Held, settings.ReleasesAt = false, new(seat.StartsAt.Add(10*time.Minute))
+		return nil
+	})
 	return err
 }
 

@@ -5,23 +5,22 @@ package demo
 
 import (
 	"context"
-	"embed"
 	"fmt"
+	"io/fs"
 	"log/slog"
 	"math/rand/v2"
 	"sync"
 	"time"
 
+	"podium/examples"
 	"podium/internal/core/contest"
 	"podium/internal/core/enrolment"
+	"podium/internal/core/problem"
 	"podium/internal/people/account"
 	"podium/internal/site"
 	"podium/internal/standings/score"
 	"podium/internal/text/fault"
 )
-
-//go:embed problems
-var problemFiles embed.FS
 
 // act sets up one part of the demo, or finds it from an earlier start. It returns the step that
 // its simulated entrants take now and then, or nil if they take none.
@@ -153,4 +152,13 @@ func runningContest(ctx context.Context, s *site.Site, host *account.User, setti
 		return furnish(ctx, seat)
 	})
 	return running, err
+}
+
+// importExample imports a folder of the examples, as tasks of the seat's contest if there is a seat.
+func importExample(ctx context.Context, s *site.Site, by *account.User, seat *contest.Seat, folder string) ([]*problem.Problem, error) {
+	files, err := fs.Sub(examples.Files, folder)
+	if err != nil {
+		return nil, err
+	}
+	return s.Imports.ImportProblemsFS(ctx, by, seat, files)
 }

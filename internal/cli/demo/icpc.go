@@ -2,7 +2,6 @@ package demo
 
 import (
 	"context"
-	"io/fs"
 	"math/rand/v2"
 	"slices"
 	"time"
@@ -29,11 +28,7 @@ func programmingContest(ctx context.Context, s *site.Site, host *account.User) (
 		"The other entrants are **simulated**. They send real programs through the real judge."
 	running, err := runningContest(ctx, s, host, settings, func(ctx context.Context, seat *contest.Seat) error {
 		for _, folder := range byDifficulty {
-			files, err := fs.Sub(problemFiles, "problems/"+folder)
-			if err != nil {
-				return err
-			}
-			if _, err := s.Imports.ImportProblemsFS(ctx, host, seat, files); err != nil {
+			if _, err := importExample(ctx, s, host, seat, "problems/"+folder); err != nil {
 				return err
 			}
 		}

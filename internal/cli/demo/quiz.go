@@ -2,7 +2,6 @@ package demo
 
 import (
 	"context"
-	"embed"
 	"math/rand/v2"
 	"time"
 
@@ -12,9 +11,6 @@ import (
 	"podium/internal/site"
 	"podium/internal/teaching/quiz"
 )
-
-//go:embed quiz
-var quizFiles embed.FS
 
 // guessQuiz hands in guesses, unless the task is no quiz or has been tried.
 func guessQuiz(ctx context.Context, s *site.Site, seat *contest.Seat, task tasklist.Standing, at time.Time) error {

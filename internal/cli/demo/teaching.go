@@ -3,7 +3,6 @@ package demo
 import (
 	"context"
 	"fmt"
-	"io/fs"
 	"math/rand/v2"
 	"strings"
 	"time"
@@ -97,10 +96,7 @@ func setHomework(ctx context.Context, s *site.Site, seat *course.Seat) error {
 			return err
 		}
 		jury := &contest.Seat{Contest: assigned, User: seat.User}
-		files, err := fs.Sub(problemFiles, "problems/"+[]string{"sum", "lighthouse", "tram"}[i])
-		if err == nil {
-			_, err = s.Imports.ImportProblemsFS(ctx, seat.User, jury, files)
-		}
+		_, err = importExample(ctx, s, seat.User, jury, "problems/"+[]string{"sum", "lighthouse", "tram"}[i])
 		if err == nil && i == 0 {
 			_, err = s.Grading.Ask(ctx, jury, grading.Question{
 				Title:     "How large is large?",
@@ -112,10 +108,10 @@ func setHomework(ctx context.Context, s *site.Site, seat *course.Seat) error {
 			err = setRubrics(ctx, s, assigned.ID, seat.User)
 		}
 		if err == nil && i == 0 {
-			_, err = s.Imports.ImportProblemsFS(ctx, seat.User, jury, quizFiles)
+			_, err = importExample(ctx, s, seat.User, jury, "quiz")
 		}
 		if err == nil && i == 0 {
-			_, err = s.Imports.ImportProblemsFS(ctx, seat.User, jury, suiteFiles)
+			_, err = importExample(ctx, s, seat.User, jury, "counting-words")
 		}
 		if err != nil {
 			return err

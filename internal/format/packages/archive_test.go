@@ -4,12 +4,12 @@ import (
 	"archive/zip"
 	"bytes"
 	"fmt"
-	"os"
 	"path/filepath"
 	"runtime"
 	"strings"
 	"testing"
 
+	"podium/examples"
 	"podium/internal/format/packages"
 	"podium/internal/format/tree"
 	"podium/internal/text/fault"
@@ -121,7 +121,7 @@ func TestLargeTestsAreStreamed(t *testing.T) {
 }
 
 func TestTheDemoProblemsReadWithoutWarnings(t *testing.T) {
-	problems, err := packages.ReadProblemsFS(os.DirFS("../../cli/demo"), "problems", newStore(t))
+	problems, err := packages.ReadProblemsFS(examples.Files, "problems", newStore(t))
 	check(t, err)
 	equal(t, "count", len(problems), 5)
 	for _, p := range problems {

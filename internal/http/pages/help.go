@@ -1,6 +1,7 @@
 package pages
 
 import (
+	"bytes"
 	"cmp"
 	"strings"
 
@@ -12,6 +13,7 @@ func init() {
 	subject(func(p *pages) {
 		addPage(p, manual.Root, route.Anyone|route.Always, "help", loadHelp)
 		addPage(p, manual.Root+"/{topic}", route.Anyone|route.Always, "help", loadHelp)
+		p.file(manual.FilesPath+"{file...}", route.Anyone|route.Always, serveHelpFile)
 	})
 }
 
@@ -23,6 +25,14 @@ type helpData struct {
 func loadHelp(c *route.Call) (*helpData, error) {
 	page, err := manual.Open(cmp.Or(c.Path("topic"), manual.Contents), c.Language())
 	return &helpData{Page: page, Hits: manual.Search(c.Query("q"), c.Language())}, err
+}
+
+func serveHelpFile(c *route.Call) error {
+	content, err := manual.Attachment(c.Path("file"))
+	if err == nil {
+		c.ServeFile(c.Path("file"), bytes.NewReader(content))
+	}
+	return err
 }
 
 // explanations gives the place in the manual that explains a page, and those beneath it that have none of their own.

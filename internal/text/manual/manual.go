@@ -8,6 +8,7 @@ import (
 	"html/template"
 	"io/fs"
 	"path"
+	"slices"
 	"strings"
 	"sync"
 	"unicode"
@@ -57,39 +58,49 @@ var engine = goldmark.New(goldmark.WithExtensions(
 	extension.NewCJK(extension.WithEastAsianLineBreaks(extension.EastAsianLineBreaksCSS3Draft)),
 ))
 
-// pages holds each page by its file. They are rendered when the first is asked for, since most servers never are.
-var pages = sync.OnceValue(func() map[string]*Page {
-	rendered := map[string]*Page{}
-	err := fs.WalkDir(docs.Files, ".", func(file string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() {
+// book is the whole manual.
+type book struct {
+	// pages holds each by its file.
+	pages map[string]*Page
+	// attachments holds the pictures and examples that pages refer to, by their names under FilesPath.
+	attachments map[string][]byte
+}
+
+// built is made when the first page is asked for, since on most servers none ever is.
+var built = sync.OnceValue(func() *book {
+	b := &book{pages: map[string]*Page{}, attachments: map[string][]byte{}}
+	err := fs.WalkDir(docs.Files, ".", func(file string, _ fs.DirEntry, err error) error {
+		if err != nil || path.Ext(file) != ".md" {
 			return err
 		}
 		source, err := docs.Files.ReadFile(file)
 		if err == nil {
-			rendered[file], err = render(file, source)
+			b.pages[file], err = b.render(file, source)
 		}
 		return err
 	})
 	if err != nil {
 		panic(fmt.Errorf("rendering the manual: %w", err))
 	}
-	return rendered
+	return b
 })
+
+var errNoPage = fault.NotFound("topic_not_found", "The manual has no such page.")
 
 // Open returns a page in the reader's language, or else in English.
 func Open(topic string, language locale.Language) (*Page, error) {
-	for _, file := range []string{string(language) + "/" + topic + ".md", topic + ".md"} {
-		if page := pages()[file]; page != nil {
+	for _, folder := range []string{string(language) + "/", "guides/", ""} {
+		if page := built().pages[folder+topic+".md"]; page != nil {
 			return page, nil
 		}
 	}
-	return nil, fault.NotFound("topic_not_found", "The manual has no such page.")
+	return nil, errNoPage
 }
 
-func render(file string, source []byte) (*Page, error) {
+func (b *book) render(file string, source []byte) (*Page, error) {
 	page := &Page{Topic: strings.TrimSuffix(path.Base(file), ".md"), Language: locale.English}
-	if folder := path.Dir(file); folder != "." {
-		page.Language = locale.Language(folder)
+	if language := locale.Language(path.Dir(file)); slices.Contains(locale.Languages(), language) {
+		page.Language = language
 	}
 	document := engine.Parser().Parse(text.NewReader(source))
 	for block := document.FirstChild(); block != nil; block = block.NextSibling() {
@@ -104,9 +115,7 @@ func render(file string, source []byte) (*Page, error) {
 		return nil, fmt.Errorf("%s has no title", file)
 	}
 	page.Title = page.Sections[0].Title
-	for _, link := range linksOf(document) {
-		relink(link, file)
-	}
+	b.relink(document, file)
 	var html bytes.Buffer
 	err := engine.Renderer().Render(&html, source, document)
 	// A table or a listing that is wider than a phone scrolls, and so must be reachable by keyboard.
@@ -150,30 +159,4 @@ func wordsOf(block ast.Node, source []byte) string {
 		}
 	})
 	return strings.Join(strings.Fields(string(words)), " ")
-}
-
-func linksOf(document ast.Node) (links []*ast.Link) {
-	descend(document, func(node ast.Node) {
-		if link, isLink := node.(*ast.Link); isLink {
-			links = append(links, link)
-		}
-	})
-	return links
-}
-
-// relink leads a link between files to the page. One into the source, which the binary does not hold, becomes its text.
-func relink(link *ast.Link, from string) {
-	place := string(link.Destination)
-	file, _, _ := strings.Cut(place, "#")
-	if file == "" || strings.Contains(file, "://") {
-		return
-	}
-	if _, err := fs.Stat(docs.Files, path.Join(path.Dir(from), file)); err == nil {
-		link.Destination = []byte(Address(place))
-		return
-	}
-	for link.HasChildren() {
-		link.Parent().InsertBefore(link.Parent(), link, link.FirstChild())
-	}
-	link.Parent().RemoveChild(link.Parent(), link)
 }

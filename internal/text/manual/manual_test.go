@@ -1,6 +1,8 @@
 package manual
 
 import (
+	"archive/zip"
+	"bytes"
 	"io/fs"
 	"os"
 	"path"
@@ -14,10 +16,12 @@ import (
 	"podium/internal/text/locale"
 )
 
+func blank() *book { return &book{attachments: map[string][]byte{}} }
+
 func TestEveryLinkLeadsToAFileAndAHeading(t *testing.T) {
 	project := os.DirFS(testenv.Root())
 	files := []string{"README.md", "internal/http/pages/README.md"}
-	for file := range pages() {
+	for file := range built().pages {
 		files = append(files, "docs/"+file)
 	}
 	listed := map[string]bool{"docs/README.md": true}
@@ -26,8 +30,8 @@ func TestEveryLinkLeadsToAFileAndAHeading(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		for _, link := range linksOf(engine.Parser().Parse(text.NewReader(source))) {
-			name, anchor, anchored := strings.Cut(string(link.Destination), "#")
+		for _, destination := range destinationsOf(engine.Parser().Parse(text.NewReader(source))) {
+			name, anchor, anchored := strings.Cut(string(*destination), "#")
 			target := path.Join(path.Dir(file), name)
 			if name == "" {
 				target = file
@@ -37,27 +41,41 @@ func TestEveryLinkLeadsToAFileAndAHeading(t *testing.T) {
 				t.Errorf("%s links to %s, which is missing", file, name)
 			} else if err == nil && anchored {
 				content, _ := fs.ReadFile(project, target)
-				page, err := render(target, content)
+				page, err := blank().render(target, content)
 				if err != nil || !slices.ContainsFunc(page.Sections, func(s Section) bool { return s.Anchor == anchor }) {
-					t.Errorf("%s links to %s, which has no such heading", file, link.Destination)
+					t.Errorf("%s links to %s, which has no such heading", file, *destination)
 				}
 			}
 		}
 	}
-	for file, page := range pages() {
-		if !listed["docs/"+page.Topic+".md"] {
+	for file, page := range built().pages {
+		if !listed["docs/"+page.Topic+".md"] && !listed["docs/guides/"+page.Topic+".md"] {
 			t.Errorf("the table of contents lacks %s", file)
 		}
 	}
 }
 
 func TestAPageLinksToPagesAndNotToTheSource(t *testing.T) {
-	page, err := render("a.md", []byte("# A's `b`\n[one](judging.md#results), [two *words*](../go.mod) and [three](README.md)"))
+	page, err := blank().render("a.md", []byte("# A's `b`\n[one](judging.md#results), [two *words*](../go.mod) and [three](README.md)"))
 	const want = `<h1 id="as-b">A's <code>b</code></h1>
 <p><a href="/help/judging#results">one</a>, two <em>words</em> and <a href="/help">three</a></p>
 `
 	if err != nil || string(page.HTML) != want {
 		t.Errorf("got %+v and %v", page, err)
+	}
+}
+
+func TestAGuideOffersAFolderOfExamplesAsAZip(t *testing.T) {
+	b := blank()
+	page, err := b.render("guides/a.md", []byte("# A\n[one](../../examples/class.csv) [two](../../examples/first-attempt)"))
+	const want = `<a href="/help/files/examples/class.csv">one</a> <a href="/help/files/examples/first-attempt.zip">two</a>`
+	if err != nil || !strings.Contains(string(page.HTML), want) {
+		t.Fatalf("got %+v and %v", page, err)
+	}
+	packed := b.attachments["examples/first-attempt.zip"]
+	archive, err := zip.NewReader(bytes.NewReader(packed), int64(len(packed)))
+	if err != nil || len(archive.File) != 1 || archive.File[0].Name != "first-attempt/words.py" {
+		t.Errorf("got %+v and %v", archive, err)
 	}
 }
 

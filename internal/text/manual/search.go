@@ -27,7 +27,7 @@ func Search(query string, language locale.Language) (hits []Hit) {
 		return nil
 	}
 	words = words[:min(len(words), maxWords)]
-	for _, page := range pages() {
+	for _, page := range built().pages {
 		if page.Language != locale.English && page.Language != language {
 			continue
 		}
