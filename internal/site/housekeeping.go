@@ -45,9 +45,9 @@ func (s *Site) enforcePrivacy(ctx context.Context) {
 	}
 }
 
-// EnforcePrivacy erases the work, the addresses and the files whose time is over. Any number of nodes may do so at once.
+// EnforcePrivacy erases the work, the sessions, the addresses and the files whose time is over. Any number of nodes may do so at once.
 func (s *Site) EnforcePrivacy(ctx context.Context, now time.Time) error {
-	err := s.Retention.Enforce(ctx, now)
+	err := errors.Join(s.Retention.Enforce(ctx, now), s.Accounts.ExpireCredentials(ctx, now))
 	if days := int(s.Config.AddressDays); days > 0 {
 		err = errors.Join(err, s.Holders.ExpireAddresses(ctx, now.AddDate(0, 0, -days)))
 	}

@@ -81,7 +81,8 @@ type launchEnd struct {
 
 func (a *api) chooseCourse(c *route.Call, body courseChoice) (launchEnd, error) {
 	arrival, err := a.LMS.ChooseCourse(c, c.Cookie(lms.TicketCookie), c.User, body.Course)
-	if err == nil && !c.User.Is(arrival.User.ID) {
+	// Being tied to the platform ends the sessions of an account that a list made.
+	if err == nil {
 		err = c.SignIn(arrival.User)
 	}
 	return launchEnd{arrival.Path}, err

@@ -6,8 +6,10 @@ import (
 	"net/url"
 	"reflect"
 	"strings"
+	"time"
 
 	"podium/internal/http/route"
+	"podium/internal/people/account"
 	"podium/internal/teaching/lms"
 	"podium/internal/teaching/lti"
 	"podium/internal/text/fault"
@@ -58,9 +60,16 @@ func (p *pages) refuseInFrame(c *route.Call, refusal *fault.Error) {
 	}
 }
 
-// attemptCookie holds an attempt's secret. It is named after the state, so that launches in several tabs keep apart.
-func attemptCookie(c *route.Call, state string) *http.Cookie {
-	cookie := &http.Cookie{Name: "podium_lti_" + state[:min(len(state), 16)], Path: lti.LaunchPath, MaxAge: 600, HttpOnly: true}
+// attemptCookie names the cookie with an attempt's secret after the state, so that launches in several tabs keep apart.
+func attemptCookie(state string) string { return "podium_lti_" + state[:min(len(state), 16)] }
+
+// launchedCookie has the session of the browser's last launch. The session's own cookie does not come along with a platform's
+// form, so each click would otherwise begin another session, and ask for a second factor again.
+const launchedCookie = "podium_launched"
+
+// launchCookie returns a cookie that only a launch is sent.
+func launchCookie(c *route.Call, called, value string, lifetime time.Duration) *http.Cookie {
+	cookie := &http.Cookie{Name: called, Value: value, Path: lti.LaunchPath, MaxAge: int(lifetime.Seconds()), HttpOnly: true}
 	// It must come along with the platform's form. Over plain HTTP browsers refuse None, and send a new cookie that says nothing.
 	if strings.HasPrefix(c.SiteURL(), "https://") {
 		cookie.Secure, cookie.SameSite = true, http.SameSiteNoneMode
@@ -87,9 +96,7 @@ func (p *pages) beginLaunch(c *route.Call) error {
 	if err != nil {
 		return err
 	}
-	cookie := attemptCookie(c, state)
-	cookie.Value = attempt.Secret
-	http.SetCookie(c.Writer, cookie)
+	http.SetCookie(c.Writer, launchCookie(c, attemptCookie(state), attempt.Secret, 10*time.Minute))
 	http.Redirect(c.Writer, c.Request, address, http.StatusFound)
 	return nil
 }
@@ -103,17 +110,18 @@ func (p *pages) launch(c *route.Call) error {
 		return fault.Forbidden("platform_refused", "The platform did not sign you in (%s). Reload its page, and click the link again.",
 			name.Slug(answer.Get("error")))
 	}
-	cookie := attemptCookie(c, answer.Get("state"))
+	cookie := launchCookie(c, attemptCookie(answer.Get("state")), "", -time.Second)
 	arrival, err := p.LMS.Launch(c, lti.Attempt{Secret: c.Cookie(cookie.Name)}, answer.Get("state"), answer.Get("id_token"))
 	if err != nil {
 		return err
 	}
 	if arrival.User != nil {
-		if err := c.SignIn(arrival.User); err != nil {
+		secret, err := c.ResumeOrSignIn(arrival.User, c.Cookie(launchedCookie))
+		if err != nil {
 			return err
 		}
+		http.SetCookie(c.Writer, launchCookie(c, launchedCookie, secret, account.SessionLifetime))
 	}
-	cookie.MaxAge = -1
 	http.SetCookie(c.Writer, cookie)
 	if arrival.Ticket != "" {
 		http.SetCookie(c.Writer, &http.Cookie{

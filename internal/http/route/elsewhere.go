@@ -13,10 +13,14 @@ import (
 // the request, so it is only for an answer to that same caller.
 func (c *Call) SiteURL() string {
 	scheme := "http://"
-	if c.Request.TLS != nil || c.Request.Header.Get("X-Forwarded-Proto") == "https" {
+	if c.cameByHTTPS() {
 		scheme = "https://"
 	}
 	return cmp.Or(strings.TrimSuffix(c.site.Config.PublicURL, "/"), scheme+c.Request.Host)
+}
+
+func (c *Call) cameByHTTPS() bool {
+	return c.Request.TLS != nil || c.Request.Header.Get("X-Forwarded-Proto") == "https"
 }
 
 // maxForm bounds a form that another site's page posts.

@@ -34,14 +34,23 @@ func (c *Call) place() account.Place {
 // SignIn gives the caller's browser a session for a user who has proved who they are, and notes from where. The session
 // itself asks for a second factor.
 func (c *Call) SignIn(user *account.User) error {
-	if err := c.site.Accounts.NoteAddress(c, user, c.Address()); err != nil {
-		return err
-	}
-	secret, err := c.site.Accounts.StartSession(c, user, c.place(), c.session)
-	if err == nil {
-		c.setCookie(sessionCookie, secret, int(account.SessionLifetime.Seconds()))
-	}
+	_, err := c.ResumeOrSignIn(user, "")
 	return err
+}
+
+// ResumeOrSignIn is SignIn for a request that comes without the session's cookie. If the browser has shown in another way that
+// it has a session of that user's, it goes on with that one. It returns the session's secret.
+func (c *Call) ResumeOrSignIn(user *account.User, secret string) (_ string, err error) {
+	if err := c.site.Accounts.NoteAddress(c, user, c.Address()); err != nil {
+		return "", err
+	}
+	if secret == "" || !c.site.Accounts.CanResume(c, user, secret) {
+		if secret, err = c.site.Accounts.StartSession(c, user, c.place(), c.session); err != nil {
+			return "", err
+		}
+	}
+	c.setCookie(sessionCookie, secret, int(account.SessionLifetime.Seconds()))
+	return secret, nil
 }
 
 // SignOut ends the session of the caller's browser.
@@ -54,6 +63,6 @@ func (c *Call) setCookie(name, secret string, seconds int) {
 	http.SetCookie(c.Writer, &http.Cookie{
 		Name: name, Value: secret, Path: "/", MaxAge: seconds, HttpOnly: true, SameSite: http.SameSiteLaxMode,
 		// The browser's own Origin tells of HTTPS even behind a proxy that says nothing of it.
-		Secure: c.Request.TLS != nil || strings.HasPrefix(c.Request.Header.Get("Origin"), "https://"),
+		Secure: c.cameByHTTPS() || strings.HasPrefix(c.Request.Header.Get("Origin"), "https://"),
 	})
 }

@@ -98,6 +98,12 @@ func (s *Service) revoke(ctx context.Context, where string, args ...any) (count 
 	return count, err
 }
 
+// ExpireCredentials deletes the sessions and links whose time is over, and with them their browsers and addresses.
+func (s *Service) ExpireCredentials(ctx context.Context, now time.Time) error {
+	// A cached one is refused for its age anyway.
+	return s.db.Exec(ctx, "DELETE FROM credentials WHERE expires_at > 0 AND expires_at < ?", db.At(now))
+}
+
 // lookUp returns the credential of a secret, unless it is unknown or has expired.
 func (s *Service) lookUp(ctx context.Context, secret string) (Credential, error) {
 	hash := HashSecret(secret)

@@ -78,9 +78,6 @@ func (s *Service) spendProof(ctx context.Context, proof string) error {
 	if proof == "" {
 		return nil
 	}
-	if _, err := s.revoke(ctx, "user_id IS NULL AND expires_at < ?", db.Now()); err != nil {
-		return err
-	}
 	added, err := s.db.InsertNewRows(ctx, "credentials (kind, secret_hash, label, created_at, expires_at)",
 		[][]any{{string(spentProof), HashSecret("proof " + proof), "", db.Now(), db.At(time.Now().Add(time.Hour))}})
 	if added == 0 {
@@ -115,27 +112,42 @@ func (s *Service) findOrLink(ctx context.Context, identity Identity) (user *User
 
 // claimListed returns the account that a list made under the person's name or verified address, or
 // nil. The address is the list's own, whatever the account has since been changed to.
+//
+// A list may pair one person's name with another's address. So the name leads to an account that somebody has taken over
+// only if the address agrees.
 func (s *Service) claimListed(ctx context.Context, identity Identity) (*User, error) {
-	nameKey, email := "", ""
+	nameKey, email, verified := "", strings.ToLower(identity.Email), ""
 	if identity.NameIsTheirs {
 		nameKey = name.Key(identity.Name)
 	}
 	if identity.EmailVerified {
-		email = strings.ToLower(identity.Email)
+		verified = email
 	}
 	user := new(User)
-	found, err := s.db.Find(ctx, user, selectUsers+`WHERE (name_key = ? OR (vouched_email = ? AND vouched_email <> '')) AND origin LIKE '%:%'
+	found, err := s.db.Find(ctx, user, selectUsers+`WHERE origin LIKE '%:%' AND (vouched_email = ? AND vouched_email <> ''
+			OR name_key = ? AND (vouched_email IN ('', ?) OR id NOT IN (SELECT user_id FROM identities)))
 		AND id NOT IN (SELECT user_id FROM identities WHERE provider = ?) ORDER BY CASE WHEN name_key = ? THEN 0 ELSE 1 END, id LIMIT 1`,
-		nameKey, email, string(identity.Provider), nameKey)
+		verified, nameKey, email, string(identity.Provider), nameKey)
 	if !found {
 		return nil, err
 	}
-	if linked, err := s.IsLinked(ctx, user); linked || err != nil || user.Suspended {
-		return user, cmp.Or(err, user.refuseIfSuspended())
+	if err := user.refuseIfSuspended(); err != nil {
+		return nil, err
 	}
-	// Whoever made the list may know the password, and must not share the person's account and role.
-	user.PasswordHash = ""
-	return user, s.HandOver(ctx, user.ID, "")
+	return user, s.takeFromList(ctx, user, identity)
+}
+
+// takeFromList comes before an account is tied to an identity. Whoever made the list may know the password or have given
+// another person's address, and neither must share the account and its role.
+func (s *Service) takeFromList(ctx context.Context, user *User, identity Identity) error {
+	if shared, err := s.MayBeShared(ctx, user, nil); !shared {
+		return err
+	}
+	err := s.db.Exec(ctx, "UPDATE users SET vouched_email = '' WHERE id = ? AND vouched_email <> ?", user.ID, strings.ToLower(identity.Email))
+	if err != nil {
+		return err
+	}
+	return s.HandOver(ctx, user.ID, "")
 }
 
 // admitStranger applies the rules of sign-up to someone whose address, if they have one, is verified.

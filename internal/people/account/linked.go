@@ -24,8 +24,12 @@ func (s *Service) LinkedTo(ctx context.Context, identity Identity) (*User, error
 	return user, nil
 }
 
-// Link ties an identity to an account. The caller has made sure that both are one person's.
+// Link ties an identity to an account, in the caller's transaction. The caller has made sure that both are one person's. An
+// account that a list made loses its password, sessions and tokens.
 func (s *Service) Link(ctx context.Context, user *User, identity Identity) error {
+	if err := s.takeFromList(ctx, user, identity); err != nil {
+		return err
+	}
 	added, err := s.db.InsertNewRows(ctx, "identities (subject_hash, provider, user_id, subject)",
 		[][]any{{identity.subjectHash(), string(identity.Provider), user.ID, identity.Subject}})
 	if added == 0 {

@@ -6,7 +6,6 @@ import (
 	"log/slog"
 	"strings"
 
-	"podium/internal/store/db"
 	"podium/internal/text/fault"
 	"podium/internal/text/locale"
 	"podium/internal/text/name"
@@ -47,9 +46,6 @@ func (s *Service) MailSignUpLink(ctx context.Context, email, proof, address stri
 	text, path := locale.Say("This address already has the account %s. If you have forgotten its password, go here:",
 		holder), "/password/forgotten"
 	if holder == "" {
-		if _, err := s.revoke(ctx, "user_id IS NULL AND expires_at < ?", db.Now()); err != nil {
-			return err
-		}
 		code, err := s.issue(ctx, nil, signUpLink, email, linkLifetime)
 		if err != nil {
 			return err

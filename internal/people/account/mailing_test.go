@@ -203,3 +203,19 @@ func TestNewsIsMailedToThoseWhoWantIt(t *testing.T) {
 	office.answer("ada", 0)
 	office.take("ada")
 }
+
+func TestOldMailOfAnAccountThatHasGoneLeavesNothingAndBreaksNothing(t *testing.T) {
+	t.Parallel()
+	c, office := classWithMail(t, "")
+	c.Visitor.Post("/sign-up/link", M{"email": "later@example.edu"})
+	c.Admin.Patch("/users/di", M{"email": "Later@example.edu"})
+	c.Admin.Delete("/users/di")
+	if kept, err := c.DB.Find(t.Context(), new(int64), "SELECT id FROM credentials WHERE label = 'later@example.edu'"); kept || err != nil {
+		t.Errorf("a link for signing up keeps the address: %v", err)
+	}
+
+	c.Teacher.Post(c.Path+"/invitations", M{"user": "ada"})
+	_, token, _ := strings.Cut(strings.Trim(office.take("ada", "Invitation to Course cs").header.Get("List-Unsubscribe"), "<>"), "=")
+	c.Admin.Post("/users/ada/merge", M{"into": "bob"})
+	c.Visitor.Try("POST", "/unsubscribe", M{"token": token}).Refused(404, "user_not_found")
+}

@@ -2,6 +2,7 @@ package account
 
 import (
 	"context"
+	"strings"
 	"time"
 
 	"podium/internal/store/db"
@@ -61,6 +62,12 @@ func (s *Service) erase(ctx context.Context, person *personal.Person) error {
 	})
 	if err != nil {
 		return err
+	}
+	// A link for signing up belongs to no account, and has the address that it was mailed to.
+	for _, known := range person.Names {
+		if _, err := s.revoke(ctx, "user_id IS NULL AND kind = ? AND label = ?", string(signUpLink), strings.ToLower(known)); err != nil {
+			return err
+		}
 	}
 	person.Pictures = append(person.Pictures, person.Avatar)
 	return s.db.Exec(ctx, "UPDATE users SET name = ?, name_key = ?, password_hash = '', vouched_email = '', origin = ? WHERE id = ?",

@@ -2,6 +2,7 @@ package account
 
 import (
 	"context"
+	"time"
 
 	"podium/internal/store/db"
 	"podium/internal/text/fault"
@@ -17,9 +18,6 @@ type Place struct {
 // was theirs and had given a code, so has the new one.
 func (s *Service) StartSession(ctx context.Context, user *User, from Place, former Credential) (secret string, err error) {
 	err = s.db.Tx(ctx, func(ctx context.Context) error {
-		if _, err := s.revoke(ctx, "user_id = ? AND kind = ? AND expires_at < ?", user.ID, string(session), db.Now()); err != nil {
-			return err
-		}
 		if secret, err = s.issue(ctx, user, session, from.Browser, SessionLifetime); err != nil {
 			return err
 		}
@@ -27,6 +25,12 @@ func (s *Service) StartSession(ctx context.Context, user *User, from Place, form
 			former.GaveCode && former.UserID == user.Ref(), HashSecret(secret))
 	})
 	return secret, err
+}
+
+// CanResume reports whether a session is the user's, and will not end in the middle of what they have come to do.
+func (s *Service) CanResume(ctx context.Context, user *User, secret string) bool {
+	known, holder, err := s.SessionOf(ctx, secret)
+	return err == nil && holder.Is(user.ID) && time.Until(known.ExpiresAt.Time) > SessionLifetime/2
 }
 
 // SessionOf returns the session of a cookie and its user, whether or not it still owes a code.

@@ -201,7 +201,11 @@ func checkEmail(email string) error {
 func (s *Service) ByID(ctx context.Context, id int64) (*User, error) {
 	return s.users.Get(ctx, strconv.FormatInt(id, 10), func(ctx context.Context) (*User, error) {
 		user := new(User)
-		return user, s.db.Get(ctx, user, selectUsers+"WHERE id = ?", id)
+		found, err := s.db.Find(ctx, user, selectUsers+"WHERE id = ?", id)
+		if err == nil && !found {
+			err = fault.NotFound("user_not_found", "This account no longer exists. It may have been merged into another.")
+		}
+		return user, err
 	})
 }
 

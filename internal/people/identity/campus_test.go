@@ -60,6 +60,11 @@ func TestCASAndSAMLSignARostersStudentIntoTheirCourse(t *testing.T) {
 	s.Admin.Post("/courses", M{"slug": "algo", "title": "Algorithms"})
 	// CAS finds Rose by her name, and SAML Mickey by his address.
 	s.Admin.Post("/courses/algo/roster", sitetest.CSV("username,name,email\nRTyler,Rose,\n20260017,Mickey,msmith@badwolf.org\n"))
+	// The built binary takes the site over, so that its flags are tried too.
+	s.Stop()
+	sitetest.Spawn(t, "serve", "--data", s.Config.DataDir, "--listen", strings.TrimPrefix(s.URL, "http://"), "--slots", "0",
+		"--public-url", s.URL, "--cas-url", s.Config.CAS.URL, "--cas-label", "CAS",
+		"--saml-metadata", s.Config.SAML.Metadata, "--saml-label", "SAML", "--saml-trusted-domains", "BadWolf.org").URL()
 	for provider, user := range map[string]string{"CAS": "rtyler", "SAML": "msmith"} {
 		window := s.Visitor.Window()
 		window.Go("/courses/algo")

@@ -129,6 +129,10 @@ func (s *SAML) read(client *saml.ServiceProvider, secret, response string) (iden
 	for _, statement := range assertion.AttributeStatements {
 		for _, attribute := range statement.Attributes {
 			for _, value := range attribute.Values {
+				// The value of eduPersonTargetedID is a NameID of its own.
+				if value.NameID != nil {
+					value.Value = value.NameID.Value
+				}
 				said.add(attribute.Name, value.Value)
 				said.add(attribute.FriendlyName, value.Value)
 			}

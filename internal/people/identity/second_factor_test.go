@@ -138,3 +138,15 @@ func TestUsersSeeAndEndOnlyTheirOwnSessions(t *testing.T) {
 	newest.Try("GET", "/session", nil).Refused(401, "signed_out")
 	middle.Get("/users/ada/sessions").Expect("sessions.*.current", "[true]")
 }
+
+func TestASessionsBrowserAndAddressGoWhenItHasExpired(t *testing.T) {
+	t.Parallel()
+	s := sitetest.Start(t)
+	s.Admin.Post("/users", M{"name": "ada", "password": password})
+	signIn(s, "ada")
+	for _, step := range []struct{ days, left int }{{29, 1}, {31, 0}} {
+		s.Must(s.EnforcePrivacy(t.Context(), time.Now().AddDate(0, 0, step.days)))
+		s.Admin.Get("/users/ada/sessions").Expect("sessions.#", step.left)
+	}
+	s.Admin.Get("/users/admin/tokens").Expect("tokens.#", 1)
+}

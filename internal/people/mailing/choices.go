@@ -80,7 +80,10 @@ func (s *Service) Unsubscribe(ctx context.Context, token string) error {
 		return fault.Forbidden("invalid_link",
 			"This link is not whole. Copy all of it from the mail, or sign in and choose your mail under Settings.")
 	}
-	user := &account.User{ID: userID}
+	user, err := s.accounts.ByID(ctx, userID)
+	if err != nil || user.IsErased() {
+		return err
+	}
 	choices, err := s.Choices(ctx, user)
 	if err != nil {
 		return err

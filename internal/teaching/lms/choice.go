@@ -113,7 +113,7 @@ func (s *Service) ChooseCourse(ctx context.Context, ticket string, caller *accou
 func (s *Service) teacherOf(ctx context.Context, choice *Choice, caller *account.User) (*account.User, error) {
 	identity := identityOf(choice.Platform, choice.Launch.Person())
 	switch {
-	case choice.User != nil && caller == nil:
+	case choice.User != nil && !caller.Is(choice.User.ID):
 		// They have signed out since the launch, and the next at this browser may be anyone.
 		return nil, ErrNoChoice
 	case choice.User != nil:

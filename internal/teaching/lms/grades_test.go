@@ -216,3 +216,25 @@ func TestTheGradeBookExportsAsCanvasAndMoodleImport(t *testing.T) {
 	}
 	c.Teacher.Try("GET", c.Path+"/grades/export?layout=other", nil).Refused(422, "unknown_layout")
 }
+
+func TestAMergeSendsTheGradeOfTheAccountThatStays(t *testing.T) {
+	t.Parallel()
+	sitetest.Each(t, func(_ *testing.T, s *sitetest.Site) {
+		c := newSchool(s, "filed", "listed").linked()
+		c.As("filed").Submit("h", "A")
+		c.student("ada")
+		c.student("bob").Submit("h", "A")
+		s.Judge(spec.Accepted)
+		s.Judge(spec.Accepted)
+		c.platform.SetAway(true)
+		c.Teacher.Put("/contests/h/grades/release", M{})
+		c.reports("0 1 0", "503")
+		s.Admin.Post("/users/ada/merge", M{"into": "filed"})
+		c.platform.SetAway(false)
+		c.has("h", "ada", "100/100")
+		c.reports("2 0 0", "")
+		s.Admin.Post("/users/bob/merge", M{"into": "listed"})
+		c.reports("2 0 0", "")
+		c.Teacher.Get(c.Path+"/lms").Expect("homework.0.grades.*.user", "[filed listed]")
+	})
+}

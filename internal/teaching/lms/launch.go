@@ -108,7 +108,7 @@ func (s *Service) verify(ctx context.Context, attempt lti.Attempt, state, idToke
 // roleOf returns what somebody is in a course, or "" for a guest such as a parent. Canvas calls an assistant an instructor too.
 func roleOf(roles lti.Roles) course.Role {
 	switch {
-	case roles.Has("TeachingAssistant"):
+	case roles.Assists():
 		return course.Assistant
 	case roles.Has("Instructor"):
 		return course.Teacher

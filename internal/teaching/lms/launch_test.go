@@ -5,10 +5,13 @@ import (
 	"maps"
 	"net/http"
 	"net/url"
+	"regexp"
 	"strings"
 	"sync"
 	"testing"
 	"time"
+
+	"github.com/pquerna/otp/totp"
 
 	"podium/internal/testing/ltitest"
 	"podium/internal/testing/sitetest"
@@ -51,6 +54,7 @@ func cookiesOf(reply sitetest.Reply) string {
 type attempt struct {
 	browser      *sitetest.Client
 	state, nonce string
+	cookies      string
 }
 
 func (c *school) begin() attempt {
@@ -61,7 +65,7 @@ func (c *school) begin() attempt {
 		c.T.Errorf("the login gave %d %s", reply.Status, reply.Body)
 	}
 	c.platform.CheckRequest(auth.Query())
-	return attempt{browser.With("Cookie", cookiesOf(reply)), auth.Query().Get("state"), auth.Query().Get("nonce")}
+	return attempt{browser.With("Cookie", cookiesOf(reply)), auth.Query().Get("state"), auth.Query().Get("nonce"), cookiesOf(reply)}
 }
 
 func (a attempt) finish(token string) sitetest.Reply {
@@ -157,7 +161,7 @@ func TestALaunchIsRefusedUnlessAllOfItIsRight(t *testing.T) {
 	refused(t, "another key", begun.finish(c.platform.Sign(claims, false)), "not signed with")
 	refused(t, "no signature", begun.finish("eyJhbGciOiJub25lIn0."+strings.Split(token, ".")[1]+"."), "not a signed launch")
 	refused(t, "another state", other.finish(token), "another browser")
-	refused(t, "another browser", attempt{c.Visitor, begun.state, ""}.finish(token), "another browser")
+	refused(t, "another browser", attempt{browser: c.Visitor, state: begun.state}.finish(token), "another browser")
 	c.Admin.Try("GET", "/users/eve", nil).Refused(404, "user_not_found")
 
 	if reply := begun.finish(token); reply.Status != http.StatusSeeOther {
@@ -214,6 +218,11 @@ func TestRolesFollowThePlatformWhenTheyChangeThere(t *testing.T) {
 	is("teacher", instructor)
 	is("assistant", instructor, "http://purl.imsglobal.org/vocab/lis/v2/membership/Instructor#TeachingAssistant")
 	is("student", "Learner")
+	const beneath = "http://purl.imsglobal.org/vocab/lis/v2/membership/"
+	is("assistant", instructor, beneath+"Instructor#TeachingAssistantSection")
+	is("student", beneath+"Learner#Instructor")
+	is("teacher", beneath+"Instructor#Lecturer")
+	is("assistant", beneath+"Instructor#Grader")
 }
 
 func TestATeachersFirstLaunchMakesOrLinksACourse(t *testing.T) {
@@ -244,6 +253,41 @@ func TestATeachersFirstLaunchMakesOrLinksACourse(t *testing.T) {
 		c.Admin.Delete(fmt.Sprint("/lti/platforms/", c.platformID))
 		c.Teacher.Try("GET", c.Path+"/lms", nil).Refused(404, "not_linked")
 	})
+}
+
+func TestATeachersWaitingLaunchIsNotForTheNextAtTheirBrowser(t *testing.T) {
+	t.Parallel()
+	c := newSchool(sitetest.Start(t), "eve").linked()
+	c.click(c.platform.Launch("tess", "Instructor", "", nil), c.Path)
+	waiting := c.click(c.platform.Launch("tess", "Instructor", "", M{ltitest.Claim + "context": M{"id": "second"}}), "/lti/choose")
+	waiting.With("Authorization", "Bearer "+c.As("eve").Token).Try("POST", "/session/lti", M{}).Refused(403, "launch_expired")
+	waiting.Post("/session/lti", M{}).Expect("path", "/courses/second")
+}
+
+func TestABrowserKeepsItsSessionFromLaunchToLaunchAndGivesItsCodeOnce(t *testing.T) {
+	t.Parallel()
+	c := newSchool(sitetest.Start(t)).linked()
+	launch := func(name, cookies string) (browser *sitetest.Client, kept string) {
+		begun := c.begin()
+		begun.browser = c.Visitor.With("Cookie", begun.cookies+"; "+cookies)
+		reply := begun.finish(c.platform.Sign(c.platform.Launch(name, "Learner", "h", M{"nonce": begun.nonce}), true))
+		return c.Visitor.With("Cookie", cookiesOf(reply)), regexp.MustCompile(`podium_launched=\w+`).FindString(cookiesOf(reply))
+	}
+	first, kept := launch("ada", "")
+	const secret = "GEZDGNBVGY3TQOJQGEZDGNBVGY3TQOJQ"
+	code, err := totp.GenerateCode(secret, time.Now())
+	c.Must(err)
+	first.Post("/session/second-factor", M{"secret": secret, "code": code})
+
+	again, _ := launch("ada", kept)
+	again.Get("/users/ada/sessions").Expect("sessions.#", 1)
+	elsewhere, _ := launch("ada", "")
+	elsewhere.Try("GET", "/session", nil).Refused(401, "second_factor_needed")
+	next, _ := launch("bob", kept)
+	next.Get("/session").Expect("name", "bob")
+	again.Delete("/session")
+	signedOut, _ := launch("ada", kept)
+	signedOut.Try("GET", "/session", nil).Refused(401, "second_factor_needed")
 }
 
 func TestAPlatformRegistersItselfOnceWithAnAdministratorsLink(t *testing.T) {
@@ -279,6 +323,9 @@ func TestTheRosterFollowsThePlatformPageByPage(t *testing.T) {
 		s.User("outsider")
 		c.Teacher.Try("POST", c.Path+"/lms/roster", nil).Refused(409, "no_roster_service")
 		c.student("ada")
+		_, link, _ := strings.Cut(s.Admin.Post("/users/s1/password-link", M{}).Text("path"), "#")
+		known := M{"name": "s1", "password": "the teacher knows it"}
+		s.Visitor.Post("/password/reset", M{"code": link, "password": known["password"]})
 		learner := []string{"Learner"}
 		c.platform.SetMembers(
 			M{"user_id": "id-tess", "roles": []string{ltitest.Role + "Instructor"}},
@@ -291,11 +338,13 @@ func TestTheRosterFollowsThePlatformPageByPage(t *testing.T) {
 		)
 		for _, query := range []string{"&preview=true", "&preview=true", ""} {
 			c.Teacher.Get(c.Path+"/members").Expect("members.#", 5)
+			s.Visitor.Post("/session", known)
 			c.Teacher.Post(c.Path+"/lms/roster?remove_missing=true"+query, nil).Expect("added", 2, "changed", 1, "unchanged", 1, "removed", 1,
 				"changes.*.name", "[s1 cy outsider-2 s2]", "changes.*.action", "[change create create remove]", "changes.0.tied", true)
 		}
 		c.Teacher.Post(c.Path+"/lms/roster", nil).Expect("unchanged", 4, "changes.#", 0)
 		c.student("bob").Get("/session").Expect("name", "s1")
+		s.Visitor.Try("POST", "/session", known).Refused(401, "wrong_password")
 		c.platform.SetAway(true)
 		c.Teacher.Try("POST", c.Path+"/lms/roster?remove_missing=true", nil).Refused(503, "platform_failed")
 	})

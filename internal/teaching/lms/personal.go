@@ -2,6 +2,7 @@ package lms
 
 import (
 	"context"
+	"slices"
 
 	"podium/internal/store/personal"
 )
@@ -17,5 +18,25 @@ func (s *Service) Personal() personal.Holder {
 		Erase: func(ctx context.Context, _ *personal.Person) error {
 			return s.db.Exec(ctx, "DELETE FROM lti_tickets WHERE document LIKE ?", `%"launch":%`)
 		},
+		Merge: s.mergePeople,
 	}
+}
+
+// mergePeople has the kept account's grades sent. Its marks and its id at the platform may both be new, and no ledger says so.
+func (s *Service) mergePeople(ctx context.Context, pair personal.Pair) error {
+	for _, contestID := range slices.Compact(slices.Sorted(slices.Values(slices.Concat(pair.From.Contests, pair.Into.Contests)))) {
+		if known, err := s.columnOf(ctx, contestID); err != nil {
+			return err
+		} else if known == nil {
+			continue
+		}
+		// A message for a student who has no grade there is dropped when its turn comes.
+		if err := s.queue(ctx, contestID, pair.Into.UserID); err != nil {
+			return err
+		}
+		if err := s.askForReview(ctx, "contest_id", contestID); err != nil {
+			return err
+		}
+	}
+	return nil
 }

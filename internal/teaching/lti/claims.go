@@ -3,6 +3,7 @@ package lti
 import (
 	"cmp"
 	"encoding/json"
+	"slices"
 	"strings"
 
 	"github.com/go-jose/go-jose/v4/jwt"
@@ -101,17 +102,21 @@ type Roles []string
 
 const membership = "http://purl.imsglobal.org/vocab/lis/v2/membership"
 
-// Has reports whether the person has a role in the course, as a main role or beneath one. A role in the school does not count.
-// Moodle's rosters have the bare names.
-func (r Roles) Has(name string) bool {
-	for _, role := range r {
+// Has reports whether the person has a main role in the course, such as Instructor, with or without a role beneath it. A role
+// in the school does not count. Moodle's rosters have the bare names.
+func (r Roles) Has(main string) bool {
+	return slices.ContainsFunc(r, func(role string) bool {
 		role = strings.TrimSpace(role)
-		rest, ofCourse := strings.CutPrefix(role, membership)
-		if role == name || ofCourse && (strings.HasSuffix(rest, "#"+name) || strings.HasPrefix(rest, "/"+name+"#")) {
-			return true
-		}
-	}
-	return false
+		return role == main || role == membership+"#"+main || strings.HasPrefix(role, membership+"/"+main+"#")
+	})
+}
+
+// Assists reports whether the person is a grader or any kind of teaching assistant, which the standard puts beneath Instructor.
+func (r Roles) Assists() bool {
+	return r.Has("TeachingAssistant") || slices.ContainsFunc(r, func(role string) bool {
+		beneath, instructs := strings.CutPrefix(strings.TrimSpace(role), membership+"/Instructor#")
+		return instructs && (beneath == "Grader" || strings.HasPrefix(beneath, "TeachingAssistant"))
+	})
 }
 
 // SaysNothing reports whether the platform has withheld what the person is in the course, as it may.

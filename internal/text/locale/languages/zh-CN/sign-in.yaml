@@ -67,3 +67,4 @@
 "The account that stays": "保留的账号"
 "For a person who has two. That one gets all that this one has, and this one is deleted.": "用于拥有两个账号的人。保留的账号将获得此账号的全部内容，此账号将被删除。"
 "Merge": "合并"
+"This account no longer exists. It may have been merged into another.": "此账号已不存在，可能已并入另一个账号。"
