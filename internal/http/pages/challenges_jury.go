@@ -33,7 +33,7 @@ func init() {
 		addPage(p, jury+"/webhooks", route.Observer, "jury-webhooks", func(c *route.Call) (*webhooksData, error) {
 			hooks, err := p.Webhooks.List(c, c.Seat.ID)
 			return &webhooksData{Webhooks: hooks}, err
-		}).in(juryMenu, settingUp+55, locale.Say("Webhooks")).when(outsideCourse)
+		}).notInCourses().in(juryMenu, settingUp+55, locale.Say("Webhooks"))
 
 		addPanel(p, "library-tools", 20, route.Staff, "challenge-new", nothing)
 		addPanel(p, "contest-new", 30, route.Staff, "ctfd-import", nothing)

@@ -15,8 +15,8 @@ func init() {
 	subject(func(p *pages) {
 		addPage(p, "/{$}", route.Anyone|route.Always, "contests", p.loadContests).in(siteMenu, 10, locale.Say("Contests"))
 		addPage(p, "/contests/{contest}", route.KnowsContest|route.HandIn, "contest", p.loadContest).in(contestMenu, 10, locale.Say("Overview"))
-		addPage(p, "/contests/{contest}/team", route.Participant, "team", p.loadTeam).in(contestMenu, 70, locale.Say("My entry")).
-			when(func(c *route.Call) bool { return c.Seat.Entrant != nil && outsideCourse(c) })
+		addPage(p, "/contests/{contest}/team", route.Participant, "team", p.loadTeam).notInCourses().
+			in(contestMenu, 70, locale.Say("My entry")).when(func(c *route.Call) bool { return c.Seat.Entrant != nil })
 	})
 }
 

@@ -65,7 +65,7 @@ type dueData struct{ Due []grading.Assignment }
 
 type courseworkData struct{ Course *course.Seat }
 
-// outsideCourse keeps what only a competition needs out of the menus of homework.
+// outsideCourse keeps what only a competition needs out of homework.
 func outsideCourse(c *route.Call) bool { return c.Seat.CourseID == 0 }
 
 // CoursePath returns the path of the page's course. Its API is at the same path under /api/v1.

@@ -13,7 +13,7 @@ import (
 
 func init() {
 	subject(func(p *pages) {
-		addPage(p, "/contests/{contest}/jury/verification", route.Observer, "jury-verification", p.loadVerification).
+		addPage(p, "/contests/{contest}/jury/verification", route.Observer, "jury-verification", p.loadVerification).notInCourses().
 			in(juryMenu, running+10, locale.Say("Verification")).when(judgesPrograms).markedBy(verification.Topic)
 		addPanel(p, "desk-stats", 5, route.Observer, "unconfirmed-count", p.loadUnconfirmedCount)
 		addPanel(p, "desk", 30, route.Observer, "leads", p.loadLeads)

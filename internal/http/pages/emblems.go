@@ -11,7 +11,7 @@ import (
 
 func init() {
 	subject(func(p *pages) {
-		addPage(p, "/contests/{contest}/jury/entrants/organizations", route.Judge, "jury-organizations", p.loadOrganizations)
+		addPage(p, "/contests/{contest}/jury/entrants/organizations", route.Judge, "jury-organizations", p.loadOrganizations).notInCourses()
 		addPanel(p, "entrant-tools", 20, route.Judge, "organizations-link", onlyIf(outsideCourse))
 		addPanel(p, "entrant", 38, route.Judge, "entrant-photo", p.loadEntrantPhoto)
 	})

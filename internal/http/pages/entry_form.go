@@ -11,7 +11,7 @@ func init() {
 		addPage(p, "/contests/{contest}/jury/entry-form", route.Judge, "jury-entry-form", func(c *route.Call) (*entryform.Form, error) {
 			form, err := p.EntryForms.Form(c, c.Seat.ID)
 			return &form, err
-		}).in(juryMenu, settingUp+45, locale.Say("Entry form")).when(outsideCourse)
+		}).notInCourses().in(juryMenu, settingUp+45, locale.Say("Entry form"))
 		addPanel(p, "team", 10, route.Participant, "own-answers", p.loadOwnAnswers)
 		addPanel(p, "contest-aside", 10, route.Participant, "own-division", p.loadOwnAnswers)
 		addPanel(p, "entrant", 5, route.Observer, "entrant-answers", p.loadEntrantAnswers)

@@ -15,19 +15,8 @@ import (
 func init() {
 	const jury = "/contests/{contest}/jury"
 	subject(func(p *pages) {
-		addPage(
-			p,
-			jury+"/balloons",
-			route.Observer,
-			"jury-balloons",
-			p.loadBalloons,
-		).in(
-			juryMenu,
-			running+25,
-			locale.Say("Balloons"),
-		).when(
-			outsideCourse,
-		)
+		addPage(p, jury+"/balloons", route.Observer, "jury-balloons", p.loadBalloons).notInCourses().
+			in(juryMenu, running+25, locale.Say("Balloons"))
 		addPage(p, jury+"/printouts", route.Observer, "jury-printouts", p.loadPrintouts).
 			in(juryMenu, running+30, locale.Say("Printouts")).when(outsideCourse).markedBy(printing.Topic)
 		addPage(p, "/contests/{contest}/print", route.Participant, "print", p.loadPrintouts).in(contestMenu, 60, locale.Say("Print")).
@@ -35,7 +24,7 @@ func init() {
 				rules, _ := p.Printing.Rules(c, c.Seat.ID)
 				return c.Seat.Entrant != nil && rules.Mode != printing.Off
 			})
-		addPage(p, jury+"/entrants/import", route.Judge, "jury-import", nothing)
+		addPage(p, jury+"/entrants/import", route.Judge, "jury-import", nothing).notInCourses()
 		addPage(p, jury+"/entrants/addresses", route.Observer, "jury-addresses", func(c *route.Call) (*addressesData, error) {
 			shared, err := p.Enrolment.SharedAddresses(c, c.Seat)
 			return &addressesData{Addresses: shared}, err

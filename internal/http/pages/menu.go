@@ -33,9 +33,7 @@ const (
 const groupSize = 100
 
 var groupHeadings = map[int]locale.Phrase{
-	settingUp: locale.Say(
-		"Setting up",
-	),
+	settingUp: locale.Say("Setting up"),
 	running:   locale.Say("While it runs"),
 	marking:   locale.Say("Grades"),
 	finishing: locale.Say("Afterwards"),
@@ -50,7 +48,17 @@ type menuItem struct {
 	label   locale.Phrase
 	shown   func(*route.Call) bool
 	topics  string
+	// competitive marks a page that a course's homework lacks.
+	competitive bool
 }
+
+// notInCourses takes the page, and its links in menus, away from a course's homework. It comes before in.
+func (m *menuItem) notInCourses() *menuItem {
+	m.competitive = true
+	return m
+}
+
+func (m *menuItem) existsFor(c *route.Call) bool { return !m.competitive || outsideCourse(c) }
 
 // in links the page from a menu. Lower orders come first.
 func (m menuItem) in(parent menu, order int, label locale.Phrase) *menuItem {
@@ -84,7 +92,7 @@ type link struct {
 func (v *view) links(name menu) (links []link) {
 	current, longest, group := -1, 0, 0
 	for _, item := range v.pages.menus[name] {
-		if !v.Offers(item.access) || (item.shown != nil && !item.shown(v.Call)) {
+		if !v.Offers(item.access) || !item.existsFor(v.Call) || (item.shown != nil && !item.shown(v.Call)) {
 			continue
 		}
 		// A profile lies under the archive's list of problems, but is not a part of it.

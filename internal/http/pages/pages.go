@@ -87,7 +87,11 @@ func (p *pages) declare(file string, data reflect.Type) {
 // or several times, the address gives only those elements.
 func addPage[Data any](p *pages, path string, access route.Access, name string, load func(*route.Call) (*Data, error)) *menuItem {
 	p.declare("pages/"+name, reflect.TypeFor[*Data]())
+	page := &menuItem{pages: p, pattern: strings.TrimSuffix(path, "{$}"), access: access}
 	p.file(path, access, func(c *route.Call) error {
+		if !page.existsFor(c) {
+			return errNoPage
+		}
 		if c.OwesCode && !strings.HasPrefix(path, "/sign-") && !strings.HasPrefix(path, "/password") {
 			return account.ErrCodeNeeded
 		}
@@ -103,7 +107,7 @@ func addPage[Data any](p *pages, path string, access route.Access, name string, 
 		}
 		return p.render(c, http.StatusOK, name, data, parts...)
 	})
-	return &menuItem{pages: p, pattern: strings.TrimSuffix(path, "{$}"), access: access}
+	return page
 }
 
 // file registers a handler that writes its own reply, and whose refusals are shown as pages.
@@ -146,11 +150,12 @@ func (p *pages) refuse(c *route.Call, refusal *fault.Error) {
 	if c.Seat != nil && c.Seat.Knows() && c.Request.URL.Path != contestPath(c.Seat.Slug) {
 		back = contestPath(c.Seat.Slug)
 	}
+	message := c.Language().Refusal(refusal)
 	// The frame of a contest or a problem would show what the refusal withholds.
 	c.Seat, c.Problem, c.Course = nil, nil, nil
 	c.Writer.Header().Del("Content-Disposition")
 	status := refusal.Kind.Status()
-	data := &errorData{Status: status, Message: c.Language().Refusal(refusal), Retry: refusal.Kind == fault.KindUnavailable, Contest: back}
+	data := &errorData{Status: status, Message: message, Retry: refusal.Kind == fault.KindUnavailable, Contest: back}
 	if err := p.render(c, status, "error", data); err != nil {
 		http.Error(c.Writer, locale.English.Refusal(c.Refusal(err)), http.StatusServiceUnavailable)
 	}

@@ -12,10 +12,10 @@ import (
 
 func init() {
 	subject(func(p *pages) {
-		addPage(p, "/contests/{contest}/jury/results", route.Observer, "jury-results", p.loadResults).
-			in(juryMenu, finishing+5, locale.Say("Results")).when(outsideCourse)
-		addPage(p, "/contests/{contest}/resolver", route.Observer, "resolver", nothing)
-		addPage(p, "/contests/{contest}/projector", route.Spectator, "projector", p.loadProjector)
+		addPage(p, "/contests/{contest}/jury/results", route.Observer, "jury-results", p.loadResults).notInCourses().
+			in(juryMenu, finishing+5, locale.Say("Results"))
+		addPage(p, "/contests/{contest}/resolver", route.Observer, "resolver", nothing).notInCourses()
+		addPage(p, "/contests/{contest}/projector", route.Spectator, "projector", p.loadProjector).notInCourses()
 		addPanel(p, "board-tools", 80, route.Spectator, "board-exports", nothing)
 		addPanel(p, "contest-new", 10, route.Staff, "contest-import", nothing)
 	})

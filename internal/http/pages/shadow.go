@@ -9,23 +9,11 @@ import (
 
 func init() {
 	subject(func(p *pages) {
-		addPage(
-			p,
-			"/contests/{contest}/jury/shadow",
-			route.Observer,
-			"jury-shadow",
-			p.loadShadow,
-		).in(
-			juryMenu,
-			running+35,
-			locale.Say("Shadowing"),
-		).
-			when(
-				func(c *route.Call) bool {
-					shadows, _ := p.Shadows.Shadows(c, c.Seat.ID)
-					return shadows
-				},
-			)
+		addPage(p, "/contests/{contest}/jury/shadow", route.Observer, "jury-shadow", p.loadShadow).notInCourses().
+			in(juryMenu, running+35, locale.Say("Shadowing")).when(func(c *route.Call) bool {
+			shadows, _ := p.Shadows.Shadows(c, c.Seat.ID)
+			return shadows
+		})
 	})
 }
 

@@ -16,7 +16,7 @@ func init() {
 	const jury = "/contests/{contest}/jury/pages"
 	subject(func(p *pages) {
 		addPage(p, "/contests/{contest}/pages/{page}", route.Reader, "host-page", p.loadHostPage)
-		addPage(p, jury, route.Judge, "jury-pages", p.loadShowcase).in(juryMenu, settingUp+50, locale.Say("Pages and look")).when(outsideCourse)
+		addPage(p, jury, route.Judge, "jury-pages", p.loadShowcase).notInCourses().in(juryMenu, settingUp+50, locale.Say("Pages and look"))
 		addPage(p, jury+"/{page}", route.Judge, "jury-page", p.loadHostPage)
 		p.file("/static/{build}/accent/{colour}", route.Anyone|route.Always, serveAccent)
 	})

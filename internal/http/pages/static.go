@@ -58,7 +58,7 @@ var madeAssets = sync.OnceValue(func() assets {
 		return nil
 	})
 	made := map[string][]byte{"podium.css": styles}
-	for _, language := range locale.Languages() {
+	for _, language := range locale.WithWordings() {
 		catalogue := scriptCatalogue(language, phrases)
 		hash.Write(catalogue)
 		made["js/catalogue-"+string(language)+".js"] = catalogue

@@ -22,7 +22,7 @@ var topBars = newRepeated[topBar]("top-bar")
 
 // OtherLanguages returns those that the reader can switch to.
 func (b topBar) OtherLanguages() []locale.Language {
-	return slices.DeleteFunc(slices.Clone(locale.Languages()), func(other locale.Language) bool { return other == b.Language })
+	return slices.DeleteFunc(slices.Clone(locale.Languages()), func(other locale.Language) bool { return other == b.Language.Plain() })
 }
 
 // TopBar shows the bar.

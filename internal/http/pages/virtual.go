@@ -12,7 +12,7 @@ import (
 
 func init() {
 	subject(func(p *pages) {
-		addPage(p, "/contests/{contest}/virtual", route.Participant, "virtual", p.loadVirtual).
+		addPage(p, "/contests/{contest}/virtual", route.Participant, "virtual", p.loadVirtual).notInCourses().
 			in(contestMenu, 70, locale.Say("Virtual run")).when(func(c *route.Call) bool { return c.Seat.Phase() == score.Ended })
 		addPanel(p, "contest-header", 50, route.Participant, "virtual-clock", p.loadVirtualClock)
 	})

@@ -11,9 +11,9 @@ import (
 
 func init() {
 	subject(func(p *pages) {
-		addPage(p, "/contests/{contest}/write-ups", route.Participant, "write-ups", p.loadWriteUps).
+		addPage(p, "/contests/{contest}/write-ups", route.Participant, "write-ups", p.loadWriteUps).notInCourses().
 			in(contestMenu, 75, locale.Say("Write-ups")).when(p.takesWriteUps)
-		addPage(p, "/contests/{contest}/jury/write-ups", route.Observer, "jury-write-ups", p.loadWriteUps).
+		addPage(p, "/contests/{contest}/jury/write-ups", route.Observer, "jury-write-ups", p.loadWriteUps).notInCourses().
 			in(juryMenu, finishing+20, locale.Say("After the end")).when(showsTiles)
 		addPanel(p, "team", 20, route.Participant, "ctfd-tools", onlyIf(showsTiles))
 	})

@@ -109,12 +109,28 @@ func (c *Call) Cookie(name string) string {
 	return ""
 }
 
-// Language returns the language that the caller chose in a page, or else that their browser asks for.
+// Language returns the language that the caller chose in a page, or else that their browser asks for. In a course
+// and in its homework it has the course's wording.
 func (c *Call) Language() locale.Language {
 	if c.language == "" {
 		c.language = locale.Match(c.Cookie("podium_language"), c.Request.Header.Get("Accept-Language"))
 	}
+	switch {
+	case c.language != c.language.Plain():
+	// The words of a refusal must not tell a stranger that the homework exists.
+	case c.Seat != nil && c.Seat.CourseID != 0 && c.Seat.Knows():
+		c.language = c.language.In(wordingOf(c.Seat))
+	case c.Course != nil:
+		c.language = c.language.In(locale.Course)
+	}
 	return c.language
+}
+
+func wordingOf(homework *contest.Seat) locale.Wording {
+	if homework.Exam {
+		return locale.Exam
+	}
+	return locale.Course
 }
 
 func (c *Call) bearer() string {

@@ -44,7 +44,7 @@ func cardOf(p *problem.Problem) card {
 
 func (c card) title(language locale.Language) string {
 	base, _, _ := strings.Cut(string(language), "-")
-	return cmp.Or(c.Titles[language], c.Titles[locale.Language(base)], c.Titles[locale.English])
+	return cmp.Or(c.Titles[language.Plain()], c.Titles[locale.Language(base)], c.Titles[locale.English])
 }
 
 // allCards returns the public problems by id. The slice is shared, and must not be changed.

@@ -33,6 +33,8 @@ type catalogue struct {
 	matcher   language.Matcher
 	names     map[Language]string
 	strings   map[Language]map[string]Translation
+	// overlays holds each language's wordings, by the tag that Language.In gives.
+	overlays map[Language]*overlay
 	// sentences gives the formats by which each language rewords stored text.
 	sentences map[Language]func() []sentence
 }
@@ -43,7 +45,7 @@ func readCatalogue(from fs.FS) (*catalogue, error) {
 		return nil, err
 	}
 	c := &catalogue{languages: []Language{English}, names: map[Language]string{}, strings: map[Language]map[string]Translation{}}
-	c.sentences = map[Language]func() []sentence{}
+	c.sentences, c.overlays = map[Language]func() []sentence{}, map[Language]*overlay{}
 	for _, folder := range folders {
 		spoken := Language(folder.Name())
 		c.sentences[spoken] = sync.OnceValue(func() []sentence { return sentencesOf(c.strings[spoken]) })
@@ -86,7 +88,7 @@ func (c *catalogue) readLanguage(from fs.FS, spoken Language) error {
 		}
 		maps.Copy(c.strings[spoken], part)
 	}
-	return nil
+	return c.readWordings(from, spoken)
 }
 
 func (c *catalogue) match(preferences ...string) Language {
@@ -112,9 +114,18 @@ func (c *catalogue) text(in Language, english string, args []any) string {
 			translated[i] = arg
 		}
 	}
-	format := english
-	if translation, found := c.strings[in][english]; found {
-		format = translation.format(in, args)
+	return fmt.Sprintf(c.translation(in, english).format(in, args), translated...)
+}
+
+// translation gives the English itself where the language has nothing for it.
+func (c *catalogue) translation(in Language, english string) Translation {
+	plain := in.Plain()
+	translation, found := c.strings[plain][english]
+	if !found {
+		translation.Other = english
 	}
-	return fmt.Sprintf(format, translated...)
+	if in != plain {
+		return c.overlays[in].over(english, translation)
+	}
+	return translation
 }

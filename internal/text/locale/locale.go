@@ -9,7 +9,7 @@ import (
 	"podium/internal/text/fault"
 )
 
-// Language is a BCP 47 tag of a language that Podium speaks.
+// Language is a BCP 47 tag of a language that Podium speaks, which may be in a Wording.
 type Language string
 
 // English is the language of the source, and of every string that another language lacks.
@@ -23,7 +23,7 @@ func Languages() []Language { return builtIn().languages }
 func Match(preferences ...string) Language { return builtIn().match(preferences...) }
 
 // Name returns what the language calls itself, short enough for a button.
-func (l Language) Name() string { return builtIn().names[l] }
+func (l Language) Name() string { return builtIn().names[l.Plain()] }
 
 // Phrase is text that has not been put into a language yet. As an argument of another phrase or of
 // a refusal, it is translated with that.
@@ -60,8 +60,8 @@ func (l Language) Refusal(refusal *fault.Error) string {
 
 // Translation returns what the language has for an English format, if anything.
 func (l Language) Translation(english string) (Translation, bool) {
-	translation, found := builtIn().strings[l][english]
-	return translation, found
+	translation := builtIn().translation(l, english)
+	return translation, translation.Other != english || len(translation.Forms) > 0
 }
 
 // Text translates an English format and fills in its arguments.

@@ -111,7 +111,7 @@ type printed string
 func (p printed) Format(to fmt.State, _ rune) { _, _ = io.WriteString(to, string(p)) }
 
 func (c *catalogue) reword(in Language, english string) string {
-	if in == English || english == "" || c.sentences[in] == nil {
+	if in.Plain() == English || english == "" || c.sentences[in.Plain()] == nil {
 		return english
 	}
 	lines := strings.SplitN(english, "\n", rewordedLines+1)
@@ -126,7 +126,7 @@ func (c *catalogue) rewordLine(in Language, line string, depth int) string {
 		return line
 	}
 	inner := func(part string) string { return c.rewordLine(in, part, depth-1) }
-	for _, s := range c.sentences[in]() {
+	for _, s := range c.sentences[in.Plain()]() {
 		if args, fits := s.arguments(line, inner); fits {
 			return c.text(in, s.format, args)
 		}

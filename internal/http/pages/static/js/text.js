@@ -3,7 +3,7 @@
 export const language = document.documentElement.lang;
 
 /** @type {Record<string, {other: string, forms?: Record<string, string>}>} */
-const catalogue = (await import(`./catalogue-${language}.js`)).default;
+const catalogue = (await import(`./catalogue-${document.documentElement.dataset.catalogue}.js`)).default;
 
 const plurals = new Intl.PluralRules(language);
 
