@@ -96,11 +96,15 @@ func TestImportedPlayersSignInAsTheyDid(t *testing.T) {
 	)
 	sitetest.Each(t, func(t *testing.T, s *sitetest.Site) {
 		s.Admin.Post("/users", M{"name": "bob", "password": "the first bob"})
-		moveIn(s, "slug=c&accounts=true", tables{
+		export := tables{
 			"config": "user_mode=teams team_size=4",
 			"users": `{"id":1,"name":"Ada L!","team_id":1,"email":"ada@example.org","password":"` + second + `"},
 				{"id":2,"name":"bob","password":"` + first + `"},{"id":3,"name":"eve","team_id":1,"banned":true,"password":"` + second + `"}`,
-		}).Expect("accounts", 3)
+		}
+		// A trial leaves nobody with two accounts.
+		moveIn(s, "slug=trial&accounts=true", export)
+		moveIn(s, "slug=c&accounts=true", export).Expect("accounts", 3)
+		s.Admin.Get("/users").Expect("users.*.name", "[admin bob ada-l bob-2 eve]")
 		signIn := func(name, password string) sitetest.Reply {
 			return s.Visitor.Try("POST", "/session", M{"name": name, "password": password})
 		}

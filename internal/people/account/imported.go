@@ -71,11 +71,29 @@ func (s *Service) AddFormerNames(ctx context.Context, user *User, formerNames ..
 	return err
 }
 
+// ImportedEarlier returns the account that an earlier import made under a name or a former name, if it still has the very hash
+// that it came with, or else nil. The hash has a random salt and only an import can store it, so it proves who is meant.
+func (s *Service) ImportedEarlier(ctx context.Context, userName, hash string) (*User, error) {
+	if !CanImportHash(hash) {
+		return nil, nil
+	}
+	user := new(User)
+	found, err := s.db.Find(ctx, user, selectUsers+"WHERE "+isCalled+" AND password_hash = ? ORDER BY id LIMIT 1",
+		name.Key(userName), name.Key(userName), hash)
+	if !found {
+		return nil, err
+	}
+	return user, err
+}
+
+// isCalled takes the key of a name twice, and holds of the users who have that name or had it elsewhere.
+const isCalled = `id IN (SELECT id FROM (SELECT id FROM users WHERE name_key = ?
+	UNION ALL SELECT user_id FROM former_names WHERE name_key = ?) named)`
+
 // findByPassword returns the user of a name, or else of a former name, whose password this is. It is nil if there is none.
 func (s *Service) findByPassword(ctx context.Context, userName, password string) (*User, error) {
 	var users []*User
-	err := s.db.Select(ctx, &users, selectUsers+`WHERE id IN (SELECT id FROM (SELECT id FROM users WHERE name_key = ?
-		UNION ALL SELECT user_id FROM former_names WHERE name_key = ?) named) ORDER BY CASE WHEN name_key = ? THEN 0 ELSE 1 END, id DESC LIMIT 4`,
+	err := s.db.Select(ctx, &users, selectUsers+"WHERE "+isCalled+" ORDER BY CASE WHEN name_key = ? THEN 0 ELSE 1 END, id DESC LIMIT 4",
 		name.Key(userName), name.Key(userName), name.Key(userName))
 	if err != nil {
 		return nil, err

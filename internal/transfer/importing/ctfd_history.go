@@ -61,9 +61,13 @@ func (i *ctfdImport) addEntrants(ctx context.Context, withAccounts bool) error {
 
 // addUsers also makes the accounts of those who have no team yet.
 func (i *ctfdImport) addUsers(ctx context.Context) error {
-	renamed, lockedOut := 0, 0
+	renamed, lockedOut, given := 0, 0, map[int64]bool{}
 	for _, player := range i.record.Users {
-		user, err := i.addUser(ctx, player)
+		// A host tries an import before the real one. With two accounts, a player's name would lead to the one that has no team.
+		user, err := i.accounts.ImportedEarlier(ctx, player.Name, player.PasswordHash)
+		if err == nil && (user == nil || given[user.ID]) {
+			user, err = i.addUser(ctx, player)
+		}
 		if err != nil {
 			return err
 		}
@@ -79,7 +83,7 @@ func (i *ctfdImport) addUsers(ctx context.Context) error {
 				return err
 			}
 		}
-		i.users[player.ID] = user
+		i.users[player.ID], given[user.ID] = user, true
 		if user.Name != player.Name {
 			renamed++
 		}
