@@ -175,9 +175,21 @@ func (c *cluster) podIsConfined(t *testing.T) {
 		"items.0.spec.ingress.0.ports.*.port", "[1337]", "items.0.spec.podSelector.matchLabels", pods.Text("items.0.metadata.labels"))
 	want(t, s.Admin.Get(ctf+"/instances/1/log").Text("log"), "Pending")
 
-	// A pod that is lost is made again.
-	s.Must(c.admin.Call(t.Context(), http.MethodDelete, "/api/v1/namespaces/challenges/pods/"+pods.Text("items.0.metadata.name"), nil, nil))
-	c.await(s, 1)
+	pods.Expect("items.0.spec.dnsPolicy", "None", "items.0.spec.dnsConfig.nameservers", "[127.0.0.1]")
+
+	// What is lost is made again. The port answers all the while, so the state is never stored anew, which would clear the failures.
+	s.Must(s.DB.Exec(t.Context(), "UPDATE instances SET failures = 1"))
+	for _, path := range []string{
+		"/api/v1/namespaces/challenges/pods/", "/api/v1/namespaces/challenges/services/",
+		"/apis/networking.k8s.io/v1/namespaces/challenges/networkpolicies/",
+	} {
+		s.Must(c.admin.Call(t.Context(), http.MethodDelete, path+pods.Text("items.0.metadata.name"), nil, nil))
+		c.await(s, 1)
+	}
+	var failures int
+	if s.Must(s.DB.Get(t.Context(), &failures, "SELECT failures FROM instances")); failures != 1 {
+		t.Error("the team was told that its instance was starting again")
+	}
 
 	// A change reaches a team's instance with its restart.
 	s.Admin.Patch("/problems/c/challenge/service", M{"internet": true})
@@ -185,6 +197,7 @@ func (c *cluster) podIsConfined(t *testing.T) {
 	await(ada, "c", "running").Expect("port", port)
 	c.await(s, 1)
 	want(t, c.objects(s, "networkpolicies").Text("items.0.spec.egress.0.to.0.ipBlock.except"), "169.254.0.0/16", "10.0.0.0/8")
+	c.objects(s, "pods").Expect("items.0.spec.dnsPolicy", "Default")
 }
 
 func (c *cluster) limitsHold(t *testing.T, database string) {

@@ -119,7 +119,8 @@ func (t *tender) watch() bool {
 		case <-t.ctx.Done():
 			return false
 		case listedAt := <-t.nudges:
-			if listedAt.After(t.startedAt) {
+			// One container among several may end while players are still served, who then need not hear of it.
+			if listedAt.After(t.startedAt) && (t.probe() != nil || t.start() != nil) {
 				return true
 			}
 		case <-probing:
@@ -166,7 +167,7 @@ func (t *tender) bringUp(patience time.Duration) error {
 		case <-t.ctx.Done():
 			return t.ctx.Err()
 		// A quick start is noticed quickly, and a slow one is not hurried.
-		case <-time.After(min(max(waited/8, 5*time.Millisecond), time.Second)):
+		case <-time.After(min(max(waited/16, 2*time.Millisecond), time.Second)):
 		case listedAt := <-t.nudges:
 			if listedAt.Before(t.startedAt) {
 				continue

@@ -124,7 +124,7 @@ func (e *Engine) Check(ctx context.Context) (string, error) {
 	if !strings.HasPrefix(name, "Podman") && (!info.MemoryLimit || !info.PidsLimit || !info.CPUCfsQuota) {
 		return "", fmt.Errorf("%s cannot limit memory, processors and processes on its host", description)
 	}
-	return description, e.guard(ctx)
+	return description, e.guard(ctx, guardLasts)
 }
 
 // Labelled returns the query that lists only what has a label.
@@ -150,7 +150,7 @@ func (e *Engine) List(ctx context.Context, site string) (map[string]int, error) 
 	if err != nil {
 		return nil, err
 	}
-	if err := e.guard(ctx); err != nil {
+	if err := e.guard(ctx, guardRenewal); err != nil {
 		return nil, err
 	}
 	networks, err := e.knownNetworks(ctx)

@@ -19,11 +19,13 @@ import (
 const (
 	// guardLasts bounds how long a host stays open after something else has flushed its rules.
 	guardLasts = time.Minute
-	guardImage = "localhost/podium-firewall:" + firewall.Edition
+	// guardRenewal has a survey set the rules before they are due, so that no player's start waits for that.
+	guardRenewal = 45 * time.Second
+	guardImage   = "localhost/podium-firewall:" + firewall.Edition
 )
 
-// guard sets the host's firewall, unless that was done lately. No container starts while it fails.
-func (e *Engine) guard(ctx context.Context) error {
+// guard sets the host's firewall, unless that was done within a time. No container starts while it fails.
+func (e *Engine) guard(ctx context.Context, within time.Duration) error {
 	if e.options.OwnFirewall {
 		return nil
 	}
@@ -34,7 +36,7 @@ func (e *Engine) guard(ctx context.Context) error {
 		return nil
 	}
 	defer e.guarding.Unlock()
-	if time.Since(time.Unix(e.guardedAt.Load(), 0)) < guardLasts {
+	if time.Since(time.Unix(e.guardedAt.Load(), 0)) < within {
 		return nil
 	}
 	if err := e.runGuard(ctx); err != nil {

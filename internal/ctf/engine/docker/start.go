@@ -20,7 +20,7 @@ var boundedLog = engine.Object{"Type": "json-file", "Config": map[string]string{
 
 // Start implements engine.Engine.
 func (e *Engine) Start(ctx context.Context, plan engine.Plan) error {
-	if err := e.guard(ctx); err != nil {
+	if err := e.guard(ctx, guardLasts); err != nil {
 		// It is no fault of the plan, so the caller may wait.
 		return fmt.Errorf("%w: %w", engine.ErrAway, err)
 	}

@@ -143,21 +143,24 @@ func (s containerStatus) keepsFailing() bool {
 	return slices.Contains(reasons, s.State.Waiting.Reason)
 }
 
-// List implements engine.Engine.
+// List implements engine.Engine. A pod counts as ended without its policy or its service, so that those are made again too.
 func (e *Engine) List(ctx context.Context, site string) (map[string]int, error) {
-	runs := map[string]int{}
-	for _, kind := range []string{policies, "pods"} {
+	runs, parts := map[string]int{}, map[string]int{}
+	// Listing the secrets would fetch every flag.
+	needed := []string{policies, "services", "pods"}
+	for _, kind := range needed {
 		var listed struct{ Items []pod }
 		query := "?labelSelector=" + url.QueryEscape(engine.SiteLabel+"="+site)
 		if err := e.api.Call(ctx, http.MethodGet, e.path(kind)+query, nil, &listed); err != nil {
 			return nil, err
 		}
 		for _, one := range listed.Items {
-			running := len(one.Spec.Containers)
-			if one.hasEnded() || slices.ContainsFunc(one.Status.ContainerStatuses, containerStatus.keepsFailing) {
-				running = 0
+			run := one.Metadata.Labels[engine.RunLabel]
+			parts[run]++
+			runs[run] = len(one.Spec.Containers)
+			if parts[run] < len(needed) || one.hasEnded() || slices.ContainsFunc(one.Status.ContainerStatuses, containerStatus.keepsFailing) {
+				runs[run] = 0
 			}
-			runs[one.Metadata.Labels[engine.RunLabel]] = running
 		}
 	}
 	return runs, nil

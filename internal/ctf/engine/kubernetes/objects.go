@@ -83,10 +83,15 @@ func describePod(plan engine.Plan, secrets map[string]string) object {
 			},
 		})
 	}
-	return object{
+	pod := object{
 		"containers": containers, "volumes": volumes, "hostAliases": []object{{"ip": "127.0.0.1", "hostnames": names}},
 		"automountServiceAccountToken": false, "enableServiceLinks": false, "dnsPolicy": "Default", "terminationGracePeriodSeconds": 1,
 	}
+	if !plan.Internet {
+		// A policy never keeps a pod from its own node, whose name server would be a way out. Any other would make lookups hang.
+		pod["dnsPolicy"], pod["dnsConfig"] = "None", object{"nameservers": []string{"127.0.0.1"}}
+	}
+	return pod
 }
 
 // hostName returns a name in the only letters that the cluster takes for one.
