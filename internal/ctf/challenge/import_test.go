@@ -129,3 +129,33 @@ func TestAnExportBringsItsPlayersHintsAndFiles(t *testing.T) {
 		player.Get(base+"/submissions").Expect("submissions.*.user", "[ada-l]")
 	})
 }
+
+func TestAChallengeNeverOpensWithoutItsPrerequisite(t *testing.T) {
+	t.Parallel()
+	s := sitetest.Start(t)
+	open(s, nil, "a")
+	ada, tooLong := s.Entrant("c", "ada"), strings.Repeat("x", 201)
+	needing := func(title, required string) string {
+		return fmt.Sprintf("name: %s\nflags: [x]\nrequirements: [%s]\n", title, required)
+	}
+	sync := func(files map[string]string) sitetest.Reply {
+		return s.Admin.Post(base+"/challenges/import", sitetest.Zip(t, sitetest.Files(files)))
+	}
+	sync(map[string]string{
+		"1/challenge.yml": needing("B", tooLong), "2/challenge.yml": needing("C", "Unread"), "3/challenge.yml": needing("D", "7"),
+		"4/challenge.yml": needing("E", "Title a"), "5/challenge.yml": needing(tooLong, ""), "6/challenge.yml": "name: Unread\nvalue: many\n",
+	}).Expect("refused.#", 2, "challenges.0.warnings.#", 1, "challenges.1.warnings.#", 1, "challenges.3.warnings", "",
+		"challenges.2.warnings", "[It requires 7, which the contest does not have. It is held back until the jury releases it.]")
+	ada.Get(base+"/tasks").Expect("tasks.*.label", "[a e]", "tasks.*.missing", "[<nil> [a]]")
+
+	sync(map[string]string{"4/challenge.yml": needing("E", "Titel a")}).Expect("challenges.0.warnings.#", 1)
+	ada.Get(base+"/tasks").Expect("tasks.*.missing", "[<nil> [a]]")
+
+	contestFile := sitetest.Zip(t, sitetest.Files(map[string]string{
+		"podium.yaml": "slug: c\ntasks:\n  - path: all\n", "all/f/challenge.yml": needing("F", "Lost"),
+		"all/g/challenge.yml": needing("G", "Title a"),
+	}))
+	s.Admin.Post("/contests/apply", contestFile)
+	s.Admin.Post("/contests/apply", contestFile).Expect("changes.#", 0)
+	ada.Get(base+"/tasks").Expect("tasks.*.label", "[a e g]", "tasks.*.missing", "[<nil> [a] [a]]")
+}

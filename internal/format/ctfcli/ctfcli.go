@@ -74,12 +74,12 @@ func ReadTree(t *tree.Tree, into *blob.Dir) (Import, error) {
 	if len(result.Challenges)+len(result.Refused) == 0 {
 		return Import{}, fault.Invalid("unknown_format", "No challenge.yml was found. Give a folder or zip that holds one for each challenge.")
 	}
-	crossCheck(result.Challenges)
+	warnOfTwins(result.Challenges)
 	return result, nil
 }
 
-// crossCheck warns of names that do not lead to exactly one challenge.
-func crossCheck(challenges []Challenge) {
+// warnOfTwins warns of each name that an earlier challenge has too.
+func warnOfTwins(challenges []Challenge) {
 	firstPath := map[string]string{}
 	for i := range challenges {
 		c := &challenges[i]
@@ -87,14 +87,6 @@ func crossCheck(challenges []Challenge) {
 			c.Warnings = append(c.Warnings, locale.Say("The challenge in %s has the same name.", first).String())
 		} else {
 			firstPath[c.Title] = c.Path
-		}
-	}
-	for i := range challenges {
-		for _, required := range challenges[i].Requires {
-			if firstPath[required] == "" {
-				challenges[i].Warnings = append(challenges[i].Warnings,
-					locale.Say("It requires %s, which is not the name of a challenge in this import.", required).String())
-			}
 		}
 	}
 }

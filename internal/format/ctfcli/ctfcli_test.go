@@ -60,8 +60,8 @@ func TestEverySettingIsRead(t *testing.T) {
 		`vault.example 1337 [{1  Look. 0 []} {2  Closer. 10 []}] <nil>}` + "\n"; got != want {
 		t.Errorf("\n got %swant %s", got, want)
 	}
-	for i, want := range []string{"gone.zip", "port", "Door"} {
-		if len(c.Warnings) != 3 || !strings.Contains(c.Warnings[i], want) {
+	for i, want := range []string{"gone.zip", "port"} {
+		if len(c.Warnings) != 2 || !strings.Contains(c.Warnings[i], want) {
 			t.Errorf("no warning of %s in %q", want, c.Warnings)
 		}
 	}

@@ -154,7 +154,8 @@ func (r *reader) grantWishes(service *spec.Service) {
 func (r *reader) gather(containers []spec.Container) *spec.Service {
 	first := slices.IndexFunc(containers, func(c spec.Container) bool { return c.Port != 0 })
 	if first < 0 {
-		r.Fail(fault.Invalid("no_port", "Nothing says on which port it listens. Add port: to %s.", r.Tree.Path(r.name)))
+		r.Fail(fault.Invalid("no_port", "Nothing says on which port it listens. Add port: to %s, or service: false if nothing is to run.",
+			r.Tree.Path(r.name)))
 		return nil
 	}
 	service := &spec.Service{Container: containers[first]}

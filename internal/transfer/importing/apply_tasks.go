@@ -25,11 +25,17 @@ func (a *application) applyTasks(ctx context.Context) error {
 	if err := a.dropUnlisted(ctx, unlisted); err != nil {
 		return err
 	}
-	for _, step := range []func(context.Context, *wantedTask) error{a.storeProblem, a.vacateLabel, a.takeLabel, a.place, a.describe} {
+	for _, step := range []func(context.Context, *wantedTask) error{a.storeProblem, a.vacateLabel, a.takeLabel, a.place} {
 		for _, wanted := range a.wanted {
 			if err := step(ctx, wanted); err != nil {
 				return manifest.At(wanted.entry.Line, err)
 			}
+		}
+	}
+	labelOf := a.labelsByTitle(unlisted)
+	for _, wanted := range a.wanted {
+		if err := a.describe(ctx, wanted, labelOf); err != nil {
+			return manifest.At(wanted.entry.Line, err)
 		}
 	}
 	for _, wanted := range a.wanted {
@@ -165,27 +171,38 @@ func (a *application) place(ctx context.Context, wanted *wantedTask) (err error)
 }
 
 // describe sets what a challenge.yml says of its task, and over that what the contest file says.
-func (a *application) describe(ctx context.Context, wanted *wantedTask) error {
-	return a.change(ctx, wanted, func(settings *contest.TaskSettings) error {
+func (a *application) describe(ctx context.Context, wanted *wantedTask, labelOf map[string]string) error {
+	var warnings []string
+	err := a.change(ctx, wanted, func(settings *contest.TaskSettings) error {
 		label := settings.Label
 		settings.Order = slices.Index(a.wanted, wanted) + 1
 		if one := wanted.challenge; one != nil {
-			describeTask(settings, *one, wanted.before != nil && a.seat.Released(wanted.task, time.Now()))
-			settings.Requires = a.labelsOf(one.Requires)
+			isOpen := wanted.before != nil && a.seat.Released(wanted.task, time.Now())
+			describeTask(settings, *one, isOpen)
 			// Whether a task that is already there is released is the jury's business.
 			settings.Held = settings.Held || wanted.before == nil && one.Hidden
+			if wanted.entry.Settings["requires"] == nil {
+				warnings = require(settings, one.Requires, labelOf, isOpen)
+			}
 		}
 		err := a.forms.Task(wanted.entry.Settings, settings)
 		settings.Label = label
 		return err
 	})
+	for _, warning := range warnings {
+		a.note(locale.Say("%s: %s", wanted.problem.Title, locale.Stored{warning}))
+	}
+	return err
 }
 
-func (a *application) labelsOf(titles []string) (labels []string) {
-	for _, title := range titles {
-		if at := slices.IndexFunc(a.wanted, func(other *wantedTask) bool { return other.problem.Title == title }); at >= 0 {
-			labels = append(labels, a.wanted[at].task.Label)
-		}
+// labelsByTitle names every task that the contest now has.
+func (a *application) labelsByTitle(unlisted []*wantedTask) map[string]string {
+	if a.Prune {
+		unlisted = nil
 	}
-	return labels
+	labelOf := map[string]string{}
+	for _, one := range slices.Concat(a.wanted, unlisted) {
+		labelOf[one.problem.Title] = cmp.Or(labelOf[one.problem.Title], one.task.Label)
+	}
+	return labelOf
 }

@@ -119,21 +119,42 @@ func (s *Service) setPrerequisites(
 	if !done.Updated && len(one.Requires) == 0 {
 		return nil
 	}
+	var warnings []string
+	isOpen := done.Updated && seat.Released(seat.Task(done.Label), time.Now())
 	_, err := s.contests.UpdateTask(ctx, seat, done.Label, "", func(settings *contest.TaskSettings) error {
-		settings.Requires, settings.Held = nil, settings.Held && (done.Updated || one.Hidden)
-		for _, title := range one.Requires {
-			if label := labelOf[title]; label != "" {
-				settings.Requires = append(settings.Requires, label)
-			}
-		}
+		settings.Held = settings.Held && (done.Updated || one.Hidden)
+		warnings = require(settings, one.Requires, labelOf, isOpen)
 		return nil
 	})
 	if refusal := fault.As(err); refusal != nil {
-		done.Warnings = append(done.Warnings,
-			locale.Say("Its prerequisites were not set, and a new task stays held back: %s", refusal).String())
-		return nil
+		warnings, err = []string{locale.Say("Its prerequisites were not set, and a new task stays held back: %s", refusal).String()}, nil
 	}
+	done.Warnings = append(done.Warnings, warnings...)
 	return err
+}
+
+// require gives a task the prerequisites that its file names by their titles. Where the contest lacks one, the task must not
+// open to more players than its author meant: it keeps those that it had, and is held back unless it is open already.
+func require(settings *contest.TaskSettings, titles []string, labelOf map[string]string, isOpen bool) (warnings []string) {
+	var labels []string
+	for _, title := range titles {
+		switch label := labelOf[title]; {
+		case label != "":
+			labels = append(labels, label)
+		case isOpen:
+			warnings = append(warnings,
+				locale.Say("It requires %s, which the contest does not have. It stays open, with the prerequisites that it had.", title).String())
+		default:
+			settings.Held = true
+			warnings = append(warnings,
+				locale.Say("It requires %s, which the contest does not have. It is held back until the jury releases it.", title).String())
+		}
+	}
+	if len(warnings) > 0 {
+		labels = append(labels, settings.Requires...)
+	}
+	settings.Requires = labels
+	return warnings
 }
 
 // matchTasks finds the task that each challenge became before, by its title. Where titles repeat, the

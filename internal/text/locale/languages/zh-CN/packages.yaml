@@ -69,7 +69,8 @@
 # Challenges and the records of contests.
 "The attachment %s is missing.": "缺少附件 %s。"
 "The minimum is above the initial value, so the challenge is always worth the minimum.": "最低分高于初始分，因此该题始终按最低分计。"
-"It requires %s, which is not the name of a challenge in this import.": "它依赖 %s，但本次导入中没有这个名称的题目。"
+"It requires %s, which the contest does not have. It stays open, with the prerequisites that it had.": "它依赖 %s，但比赛中没有这道题。它保持开放，并保留原有的前置题目。"
+"It requires %s, which the contest does not have. It is held back until the jury releases it.": "它依赖 %s，但比赛中没有这道题。在裁判发布之前，它将暂不发布。"
 "The challenge in %s has the same name.": "%s 中的题目与它同名。"
 "Its prerequisites were not set, and a new task stays held back: %s": "未能设置前置题目，新题目将保持暂不发布：%s"
 "the challenge %q has a negative value, and is read as worth nothing": "题目 %q 的分值为负，按零分读取"

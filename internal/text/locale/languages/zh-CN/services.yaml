@@ -45,7 +45,7 @@
 "A challenge has one service, so these extraBuilds are not deployed: %s.": "一道题只有一个服务，因此不会部署这些 extraBuilds：%s。"
 "The container %s runs once, and not as %d replicas.": "容器 %s 只运行一份，而不是 %d 个副本。"
 "%s uses %s, which a service may not.": "%s 使用了 %s，服务不允许使用。"
-"Nothing says on which port it listens. Add port: to %s.": "没有说明它监听哪个端口。请在 %s 中添加 port:。"
+"Nothing says on which port it listens. Add port: to %s, or service: false if nothing is to run.": "没有说明它监听哪个端口。请在 %s 中添加 port:；如果不需要运行服务，请添加 service: false。"
 "The health check %s is not run. Podium probes the service's ports instead.": "不会运行健康检查 %s，Podium 改为探测服务的端口。"
 "Attachments and a service come next.": "下一步可以添加附件和服务。"
 "A privileged container is root on the engine's host. Allow it only if you trust this image to keep players in.": "特权容器相当于引擎宿主机上的 root。只有确信此镜像能困住选手时才应允许。"
