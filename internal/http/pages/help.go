@@ -46,6 +46,7 @@ var explanations = map[string]string{
 	"/forum":                                "forum.md",
 	"/languages":                            "judging.md#languages",
 	"/library":                              "problem-formats.md",
+	"/sign-in/second-factor":                "accounts.md#the-second-factor",
 	"/settings":                             "accounts.md#passwords-sessions-and-pictures",
 	"/problems/{problem}":                   "archive.md",
 	"/problems/{problem}/edit":              "problem-setting.md",

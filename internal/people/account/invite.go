@@ -13,10 +13,6 @@ import (
 // InvitationLifetime is how long the link of an invitation works.
 const InvitationLifetime = 14 * 24 * time.Hour
 
-// ArrivalRows is the view through which other packages' queries read whether each user has a way to sign in.
-const ArrivalRows = `(SELECT id, (password_hash <> '' OR EXISTS (SELECT 1 FROM identities i WHERE i.user_id = users.id)) AS has_come_in
-	FROM users)`
-
 // Invite has send mail the path of a link with which a user sets their first password, and which leads on to the page at next.
 // The link is one that anybody could have mailed to them, but for its lifetime. It ends if send fails.
 func (s *Service) Invite(ctx context.Context, user *User, next string, send func(path string) error) error {

@@ -40,7 +40,7 @@ func (s *Service) UpdateFactorPolicy(ctx context.Context, edit func(*FactorPolic
 
 // ErrCodeNeeded refuses a session that has yet to pass the second factor.
 var ErrCodeNeeded = fault.SignedOut("second_factor_needed",
-	"This account needs a second factor. Give its code in a browser, or send an API token.")
+	"This account needs a second factor. Sign in with a browser to set one up or to give its code, or send an API token.")
 
 var errWrongCode = fault.Invalid("wrong_code", "The code is wrong, or has been used. Wait for the next one, and check your phone's clock.")
 
@@ -142,7 +142,7 @@ func (s *Service) withCode(ctx context.Context, user *User, code string, use fun
 		found, err := s.db.Find(ctx, &factor, "SELECT secret, last_step, recovery_hashes FROM second_factors WHERE user_id = ?"+s.db.ForUpdate(),
 			user.ID)
 		if !found {
-			return cmp.Or(err, fault.Conflict("no_second_factor", "%s has no second factor. Set one up first.", user.Name))
+			return cmp.Or(err, fault.Conflict("no_second_factor", "%s has no second factor.", user.Name))
 		} else if !factor.spend(code, time.Now()) {
 			return errWrongCode
 		} else if err := use(ctx, &factor); err != nil {
@@ -187,8 +187,8 @@ func (s *Service) RecoveryCodesLeft(ctx context.Context, user *User) (int, error
 func (s *Service) RemoveSecondFactor(ctx context.Context, by, user *User, code string) error {
 	remove := func(ctx context.Context) error {
 		s.forget(ctx, user.ID)
-		if err := s.db.Exec(ctx, "DELETE FROM second_factors WHERE user_id = ?", user.ID); err != nil {
-			return err
+		if had, err := s.db.Update(ctx, "DELETE FROM second_factors WHERE user_id = ?", user.ID); !had {
+			return cmp.Or(err, fault.Conflict("no_second_factor", "%s has no second factor.", user.Name))
 		}
 		return s.FactorRemoved.Run(ctx, Act{By: by, User: user})
 	}

@@ -18,6 +18,8 @@ type Place struct {
 // was theirs and had given a code, so has the new one.
 func (s *Service) StartSession(ctx context.Context, user *User, from Place, former Credential) (secret string, err error) {
 	err = s.db.Tx(ctx, func(ctx context.Context) error {
+		// A server on SQLite does not hear of it when the operator's command removes a second factor.
+		s.forget(ctx, user.ID)
 		if secret, err = s.issue(ctx, user, session, from.Browser, SessionLifetime); err != nil {
 			return err
 		}

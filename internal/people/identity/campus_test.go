@@ -74,6 +74,10 @@ func TestCASAndSAMLSignARostersStudentIntoTheirCourse(t *testing.T) {
 		window.See("main", "No homework has been set yet.")
 	}
 	s.Admin.Get("/users").Expect("users.*.name", "[admin RTyler 20260017]")
+	s.Admin.Get("/courses/algo/invitations").Expect("students.#", 0)
+	if strings.Contains(s.Admin.Page("/courses/algo/members"), "No password yet") {
+		t.Error("students who have come in are shown as lacking a password")
+	}
 }
 
 var hiddenField = regexp.MustCompile(`<input[^>]* name="(\w+)"[^>]* value="([^"]*)"`)

@@ -150,3 +150,18 @@ func TestASessionsBrowserAndAddressGoWhenItHasExpired(t *testing.T) {
 	}
 	s.Admin.Get("/users/admin/tokens").Expect("tokens.#", 1)
 }
+
+func TestTheOperatorRemovesASecondFactorWhileTheServerRuns(t *testing.T) {
+	t.Parallel()
+	s := sitetest.Start(t)
+	s.Admin.Post("/users", M{"name": "ada", "password": password})
+	ada := signIn(s, "ada")
+	recovery := ada.Post("/session/second-factor", M{"secret": factorSecret, "code": codeIn(factorSecret, 0)})
+	signIn(s, "ada").Post("/session/code", M{"code": recovery.Text("recovery_codes.0")})
+	for _, want := range []string{"ada has no second factor now.", "podium: ada has no second factor."} {
+		if out, log, _ := sitetest.Run(t, "admin", "remove-second-factor", "ada", "--data", s.Config.DataDir); !strings.Contains(out+log, want) {
+			t.Errorf("the command said %q, want %q", out+log, want)
+		}
+	}
+	signIn(s, "ada").Get("/users/ada/sessions").Expect("sessions.#", 1)
+}

@@ -28,7 +28,7 @@ type Member struct {
 	Role        Role   `json:"role" db:"role" doc:"student, assistant or teacher."`
 	Section     string `json:"section,omitempty" db:"section"`
 	Email       string `json:"email,omitempty" db:"email" doc:"Only of an account that the course's roster made."`
-	// Listed says that this course's roster made the account, and NoPassword that it has none yet.
+	// Listed says that this course's roster made the account, and NoPassword that it has no way to sign in yet.
 	Listed     bool `json:"listed,omitempty" db:"is_listed" doc:"The course's roster made the account."`
 	NoPassword bool `json:"no_password,omitempty" db:"lacks_password" doc:"Only of an account that the course's roster made."`
 	// Willing says that the member came by their own act, so that the course's exams bind them from the start.

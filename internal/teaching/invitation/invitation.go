@@ -8,7 +8,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/url"
-	"slices"
 
 	"podium/internal/people/account"
 	"podium/internal/people/audit"
@@ -49,23 +48,15 @@ type Absentee struct {
 
 func batchOf(courseID int64) string { return fmt.Sprint("invitations/", courseID) }
 
-// absent is the FROM and WHERE of a course's students who have no way to sign in.
-const absent = " FROM " + course.RosterRows + " m JOIN " + account.ArrivalRows +
-	" a ON a.id = m.user_id WHERE m.course_id = ? AND m.role = 'student' AND NOT a.has_come_in"
-
 // Absentees lists who has not come in. Of an account that another list made, a teacher may not learn that.
 func (s *Service) Absentees(ctx context.Context, courseID int64) (absentees []Absentee, err error) {
 	members, err := s.courses.Members(ctx, courseID)
 	if err != nil {
 		return nil, err
 	}
-	var ids []int64
-	if err := s.db.Select(ctx, &ids, "SELECT m.user_id"+absent+" ORDER BY m.user_id", courseID); err != nil {
-		return nil, err
-	}
 	invitations, err := s.outbox.Statuses(ctx, batchOf(courseID))
 	for _, member := range members {
-		if _, isAbsent := slices.BinarySearch(ids, member.UserID); isAbsent && member.Listed {
+		if member.Role == course.Student && member.NoPassword {
 			absentees = append(absentees, Absentee{member, invitations[member.UserID]})
 		}
 	}
@@ -119,7 +110,9 @@ func (s *Service) Send(ctx context.Context, message outbox.Message) error {
 	if err := json.Unmarshal([]byte(message.Document), &invited); err != nil {
 		return err
 	}
-	stillAbsent, err := s.db.Find(ctx, new(int64), "SELECT m.user_id"+absent+" AND m.user_id = ?", invited.CourseID, message.UserID)
+	stillAbsent, err := s.db.Find(ctx, new(int64), "SELECT m.user_id FROM "+course.RosterRows+" m JOIN "+account.AccountRows+
+		" a ON a.id = m.user_id WHERE m.course_id = ? AND m.user_id = ? AND m.role = 'student' AND a.lacks_password",
+		invited.CourseID, message.UserID)
 	if !stillAbsent {
 		return cmp.Or(err, outbox.ErrObsolete)
 	}

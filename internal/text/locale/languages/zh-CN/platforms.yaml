@@ -28,7 +28,7 @@
 "Set homework here, and then add a link to it in the platform.": "先在这里布置作业，再到平台中添加指向它的链接。"
 "Show each student": "查看每位学生"
 "Students come in by their first click. Fetching the roster adds the others too. You see what will change first.": "学生第一次点击链接时即加入课程。获取名单可把其余学生也加进来。你会先看到将有哪些变化。"
-"Students whom the platform has not named, and whose grades stay here: %d. Fetch the roster to find them.": "平台尚未告知身份、成绩不会发出的学生：%d 人。请获取名单来匹配他们。"
+"The platform has not identified some students, so their grades stay here. Fetch the roster to find them. They are:": "平台尚未告知部分学生的身份，因此他们的成绩不会发出。请获取名单来匹配他们。这些学生是："
 "These grades will replace the ones in the platform, also any that were changed there.": "这些成绩将覆盖平台中的成绩，包括在平台中改过的。"
 "This course is not linked. Stay signed in here, add this site as an external tool to your course in the platform, and click it.": "本课程尚未关联。请保持登录，在平台的课程中把本站添加为外部工具，然后点击它。"
 "Unlink": "取消关联"

@@ -21,7 +21,7 @@
 "The work that is handed in will be erased:": "已提交的作业将被抹除："
 "The work that is handed in is erased %d days after the last homework has ended.": "已提交的作业将在最后一次作业结束 %d 天后被抹除。"
 "This user has been erased. Only their results are left, under this placeholder.": "该用户已被抹除。只有其成绩以此占位名保留。"
-"The download has what this user could see in theirs, and the audit log notes it.": "下载的内容与该用户自己下载的相同，此操作会记入审计日志。"
+"You get the same zip as this user would, and the audit log notes it.": "下载的内容与该用户自己下载的相同，此操作会记入审计日志。"
 "Download their data": "下载其数据"
 "Erase the user": "抹除用户"
 "Its files are not stored. They have been erased, or only its result was imported.": "未保存其文件。文件已被抹除，或者只导入了结果。"
