@@ -52,4 +52,4 @@ phrases:
   "Enter the contest to submit.": "Only the course's students can hand in here."
   "You have not entered this contest. Enter it first.": "Only the course's students can do that."
   "Only the jury can enter people, and it has entered nobody.": "The course has no students yet. Add them on its Members page."
-  "Nobody has entered yet.": "The course has no students yet. Add them on its Members page."
+  "Nobody has entered yet.": "No students yet."

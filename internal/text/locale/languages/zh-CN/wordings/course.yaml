@@ -48,4 +48,4 @@ phrases:
   "Enter the contest to submit.": "只有本课程的学生可以在此提交。"
   "You have not entered this contest. Enter it first.": "只有本课程的学生可以执行此操作。"
   "Only the jury can enter people, and it has entered nobody.": "课程还没有学生。请在课程的“成员”页添加。"
-  "Nobody has entered yet.": "课程还没有学生。请在课程的“成员”页添加。"
+  "Nobody has entered yet.": "还没有学生。"
