@@ -159,3 +159,17 @@ func TestAChallengeNeverOpensWithoutItsPrerequisite(t *testing.T) {
 	s.Admin.Post("/contests/apply", contestFile).Expect("changes.#", 0)
 	ada.Get(base+"/tasks").Expect("tasks.*.label", "[a e g]", "tasks.*.missing", "[<nil> [a] [a]]")
 }
+
+func TestAServiceThatAnImportLacksStaysWithAWarning(t *testing.T) {
+	t.Parallel()
+	s := sitetest.Start(t)
+	open(s, nil)
+	sync := func(settings string) sitetest.Reply {
+		files := map[string]string{"a/challenge.yml": "name: A\nflags: [x]\nimage: vault:1\nport: 1\n" + settings}
+		return s.Admin.Post(base+"/challenges/import", sitetest.Zip(t, sitetest.Files(files)))
+	}
+	sync("")
+	sync("").Expect("challenges.0.warnings", "")
+	expect(s, strings.Contains(sync("service: false").Text("challenges.0.warnings"), "the present one stays"), true)
+	s.Admin.Get("/problems/a/challenge").Expect("service.image", "vault:1")
+}

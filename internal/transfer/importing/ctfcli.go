@@ -196,13 +196,17 @@ func describeTask(settings *contest.TaskSettings, one ctfcli.Challenge, isOpen b
 }
 
 // succeed makes a challenge that was read again the next edition of a stored one: bought hints stay bought, and no attachment
-// is lost. It returns a warning for each attachment that only the stored one had.
+// is lost. It returns a warning for each attachment, and for a service, that only the stored one had.
 func succeed(pack *spec.Package, attachments []spec.File, stored *spec.Revision) (warnings []string) {
 	challenge := pack.Revision.Challenge
 	challenge.InheritHintIDs(stored.Challenge.Hints)
 	pack.Revision.LastHintID = stored.LastHintID
 	// A service that was set by hand stays, and so does the last good one of a file that is now refused.
-	challenge.Service = cmp.Or(challenge.Service, stored.Challenge.Service)
+	if challenge.Service == nil && stored.Challenge.Service != nil {
+		challenge.Service = stored.Challenge.Service
+		warnings = append(warnings,
+			locale.Say("This import has no service for it, so the present one stays. Remove that on the challenge's page if it should go.").String())
+	}
 	for _, old := range attachments {
 		if !slices.ContainsFunc(pack.Attachments, func(file spec.File) bool { return file.Name == old.Name }) {
 			pack.Attachments = append(slices.Clip(pack.Attachments), old)

@@ -26,7 +26,7 @@ type replacement struct {
 	tests []locale.Phrase
 	// revises says that the judging differs. keepsLimit says that the package states no time limit.
 	revises, keepsLimit bool
-	// kept warns of each attachment that stays although the package lacks it.
+	// kept warns of each attachment or service that stays although the package lacks it.
 	kept []string
 }
 

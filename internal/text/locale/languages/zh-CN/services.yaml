@@ -141,3 +141,4 @@
 "The image of its service could not be built or fetched.": "它的服务镜像构建或拉取失败。"
 "The image of its service is being made.": "它的服务镜像正在准备中。"
 "The machine for challenges is away. It starts as soon as that is back.": "运行题目的机器暂时不可用，恢复后会自动启动。"
+"This import has no service for it, so the present one stays. Remove that on the challenge's page if it should go.": "本次导入没有它的服务，因此保留现有服务。如需删除，请到题目页面操作。"
