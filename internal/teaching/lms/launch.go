@@ -106,13 +106,14 @@ func (s *Service) verify(ctx context.Context, attempt lti.Attempt, state, idToke
 }
 
 // roleOf returns what somebody is in a course, or "" for a guest such as a parent. Canvas calls an assistant an instructor too.
+// A platform may withhold all roles. One that names only roles in the school has sent somebody who is not in the course.
 func roleOf(roles lti.Roles) course.Role {
 	switch {
 	case roles.Assists():
 		return course.Assistant
 	case roles.Has("Instructor"):
 		return course.Teacher
-	case roles.Has("Learner") || roles.SaysNothing():
+	case roles.Has("Learner") || len(roles) == 0:
 		return course.Student
 	}
 	return ""
@@ -226,7 +227,7 @@ func (s *Service) followRole(ctx context.Context, link *Link, launch *lti.Launch
 	}
 	role, before := roleOf(launch.Roles), course.Role("")
 	// Without a course, the launch's roles are not those in this one.
-	if launch.ContextID() == "" || launch.Roles.SaysNothing() {
+	if launch.ContextID() == "" || len(launch.Roles) == 0 {
 		if seat.Role != "" {
 			return seat, nil
 		}

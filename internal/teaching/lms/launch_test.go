@@ -34,7 +34,7 @@ func newSchool(s *sitetest.Site, students ...string) *school {
 }
 
 func (c *school) linked() *school {
-	c.Teacher.Put(c.Path+"/lms", M{"platform": c.platformID, "context_id": ltitest.ContextID})
+	c.Admin.Put(c.Path+"/lms", M{"platform": c.platformID, "context_id": ltitest.ContextID})
 	return c
 }
 
@@ -149,6 +149,7 @@ func TestALaunchIsRefusedUnlessAllOfItIsRight(t *testing.T) {
 		"takes only launches":       {{ltitest.Claim + "version": "1.1"}, {ltitest.Claim + "message_type": "LtiStartProctoring"}},
 		"who you are":               {{"sub": nil}},
 		"no student, assistant":     {{ltitest.Claim + "roles": []string{ltitest.Role + "Mentor"}}},
+		"teacher of this course":    {{ltitest.Claim + "roles": []string{"http://purl.imsglobal.org/vocab/lis/v2/institution/person#Student"}}},
 		"Only the course":           {c.platform.DeepLinking()},
 	} {
 		for _, change := range changes {
@@ -238,7 +239,8 @@ func TestATeachersFirstLaunchMakesOrLinksACourse(t *testing.T) {
 		tess := c.Visitor.With("Cookie", cookiesOf(made))
 		tess.Get("/session").Expect("name", "tess", "role", "staff")
 		tess.Get("/courses/cs-101").Expect("title", "Programming", "role", "teacher")
-		c.Teacher.Try("PUT", c.Path+"/lms", M{"platform": c.platformID, "context_id": ltitest.ContextID}).Refused(409, "context_taken")
+		c.Teacher.Try("PUT", c.Path+"/lms", M{"platform": c.platformID, "context_id": "a colleague's"}).Refused(403, "not_admin")
+		c.Admin.Try("PUT", c.Path+"/lms", M{"platform": c.platformID, "context_id": ltitest.ContextID}).Refused(409, "context_taken")
 		tess.Delete("/courses/cs-101")
 
 		// A teacher who is signed in keeps their account, and goes on to choose homework.

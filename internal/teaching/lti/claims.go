@@ -118,13 +118,3 @@ func (r Roles) Assists() bool {
 		return instructs && (beneath == "Grader" || strings.HasPrefix(beneath, "TeachingAssistant"))
 	})
 }
-
-// SaysNothing reports whether the platform has withheld what the person is in the course, as it may.
-func (r Roles) SaysNothing() bool {
-	for _, role := range r {
-		if strings.HasPrefix(role, membership) || !strings.Contains(role, ":") || strings.HasSuffix(role, "#Administrator") {
-			return false
-		}
-	}
-	return true
-}
