@@ -19,7 +19,7 @@ func init() {
 type lmsCommand struct {
 	Register lmsRegisterCommand `cmd:"" help:"Print a link with which one platform registers itself."`
 	Add      lmsAddCommand      `cmd:"" help:"Register a platform by hand, and print its id."`
-	Link     lmsLinkCommand     `cmd:"" help:"Link a course to one of a platform, as an administrator."`
+	Link     lmsLinkCommand     `cmd:"" help:"Link a course to one of a platform."`
 	Roster   lmsRosterCommand   `cmd:"" help:"Import a linked course's roster from its platform."`
 	Grades   lmsGradesCommand   `cmd:"" help:"Say which of a linked course's grades are sent, waiting or refused."`
 }

@@ -45,12 +45,8 @@ func init() {
 				return a.LMS.ChooseHomework(c, c.Cookie(lms.TicketCookie), c.User, body.Homework, c.SiteURL())
 			})
 
-		handleBody(a, "PUT "+link, route.CourseTeacher, "Link the course to one of a learning platform; only an administrator may",
+		handleBody(a, "PUT "+link, route.CourseTeacher, "Link the course to one of a learning platform",
 			func(c *route.Call, body PlatformLink) (nothing, error) {
-				// Only a launch proves that a teacher teaches the platform's course, whose roster and grade book a link opens.
-				if err := c.Check(route.Admin); err != nil {
-					return nothing{}, err
-				}
 				return nothing{}, a.LMS.Link(c, c.Course, body.Platform, body.ContextID)
 			})
 		handle(a, "GET "+link, route.CourseAssistant, "Read the course's link, and what has become of its grades", a.readLink)

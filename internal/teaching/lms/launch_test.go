@@ -34,7 +34,7 @@ func newSchool(s *sitetest.Site, students ...string) *school {
 }
 
 func (c *school) linked() *school {
-	c.Admin.Put(c.Path+"/lms", M{"platform": c.platformID, "context_id": ltitest.ContextID})
+	c.Teacher.Put(c.Path+"/lms", M{"platform": c.platformID, "context_id": ltitest.ContextID})
 	return c
 }
 
@@ -239,8 +239,7 @@ func TestATeachersFirstLaunchMakesOrLinksACourse(t *testing.T) {
 		tess := c.Visitor.With("Cookie", cookiesOf(made))
 		tess.Get("/session").Expect("name", "tess", "role", "staff")
 		tess.Get("/courses/cs-101").Expect("title", "Programming", "role", "teacher")
-		c.Teacher.Try("PUT", c.Path+"/lms", M{"platform": c.platformID, "context_id": "a colleague's"}).Refused(403, "not_admin")
-		c.Admin.Try("PUT", c.Path+"/lms", M{"platform": c.platformID, "context_id": ltitest.ContextID}).Refused(409, "context_taken")
+		c.Teacher.Try("PUT", c.Path+"/lms", M{"platform": c.platformID, "context_id": ltitest.ContextID}).Refused(409, "context_taken")
 		tess.Delete("/courses/cs-101")
 
 		// A teacher who is signed in keeps their account, and goes on to choose homework.

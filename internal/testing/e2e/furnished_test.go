@@ -207,5 +207,5 @@ func (f *furnished) addCourse() {
 	platform := f.Admin.Post("/lti/platforms", M{
 		"name": longTitle, "issuer": nowhere + unbroken, "client_id": unbroken, "auth_url": nowhere, "token_url": nowhere, "jwks_url": nowhere,
 	})
-	class.Admin.Put(class.Path+"/lms", M{"platform": platform.Int("id"), "context_id": unbroken})
+	class.Teacher.Put(class.Path+"/lms", M{"platform": platform.Int("id"), "context_id": unbroken})
 }
