@@ -93,6 +93,14 @@ func (c *serveCommand) Run(ctx context.Context) error {
 		return fmt.Errorf("%w; choose another address with --listen", err)
 	}
 	defer listener.Close()
+	var alongside []func(context.Context) error
+	if c.RedirectHTTP != "" {
+		redirect, err := c.redirection(listener)
+		if err != nil {
+			return err
+		}
+		alongside = append(alongside, redirect)
+	}
 	if err := disk.Reserve(c.Data); err != nil {
 		slog.Warn("no room is kept back for a start on a full disk", "error", err)
 	}
@@ -106,7 +114,6 @@ func (c *serveCommand) Run(ctx context.Context) error {
 	}
 
 	go server.Warm(ctx, s)
-	var alongside []func(context.Context) error
 	if slots > 0 {
 		if inside, err := server.BuiltInWorker(ctx, s, slots, c.Cache); err != nil {
 			slog.Warn("this server will not judge, so submissions wait for a podium worker; podium doctor says more", "cause", err)

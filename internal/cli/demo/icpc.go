@@ -18,21 +18,14 @@ import (
 
 func init() { acts = append(acts, programmingContest) }
 
-// byDifficulty names the folders of the sample problems, the easiest first.
-var byDifficulty = []string{"sum", "tram", "lighthouse", "ferry", "fence"}
-
 func programmingContest(ctx context.Context, s *site.Site, host *account.User) (func(context.Context) error, error) {
 	settings := contest.DefaultSettings()
 	settings.Slug, settings.Title, settings.Rules = "demo", "Demo contest", event.ICPC
 	settings.Description = "Sign up, enter and submit: your row moves on the board as the verdict comes.\n\n" +
 		"The other entrants are **simulated**. They send real programs through the real judge."
 	running, err := runningContest(ctx, s, host, settings, func(ctx context.Context, seat *contest.Seat) error {
-		for _, folder := range byDifficulty {
-			if _, err := importExample(ctx, s, host, seat, "problems/"+folder); err != nil {
-				return err
-			}
-		}
-		return nil
+		_, err := importExample(ctx, s, host, seat, "problems")
+		return err
 	})
 	if err != nil {
 		return nil, err

@@ -163,11 +163,15 @@ func (s *Service) Create(ctx context.Context, by *account.User, settings Setting
 // Update stores what apply does to a contest's settings. The rules can change only before the
 // first submission.
 func (s *Service) Update(ctx context.Context, seat *Seat, apply func(*Settings) error) (*Contest, error) {
+	return s.update(ctx, seat, func(e *Edit) error { return apply(&e.Settings) })
+}
+
+func (s *Service) update(ctx context.Context, seat *Seat, apply func(*Edit) error) (*Contest, error) {
 	caller := ctx
 	return s.Change(ctx, seat.ID, seat.User, func(ctx context.Context, e *Edit) error {
 		oldStart, oldEnd, oldTimer := e.StartsAt, e.EndsAt, e.TimerMinutes
 		before, oldRules, oldFreeze, oldLanguages := audit.Snapshot(e.Settings), e.Rules, e.FreezesAt, slices.Clone(e.Languages)
-		if err := apply(&e.Settings); err != nil {
+		if err := apply(e); err != nil {
 			return err
 		}
 		if err := e.normalize(); err != nil {

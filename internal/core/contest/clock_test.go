@@ -107,3 +107,38 @@ func addChallenge(s *sitetest.Site) {
 func entrantPath(user *sitetest.Client) string {
 	return fmt.Sprint("/contests/c/entrants/", user.Entrant)
 }
+
+func TestTheJuryStartsFreezesAndEndsAContestAtOnce(t *testing.T) {
+	t.Parallel()
+	s := sitetest.Start(t)
+	start := time.Now().Add(time.Hour).Truncate(time.Second)
+	s.Contest("c", sitetest.M{"rules": "ctf", "starts_at": start, "freezes_at": start.Add(4 * time.Hour), "ends_at": start.Add(5 * time.Hour)})
+	addChallenge(s)
+	ada, bob, eve := s.Entrant("c", "ada"), s.Entrant("c", "bob"), s.Entrant("c", "eve")
+	solve := sitetest.M{"task": "A", "flag": "flag"}
+	s.Admin.Try("POST", "/contests/c/end", sitetest.M{}).Refused(409, "not_running")
+
+	var times struct {
+		Start  time.Time `json:"starts_at"`
+		Freeze time.Time `json:"freezes_at"`
+		End    time.Time `json:"ends_at"`
+	}
+	s.Admin.Post("/contests/c/start", sitetest.M{}).Expect("phase", "running").Into(&times)
+	if times.Freeze.Sub(times.Start) != 4*time.Hour || times.End.Sub(times.Start) != 5*time.Hour {
+		t.Errorf("the contest has not kept its length: %+v", times)
+	}
+	s.Admin.Try("POST", "/contests/c/start", sitetest.M{}).Refused(409, "already_started")
+	ada.Post("/contests/c/submissions", solve)
+
+	frozenAt := s.Admin.Post("/contests/c/freeze", sitetest.M{}).Text("freezes_at")
+	bob.Post("/contests/c/submissions", solve)
+	// A second judge who presses the same button must not uncover that solve.
+	s.Admin.Post("/contests/c/freeze", sitetest.M{}).Expect("freezes_at", frozenAt)
+	s.Admin.Post("/contests/c/end", sitetest.M{}).Expect("phase", "ended")
+	eve.Post("/contests/c/submissions", solve).Expect("expired", true)
+	s.Visitor.Get("/contests/c/board").Expect("frozen", true, "rows.*.solved", "[1 0 0]")
+	s.Admin.Get("/contests/c/board?view=jury").Expect("rows.*.solved", "[1 1 0]")
+
+	s.Contest("d", sitetest.M{"freezes_at": time.Now().Add(time.Hour)})
+	s.Admin.Post("/contests/d/end", sitetest.M{}).Expect("freezes_at", "")
+}

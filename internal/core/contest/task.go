@@ -94,7 +94,7 @@ func (s *Service) loadTasks(ctx context.Context, contest *Contest) error {
 		kept := row.Settings.V
 		contest.Tasks = append(contest.Tasks, &Task{row.ID, row.ProblemID, kept.TaskSettings, kept.Borrowed, kept.HandPoints, row.LabelKey})
 	}
-	slices.SortFunc(contest.Tasks, func(a, b *Task) int { return cmp.Or(cmp.Compare(a.Order, b.Order), cmp.Compare(a.ID, b.ID)) })
+	slices.SortFunc(contest.Tasks, CompareTasks)
 	return err
 }
 
@@ -261,4 +261,9 @@ func (s *Service) TaskEntry(ctx context.Context, task *Task) (event.Task, error)
 		Label: task.Label, Title: placed.Title, Order: task.Order, Category: task.Category, Color: task.Color, Points: task.Points,
 		FullScore: revision.MaxScore(), HandPoints: task.HandPoints, ReleasesAt: task.ReleasesAt, Held: task.Held, Withdrawn: task.Withdrawn,
 	}, nil
+}
+
+// CompareTasks gives the order in which a contest lists its tasks.
+func CompareTasks(a, b *Task) int {
+	return cmp.Or(cmp.Compare(a.Order, b.Order), cmp.Compare(a.ID, b.ID))
 }

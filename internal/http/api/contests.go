@@ -1,6 +1,7 @@
 package api
 
 import (
+	"context"
 	"time"
 
 	"podium/internal/core/contest"
@@ -25,10 +26,19 @@ func init() {
 		})
 		handleBody(a, "PATCH /contests/{contest}", route.Judge, "Change a contest", a.updateContest, bodyLimit(maxSettingsBytes))
 
-		handleBody(a, "POST /contests/{contest}/unfreeze", route.Judge, "Show everyone what the freeze hides",
-			func(c *route.Call, _ nothing) (contestReply, error) {
-				return forJury(a.Contests.Unfreeze(c, c.Seat))
+		for _, step := range []struct {
+			path, summary string
+			take          func(*contest.Service, context.Context, *contest.Seat) (*contest.Contest, error)
+		}{
+			{"start", "Start the contest now, and keep its length", (*contest.Service).StartNow},
+			{"freeze", "Freeze the board now", (*contest.Service).FreezeNow},
+			{"end", "End the contest now", (*contest.Service).EndNow},
+			{"unfreeze", "Show everyone what the freeze hides", (*contest.Service).Unfreeze},
+		} {
+			handleBody(a, "POST /contests/{contest}/"+step.path, route.Judge, step.summary, func(c *route.Call, _ nothing) (contestReply, error) {
+				return forJury(step.take(a.Contests, c, c.Seat))
 			})
+		}
 		handleBody(a, "POST /contests/{contest}/pause", route.Judge, "Stop the clock",
 			func(c *route.Call, body reasonBody) (contestReply, error) {
 				return forJury(a.Contests.Pause(c, c.Seat, body.Reason))

@@ -26,7 +26,7 @@ a test fails while the two differ, so that each change to who may call what show
 | hand-in | Also where they are an entrant or a student, and not on the jury | ~route.HandIn~ |
 | open | Always | ~route.InExams~, or ~route.Always~ to lift the exam's addresses too |
 
-Under **Addresses**, "contest" stands for the allowed addresses of the contest that the path or the submission belongs to,
+Under "Addresses", "contest" stands for the allowed addresses of the contest that the path or the submission belongs to,
 and "exam" for those of the exam that the caller is sitting.
 
 | Route | Access | In an exam | Addresses |

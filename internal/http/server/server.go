@@ -31,6 +31,8 @@ func Routes(s *site.Site) *route.Table {
 	return table
 }
 
+const maxHeaderBytes = 64 << 10
+
 // Serve answers on the listener and runs the site's timers, and any further work, until ctx ends.
 func Serve(ctx context.Context, s *site.Site, listener net.Listener, alongside ...func(context.Context) error) error {
 	requests, abortRequests := context.WithCancel(context.WithoutCancel(ctx))
@@ -41,7 +43,7 @@ func Serve(ctx context.Context, s *site.Site, listener net.Listener, alongside .
 		ConnContext:       route.ConnContext,
 		ReadHeaderTimeout: 30 * time.Second,
 		IdleTimeout:       2 * time.Minute,
-		MaxHeaderBytes:    64 << 10,
+		MaxHeaderBytes:    maxHeaderBytes,
 		ErrorLog:          slog.NewLogLogger(slog.Default().Handler(), slog.LevelWarn),
 	}
 	group, ctx := errgroup.WithContext(ctx)

@@ -38,9 +38,17 @@ func lentCertificate(t *testing.T) (path string, client *http.Client) {
 func TestHTTPSIsServedFromGivenFilesAndTheLogHoldsNoSecret(t *testing.T) {
 	t.Parallel()
 	both, client := lentCertificate(t)
-	data := t.TempDir()
+	data, plain := t.TempDir(), daemon.FreeAddress(t)
 	server := sitetest.Spawn(t, "serve", "--slots", "0", "--data", data, "--listen", "127.0.0.1:0", "--tls-cert", both, "--tls-key", both,
-		"--log-json")
+		"--log-json", "--redirect-http", plain)
+	want := server.URL() + "/help?q=a%20b"
+	arrived, err := client.Get("http://" + plain + "/help?q=a%20b")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if arrived.Body.Close(); arrived.Request.URL.String() != want {
+		t.Errorf("plain HTTP led to %s", arrived.Request.URL)
+	}
 	reply, err := client.Post(server.URL()+"/api/v1/sign-up", "application/json",
 		strings.NewReader(`{"name": "ada", "password": "correct horse"}`))
 	if err != nil {

@@ -25,7 +25,8 @@ type visit struct {
 
 var (
 	notAPage = regexp.MustCompile(
-		`^/(api|static|pictures|ctfd|files)/|^/(healthz|readyz|metrics|sign-in/saml/metadata|lti/(login|jwks|register))$|/grading/next$|^/team/`)
+		`^/(api|static|pictures|ctfd|files|help/files)/|` +
+			`^/(healthz|readyz|metrics|sign-in/saml/metadata|lti/(login|jwks|register))$|/grading/next$|^/team/`)
 	forCTFs    = regexp.MustCompile(`/(challenges?|flags|webhooks|tasks/new|entry-form|write-ups)$|/pages|\}/entrants/`)
 	forShadows = regexp.MustCompile(`/(shadow|verification|organizations)$`)
 	forCourses = regexp.MustCompile(`/(grading|insight|similarity|rubrics|regrades|quizzes)`)

@@ -48,4 +48,6 @@ func TestEachWayInTakesAFileAndEndsAtALink(t *testing.T) {
 	w.See("#way-contest [data-link]", s.URL+"/contests/spring-2")
 	w.ClickAndLoad("#way-contest a", "See the checklist")
 	w.See(".finding", "It has no accepted solution")
+	s.Admin.Post("/contests/spring-2/challenges", M{"title": "Later", "label": "B", "flags": []M{{"value": "f"}}})
+	s.Admin.Get("/contests/spring-2/tasks").Expect("tasks.*.label", "[A B]")
 }

@@ -175,7 +175,10 @@ func (a *application) describe(ctx context.Context, wanted *wantedTask, labelOf 
 	var warnings []string
 	err := a.change(ctx, wanted, func(settings *contest.TaskSettings) error {
 		label := settings.Label
-		settings.Order = slices.Index(a.wanted, wanted) + 1
+		// Numbers are given only where they are needed, since a task that the jury adds later has none and would come first.
+		if !slices.IsSortedFunc(a.wanted, func(x, y *wantedTask) int { return contest.CompareTasks(x.task, y.task) }) {
+			settings.Order = slices.Index(a.wanted, wanted) + 1
+		}
 		if one := wanted.challenge; one != nil {
 			isOpen := wanted.before != nil && a.seat.Released(wanted.task, time.Now())
 			describeTask(settings, *one, isOpen)

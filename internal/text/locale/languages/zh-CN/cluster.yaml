@@ -15,3 +15,4 @@
 "The server's disk is full, so this was not stored. Tell the organisers, and try again once there is room.": "服务器磁盘已满，内容未能保存。请告知主办方，待腾出空间后重试。"
 "%q is not an address or a range. Write it like 10.0.0.5 or 10.0.0.0/24.": "%q 不是地址或地址段。请写成 10.0.0.5 或 10.0.0.0/24 的形式。"
 "%q cannot be measured here. Use any of: %s.": "这里无法测量 %q。可选：%s。"
+"--redirect-http needs HTTPS. Give --acme, or --tls-cert and --tls-key.": "--redirect-http 需要 HTTPS。请给出 --acme，或 --tls-cert 与 --tls-key。"

@@ -161,7 +161,7 @@
 "Submissions that are unjudged or have a judge error: %d": "未评测或评测故障的提交：%d"
 "Table": "成绩表"
 "The contest has ended for everyone.": "所有人的比赛都已结束。"
-"The contest is still running. It ends:": "比赛仍在进行，结束时间："
+"The contest has not ended yet. It ends:": "比赛尚未结束，结束时间："
 "The resolver uncovers the frozen cells from the bottom up, one key press at a time. It changes nothing for anyone else.": "滚榜会自下而上揭晓封榜期间的结果，每按一次键揭晓一格，不影响其他人看到的内容。"
 "The results are final.": "成绩已确定。"
 "This contest has no freeze, so it finalizes itself as soon as it can.": "本场比赛不封榜，条件满足后会自动确定最终成绩。"

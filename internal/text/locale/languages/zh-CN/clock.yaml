@@ -1,0 +1,7 @@
+"Freeze now": "现在封榜"
+"End now": "现在结束"
+"The tasks open for everyone at once. The contest keeps its length, so it also ends earlier.": "题目将立即对所有人开放。比赛时长不变，因此结束时间也会提前。"
+"The public board shows no new results until you unfreeze it.": "在你解除封榜之前，公开榜单不再显示新的结果。"
+"What is sent from now on does not score, unless its entrant has an end of their own.": "此后的提交不再计分，另有结束时间的参赛者除外。"
+"The contest has already started.": "比赛已经开始。"
+"That can be done only while the clock runs.": "只有在比赛计时期间才能这样做。"
