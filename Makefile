@@ -3,7 +3,7 @@ VENDOR := internal/http/pages/static/vendor
 VERSION := $(shell git describe --tags --always --dirty 2>/dev/null || echo development)
 export CGO_ENABLED := 0
 
-.PHONY: run build install dist reference test race chaos bench lint format
+.PHONY: run build install dist reference pictures test race chaos bench lint format
 
 run: build
 	bin/podium serve --demo
@@ -26,6 +26,11 @@ dist: $(VENDOR)/editor.js build
 # Rewrites docs/openapi.json, docs/commands.md and docs/routes.md, unless that would break a program written against them.
 reference:
 	WRITE_REFERENCE=1 go test -count=1 -run TestTheReference ./internal/http/api ./internal/cli/command
+
+# Walks the guides in both languages, and rewrites their pictures and the README's. It needs root for the live challenge, and
+# the fonts Inter and Noto Sans CJK.
+pictures: $(VENDOR)/editor.js
+	CI=true WRITE_PICTURES=1 go test -count=1 -timeout 30m ./internal/testing/guides
 
 # The linter runs vet.
 test: $(LIBRARIES)

@@ -9,6 +9,9 @@ import (
 	"testing"
 	"time"
 
+	"github.com/chromedp/cdproto/browser"
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/target"
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
@@ -104,6 +107,28 @@ func (w *Window) do(what string, actions ...chromedp.Action[chromedp.Void]) {
 func (w *Window) Go(path string) {
 	w.t.Helper()
 	w.do("opening "+path, chromedp.Navigate(w.url+path))
+}
+
+// Picture returns what the window shows, at a size in pixels, as WebP.
+func (w *Window) Picture(width, height int64) (picture []byte) {
+	w.t.Helper()
+	w.do("resizing", chromedp.EmulateViewport(width, height))
+	w.Eval("document.getAnimations().filter((a) => a.effect.getComputedTiming().endTime < 9000).forEach((a) => a.finish())")
+	w.do("taking a picture", func(ctx context.Context, tab *chromedp.Target) (chromedp.Void, error) {
+		taken, err := cdp.Call(ctx, tab, page.CaptureScreenshot, page.CaptureScreenshotParams{Format: "webp", Quality: new(int64(70))})
+		picture = taken.Data
+		return chromedp.Void{}, err
+	})
+	return picture
+}
+
+// SaveDownloads has the browser save what it downloads in a folder.
+func (w *Window) SaveDownloads(folder string) {
+	w.t.Helper()
+	w.do("allowing downloads", func(ctx context.Context, tab *chromedp.Target) (chromedp.Void, error) {
+		_, err := cdp.Call(ctx, tab, browser.SetDownloadBehavior, browser.SetDownloadBehaviorParams{Behavior: "allow", DownloadPath: folder})
+		return chromedp.Void{}, err
+	})
 }
 
 // Resize gives pages a width, in pixels.
