@@ -56,7 +56,10 @@ func (s *Service) Enrol(ctx context.Context, seat *contest.Seat, list *teamlist.
 	accounts, listed := slices.Clone(list.Accounts), map[*teamlist.Team]bool{}
 	listedIDs := map[string]bool{}
 	for _, a := range accounts {
-		listed[a.Team], listedIDs[a.TeamID] = true, a.TeamID != ""
+		listed[a.Team] = true
+		for _, id := range a.TeamIDs() {
+			listedIDs[id] = true
+		}
 	}
 	for _, team := range list.Teams {
 		if (team.WantsAccount || options.MakeAccounts) && !listed[team] && !listedIDs[team.ID] {
@@ -150,9 +153,9 @@ func (w *enrolling) run(ctx context.Context, teams []*teamlist.Team, accounts []
 	for i, a := range accounts {
 		entrant := entrants[a.Team]
 		if a.Team == nil && a.Duty == teamlist.Competes {
-			entrant = w.byID[a.TeamID]
-			if entrant == nil {
-				return a.Blame(fault.Invalid("unknown_team", "No team has the id %q. Import the teams first, or zip both files.", a.TeamID))
+			var err error
+			if entrant, err = w.teamOf(a); err != nil {
+				return a.Blame(err)
 			}
 		}
 		if err := w.admit(ctx, a, secrets[i], entrant, w.edit.Now.Add(time.Duration(i)*time.Microsecond)); err != nil {
@@ -162,6 +165,20 @@ func (w *enrolling) run(ctx context.Context, teams []*teamlist.Team, accounts []
 	w.edit.Record("list_imported", "",
 		locale.Say("Imported a list: %s new entrants, %s changed, %s new accounts.", w.Added, w.Changed, len(w.Slips)))
 	return nil
+}
+
+// teamOf finds the team of a CLICS account.
+func (w *enrolling) teamOf(a *teamlist.Account) (*contest.Entrant, error) {
+	for _, id := range a.TeamIDs() {
+		if team := w.byID[id]; team != nil {
+			return team, nil
+		}
+	}
+	if a.TeamID == "" {
+		return nil, fault.Invalid("unknown_team",
+			"The account %s has no team_id, and no team's id fits its name. Import the teams first, or give it a team_id.", a.UserName)
+	}
+	return nil, fault.Invalid("unknown_team", "No team has the id %q. Import the teams first, or zip both files.", a.TeamID)
 }
 
 func (w *enrolling) loadEntrants(ctx context.Context) error {

@@ -85,6 +85,29 @@ func TestEveryKindOfListGivesTheSameTeam(t *testing.T) {
 	}
 }
 
+func TestAnAccountWithoutATeamIDJoinsTheTeamThatItsNameSays(t *testing.T) {
+	t.Parallel()
+	s := sitetest.Start(t)
+	s.Contest("c", nil)
+	const teams = `[{"id": "1", "name": "Bees"}, {"id": "20", "name": "Ants"}, {"id": "wasps", "name": "Wasps"}]`
+	accounts := "- {username: john, type: jury}\n"
+	for _, user := range []string{"team001", "Team-20", "wasps"} {
+		accounts += "- {id: 1, username: " + user + ", password: correct horse, type: team, ip: 10.10.2.1}\n"
+	}
+	s.Admin.Post(importPath+"?make_accounts=true",
+		sitetest.Zip(t, sitetest.Files(map[string]string{"teams.json": teams, "accounts.yaml": accounts}))).
+		Expect("slips.*.username", "[john team001 Team-20 wasps]")
+	s.Admin.Get("/contests/c/entrants").Expect("entrants.*.name", "[Bees Ants Wasps]",
+		"entrants.0.members.*.name", "[team001]", "entrants.1.members.*.name", "[Team-20]", "entrants.2.members.*.name", "[wasps]")
+	s.Admin.Get("/contests/c/jury").Expect("jury.*.name", "[admin john]")
+	for _, user := range []string{"ada1", "team002"} {
+		refusal := s.Admin.Try("POST", importPath, listFile("- {username: "+user+", type: team}\n")).Refused(422, "unknown_team")
+		if detail := refusal.Text("detail"); !strings.Contains(detail, user+" has no team_id") {
+			t.Error(detail)
+		}
+	}
+}
+
 func TestCLICSAccountsJoinTheJuryButNeverBecomeAdministrators(t *testing.T) {
 	t.Parallel()
 	s := sitetest.Start(t)

@@ -92,6 +92,8 @@ func ReadProblemList(from *tree.Tree) (list []Listed, file string, err error) {
 		TimeLimit              string `yaml:"time_limit"`
 	}
 	var stated struct{ Problems []item }
+	// CMS lists only its tasks' folders, under an English or an Italian key.
+	var ofCMS struct{ Tasks, Problemi []string }
 	for _, file = range []string{"problems.yaml", "problemset.yaml", ContestFile} {
 		var document yaml.Node
 		if !from.IsFile(file) {
@@ -105,6 +107,11 @@ func ReadProblemList(from *tree.Tree) (list []Listed, file string, err error) {
 		} else if document.Decode(&stated) != nil {
 			// Other systems have files of these names too.
 			stated.Problems = nil
+		}
+		if len(stated.Problems) == 0 && file == ContestFile && document.Decode(&ofCMS) == nil {
+			for _, folder := range append(ofCMS.Tasks, ofCMS.Problemi...) {
+				stated.Problems = append(stated.Problems, item{ID: folder})
+			}
 		}
 		if len(stated.Problems) > 0 {
 			break

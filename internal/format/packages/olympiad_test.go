@@ -34,6 +34,27 @@ func recipesOf(p spec.Package) (text string) {
 	return strings.TrimSpace(text)
 }
 
+func TestACMSContestGivesItsTasksInTheOrderOfItsFile(t *testing.T) {
+	t.Parallel()
+	for _, key := range []string{"tasks", "problemi"} {
+		folder := fstest.MapFS{"day1/contest.yaml": {Data: []byte("name: day1\n" + key + ": [zoo, ant]\nusers: [{username: u1}]\n")}}
+		for _, task := range []string{"ant", "spare", "zoo"} {
+			for name, content := range map[string]string{
+				"task.yaml": "name: " + task + "\ntime_limit: 1\nmemory_limit: 64\nn_input: 1\n", "input/input0.txt": "1", "output/output0.txt": "1",
+			} {
+				folder["day1/"+task+"/"+name] = &fstest.MapFile{Data: []byte(content)}
+			}
+		}
+		packs, err := packages.ReadProblemsFS(folder, ".", newStore(t))
+		check(t, err)
+		var got []any
+		for _, p := range packs {
+			got = append(got, p.Slug, p.Unlisted)
+		}
+		equal(t, key, got, "[zoo false ant false spare true]")
+	}
+}
+
 func TestAnItalianTaskKeepsItsSubtasksAndMakesWhatItLacks(t *testing.T) {
 	files := map[string]string{
 		"task.yaml":        "\uFEFFnome_breve: sum\r\nnome: Somma\r\ntimeout: 0.5\r\nmemlimit: 64\r\ntoken_mode: infinite\r\n",

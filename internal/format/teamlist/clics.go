@@ -158,7 +158,7 @@ func (f *clicsFiles) add(file, kind, text string) error {
 	return nil
 }
 
-var duties = map[scalar]Duty{"team": Competes, "judge": Judges, "admin": Judges, "analyst": Observes}
+var duties = map[scalar]Duty{"team": Competes, "judge": Judges, "jury": Judges, "admin": Judges, "analyst": Observes}
 
 func (f *clicsFiles) list() *List {
 	names := map[[2]scalar]scalar{}

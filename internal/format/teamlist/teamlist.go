@@ -70,9 +70,23 @@ type Account struct {
 	Place
 	UserName, DisplayName, Email, Password string
 	Duty                                   Duty
-	// One who competes has a Team of this list, or the TeamID of one from any list.
+	// One who competes has a Team of this list, or else one from any list, which TeamIDs finds.
 	Team   *Team
 	TeamID string
+}
+
+var numberedTeam = regexp.MustCompile(`(?i)^team[-_]?0*(\d+)$`)
+
+// TeamIDs returns the ids that the team of a CLICS account may have, the likeliest first. The example in DOMjudge's
+// manual gives no team_id, and only names such as team001 say whose its accounts are.
+func (a *Account) TeamIDs() []string {
+	switch {
+	case a.TeamID != "":
+		return []string{a.TeamID}
+	case a.Team != nil || a.Duty != Competes || a.UserName == "":
+		return nil
+	}
+	return []string{a.UserName, numberedTeam.ReplaceAllString(a.UserName, "$1")}
 }
 
 // List is what a file holds.

@@ -12,8 +12,9 @@ import (
 	"podium/internal/text/name"
 )
 
-// A plain ID comes last, since Canvas's is a number that only it knows.
-var usernameColumn = sheet.Column{Name: "username", Required: true, Aliases: slices.Concat(sheet.StudentIDs, []string{"id"})}
+// A plain ID comes late, since Canvas's is a number that only it knows. Gradescope's SID follows it, because a roster
+// with both has always named its users by the ID.
+var usernameColumn = sheet.Column{Name: "username", Required: true, Aliases: slices.Concat(sheet.StudentIDs, []string{"id", "sid"})}
 
 var rosterColumns = []sheet.Column{
 	usernameColumn,

@@ -3,6 +3,7 @@
 "That entrant has not solved %s, so no balloon is due.": "该参赛者没有通过 %s，无需发放气球。"
 "%s has an account already. Choose another name, or leave the password out to enter that account.": "%s 已有账号。请换一个用户名，或不填密码以让该账号参赛。"
 "Imported a list: %s new entrants, %s changed, %s new accounts.": "导入了名单：新增参赛者 %s 个，修改 %s 个，新建账号 %s 个。"
+"The account %s has no team_id, and no team's id fits its name. Import the teams first, or give it a team_id.": "账号 %s 没有 team_id，也没有队伍的编号与其用户名对应。请先导入队伍，或为它填写 team_id。"
 "No team has the id %q. Import the teams first, or zip both files.": "没有编号为 %q 的队伍。请先导入队伍，或将两个文件打成一个 zip。"
 "The id %s belongs to %s.": "编号 %s 已属于 %s。"
 "The id %s is on line %d too.": "编号 %s 也出现在第 %d 行。"
