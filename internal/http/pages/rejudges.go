@@ -92,5 +92,8 @@ func (p *pages) loadSubmissionRejudge(c *route.Call) (*rejudgeOneData, error) {
 	if err != nil || target.Kind.Traits().DecidedBy == spec.ByRequest {
 		return nil, err
 	}
+	if files, err := p.Submissions.Files(c, shown.ID); err != nil || len(files) == 0 {
+		return nil, err
+	}
 	return &rejudgeOneData{Submission: shown.ID}, nil
 }

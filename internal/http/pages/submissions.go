@@ -137,6 +137,7 @@ func (p *pages) loadSubmission(c *route.Call) (*submissionData, error) {
 		return nil, err
 	}
 	detail.Reword(c.Language())
+	leaveOutOnlySubtask(&detail)
 	files, err := p.Submissions.Source(c, c.User, detail.ID)
 	if err != nil {
 		return nil, err
@@ -147,6 +148,17 @@ func (p *pages) loadSubmission(c *route.Call) (*submissionData, error) {
 	}
 	feedback, err := p.Grading.Feedback(c, c.User, detail.ID)
 	return &submissionData{Submission: detail, Files: shown, Feedback: feedback}, err
+}
+
+// leaveOutOnlySubtask drops a subtask that holds every test, since it would only repeat the score.
+func leaveOutOnlySubtask(detail *submission.Detail) {
+	if len(detail.Subtasks) != 1 || detail.HiddenTests > 0 {
+		return
+	}
+	detail.Subtasks = nil
+	for i := range detail.Tests {
+		detail.Tests[i].Subtask = ""
+	}
 }
 
 // Compare lays the start of a test's output beside that of its answer. The marks only guide the

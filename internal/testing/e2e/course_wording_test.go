@@ -114,3 +114,19 @@ func TestACoursesPagesNeverSpeakOfContests(t *testing.T) {
 	class.Teacher.Try(http.MethodPost, "/contests/final/resume", M{"reason": "x"}).Expect("detail", "The exam is not paused.")
 	s.User("stranger").Try(http.MethodGet, "/contests/week", nil).Expect("detail", "There is no contest called week, or it is private.")
 }
+
+func TestAStudentsPageLeavesToTheCourseWhatItDecides(t *testing.T) {
+	t.Parallel()
+	s := sitetest.Start(t)
+	class := s.Class("cs", "ada")
+	class.Homework("week", nil, "A")
+	page := class.Teacher.Page("/contests/week/jury/entrants/" + class.Teacher.Get("/contests/week/entrants").Text("entrants.0.id"))
+	for _, offered := range []string{"Mark as cheating", `name="starts_at"`, "/help/teaching#the-staffs-pages"} {
+		expectText(t, page, offered)
+	}
+	for _, withheld := range []string{"/passwords", "/members/", "Remove this student", `name="name"`, `name="groups"`} {
+		if strings.Contains(page, withheld) {
+			t.Errorf("the page has %s", withheld)
+		}
+	}
+}

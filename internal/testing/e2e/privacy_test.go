@@ -277,6 +277,9 @@ func TestACourseErasesItsWorkOnlyAfterNotice(t *testing.T) {
 				t.Fatalf("after %v there are %d notices", after, got)
 			}
 			ada.Get("/submissions/"+sent+"/files").Expect("files.#", files)
+			if offers := strings.Count(class.Teacher.Page("/submissions/"+sent), "Rejudge this submission"); offers != files {
+				t.Errorf("with %d files, the page has %d buttons to rejudge", files, offers)
+			}
 		}
 		expect(5000*day, 0, 1)
 		class.Teacher.Try("PATCH", class.Path+"/retention", M{"days": 3}).Refused(422, "invalid_retention")
