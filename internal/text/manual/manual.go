@@ -21,6 +21,7 @@ import (
 	"podium/docs"
 	"podium/internal/text/fault"
 	"podium/internal/text/locale"
+	"podium/internal/text/markup"
 )
 
 // Root is the address of the manual's first page, whose topic is Contents.
@@ -55,8 +56,7 @@ func Address(place string) string {
 
 var engine = goldmark.New(goldmark.WithExtensions(
 	extension.NewTable(extension.WithTableCellAlignMethod(extension.TableCellAlignAttribute)),
-	extension.NewCJK(extension.WithEastAsianLineBreaks(extension.EastAsianLineBreaksCSS3Draft)),
-))
+), markup.JoinUnspacedLines)
 
 // book is the whole manual.
 type book struct {

@@ -23,6 +23,22 @@ func TestMarksMeanWhatTheirWritersDo(t *testing.T) {
 	}
 }
 
+func TestALineBreakIsASpaceExceptWithinChineseAndJapanese(t *testing.T) {
+	for markdown, want := range map[string]string{
+		"One ends.\nNext,\n(third)":     "One ends.\nNext,\n(third)",
+		"a\n**b**\nc\n`d`\ne":           "a\n<strong>b</strong>\nc\n<code>d</code>\ne",
+		"第一行，\n第二行\n**第三行**\n第四行\nfour": "第一行，第二行<strong>第三行</strong>第四行\nfour",
+		"한국어\n문장":                       "한국어\n문장",
+	} {
+		if got := rendered(markdown); got != "<p>"+want+"</p>" {
+			t.Errorf("%q: got %q", markdown, got)
+		}
+	}
+	if got := rendered("the sum of\n$a$ and"); !strings.HasPrefix(got, "<p>the sum of\n<") {
+		t.Errorf("before a formula: got %q", got)
+	}
+}
+
 func TestTextFromASystemWithoutFormulasKeepsItsDollars(t *testing.T) {
 	const hash = "$2y$10$abc$xyz"
 	for _, markdown := range []string{

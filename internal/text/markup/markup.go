@@ -28,8 +28,7 @@ import (
 var markdownEngine = goldmark.New(goldmark.WithExtensions(
 	extension.NewTable(extension.WithTableCellAlignMethod(extension.TableCellAlignAttribute)),
 	extension.Linkify, extension.Footnote,
-	extension.NewCJK(extension.WithEastAsianLineBreaks(extension.EastAsianLineBreaksCSS3Draft)),
-), goldmark.WithParserOptions(parser.WithInlineParsers(
+), JoinUnspacedLines, goldmark.WithParserOptions(parser.WithInlineParsers(
 	// The library's own parser of stars has the priority 500, and the lowest goes first.
 	util.Prioritized(unspacedEmphasis{parser.NewEmphasisParser()}, 499),
 	util.Prioritized(doubleTilde{extension.NewStrikethroughParser()}, 500),
