@@ -3,6 +3,7 @@ package command
 import (
 	"context"
 	"fmt"
+	"log/slog"
 
 	"podium/internal/people/account"
 	"podium/internal/site"
@@ -65,6 +66,7 @@ func (c *adminLinkCommand) Run(ctx context.Context) error {
 		}
 		link, err := s.Accounts.PasswordLink(ctx, nil, user)
 		if err == nil {
+			slog.Info("put your site's address before this path, and open it within a day")
 			fmt.Println(link)
 		}
 		return err

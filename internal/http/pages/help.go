@@ -42,7 +42,7 @@ var explanations = map[string]string{
 	"/admin/users/{user}":                             "accounts.md",
 	"/admin/workers":                                  "workers.md#the-workers-page",
 	"/admin/platforms":                                "lms.md#registering-a-platform",
-	"/start":                                          "install.md#get-started",
+	"/start":                                          "README.md",
 	"/archive":                                        "archive.md",
 	"/archive/training":                               "archive.md#training-lists",
 	"/archive/ranking":                                "archive.md#the-ranking",

@@ -44,6 +44,7 @@ func TestTheFirstHomework(t *testing.T) {
 		student.choose("Choose files", "words.py")
 		student.press("Submit")
 		student.window.See(".receipt", "60")
+		student.window.Wait("document.querySelector('[name=source]').value.includes('text.split()')")
 		student.window.ClickAndLoad(".receipt a", "")
 		student.window.Click("summary", "test_case_and_punctuation")
 		student.picture("homework-result", 720)

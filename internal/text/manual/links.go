@@ -42,6 +42,13 @@ func (b *book) relink(document ast.Node, from string) {
 	for node, destination := range destinationsOf(document) {
 		if address := b.addressOf(string(*destination), from); address != "" {
 			*destination = []byte(address)
+			// On a phone a picture is too small to read, so it leads to itself.
+			if node.Kind() == ast.KindImage {
+				link := ast.NewLink()
+				link.Destination = *destination
+				node.Parent().ReplaceChild(node.Parent(), node, link)
+				link.AppendChild(link, node)
+			}
 			continue
 		}
 		for node.HasChildren() {

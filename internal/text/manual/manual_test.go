@@ -83,6 +83,9 @@ func TestASearchFindsSectionsInTheReadersLanguage(t *testing.T) {
 	if hits := Search("Password SLIPS", locale.English); len(hits) == 0 || hits[0].Address != "/help/contest-day#password-slips" {
 		t.Errorf("got %+v", hits)
 	}
+	if hits := Search("SE", locale.English); len(hits) == 0 || hits[0].Address != "/help/troubleshooting#a-submission-shows-se" {
+		t.Errorf("got %+v", hits)
+	}
 	if hits := Search("封榜", "zh-CN"); len(hits) == 0 || !strings.Contains(hits[0].Excerpt+hits[0].Section, "封榜") {
 		t.Errorf("got %+v", hits)
 	}

@@ -28,7 +28,7 @@ export default async function submit(form) {
   // A written answer has no language. Its text goes with its files, and the plain box wraps its lines.
   const written = !!language?.hidden;
 
-  keepDraft(`draft ${form.dataset.draft}`, text, language, form.dataset.stub ?? "");
+  const isUntouched = keepDraft(`draft ${form.dataset.draft}`, text, language, form.dataset.stub ?? "");
   watchFolder(form, picker);
   watchFiles(form, picker, language);
   readers.set(form, async () => {
@@ -36,7 +36,13 @@ export default async function submit(form) {
     if (written && files.length > 0 && text.value.trim()) files.unshift(typedFile(text.value, files));
     return { language: language?.value, ...(files.length > 0 ? { files } : { source: text.value }) };
   });
-  sendOnSubmit(form);
+  // Starter code beneath a verdict would look like what was judged. A draft is never overwritten.
+  let lastSent = "";
+  sendOnSubmit(form, (source) => {
+    if (!isUntouched() && text.value !== lastSent) return;
+    setState(/** @type {any} */ (text), source);
+    lastSent = text.value;
+  });
 
   if (written) return;
   const recolour = await codeEditor(text, () => language?.value ?? languageOf(form.dataset.pasted ?? ""));
@@ -51,6 +57,7 @@ export default async function submit(form) {
  * @param {HTMLTextAreaElement} text
  * @param {HTMLSelectElement | null} language
  * @param {string} stub What the text starts as where there is no language to choose.
+ * @returns {() => boolean} Tells whether the text is still what it started as.
  */
 function keepDraft(key, text, language, stub) {
   const store = (/** @type {string} */ name, /** @type {string} */ value) => {
@@ -77,6 +84,7 @@ function keepDraft(key, text, language, stub) {
     if (text.value === shownStarter) setState(/** @type {any} */ (text), starter());
     shownStarter = starter();
   });
+  return () => text.value === shownStarter;
 }
 
 /**
@@ -90,8 +98,24 @@ function typedFile(text, others) {
   return new File([text], name, { lastModified: digest(text) });
 }
 
-/** @param {HTMLFormElement} form */
-function sendOnSubmit(form) {
+/**
+ * Returns the text of the chosen file, if there is only one and the editor could stand in for it.
+ *
+ * @param {HTMLFormElement} form
+ */
+async function loneSource(form) {
+  const [file, other] = /** @type {HTMLInputElement} */ (one(form, "[name=files]")).files ?? [];
+  const fits = form.querySelector("[name=language]:not([hidden])") || form.dataset.pasted === file?.name;
+  if (!file || other || !fits || file.size > 65536) return "";
+  const text = await file.text();
+  return text.includes("\ufffd") ? "" : text;
+}
+
+/**
+ * @param {HTMLFormElement} form
+ * @param {(source: string) => void} show Is given a file that has been sent.
+ */
+function sendOnSubmit(form, show) {
   /** @type {object | undefined} Sent files leave the form, but pressing again still means them. */
   let unchanged;
   let edits = 0;
@@ -107,8 +131,10 @@ function sendOnSubmit(form) {
       const editsBefore = edits;
       const code = unchanged ?? (await codeOf(form)) ?? {};
       await submitOnce(form, code);
+      const sent = await loneSource(form);
       if (edits !== editsBefore) return;
       one(form, "[name=clear]").click();
+      if (sent) show(sent);
       unchanged = code;
     });
   });
