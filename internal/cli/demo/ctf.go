@@ -3,7 +3,6 @@ package demo
 import (
 	"bytes"
 	"context"
-	_ "embed"
 	"math/rand/v2"
 	"slices"
 	"time"

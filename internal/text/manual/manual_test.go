@@ -24,7 +24,8 @@ func TestEveryLinkLeadsToAFileAndAHeading(t *testing.T) {
 	for file := range built().pages {
 		files = append(files, "docs/"+file)
 	}
-	listed := map[string]bool{"docs/README.md": true}
+	// listed has the topics that each file links to.
+	listed := map[[2]string]bool{}
 	for _, file := range files {
 		source, err := fs.ReadFile(project, file)
 		if err != nil {
@@ -36,7 +37,7 @@ func TestEveryLinkLeadsToAFileAndAHeading(t *testing.T) {
 			if name == "" {
 				target = file
 			}
-			listed[target] = listed[target] || file == "docs/README.md"
+			listed[[2]string{file, strings.TrimSuffix(path.Base(target), ".md")}] = true
 			if _, err := fs.Stat(project, target); err != nil && !strings.Contains(name, "://") {
 				t.Errorf("%s links to %s, which is missing", file, name)
 			} else if err == nil && anchored {
@@ -49,8 +50,10 @@ func TestEveryLinkLeadsToAFileAndAHeading(t *testing.T) {
 		}
 	}
 	for file, page := range built().pages {
-		if !listed["docs/"+page.Topic+".md"] && !listed["docs/guides/"+page.Topic+".md"] {
-			t.Errorf("the table of contents lacks %s", file)
+		for _, contents := range []string{"docs/README.md", "docs/zh-CN/README.md"} {
+			if page.Topic != Contents && !listed[[2]string{contents, page.Topic}] {
+				t.Errorf("%s lacks %s", contents, file)
+			}
 		}
 	}
 }
