@@ -151,7 +151,7 @@ func (s *Site) buildFeatures(deployment *instance.Deployment) {
 
 	s.Clarifications = clarification.New(s.DB, s.Bus, s.Ledger, s.Boards, s.Audit, s.Contests, s.Inbox)
 	s.Claims = claim.New(s.DB, s.Ledger, s.Boards, s.Submissions, s.Clarifications)
-	s.Verification = verification.New(s.DB, s.Ledger, s.Boards, s.Audit, s.Queue, s.Submissions, s.Claims)
+	s.Verification = verification.New(s.DB, s.Bus, s.Ledger, s.Boards, s.Audit, s.Queue, s.Submissions, s.Claims)
 	s.Triage = triage.New(s.DB, s.Boards, s.Problems, s.Contests, s.Queue)
 	s.Resubmissions = resubmission.New(s.DB, s.Problems, s.Submissions)
 	s.Emblems = emblem.New(s.DB, s.Pictures, s.Contests)

@@ -5,6 +5,7 @@ package verification
 
 import (
 	"context"
+	"strconv"
 
 	"podium/internal/core/contest"
 	"podium/internal/core/queue"
@@ -16,6 +17,8 @@ import (
 	"podium/internal/people/audit"
 	"podium/internal/standings/ledger"
 	"podium/internal/standings/live"
+	"podium/internal/store/bus"
+	"podium/internal/store/cache"
 	"podium/internal/store/db"
 	"podium/internal/text/fault"
 	"podium/internal/text/locale"
@@ -33,29 +36,45 @@ type Service struct {
 	queue       *queue.Service
 	submissions *submission.Service
 	claims      *claim.Service
+	// required spares each verdict of a contest that holds none a query.
+	required *cache.Cache[bool]
 }
 
 // New returns the verification of a site.
 func New(
-	database *db.DB, ledgers *ledger.Ledger, boards *live.Boards, log *audit.Log, jobs *queue.Service, submissions *submission.Service,
-	claims *claim.Service,
+	database *db.DB, messages *bus.Bus, ledgers *ledger.Ledger, boards *live.Boards, log *audit.Log, jobs *queue.Service,
+	submissions *submission.Service, claims *claim.Service,
 ) *Service {
-	return &Service{db: database, ledger: ledgers, boards: boards, audit: log, queue: jobs, submissions: submissions, claims: claims}
+	return &Service{
+		db: database, ledger: ledgers, boards: boards, audit: log, queue: jobs, submissions: submissions, claims: claims,
+		required: cache.New[bool](messages, "verification", 2000),
+	}
 }
+
+func key(contestID int64) string { return strconv.FormatInt(contestID, 10) }
 
 // Required reports whether a contest holds its verdicts.
 func (s *Service) Required(ctx context.Context, contestID int64) (bool, error) {
-	return s.db.Find(ctx, new(int64), "SELECT contest_id FROM verifying_contests WHERE contest_id = ?", contestID)
+	return s.required.Get(ctx, key(contestID), func(ctx context.Context) (bool, error) {
+		return s.db.Find(ctx, new(int64), "SELECT contest_id FROM verifying_contests WHERE contest_id = ?", contestID)
+	})
 }
 
-// BuildJob implements queue.Requester.
+// BuildJob implements queue.Requester. It also fills the cache for Judged, which cannot from within its transaction.
 func (s *Service) BuildJob(ctx context.Context, queued queue.Job) (job.Job, error) {
+	if queued.CountsAtOnce() {
+		if _, err := s.Required(ctx, queued.ContestID); err != nil {
+			return job.Job{}, err
+		}
+	}
 	return s.submissions.BuildJob(ctx, queued)
 }
 
 // Judged implements queue.Requester. SE is never held: it is no verdict, and a board takes it for pending.
 func (s *Service) Judged(ctx context.Context, done queue.Job, result job.Result) ([]event.Entry, error) {
-	if done.CountsAtOnce() && result.Verdict != spec.SystemError {
+	// Only the database may say that a verdict is held, since one that is held after verification has stopped would stay so.
+	mayHold, known := s.required.Peek(key(done.ContestID))
+	if (mayHold || !known) && done.CountsAtOnce() && result.Verdict != spec.SystemError {
 		if required, err := s.Required(ctx, done.ContestID); required || err != nil {
 			s.tellJury(ctx, done.ContestID)
 			return nil, err
@@ -75,6 +94,7 @@ func (s *Service) Require(ctx context.Context, seat *contest.Seat, required, for
 		if before, err := s.Required(ctx, seat.ID); before == required || err != nil {
 			return nil, err
 		}
+		s.required.Forget(ctx, key(seat.ID))
 		if !required {
 			return s.stop(ctx, seat, force)
 		}

@@ -56,6 +56,9 @@ func (c *Cache[V]) Get(ctx context.Context, key string, load func(ctx context.Co
 	})
 }
 
+// Peek returns what is kept of key, also in a transaction, whose own changes it does not show.
+func (c *Cache[V]) Peek(key string) (V, bool) { return c.values.Load().Peek(key) }
+
 // gone is a refusal to load a value. Unlike a failure of the database, it ends the one that was kept.
 type gone struct{ error }
 

@@ -79,6 +79,13 @@ func (m *Cache[V]) Load(ctx context.Context, key string, load func(context.Conte
 	return typed, err
 }
 
+// Peek returns the value of a key if it is there and fresh, and loads nothing.
+func (m *Cache[V]) Peek(key string) (V, bool) {
+	value, fresh := m.peek(key)
+	typed, _ := value.(V)
+	return typed, fresh
+}
+
 // Get is Load for a value that is made at once and cannot fail.
 func (m *Cache[V]) Get(key string, create func() V) V {
 	value, _ := m.Load(context.Background(), key, func(context.Context) (V, error) { return create(), nil })

@@ -73,6 +73,21 @@ func TestAHeldVerdictChangesNoByteOfAnyRouteOrSocket(t *testing.T) {
 	f.Admin.Get("/contests/c/balloons").Expect("due.#", strings.Count(juryBefore, `"solved_at"`)+1)
 }
 
+func TestVerificationIsAsItStandsWhenAVerdictComes(t *testing.T) {
+	t.Parallel()
+	s := sitetest.Start(t)
+	s.Contest("c", nil, "A")
+	ada := s.Entrant("c", "ada")
+	for _, required := range []bool{true, false} {
+		sent, lease := ada.Submit("c", "A"), s.Lease()
+		s.Admin.Put("/contests/c/verification?force=true", M{"required": required})
+		s.Worker().Post("/queue/finish", job.Outcome{Ticket: lease.Ticket, Result: &job.Result{Verdict: spec.WrongAnswer}})
+		if shown := ada.Get(fmt.Sprint("/submissions/", sent)).Text("verdict") == "WA"; shown == required {
+			t.Errorf("verification is %v, and the verdict's being shown is %v", required, shown)
+		}
+	}
+}
+
 func TestHeldVerdictsWaitThroughTheFreezeAndKeepResultsFromBeingFinal(t *testing.T) {
 	t.Parallel()
 	sitetest.Each(t, func(_ *testing.T, s *sitetest.Site) {
